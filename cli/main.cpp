@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "cli/commands.h"
+#include "engine/base/utf8.h"
+#include "http/reply.h"
+#include "http/settings.h"
+
+namespace waymark::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+
+CLI::App& add_dataset_command(CLI::App& app, const std::string& name, const std::string& help, std::string& dataset) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("dataset", dataset, "The dataset's folder")->required();
+  return command;
+}
+
+void add_build(CLI::App& app, BuildArguments& arguments) {
+  BuildOptions& options = arguments.options;
+  CLI::App& command = *app.add_subcommand("build", "Make a dataset from OSM files or a DIMACS graph");
+  command.add_option("inputs", options.inputs, "PBF or XML files, which are merged; or X.gr and X.co")->required();
+  command.add_option("-o,--output", options.output, "The dataset's folder; an existing dataset is replaced")->required();
+  command.add_option("--profile", options.profiles, "A built-in profile or a FILE.toml; may be repeated (default: car)")->allow_extra_args(false);
+  command.add_option("--landmarks", options.landmarks, "Landmarks for ALT")->capture_default_str()->check(CLI::Range(0, 64));
+  command.add_option("--threads", options.threads, "Most threads to use (default: all cores)")->check(CLI::Range(0, 1024));
+  command.add_flag("--list-skipped", arguments.list_skipped, "List the id of each turn restriction that was skipped");
+  command.callback([&] { run_build(arguments); });
+}
+
+void add_serve(CLI::App& app, ServeArguments& arguments) {
+  CLI::App& command = add_dataset_command(app, "serve", "Answer OSRM's HTTP protocol", arguments.dataset);
+  command.add_option("--config", arguments.config_file, "A TOML file with any of these settings")->envname("WAYMARK_CONFIG");
+  for (const http::SettingInfo& info : http::setting_infos()) {
+    const auto keep = [&arguments, &info](const std::string& value) { arguments.settings[info.key] = value; };
+    command.add_option_function<std::string>(info.flag(), keep, fmt::format("{} ({})", info.help, info.variable()))
+        ->type_name(info.number == nullptr ? "TEXT" : "N")
+        ->default_str(info.value_in({}));
+  }
+  command.callback([&] { run_serve(arguments); });
+}
+
+void add_route(CLI::App& app, RouteArguments& arguments) {
+  CLI::App& command = add_dataset_command(app, "route", "Find a route", arguments.dataset);
+  command.add_option("coordinates", arguments.coordinates, "Two or more of LON,LAT")->required();
+  command.add_option("--profile", arguments.profile, "Default: the dataset's first");
+  command.add_option("--format", arguments.format)->capture_default_str()->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
+
+  const auto add_request_option = [&](const std::string& name, const std::string& help) {
+    std::string dashed = name;
+    std::ranges::replace(dashed, '_', '-');
+    const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
+    return command.add_option_function<std::string>(dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name), keep, help);
+  };
+  add_request_option("algorithm", "dijkstra, bidijkstra, astar, alt or ch (default)");
+  add_request_option("radiuses", "Metres for each point, as 'R;R;...'");
+  add_request_option("bearings", "For each point, as 'DEGREES,RANGE;...'");
+  add_request_option("snapping", "default or any");
+  add_request_option("continue_straight", "true or false: whether turning round at a stop is forbidden");
+  add_request_option("overview", "full, simplified or false");
+  add_request_option("geometries", "In JSON: polyline, polyline6 or geojson");
+  add_request_option("annotations", "In JSON: true, or a list such as nodes,speed");
+  command.add_flag_callback("--stats", [&] { arguments.options["stats"] = "true"; }, "Report the search's effort");
+  for (const char* name : {"height", "width", "length", "weight", "axle_load", "hazmat", "exclude", "avoid", "steps", "alternatives", "approaches", "waypoints"}) {
+    add_request_option(name, "")->group("");  // Hidden: these only say that they are not implemented.
+  }
+  command.callback([&] { run_route(arguments); });
+}
+
+void add_compare(CLI::App& app, CompareArguments& arguments) {
+  CompareRequest& request = arguments.request;
+  CLI::App& command = add_dataset_command(app, "compare", "Time the algorithms on the same random queries", arguments.dataset);
+  command.add_option("--profile", request.profile, "Default: the dataset's first");
+  command.add_option("--algorithms", arguments.algorithms, "Some of dijkstra,bidijkstra,astar,alt,ch (default: all)")->delimiter(',')->allow_extra_args(false);
+  command.add_option("--queries", request.queries, "Random trips")->capture_default_str()->check(CLI::Range(1, 10'000'000));
+  command.add_option("--seed", request.seed, "Decides the trips")->capture_default_str();
+  command.add_flag("--by-rank", arguments.by_rank, "Also measure by Dijkstra rank, from a tenth as many sources");
+  command.add_flag("--json", arguments.as_json, "Print JSON");
+  command.callback([&] { run_compare(arguments); });
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Exact routes and travel-time tables on OpenStreetMap roads.", "waymark");
+  app.set_version_flag("--version", fmt::format("waymark {}", version()));
+  app.require_subcommand(0, 1);
+
+  BuildArguments build;
+  ServeArguments serve;
+  RouteArguments route;
+  CompareArguments compare;
+  std::string name;
+  bool as_json = false;
+  add_build(app, build);
+  add_serve(app, serve);
+  add_route(app, route);
+  add_compare(app, compare);
+  add_dataset_command(app, "info", "Describe a dataset", name).callback([&] { run_info(name, as_json); })->add_flag("--json", as_json, "Print JSON");
+  add_dataset_command(app, "verify", "Check all of a dataset, and sample routes against Dijkstra", name).callback([&] { run_verify(name); });
+  CLI::App& profile = *app.add_subcommand("profile", "Print a built-in profile, to copy and edit");
+  profile.add_option("name", name, "Such as car")->required();
+  profile.callback([&] { fmt::print("{}", builtin_profile(name)); });
+  app.add_subcommand("table")->group("")->allow_extras()->callback([] {
+    throw Error(ErrorCode::kNotImplemented, "the table command is not implemented; `waymark serve` answers /table");
+  });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return kWrongUsage;
+  }
+  if (std::fflush(stdout) != 0) throw Error(ErrorCode::kIo, "cannot write the result: " + std::generic_category().message(errno));
+  return 0;
+}
+
+int fail(const std::exception& error, int status) {
+  std::fputs(fmt::format("waymark: {}\n", printable(error.what())).c_str(), stderr);
+  return status;
+}
+
+}  // namespace
+}  // namespace waymark::cli
+
+int main(int argc, char** argv) {
+  using namespace waymark;  // NOLINT(google-build-using-namespace)
+  try {
+    return cli::run(argc, argv);
+  } catch (const cli::Interrupted& interrupted) {
+    std::fputs("waymark: interrupted; nothing was changed\n", stderr);
+    std::signal(interrupted.signal, SIG_DFL);
+    std::raise(interrupted.signal);
+    return cli::kFailed;
+  } catch (const cli::UsageError& error) {
+    return cli::fail(error, cli::kWrongUsage);
+  } catch (const http::Refusal& error) {
+    return cli::fail(error, error.code() == "NotImplemented" ? cli::kFailed : cli::kWrongUsage);
+  } catch (const Error& error) {
+    const bool is_usage = error.code() == ErrorCode::kInvalidOptions || error.code() == ErrorCode::kInvalidValue;
+    return cli::fail(error, is_usage ? cli::kWrongUsage : cli::kFailed);
+  } catch (const std::bad_alloc&) {
+    std::fputs("waymark: out of memory\n", stderr);
+    return cli::kFailed;
+  } catch (const std::exception& error) {
+    return cli::fail(error, cli::kFailed);
+  }
+}

@@ -1,0 +1,40 @@
+#include "cli/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace waymark::cli {
+namespace {
+
+// With three digits, in the first of `units` (each a thousand of the last) that keeps it below a thousand.
+std::string scaled_text(double value, std::initializer_list<const char*> units) {
+  const auto* unit = units.begin();
+  for (; value >= 999.5 && unit + 1 != units.end(); ++unit) value /= 1000;
+  const int decimals = static_cast<int>(value < 9.995) + static_cast<int>(value < 99.95);
+  return fmt::format("{:.{}f} {}", value, decimals, *unit);
+}
+
+}  // namespace
+
+std::string count_text(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string bytes_text(std::uint64_t bytes) { return scaled_text(static_cast<double>(bytes) / 1000, {"kB", "MB", "GB"}); }
+
+std::string elapsed_text(double seconds) { return scaled_text(seconds * 1e6, {"us", "ms", "s"}); }
+
+std::string travel_time_text(double seconds) {
+  const std::int64_t whole = std::llround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  const std::int64_t minutes = (whole + 30) / 60;
+  return fmt::format("{} h {} min", minutes / 60, minutes % 60);
+}
+
+std::string distance_text(double metres) { return metres < 999.5 ? fmt::format("{:.0f} m", metres) : scaled_text(metres / 1000, {"km"}); }
+
+}  // namespace waymark::cli

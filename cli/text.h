@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// Figures as people read them.
+namespace waymark::cli {
+
+// "1,234,567".
+std::string count_text(std::uint64_t count);
+
+// "840 kB", "12.3 MB".
+std::string bytes_text(std::uint64_t bytes);
+
+// "3.21 us", "45.6 ms", "7.89 s".
+std::string elapsed_text(double seconds);
+
+// "45 s", "12 min 5 s", "3 h 4 min".
+std::string travel_time_text(double seconds);
+
+// "850 m", "12.3 km".
+std::string distance_text(double metres);
+
+}  // namespace waymark::cli

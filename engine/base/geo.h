@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include "waymark/point.h"
+
+namespace waymark {
+
+inline constexpr double kEarthRadiusM = 6'371'008.7714;
+inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+// A coordinate as OSM stores it, in units of 1e-7 degrees.
+struct Location {
+  static constexpr double kUnitsPerDegree = 1e7;
+
+  std::int32_t lon;
+  std::int32_t lat;
+
+  Coordinate degrees() const { return {lon / kUnitsPerDegree, lat / kUnitsPerDegree}; }
+  friend bool operator==(const Location&, const Location&) = default;
+};
+
+// Metres from the Earth's centre. Space has no antimeridian and no poles.
+struct SpacePoint {
+  double x;
+  double y;
+  double z;
+};
+
+// Brings a longitude, or a difference of two, into [-180, 180].
+constexpr double wrap_degrees(double degrees) {
+  if (degrees > 180) return degrees - 360;
+  return degrees < -180 ? degrees + 360 : degrees;
+}
+
+SpacePoint to_space(Coordinate place);
+
+// The straight line through the Earth, which no path on its surface beats.
+inline double chord_m(const SpacePoint& a, const SpacePoint& b) {
+  return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+double great_circle_m(Coordinate a, Coordinate b);
+
+// Clockwise from north, in [0, 360).
+double bearing_degrees(Coordinate from, Coordinate to);
+
+// The change from one heading to another, in [-180, 180]. Positive is to the right.
+constexpr double turn_degrees(double heading_before, double heading_after) {
+  return wrap_degrees(heading_after - heading_before);
+}
+
+// The position along a Hilbert curve over the globe. Sorting by it keeps neighbours close in memory.
+std::uint64_t hilbert_key(Location place);
+
+}  // namespace waymark

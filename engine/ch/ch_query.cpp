@@ -1,0 +1,108 @@
+#include "engine/ch/ch_query.h"
+
+#include <algorithm>
+
+namespace waymark {
+namespace {
+
+Rank root_of(Climb& climb, Rank rank) {
+  while (climb.search().parent(rank) != kNone<Rank>) rank = climb.search().parent(rank);
+  return rank;
+}
+
+}  // namespace
+
+Weight ChQuery::search(Seeds sources, Seeds targets) {
+  forward_.run(hierarchy_, Direction::kForward, sources);
+  backward_.run(hierarchy_, Direction::kBackward, targets);
+
+  best_ = kUnreachable;
+  for (const Hub& hub : forward_.hubs()) meet_at(hub.rank);
+
+  top_weight_ = kInfinity;
+  for (const Hub& entry : forward_.entrances()) {
+    if (entry.cost.weight > best_.weight) break;
+    Weight rest = kInfinity;
+    for (const Hub& exit : backward_.entrances()) {
+      rest = std::min(rest, hierarchy_.top_weight(entry.rank, exit.rank) + exit.cost.weight);
+    }
+    const Weight weight = entry.cost.weight + rest;
+    if (weight < top_weight_) entries_.clear();
+    if (weight <= top_weight_) entries_.push_back(entry);
+    top_weight_ = std::min(top_weight_, weight);
+  }
+  return std::min(best_.weight, top_weight_);
+}
+
+void ChQuery::meet_at(Rank rank) {
+  const auto* behind = backward_.search().find(rank);
+  if (behind == nullptr) return;
+  const auto* ahead = forward_.search().find(rank);
+  if (ahead == nullptr || ahead->cost + behind->cost >= best_) return;
+  best_ = ahead->cost + behind->cost;
+  summit_ = rank;
+}
+
+ChQuery::Path ChQuery::choose_path() {
+  if (top_weight_ <= best_.weight) {
+    exits_.clear();
+    for (const Hub& exit : backward_.entrances()) {
+      const auto joins = [&](const Hub& entry) {
+        return hierarchy_.top_weight(entry.rank, exit.rank) + entry.cost.weight == top_weight_ - exit.cost.weight;
+      };
+      if (std::ranges::any_of(entries_, joins)) exits_.push_back(exit);
+    }
+    climb_top(forward_, Direction::kForward, entries_, exits_);
+    climb_top(backward_, Direction::kBackward, exits_, entries_);
+  }
+  return {best_, root_of(forward_, summit_), root_of(backward_, summit_)};
+}
+
+// Resumes a climb inside the top. The table tells which edges lie on a lightest path, so only those are followed.
+void ChQuery::climb_top(Climb& climb, Direction direction, std::span<const Hub> starts, std::span<const Hub> ends) {
+  auto& search = climb.search();
+  const auto expand = [&](Rank rank) {
+    meet_at(rank);
+    const Cost base = search.cost(rank);
+    for (const ChEdge& edge : hierarchy_.up(rank, direction)) {
+      const Cost cost = base + edge.cost;
+      const auto completes = [&](const Hub& end) {
+        return hierarchy_.top_weight(edge.head, end.rank, direction) + end.cost.weight == top_weight_ - cost.weight;
+      };
+      if (std::ranges::any_of(ends, completes)) search.offer(edge.head, cost, rank);
+    }
+  };
+  for (const Hub& start : starts) expand(start.rank);
+  while (!search.done()) expand(search.pop());
+}
+
+std::span<const std::uint32_t> ChQuery::unpack() {
+  // A stack of edges, with the path's first on top.
+  pending_.clear();
+  const auto push_chain = [&](Climb& climb, Direction direction) {
+    for (Rank upper = summit_, lower{}; (lower = climb.search().parent(upper)) != kNone<Rank>; upper = lower) {
+      pending_.push_back(hierarchy_.edge_between(lower, upper, direction));
+    }
+  };
+  push_chain(backward_, Direction::kBackward);
+  std::ranges::reverse(pending_);
+  push_chain(forward_, Direction::kForward);
+
+  payloads_.clear();
+  while (!pending_.empty()) {
+    Halves halves = hierarchy_.halves[pending_.back()];
+    pending_.pop_back();
+    for (; halves.first != Halves::kOriginal; halves = hierarchy_.halves[halves.first]) {
+      pending_.push_back(halves.second);
+    }
+    payloads_.push_back(halves.second);
+  }
+  return payloads_;
+}
+
+void ChQuery::add_to(SearchStats& stats) {
+  forward_.search().add_to(stats);
+  backward_.search().add_to(stats);
+}
+
+}  // namespace waymark

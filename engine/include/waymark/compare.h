@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "waymark/algorithm.h"
+#include "waymark/dataset.h"
+
+namespace waymark {
+
+// Queries join seeded random vertices of the largest connected piece, on one thread, without snapping.
+struct CompareRequest {
+  std::string profile{};                // Empty: the dataset's first.
+  std::vector<Algorithm> algorithms{};  // Empty: all that the dataset supports.
+  std::size_t queries = 1000;
+  std::uint64_t seed = 1;
+  // Also measures trips from this many sources to the vertex that Dijkstra settles 2^k-th, for each k.
+  std::size_t rank_sources = 0;
+};
+
+struct RankFigures {
+  std::uint64_t rank = 0;
+  double median_us = 0;
+  double mean_settled = 0;
+};
+
+struct AlgorithmFigures {
+  Algorithm algorithm = Algorithm::kCh;
+  double mean_us = 0;  // To find the weight.
+  double p99_us = 0;
+  double mean_path_us = 0;  // To find the weight and the path.
+  double mean_settled = 0;
+  // Weights that differ from Dijkstra's. If Dijkstra was not asked for, it checks the first 100 queries.
+  std::size_t mismatches = 0;
+  PartInfo index;  // What the algorithm needs beyond the graph.
+  std::vector<RankFigures> ranks;
+};
+
+struct Comparison {
+  std::string profile;
+  std::size_t queries = 0;
+  std::vector<AlgorithmFigures> algorithms;
+};
+
+}  // namespace waymark

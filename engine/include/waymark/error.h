@@ -1,0 +1,30 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace waymark {
+
+enum class ErrorCode {
+  kInvalidOptions,  // The request contradicts itself or lacks something.
+  kInvalidValue,    // A coordinate, profile or algorithm that does not exist.
+  kNoSegment,       // No road satisfies a point's radius and bearing.
+  kTooBig,          // Past a stated limit.
+  kNotImplemented,
+  kBadInput,    // A map or profile file cannot be used.
+  kBadDataset,  // A dataset is missing, damaged, foreign or newer than this library.
+  kIo,
+};
+
+// The one exception that the library throws on purpose. `what()` is a single line that names the cause.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+}  // namespace waymark

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace waymark {
+
+// WGS 84 degrees.
+struct Coordinate {
+  double lon = 0;
+  double lat = 0;
+
+  friend bool operator==(const Coordinate&, const Coordinate&) = default;
+};
+
+// Admits headings within `range` (0 to 180) of `degrees` (0 to 360, clockwise from north).
+struct Bearing {
+  double degrees = 0;
+  double range = 180;
+};
+
+// A place in a request, and the roads that it may snap to.
+struct Point {
+  Point() = default;
+  Point(Coordinate place) : location(place) {}  // NOLINT(google-explicit-constructor): a coordinate is a point.
+  Point(double lon, double lat) : location{lon, lat} {}
+
+  Coordinate location;
+  std::optional<double> radius_m;  // Unlimited if absent.
+  std::optional<Bearing> bearing;
+};
+
+enum class Snapping {
+  kDefault,  // Passes over ferries, and over cut-off scraps of road when the wider network is near.
+  kAny,      // Takes whatever is nearest.
+};
+
+// Where a point met the road.
+struct Waypoint {
+  Coordinate location;
+  double distance_m = 0;  // From the requested point.
+  std::string name;
+};
+
+struct NearestRequest {
+  std::string profile{};  // Empty: the dataset's first.
+  Point point{};
+  std::size_t count = 1;
+  Snapping snapping = Snapping::kDefault;
+};
+
+struct NearestRoad {
+  Waypoint waypoint;
+  std::array<std::int64_t, 2> nodes{};  // The OSM nodes on either side.
+};
+
+}  // namespace waymark

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/graph/graph.h"
+#include "engine/search/search.h"
+#include "engine/search/seed.h"
+
+namespace waymark {
+
+using GraphSearch = Search<VertexId, Weight, DenseMap>;
+
+// Point-to-point searches on the plain graph: Dijkstra and A*, from one end or from both.
+// Each returns the least weight from any source to any target, or kInfinity.
+class GraphQuery {
+ public:
+  explicit GraphQuery(std::size_t vertex_count)
+      : forward_(vertex_count), backward_(vertex_count) {}
+
+  // `potential` bounds the weight from a vertex to the targets from below.
+  template <class Potential = NoPotential>
+  Weight from_sources(const Graph& graph, Seeds sources, Seeds targets, const Potential& potential = {}) {
+    start(sources, targets, potential, NoPotential{});
+    while (!forward_.done() && forward_.min_key() < best_) {
+      const VertexId vertex = forward_.pop();
+      // Looking through the few targets is cheaper than a second label for every settled vertex.
+      if (std::ranges::find(targets, vertex, &Seed::vertex) != targets.end()) meet(vertex, forward_, backward_);
+      forward_.relax(vertex, graph[vertex], potential);
+    }
+    return best_;
+  }
+
+  // The backward search uses `span - potential`, so that both see the same reduced weights.
+  template <class Potential = NoPotential>
+  Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets,
+                        const Potential& potential = {}, Weight span = 0) {
+    const auto complement = [&](VertexId vertex) { return span - potential(vertex); };
+    start(sources, targets, potential, complement);
+    while (!forward_.done() && !backward_.done() && forward_.min_key() + backward_.min_key() - span < best_) {
+      if (forward_.settled() <= backward_.settled()) {
+        const VertexId vertex = forward_.pop();
+        meet(vertex, forward_, backward_);
+        forward_.relax(vertex, graph[vertex], potential);
+      } else {
+        const VertexId vertex = backward_.pop();
+        meet(vertex, backward_, forward_);
+        backward_.relax(vertex, reverse[vertex], complement);
+      }
+    }
+    return best_;
+  }
+
+  // The vertices of the path that the last search found, which must exist.
+  std::vector<VertexId> path() {
+    std::vector<VertexId> vertices;
+    for (VertexId at = meeting_; at != kNone<VertexId>; at = forward_.parent(at)) vertices.push_back(at);
+    std::ranges::reverse(vertices);
+    for (VertexId at = backward_.parent(meeting_); at != kNone<VertexId>; at = backward_.parent(at)) {
+      vertices.push_back(at);
+    }
+    return vertices;
+  }
+
+  void add_to(SearchStats& stats) const {
+    forward_.add_to(stats);
+    backward_.add_to(stats);
+  }
+
+ private:
+  template <class Forward, class Backward>
+  void start(Seeds sources, Seeds targets, const Forward& forward, const Backward& backward) {
+    forward_.clear();
+    backward_.clear();
+    best_ = kInfinity;
+    for (const Seed& seed : sources) forward_.offer(seed.vertex, seed.cost.weight, kNone<VertexId>, forward);
+    for (const Seed& seed : targets) backward_.offer(seed.vertex, seed.cost.weight, kNone<VertexId>, backward);
+  }
+
+  void meet(VertexId vertex, GraphSearch& near, GraphSearch& far) {
+    const auto* other = far.find(vertex);
+    if (other == nullptr || near.cost(vertex) + other->cost >= best_) return;
+    best_ = near.cost(vertex) + other->cost;
+    meeting_ = vertex;
+  }
+
+  GraphSearch forward_;
+  GraphSearch backward_;
+  Weight best_ = kInfinity;
+  VertexId meeting_ = kNone<VertexId>;
+};
+
+}  // namespace waymark

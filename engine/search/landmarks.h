@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "engine/base/array.h"
+#include "engine/search/seed.h"
+
+namespace waymark {
+
+// Weights between every vertex and a few landmarks, which bound all other weights by the triangle inequality.
+struct Landmarks {
+  // Rows are padded with zeros to a multiple of this, which vector code then reads whole.
+  static constexpr std::size_t kRowAlignment = 8;
+
+  Array<VertexId> vertices;
+  // One row for each vertex v: weight(v, L) and -weight(L, v) for each landmark L in turn. With that sign,
+  // row(a)[i] - row(b)[i] is a lower bound on weight(a, b) in every column.
+  Array<Weight> rows;
+
+  static std::size_t row_size(std::size_t count) {
+    return (2 * count + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  }
+};
+
+// ALT's lower bounds for one query.
+class LandmarkBounds {
+ public:
+  // The largest value of `balanced`.
+  static constexpr Weight kSpan = kInfinity;
+
+  // Needs at least one landmark, one source and one target.
+  LandmarkBounds(const Landmarks& landmarks, Seeds sources, Seeds targets);
+
+  struct Pair {
+    Weight from_sources;
+    Weight to_targets;
+  };
+
+  Pair at(VertexId vertex) const {
+    return kernel_(rows_ + index(vertex) * row_size_, source_row_.data(), target_row_.data(), row_size_);
+  }
+
+  // The average of the two bounds' potentials, which is consistent for both directions at once.
+  Weight balanced(VertexId vertex) const {
+    const Pair bounds = at(vertex);
+    return (kSpan + bounds.to_targets - bounds.from_sources) / 2;
+  }
+
+ private:
+  const Weight* rows_;
+  std::size_t row_size_;
+  Array<Weight> source_row_;
+  Array<Weight> target_row_;
+  Pair (*kernel_)(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size);
+};
+
+}  // namespace waymark

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "engine/base/array.h"
+
+namespace waymark {
+
+// A 4-ary min-heap of vertices. It has no decrease-key: callers push again and skip the stale entry.
+template <class Vertex>
+class Queue {
+ public:
+  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_; }
+  std::uint32_t min_key() const { return static_cast<std::uint32_t>(entries_[0] >> 32U); }
+  Vertex min_vertex() const { return id_at<Vertex>(static_cast<std::uint32_t>(entries_[0])); }
+
+  void clear() {
+    while (size_ > 0) entries_[--size_] = kVacant;
+  }
+
+  void push(std::uint32_t key, Vertex vertex) {
+    if (size_ + kArity >= entries_.size()) [[unlikely]] entries_.resize(2 * entries_.size(), kVacant);
+    const Entry entry = (Entry{key} << 32U) | index(vertex);
+    std::size_t hole = size_++;
+    for (; hole > 0 && entries_[(hole - 1) / kArity] > entry; hole = (hole - 1) / kArity) {
+      entries_[hole] = entries_[(hole - 1) / kArity];
+    }
+    entries_[hole] = entry;
+  }
+
+  void pop() {
+    const std::size_t size = --size_;
+    const Entry entry = std::exchange(entries_[size], kVacant);
+    if (size == 0) return;
+    std::size_t hole = 0;
+    for (std::size_t first = 1; first < size; first = hole * kArity + 1) {
+      // Vacant places compare last, so the smallest child is found without branches.
+      const std::size_t left = first + static_cast<std::size_t>(entries_[first + 1] < entries_[first]);
+      const std::size_t right = first + 2 + static_cast<std::size_t>(entries_[first + 3] < entries_[first + 2]);
+      const std::size_t child = entries_[right] < entries_[left] ? right : left;
+      if (entries_[child] >= entry) break;
+      entries_[hole] = entries_[child];
+      hole = child;
+    }
+    entries_[hole] = entry;
+  }
+
+ private:
+  // The key above the vertex: one comparison orders both, so equal keys pop in the same order everywhere.
+  using Entry = std::uint64_t;
+  static constexpr Entry kVacant = UINT64_MAX;
+  static constexpr std::size_t kArity = 4;
+
+  std::vector<Entry> entries_ = std::vector<Entry>(64, kVacant);
+  std::size_t size_ = 0;
+};
+
+}  // namespace waymark

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+#include "engine/base/cost.h"
+#include "engine/base/id_map.h"
+#include "engine/search/queue.h"
+#include "waymark/algorithm.h"
+
+namespace waymark {
+
+inline void add_stats(SearchStats& total, const SearchStats& part) {
+  total.settled += part.settled;
+  total.peak_queue = std::max(total.peak_queue, part.peak_queue);
+}
+
+struct NoPotential {
+  template <class Vertex>
+  Weight operator()(Vertex /*vertex*/) const {
+    return 0;
+  }
+};
+
+// The one search core. It settles vertices in order of weight plus potential; the caller owns the loop, and with it
+// the graph, the direction and the moment to stop:
+//
+//   while (!search.done()) {
+//     const auto vertex = search.pop();
+//     search.relax(vertex, graph[vertex]);
+//   }
+//
+// A potential must be consistent and lie in [0, kInfinity]. One object serves search after search, keeping its memory.
+template <class Vertex, class Value, template <class, class> class Map>
+class Search {
+ public:
+  struct Label {
+    Value cost;
+    Vertex parent;      // kNone at a seed.
+    std::uint32_t key;  // Of its live queue entry, or kSettled.
+  };
+
+  Search() = default;
+  explicit Search(std::size_t vertex_count) : labels_(vertex_count) {}
+
+  void clear() {
+    labels_.clear();
+    queue_.clear();
+    settled_ = 0;
+    peak_queue_ = 0;
+  }
+
+  // Offers `vertex` at `cost`, and tells whether that is the best so far. A seed has no parent.
+  template <class Potential = NoPotential>
+  bool offer(Vertex vertex, Value cost, Vertex parent = kNone<Vertex>, const Potential& potential = {}) {
+    if (weight_of(cost) >= kInfinity) return false;
+    const auto [label, added] = labels_.find_or_add(vertex);
+    if (!added && !(cost < label.cost)) return false;
+    label = {cost, parent, static_cast<std::uint32_t>(weight_of(cost) + potential(vertex))};
+    queue_.push(label.key, vertex);
+    return true;
+  }
+
+  template <class Edges, class Potential = NoPotential>
+  void relax(Vertex tail, const Edges& edges, const Potential& potential = {}) {
+    const Value base = cost(tail);
+    for (const auto& edge : edges) offer(edge.head, base + edge.cost, tail, potential);
+  }
+
+  // Must be false right before `min_key` or `pop`.
+  bool done() {
+    for (; !queue_.empty(); queue_.pop()) {
+      if (labels_.at(queue_.min_vertex()).key == queue_.min_key()) return false;
+    }
+    return true;
+  }
+
+  std::int64_t min_key() const { return queue_.min_key(); }
+
+  Vertex pop() {
+    const Vertex vertex = queue_.min_vertex();
+    peak_queue_ = std::max(peak_queue_, queue_.size());
+    queue_.pop();
+    labels_.at(vertex).key = kSettled;
+    ++settled_;
+    return vertex;
+  }
+
+  // Null if the vertex has not been reached.
+  const Label* find(Vertex vertex) const { return labels_.find(vertex); }
+
+  // These two need a reached vertex.
+  Value cost(Vertex vertex) { return labels_.at(vertex).cost; }
+  Vertex parent(Vertex vertex) { return labels_.at(vertex).parent; }
+
+  std::size_t settled() const { return settled_; }
+
+  void add_to(SearchStats& stats) const { add_stats(stats, {.settled = settled_, .peak_queue = peak_queue_}); }
+
+ private:
+  static constexpr std::uint32_t kSettled = UINT32_MAX;
+
+  Map<Vertex, Label> labels_;
+  Queue<Vertex> queue_;
+  std::size_t settled_ = 0;
+  std::size_t peak_queue_ = 0;
+};
+
+}  // namespace waymark

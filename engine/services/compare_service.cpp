@@ -1,0 +1,125 @@
+#include "engine/services/compare_service.h"
+
+#include <numeric>
+#include <random>
+
+#include "engine/base/stopwatch.h"
+#include "engine/services/pathfinder.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kQueriesCheckedWithoutDijkstra = 100;
+constexpr std::size_t kLowestRank = 16;
+constexpr double kMicroseconds = 1e6;
+
+struct Trip {
+  Seed source;
+  Seed target;
+};
+
+struct Run {
+  std::vector<Weight> weights;
+  std::vector<double> microseconds;  // Sorted.
+  double mean_settled;
+
+  double mean_us() const { return std::reduce(microseconds.begin(), microseconds.end()) / static_cast<double>(microseconds.size()); }
+  double percentile_us(std::size_t percent) const { return microseconds[(microseconds.size() * percent + 99) / 100 - 1]; }
+};
+
+Run run(const ProfileData& profile, Algorithm algorithm, std::span<const Trip> trips, bool with_path) {
+  Pathfinder pathfinder(profile, algorithm);
+  const auto answer = [&](const Trip& trip) {
+    const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
+    return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
+  };
+  answer({trips.front().source, trips.front().source});  // Loads what the algorithm needs.
+  const std::uint64_t settled_before = pathfinder.stats().settled;
+  Run result{};
+  for (const Trip& trip : trips) {
+    const Stopwatch stopwatch;
+    const Weight weight = answer(trip);
+    result.microseconds.push_back(stopwatch.seconds() * kMicroseconds);
+    result.weights.push_back(weight);
+  }
+  std::ranges::sort(result.microseconds);
+  result.mean_settled = static_cast<double>(pathfinder.stats().settled - settled_before) / static_cast<double>(trips.size());
+  return result;
+}
+
+// Unreachable pairs would cost Dijkstra the whole graph and flatter everything else.
+class VertexSampler {
+ public:
+  VertexSampler(const Graph& graph, std::uint64_t seed) : components_(strong_components(graph)), random_(seed) {
+    largest_ = static_cast<std::uint32_t>(std::ranges::max_element(components_.sizes) - components_.sizes.begin());
+    for (const VertexId vertex : graph.ids()) {
+      if (admits(vertex)) vertices_.push_back(vertex);
+    }
+  }
+
+  bool admits(VertexId vertex) const { return components_.of_vertex[vertex] == largest_; }
+
+  // Not std::uniform_int_distribution, which differs between standard libraries.
+  Seed next() { return {vertices_[random_() % vertices_.size()], {}}; }
+
+ private:
+  Components components_;
+  std::uint32_t largest_;
+  Array<VertexId> vertices_;
+  std::mt19937_64 random_;
+};
+
+// The k-th list holds trips to the vertex that Dijkstra settles (kLowestRank * 2^k)-th.
+std::vector<std::vector<Trip>> trips_by_rank(const Graph& graph, VertexSampler& sampler, std::size_t source_count) {
+  std::vector<std::vector<Trip>> trips;
+  GraphSearch search(source_count > 0 ? graph.size() : 0);
+  for (std::size_t i = 0; i < source_count; ++i) {
+    const Seed source = sampler.next();
+    search.clear();
+    search.offer(source.vertex, 0);
+    for (std::size_t level = 0; !search.done();) {
+      const VertexId vertex = search.pop();
+      search.relax(vertex, graph[vertex]);
+      if (search.settled() < kLowestRank << level) continue;
+      if (level == trips.size()) trips.emplace_back();
+      trips[level++].push_back({source, {vertex, {}}});
+    }
+  }
+  return trips;
+}
+
+}  // namespace
+
+Comparison compare_algorithms(const ProfileData& profile, const CompareRequest& request) {
+  if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
+  const std::vector<Algorithm> algorithms = request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
+  VertexSampler sampler(profile.graph(), request.seed);
+  std::vector<Trip> trips(request.queries);
+  for (Trip& trip : trips) trip = {sampler.next(), sampler.next()};
+  const auto ranked_trips = trips_by_rank(profile.graph(), sampler, request.rank_sources);
+
+  const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;
+  const std::size_t checked = with_dijkstra ? trips.size() : std::min(trips.size(), kQueriesCheckedWithoutDijkstra);
+  const Run reference = run(profile, Algorithm::kDijkstra, std::span(trips).first(checked), false);
+
+  Comparison comparison = {.profile = profile.info().name, .queries = trips.size()};
+  for (const Algorithm algorithm : algorithms) {
+    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(profile, algorithm, trips, false);
+    const Run paths = run(profile, algorithm, trips, true);
+    AlgorithmFigures figures = {algorithm, weights.mean_us(), weights.percentile_us(99), paths.mean_us(), weights.mean_settled};
+    for (std::size_t i = 0; i < checked; ++i) {
+      if (weights.weights[i] != reference.weights[i] || paths.weights[i] != reference.weights[i]) ++figures.mismatches;
+    }
+    if (algorithm == Algorithm::kCh) figures.index = profile.info().ch;
+    if (algorithm == Algorithm::kAlt) figures.index = profile.info().landmarks;
+    for (std::size_t level = 0; level < ranked_trips.size(); ++level) {
+      const Run ranked = run(profile, algorithm, ranked_trips[level], false);
+      figures.ranks.push_back({kLowestRank << level, ranked.percentile_us(50), ranked.mean_settled});
+    }
+    comparison.algorithms.push_back(std::move(figures));
+  }
+  return comparison;
+}
+
+}  // namespace waymark

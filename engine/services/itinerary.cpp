@@ -1,0 +1,147 @@
+#include "engine/services/itinerary.h"
+
+#include <algorithm>
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kNoLeg = SIZE_MAX;
+
+// A way to leave the current stop, and the best legs that make it possible.
+struct Option {
+  Departure departure;
+  Weight handicap;  // How much heavier those legs are than the lightest to this stop.
+  std::size_t last_leg;
+};
+
+// A leg that may become part of the itinerary.
+struct Candidate {
+  LegPath path;
+  Weight weight;  // With its option's handicap.
+  VertexId head;  // Where its last arc leads.
+  std::size_t previous_leg;
+  std::size_t stop;  // The one that it ends at.
+
+  Position end() const { return {path.arcs.back(), path.end_offset}; }
+};
+
+bool offers(const std::vector<Option>& options, ArcId arc, VertexId head) {
+  return std::ranges::any_of(options, [&](const Option& option) {
+    return option.departure.from.arc == arc && option.departure.seed.vertex == head;
+  });
+}
+
+class Planner {
+ public:
+  Planner(const Network& network, Pathfinder& pathfinder, std::span<const Snap> stops, const ItineraryOptions& options)
+      : network_(network), pathfinder_(pathfinder), stops_(stops), options_(options) {}
+
+  std::optional<std::vector<LegPath>> run() && {
+    start_at(stops_.front());
+    for (std::size_t stop = 1; stop < stops_.size(); ++stop) {
+      const bool unmoved = legs_.empty();
+      if (share_junction(network_, stops_[stop - 1], stops_[stop]) && (unmoved || stops_[stop].junction != kNone<JunctionId>)) {
+        if (unmoved && stops_[stop].junction == kNone<JunctionId>) start_at(stops_[stop]);
+        continue;
+      }
+      const std::vector<Option> onward = std::exchange(onward_, {});
+      const std::vector<Option> last_resort = std::exchange(last_resort_, {});
+      if (!drive(onward, stop) && !drive(last_resort, stop)) return std::nullopt;
+    }
+    std::vector<LegPath> paths(stops_.size() - 1);
+    for (std::size_t leg = lightest_leg_; leg != kNoLeg; leg = legs_[leg].previous_leg) {
+      paths[legs_[leg].stop - 1] = std::move(legs_[leg].path);
+    }
+    return paths;
+  }
+
+ private:
+  void start_at(const Snap& stop) {
+    onward_.clear();
+    for (const Departure& departure : departures(network_, stop)) onward_.push_back({departure, 0, kNoLeg});
+  }
+
+  // Finds legs to `stop`, lightest first, until none is left that would open another way to leave it.
+  bool drive(const std::vector<Option>& from, std::size_t stop) {
+    const std::size_t first_leg = legs_.size();
+    while (std::optional<Candidate> leg = lightest_useful_leg(from, stop)) {
+      legs_.push_back(std::move(*leg));
+      lightest_leg_ = first_leg;
+      if (stop + 1 == stops_.size()) break;
+      add_options(legs_.back(), legs_.back().weight - legs_[first_leg].weight);
+    }
+    return legs_.size() > first_leg;
+  }
+
+  void add_options(const Candidate& leg, Weight handicap) {
+    const auto add = [&](std::vector<Option>& options, Position from, VertexId head) {
+      if (!offers(options, from.arc, head)) options.push_back({depart(network_, from, head), handicap, legs_.size() - 1});
+    };
+    const Position end = leg.end();
+    add(onward_, end, leg.head);
+    if (const ArcId back = opposite(end.arc); may_leave_by(back, leg.stop)) {
+      add(options_.continue_straight ? last_resort_ : onward_, {back, network_.length(back) - end.offset}, network_.arcs[back].head);
+    }
+  }
+
+  bool may_leave_by(ArcId arc, std::size_t stop) const { return network_.arcs[arc].is_open() && stops_[stop].admits(arc); }
+
+  bool is_useful(ArcId last_arc, VertexId head, std::size_t stop) const {
+    const ArcId back = opposite(last_arc);
+    return !offers(onward_, last_arc, head) ||
+           (may_leave_by(back, stop) && !offers(options_.continue_straight ? last_resort_ : onward_, back, network_.arcs[back].head));
+  }
+
+  std::optional<Candidate> lightest_useful_leg(const std::vector<Option>& from, std::size_t stop) {
+    std::optional<Candidate> best = search_leg(from, stop);
+    const auto order = [](Weight weight, Cost cost) { return Cost{weight, cost.duration, cost.distance}; };
+    for (const Position end : end_positions(network_, stops_[stop])) {
+      for (const auto& [departure, handicap, last_leg] : from) {
+        const std::optional<Cost> cost = direct_cost(network_, departure, end);
+        if (!cost || !is_useful(end.arc, departure.seed.vertex, stop)) continue;
+        if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
+        best = {{*cost, {end.arc}, departure.from.offset, end.offset}, cost->weight + handicap, departure.seed.vertex, last_leg, stop};
+      }
+    }
+    return best;
+  }
+
+  std::optional<Candidate> search_leg(const std::vector<Option>& from, std::size_t stop) {
+    std::vector<Arrival> to = arrivals(network_, stops_[stop]);
+    std::erase_if(to, [&](const Arrival& arrival) { return !is_useful(arrival.at.arc, arrival.head, stop); });
+    const std::vector<Seed> targets = seeds_of(to);
+    std::vector<Seed> sources;
+    sources.reserve(from.size());
+    for (const auto& [departure, handicap, last_leg] : from) {
+      const Cost cost = departure.seed.cost + Cost{handicap, 0, 0};
+      sources.push_back({departure.seed.vertex, std::min(cost, kUnreachable)});
+    }
+    if (pathfinder_.search(sources, targets) == kInfinity) return std::nullopt;
+
+    Path path = pathfinder_.path(options_.with_arcs);
+    const Option& option = from[path.source];
+    const Arrival& arrival = to[path.target];
+    path.arcs.insert(path.arcs.begin(), option.departure.from.arc);
+    path.arcs.push_back(arrival.at.arc);
+    return Candidate{{path.cost - Cost{option.handicap, 0, 0}, std::move(path.arcs), option.departure.from.offset, arrival.at.offset},
+                     path.cost.weight, arrival.head, option.last_leg, stop};
+  }
+
+  const Network& network_;
+  Pathfinder& pathfinder_;
+  std::span<const Snap> stops_;
+  ItineraryOptions options_;
+  std::vector<Candidate> legs_;
+  std::size_t lightest_leg_ = kNoLeg;  // To the current stop.
+  std::vector<Option> onward_;
+  std::vector<Option> last_resort_;  // Turning round, where `continue_straight` allows it only if nothing else works.
+};
+
+}  // namespace
+
+std::optional<std::vector<LegPath>> plan_itinerary(const Network& network, Pathfinder& pathfinder,
+                                                   std::span<const Snap> stops, const ItineraryOptions& options) {
+  return Planner(network, pathfinder, stops, options).run();
+}
+
+}  // namespace waymark

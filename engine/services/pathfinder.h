@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/services/profile_data.h"
+
+namespace waymark {
+
+struct Path {
+  Cost cost;           // With both seeds'.
+  std::size_t source;  // Which seeds it joins.
+  std::size_t target;
+  std::vector<ArcId> arcs;  // Of its moves.
+};
+
+// Runs any of the algorithms behind one interface. For one thread; it borrows its memory from the profile.
+class Pathfinder {
+ public:
+  Pathfinder(const ProfileData& profile, Algorithm algorithm);
+
+  // The least weight from any source to any target, or kInfinity. The seeds must outlive the call to `path`.
+  Weight search(Seeds sources, Seeds targets);
+
+  // What the last search found. Without `with_arcs`, the arcs may be left out.
+  Path path(bool with_arcs);
+
+  // The totals of all searches so far.
+  const SearchStats& stats() const { return stats_; }
+
+ private:
+  Weight search_graph();
+
+  const ProfileData& profile_;
+  Pool<ChQuery>::Loan ch_query_;
+  Pool<GraphQuery>::Loan graph_query_;
+  Seeds sources_;
+  Seeds targets_;
+  SearchStats stats_;
+};
+
+// The algorithms that the profile's data supports, slowest first.
+std::vector<Algorithm> available_algorithms(const ProfileInfo& info);
+
+}  // namespace waymark

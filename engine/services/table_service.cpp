@@ -1,0 +1,184 @@
+#include "engine/services/table_service.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <numeric>
+
+#include "engine/services/waypoints.h"
+#include "engine/snap/trip_ends.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr double kNoRoute = std::numeric_limits<double>::infinity();
+
+void check_positive(double value, std::string_view name) {
+  if (!(value > 0 && value < kNoRoute)) throw Error(ErrorCode::kInvalidOptions, fmt::format("{} must be above 0.", name));
+}
+
+std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::size_t point_count, std::string_view name) {
+  if (indices.empty()) {
+    indices.resize(point_count);
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  if (const std::size_t largest = std::ranges::max(indices); largest >= point_count) {
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("Index {} in {} is out of range: there are {} coordinates.", largest, name, point_count));
+  }
+  return indices;
+}
+
+// Every segment that a trip from or to `snap` may begin or end on.
+std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
+  if (snap.junction == kNone<JunctionId>) return {snap.segment};
+  std::vector<SegmentId> segments;
+  for (const ArcId exit : network.exits[snap.junction]) segments.push_back(segment_of(exit));
+  return segments;
+}
+
+// Turns one measure of the lanes into rows.
+template <class Convert>
+void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, const Convert& convert) {
+  // A few columns at a time stay in the cache while each row takes its part.
+  constexpr std::size_t kTile = 64;
+  for (std::size_t first = 0; first < columns.size(); first += kTile) {
+    const std::size_t last = std::min(first + kTile, columns.size());
+    for (std::size_t lane = 0; lane < rows; ++lane) {
+      double* const row = out + lane * columns.size();
+      for (std::size_t column = first; column < last; ++column) {
+        row[column] = columns[column].weight[lane] < kInfinity ? convert(columns[column].get(lane)) : kNoRoute;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& request, const Workers& workers)
+    : profile_(profile), workers_(workers), fallback_speed_mps_(request.fallback_speed_mps), scale_factor_(request.scale_factor) {
+  if (request.points.empty()) throw Error(ErrorCode::kInvalidOptions, "A table needs at least one coordinate.");
+  check_positive(fallback_speed_mps_.value_or(1), "fallback_speed");
+  check_positive(scale_factor_, "scale_factor");
+  const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
+  const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
+  const std::vector<Snap> snaps = snap_all(profile, request.points, request.snapping, workers);
+
+  const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops, std::vector<Waypoint>& waypoints) {
+    const bool from_input = request.fallback_coordinate == FallbackCoordinate::kInput;
+    for (const std::size_t point : points) {
+      stops.push_back({snaps[point], from_input ? request.points[point].location : snaps[point].location});
+      waypoints.push_back(to_waypoint(profile, snaps[point]));
+    }
+  };
+  choose(source_points, sources_, source_waypoints_);
+  choose(destination_points, destinations_, destination_waypoints_);
+
+  std::vector<std::vector<Seed>> targets;
+  for (const Stop& destination : destinations_) {
+    for (const SegmentId segment : segments_at(profile.network(), destination.snap)) {
+      columns_by_segment_.emplace_back(segment, targets.size());
+    }
+    targets.push_back(seeds_of(arrivals(profile.network(), destination.snap)));
+  }
+  std::ranges::sort(columns_by_segment_);
+  search_ = std::make_unique<ChTable>(profile.hierarchy(), targets, workers, stats_);
+}
+
+void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
+                            const std::function<void(const TableRow&)>& on_row) const {
+  if (first > sources_.size() || count > sources_.size() - first) {
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("The table has only {} rows.", sources_.size()));
+  }
+  const std::size_t duration_count = measures == Measures::kDistances ? 0 : destinations_.size();
+  const std::size_t distance_count = measures == Measures::kDurations ? 0 : destinations_.size();
+  Pool<Array<double>> buffers;
+  workers_.for_blocks(count, Lanes::kCount, [&](std::size_t begin, std::size_t end) {
+    const auto buffer = buffers.borrow(Lanes::kCount * (duration_count + distance_count));
+    double* const durations = buffer->data();
+    double* const distances = durations + Lanes::kCount * duration_count;
+    const auto estimated = fill({first + begin, end - begin, duration_count > 0 ? durations : nullptr, distance_count > 0 ? distances : nullptr});
+    for (std::size_t lane = 0; lane < end - begin; ++lane) {
+      on_row({first + begin + lane, {durations + lane * duration_count, duration_count},
+              {distances + lane * distance_count, distance_count}, estimated[lane]});
+    }
+  });
+}
+
+Table PreparedTable::whole(Measures measures) const {
+  Table table = {.sources = source_waypoints_, .destinations = destination_waypoints_};
+  if (measures != Measures::kDistances) table.durations_s.resize(sources_.size() * destinations_.size());
+  if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations_.size());
+  std::vector<std::vector<std::size_t>> estimated(sources_.size());
+  workers_.for_blocks(sources_.size(), Lanes::kCount, [&](std::size_t begin, std::size_t end) {
+    const auto rows_in = [&](std::vector<double>& cells) { return cells.empty() ? nullptr : &cells[begin * destinations_.size()]; };
+    std::ranges::move(fill({begin, end - begin, rows_in(table.durations_s), rows_in(table.distances_m)}), &estimated[begin]);
+  });
+  for (std::size_t row = 0; row < estimated.size(); ++row) {
+    for (const std::size_t column : estimated[row]) table.fallback_cells.emplace_back(row, column);
+  }
+  return table;
+}
+
+SearchStats PreparedTable::stats() const {
+  const std::lock_guard lock(stats_mutex_);
+  return stats_;
+}
+
+std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {
+  const auto stops = std::span(sources_).subspan(batch.first_row, batch.rows);
+  std::vector<std::vector<Seed>> seeds;
+  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(profile_.network(), source.snap)));
+
+  const auto workspace = profile_.table_workspace();
+  SearchStats stats;
+  const std::span<Lanes> columns = search_->compute(seeds, batch.distances != nullptr, *workspace, stats);
+  for (std::size_t lane = 0; lane < batch.rows; ++lane) add_direct_trips(stops[lane].snap, lane, columns);
+
+  if (batch.durations != nullptr) {
+    transpose(columns, batch.rows, batch.durations, [scale = scale_factor_](Cost cost) { return to_seconds(cost.duration) * scale; });
+  }
+  if (batch.distances != nullptr) {
+    transpose(columns, batch.rows, batch.distances, [](Cost cost) { return to_metres(cost.distance); });
+  }
+  std::vector<std::vector<std::size_t>> estimated;
+  for (std::size_t lane = 0; lane < batch.rows; ++lane) estimated.push_back(estimate_gaps(batch, lane, columns));
+
+  const std::lock_guard lock(stats_mutex_);
+  add_stats(stats_, stats);
+  return estimated;
+}
+
+// The search knows only trips that pass a vertex.
+void PreparedTable::add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const {
+  const Network& network = profile_.network();
+  const std::vector<Departure> starts = departures(network, source);
+  for (const SegmentId segment : segments_at(network, source)) {
+    auto entry = std::ranges::lower_bound(columns_by_segment_, std::pair(segment, std::size_t{0}));
+    for (; entry != columns_by_segment_.end() && entry->first == segment; ++entry) {
+      const Snap& destination = destinations_[entry->second].snap;
+      Cost best = share_junction(network, source, destination) ? Cost{} : columns[entry->second].get(lane);
+      for (const Position end : end_positions(network, destination)) {
+        for (const Departure& start : starts) best = std::min(best, direct_cost(network, start, end).value_or(best));
+      }
+      columns[entry->second].set(lane, best);
+    }
+  }
+}
+
+std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const {
+  std::vector<std::size_t> estimated;
+  if (!fallback_speed_mps_) return estimated;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (columns[column].weight[lane] < kInfinity) continue;
+    const double metres = great_circle_m(sources_[batch.first_row + lane].fallback_place, destinations_[column].fallback_place);
+    const std::size_t cell = lane * columns.size() + column;
+    if (batch.durations != nullptr) batch.durations[cell] = metres / *fallback_speed_mps_ * scale_factor_;
+    if (batch.distances != nullptr) batch.distances[cell] = metres;
+    estimated.push_back(column);
+  }
+  return estimated;
+}
+
+}  // namespace waymark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "engine/services/profile_data.h"
+#include "waymark/table.h"
+
+namespace waymark {
+
+// A table request with its points snapped and its destinations searched. Safe to use from many threads.
+class PreparedTable {
+ public:
+  PreparedTable(const ProfileData& profile, const TableRequest& request, const Workers& workers);
+
+  const std::vector<Waypoint>& sources() const { return source_waypoints_; }
+  const std::vector<Waypoint>& destinations() const { return destination_waypoints_; }
+
+  // As TableRows::compute.
+  void compute(std::size_t first, std::size_t count, Measures measures, const std::function<void(const TableRow&)>& on_row) const;
+
+  Table whole(Measures measures) const;
+
+  SearchStats stats() const;
+
+ private:
+  struct Stop {
+    Snap snap;
+    Coordinate fallback_place;
+  };
+
+  // Where the rows of one batch go: `durations + lane * columns`, and so on. Null if not wanted.
+  struct Batch {
+    std::size_t first_row;
+    std::size_t rows;
+    double* durations;
+    double* distances;
+  };
+
+  // Returns the columns of each row that were estimated.
+  std::vector<std::vector<std::size_t>> fill(const Batch& batch) const;
+  void add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const;
+  std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const;
+
+  const ProfileData& profile_;
+  const Workers& workers_;
+  std::optional<double> fallback_speed_mps_;
+  double scale_factor_;
+  std::vector<Stop> sources_;
+  std::vector<Stop> destinations_;
+  std::vector<Waypoint> source_waypoints_;
+  std::vector<Waypoint> destination_waypoints_;
+  std::vector<std::pair<SegmentId, std::size_t>> columns_by_segment_;  // Sorted.
+  std::unique_ptr<ChTable> search_;
+  mutable std::mutex stats_mutex_;
+  mutable SearchStats stats_;
+};
+
+}  // namespace waymark

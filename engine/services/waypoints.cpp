@@ -1,0 +1,83 @@
+#include "engine/services/waypoints.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kPointsPerBlock = 32;
+
+// False for NaN.
+bool within(double value, double low, double high) { return value >= low && value <= high; }
+
+// VROOM parses this message for the index.
+Error no_segment(std::size_t position) {
+  return {ErrorCode::kNoSegment, fmt::format("Could not find a matching segment for coordinate {}", position)};
+}
+
+std::string junction_name(const ProfileData& profile, JunctionId junction) {
+  std::vector<std::string_view> names;
+  for (const ArcId exit : profile.network().exits[junction]) {
+    const std::string_view name = profile.shapes().name(segment_of(exit));
+    if (!name.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
+  }
+  return fmt::format("{}", fmt::join(names, " / "));
+}
+
+}  // namespace
+
+void check_point(const Point& point, std::size_t position) {
+  if (!within(point.location.lon, -180, 180) || !within(point.location.lat, -90, 90)) {
+    throw Error(ErrorCode::kInvalidValue,
+                fmt::format("Invalid coordinate value. Coordinate {} is {},{}, but longitude comes first and lies within "
+                            "180 degrees, latitude within 90.", position, point.location.lon, point.location.lat));
+  }
+  if (point.radius_m && !(*point.radius_m >= 0)) {
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("The radius of coordinate {} must be 0 or more.", position));
+  }
+  if (point.bearing && !(within(point.bearing->degrees, 0, 360) && within(point.bearing->range, 0, 180))) {
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("The bearing of coordinate {} must be 0 to 360, with a range of 0 to 180.", position));
+  }
+}
+
+std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping, const Workers& workers) {
+  for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
+  std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
+  workers.for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::vector<Snap> found = profile.snapper().nearest(points[i], snapping, 1);
+      if (found.empty()) return;
+      snaps[i] = found.front();
+    }
+  });
+  const auto failed = std::ranges::find(snaps, kNone<SegmentId>, &Snap::segment);
+  if (failed != snaps.end()) throw no_segment(static_cast<std::size_t>(failed - snaps.begin()));
+  return snaps;
+}
+
+Waypoint to_waypoint(const ProfileData& profile, const Snap& snap) {
+  const bool on_junction = snap.junction != kNone<JunctionId>;
+  return {snap.location, snap.distance_m,
+          on_junction ? junction_name(profile, snap.junction) : std::string(profile.shapes().name(snap.segment))};
+}
+
+std::vector<NearestRoad> find_nearest(const ProfileData& profile, const NearestRequest& request) {
+  check_point(request.point, 0);
+  if (request.count == 0) throw Error(ErrorCode::kInvalidOptions, "The number of results must be at least 1.");
+  const std::size_t count = std::min(request.count, profile.shapes().points.size());
+  const Array<std::int64_t>& nodes = profile.osm_ids().nodes;
+  std::vector<NearestRoad> roads;
+  for (const Snap& snap : profile.snapper().nearest(request.point, request.snapping, count)) {
+    const std::size_t point = profile.shapes().points.first[index(snap.segment)] + snap.piece;
+    roads.push_back({to_waypoint(profile, snap), {nodes[point], nodes[point + 1]}});
+  }
+  return roads;
+}
+
+}  // namespace waymark

@@ -1,0 +1,46 @@
+#include "engine/snap/box_tree.h"
+
+#include <algorithm>
+#include <boost/geometry/geometries/box.hpp>
+#include <boost/geometry/geometries/point.hpp>
+#include <boost/geometry/index/rtree.hpp>
+#include <boost/geometry/strategies/strategies.hpp>
+#include <boost/iterator/function_output_iterator.hpp>
+
+#include "engine/base/array.h"
+
+namespace waymark {
+namespace {
+
+namespace bg = boost::geometry;
+
+using Corner = bg::model::point<float, 3, bg::cs::cartesian>;
+using Entry = std::pair<bg::model::box<Corner>, std::uint32_t>;
+
+}  // namespace
+
+struct BoxTree::Tree : bg::index::rtree<Entry, bg::index::linear<16>> {
+  using rtree::rtree;
+};
+
+BoxTree::BoxTree(std::span<const Box> boxes) {
+  Array<Entry> entries;
+  entries.reserve(boxes.size());
+  for (const auto& [low, high] : boxes) {
+    entries.push_back({{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, static_cast<std::uint32_t>(entries.size())});
+  }
+  tree_ = std::make_unique<Tree>(entries.begin(), entries.end());
+}
+
+BoxTree::~BoxTree() = default;
+
+void BoxTree::nearest(const SpacePoint& place, std::size_t count, std::vector<Hit>& hits) const {
+  const bg::model::point<double, 3, bg::cs::cartesian> point(place.x, place.y, place.z);
+  hits.clear();
+  tree_->query(bg::index::nearest(point, static_cast<unsigned>(std::min(count, tree_->size()))),
+               boost::make_function_output_iterator(
+                   [&](const Entry& entry) { hits.push_back({bg::distance(point, entry.first), entry.second}); }));
+  std::ranges::sort(hits, {}, &Hit::distance_m);
+}
+
+}  // namespace waymark

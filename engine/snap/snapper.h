@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/snap/box_tree.h"
+#include "engine/snap/snap.h"
+
+namespace waymark {
+
+// Finds the roads near a point. Safe to call from many threads.
+class Snapper {
+ public:
+  Snapper(const Network& network, const Shapes& shapes);
+
+  // Up to `count` places, each on another segment, closest first.
+  std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const;
+
+ private:
+  // Consecutive pieces of one segment, which share a box in the tree.
+  struct Run {
+    SegmentId segment;
+    std::uint32_t first_piece;
+  };
+
+  struct Filter {
+    double radius_m;
+    bool allow_ferries;
+    bool allow_scraps;
+  };
+
+  static Array<Run> cut_into_runs(const Shapes& shapes);
+  std::span<const Location> points_of(const Run& run) const;
+  Array<BoxTree::Box> boxes() const;
+
+  std::vector<Snap> search(const Point& point, const Filter& filter, std::size_t count) const;
+  std::optional<Snap> project(const Point& point, double east_scale, const Filter& filter, const Run& run) const;
+  void place_on_segment(Snap& snap, double fraction, bool free_at_junction) const;
+
+  const Network& network_;
+  const Shapes& shapes_;
+  Array<Run> runs_;
+  BoxTree tree_;
+};
+
+}  // namespace waymark

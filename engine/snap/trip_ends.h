@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/search/seed.h"
+#include "engine/snap/snap.h"
+
+namespace waymark {
+
+// A place on an arc, in decimetres from the arc's own start.
+struct Position {
+  ArcId arc;
+  std::int32_t offset;
+};
+
+// One way to leave a place: along the rest of an arc, to the seed's vertex.
+struct Departure {
+  Position from;
+  Seed seed;
+};
+
+// One way to reach a place: by a move from the seed's vertex, cut short.
+struct Arrival {
+  Position at;
+  Seed seed;
+  VertexId head;  // Where the whole move leads, for a vehicle that drives on.
+};
+
+// Where a vehicle at `snap` may stand after driving there.
+std::vector<Position> end_positions(const Network& network, const Snap& snap);
+
+// Drives the rest of `from`'s arc, to `head`.
+Departure depart(const Network& network, Position from, VertexId head);
+
+// For a trip that begins at `snap`.
+std::vector<Departure> departures(const Network& network, const Snap& snap);
+
+std::vector<Arrival> arrivals(const Network& network, const Snap& snap);
+
+// The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
+std::optional<Cost> direct_cost(const Network& network, const Departure& departure, Position end);
+
+// The junction that `snap` lies on, whether or not a bearing ties it to its segment; else kNone.
+JunctionId junction_under(const Network& network, const Snap& snap);
+
+// Whether a trip from `from` is at `to` before it moves: they share a junction, and bearings do not tie both.
+bool share_junction(const Network& network, const Snap& from, const Snap& to);
+
+template <class End>
+std::vector<Seed> seeds_of(const std::vector<End>& ends) {
+  std::vector<Seed> seeds;
+  seeds.reserve(ends.size());
+  for (const End& end : ends) seeds.push_back(end.seed);
+  return seeds;
+}
+
+}  // namespace waymark

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string_view>
+
+namespace waymark {
+
+// RocksDB, as far as datasets need it. Both classes throw this, with RocksDB's own words.
+class DatabaseError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+// Fills a new database in one go.
+class DatabaseWriter {
+ public:
+  explicit DatabaseWriter(const std::filesystem::path& folder);
+  ~DatabaseWriter();
+  DatabaseWriter(const DatabaseWriter&) = delete;
+  DatabaseWriter& operator=(const DatabaseWriter&) = delete;
+
+  // Keys must rise.
+  void put(std::string_view key, std::string_view value);
+
+  // Everything is on disk when this returns.
+  void finish();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Never writes, and keeps working if the folder is swapped or removed. Safe to use from many threads.
+class DatabaseReader {
+ public:
+  explicit DatabaseReader(const std::filesystem::path& folder);
+  ~DatabaseReader();
+  DatabaseReader(const DatabaseReader&) = delete;
+  DatabaseReader& operator=(const DatabaseReader&) = delete;
+
+  // Hands over, in order, the value of each key that starts with `prefix`.
+  void scan(std::string_view prefix, const std::function<void(std::string_view)>& on_value) const;
+
+  void verify_checksums() const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace waymark

@@ -1,0 +1,24 @@
+#include "engine/store/manifest.h"
+
+#include <nlohmann/json.hpp>
+
+namespace waymark {
+
+// These names are part of the stored format.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, name, timestamp, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, build_seconds, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileInfo, name, segments, vertices, edges, ch_edges, landmark_count, restrictions,
+                                   skipped_restrictions, graph, ch, landmarks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DatasetInfo, format_version, version, built_at, built_by, sources, profiles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileSettings, continue_straight, definition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayRecord, number, bytes, checksum)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, info, settings, arrays)
+
+std::string encode(const Manifest& manifest) {
+  // A file's name need not be UTF-8.
+  return nlohmann::json(manifest).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Manifest decode_manifest(std::string_view text) { return nlohmann::json::parse(text).get<Manifest>(); }
+
+}  // namespace waymark

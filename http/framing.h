@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace waymark::http {
+
+inline constexpr std::size_t kLongestRequestLine = std::size_t{2} << 20U;
+inline constexpr std::size_t kLongestHeaders = std::size_t{32} << 10U;
+inline constexpr std::size_t kLongestBody = std::size_t{4} << 20U;
+
+// Where the parts of one HTTP/1.x request lie in the bytes received.
+struct Frame {
+  std::size_t start = 0;  // After any empty lines.
+  std::size_t target_start = 0;
+  std::size_t target_end = 0;
+  std::size_t head_end = 0;
+  std::size_t end = 0;
+  bool closes = false;            // The client wants no further request on this connection.
+  bool expects_continue = false;  // It waits for a "100 Continue" before it sends the body.
+};
+
+// Finds where a request ends, under our limits, so that cpp-httplib only ever sees whole and bounded ones.
+class Framer {
+ public:
+  // Takes all bytes received since the last request ended, and looks at each only once. Returns the frame as soon
+  // as the head is complete; its body may not be. Throws Refusal, after which the connection is of no use.
+  std::optional<Frame> scan(std::string_view received);
+
+ private:
+  void read_request_line(std::string_view line);
+  void read_header(std::string_view line);
+
+  Frame frame_;
+  std::size_t line_start_ = 0;
+  std::size_t scanned_ = 0;
+  std::size_t headers_start_ = 0;  // 0 until the request line is read.
+  std::optional<std::size_t> body_length_;
+};
+
+}  // namespace waymark::http

@@ -1,0 +1,45 @@
+#include "http/reply.h"
+
+#include <fmt/core.h>
+
+#include "engine/base/utf8.h"
+#include "http/json.h"
+
+namespace waymark::http {
+namespace {
+
+constexpr std::string_view kInternalError = "InternalError";
+
+std::string_view osrm_code(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::kInvalidOptions:
+      return "InvalidOptions";
+    case ErrorCode::kInvalidValue:
+      return "InvalidValue";
+    case ErrorCode::kNoSegment:
+      return "NoSegment";
+    case ErrorCode::kTooBig:
+      return "TooBig";
+    case ErrorCode::kNotImplemented:
+      return "NotImplemented";
+    default:
+      return kInternalError;
+  }
+}
+
+}  // namespace
+
+Refusal::Refusal(const Error& error) : Refusal(osrm_code(error.code()), error.what(), osrm_code(error.code()) == kInternalError ? 500 : 400) {}
+
+Reply Refusal::reply() const {
+  JsonWriter json;
+  json.raw(R"({"code":)").string(code_).raw(R"(,"message":)").string(what()).raw("}");
+  return {.status = status_, .body = json.take()};
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
+}
+
+}  // namespace waymark::http

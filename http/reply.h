@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "waymark/error.h"
+
+namespace waymark::http {
+
+// Takes the next part of a body. False means that the client has gone, and that the rest is not wanted.
+using BodySink = std::function<bool(std::string_view)>;
+
+struct Reply {
+  int status = 200;
+  std::string_view content_type = "application/json; charset=UTF-8";
+  std::string body;
+  // If set, this makes the body instead, and tells whether it got to the end.
+  std::function<bool(const BodySink&)> stream;
+  // Of the stream. If it is unknown, the end of the connection marks the end of the body.
+  std::optional<std::size_t> length;
+};
+
+// A request that is turned down, with one of OSRM's codes.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(std::string_view code, const std::string& message, int status = 400) : runtime_error(message), code_(code), status_(status) {}
+  explicit Refusal(const Error& error);
+
+  std::string_view code() const { return code_; }
+  Reply reply() const;
+
+ private:
+  std::string_view code_;
+  int status_ = 400;
+};
+
+// Text from a request, in quotes and cut to a length that suits a message.
+std::string quote(std::string_view text);
+
+}  // namespace waymark::http

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "http/options.h"
+#include "waymark/router.h"
+
+namespace waymark::http {
+
+// A table as OSRM's JSON or as a NumPy file. One of more than `buffered_cells` is computed while it is sent.
+Reply table_reply(const Router& router, const TableCall& call, std::size_t buffered_cells);
+
+}  // namespace waymark::http

@@ -1,0 +1,29 @@
+find_package(Boost CONFIG REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(EXPAT REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(liblz4 REQUIRED IMPORTED_TARGET liblz4)
+find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
+
+# The built-in profiles become string literals.
+file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/profiles/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profile_files})
+set(profile_entries "")
+foreach(profile_file IN LISTS profile_files)
+  cmake_path(GET profile_file STEM name)
+  file(READ ${profile_file} text)
+  string(APPEND profile_entries "{\"${name}\", R\"toml(${text})toml\"},")
+endforeach()
+configure_file(profiles/builtin.cpp.in builtin.cpp @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(waymark_preprocess STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp)
+add_library(waymark::preprocess ALIAS waymark_preprocess)
+waymark_configure(waymark_preprocess)
+target_include_directories(waymark_preprocess PUBLIC include)
+target_include_directories(waymark_preprocess SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_compile_definitions(waymark_preprocess PRIVATE OSMIUM_WITH_LZ4)
+target_link_libraries(waymark_preprocess PUBLIC waymark::engine
+                      PRIVATE Boost::headers BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB PkgConfig::liblz4
+                              PkgConfig::tomlplusplus fmt::fmt Threads::Threads)

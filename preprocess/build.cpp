@@ -1,0 +1,177 @@
+#include "waymark/build.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "engine/base/stopwatch.h"
+#include "engine/store/store.h"
+#include "preprocess/ch/assembly.h"
+#include "preprocess/dimacs/dimacs_reader.h"
+#include "preprocess/landmarks/selection.h"
+#include "preprocess/network/expansion.h"
+#include "preprocess/network/restrictions.h"
+#include "preprocess/osm/osm_reader.h"
+
+namespace waymark {
+namespace {
+
+constexpr unsigned kMostLandmarks = 64;
+
+std::vector<InputFile> inspect_inputs(const BuildOptions& options) {
+  if (options.inputs.empty() || options.output.empty()) throw Error(ErrorCode::kInvalidOptions, "a build needs an input and an output");
+  if (options.landmarks > kMostLandmarks) throw Error(ErrorCode::kInvalidOptions, fmt::format("at most {} landmarks are possible", kMostLandmarks));
+  std::vector<InputFile> inputs;
+  inputs.reserve(options.inputs.size());
+  for (const std::filesystem::path& path : options.inputs) inputs.push_back(inspect_input(path));
+  return inputs;
+}
+
+std::vector<Profile> load_profiles(std::vector<std::string> names, bool is_dimacs) {
+  if (is_dimacs) {
+    if (names.empty() || names == std::vector{dimacs_profile().name}) return {dimacs_profile()};
+    throw Error(ErrorCode::kInvalidOptions, "a DIMACS graph brings its own weights and takes no profile");
+  }
+  if (names.empty()) names = {"car"};
+  std::vector<Profile> profiles;
+  for (const std::string& name : names) {
+    Profile profile = load_profile(name);
+    if (std::ranges::count(profiles, profile.name, &Profile::name) > 0) {
+      throw Error(ErrorCode::kBadInput, fmt::format("{}: another profile is already named {}", name, profile.name));
+    }
+    profiles.push_back(std::move(profile));
+  }
+  return profiles;
+}
+
+// Each part is written as soon as it is complete and freed as soon as it is no longer needed.
+class Build {
+ public:
+  explicit Build(const BuildOptions& options)
+      : options_(options), inputs_(inspect_inputs(options)), is_dimacs_(std::ranges::any_of(inputs_, &InputFile::is_dimacs)),
+        profiles_(load_profiles(options.profiles, is_dimacs_)), workers_(options.threads), store_(options.output) {}
+
+  BuildReport run() && {
+    stage("read", [&](const Progress& progress) { read_map(progress); });
+    std::map<std::string, ProfileSettings> settings;
+    for (std::size_t i = 0; i < profiles_.size(); ++i) {
+      build_profile(i);
+      settings[profiles_[i].name] = {profiles_[i].continue_straight, profiles_[i].definition};
+    }
+    // No progress is reported after the swap: an exception from it would disown a finished build.
+    report_progress("store", 0);
+    const Stopwatch stopwatch;
+    report_.dataset = store_.commit(std::move(report_.dataset), std::move(settings));
+    report_.stages.push_back({"store", stopwatch.seconds()});
+    return std::move(report_);
+  }
+
+ private:
+  void report_progress(std::string_view name, double fraction) const {
+    if (options_.on_progress) options_.on_progress({name, fraction});
+  }
+
+  double stage(const std::string& name, const std::function<void(const Progress&)>& work) {
+    report_progress(name, 0);
+    const Stopwatch stopwatch;
+    work([&](double fraction) { report_progress(name, fraction); });
+    report_.stages.push_back({name, stopwatch.seconds()});
+    return report_.stages.back().seconds;
+  }
+
+  void read_map(const Progress& progress) {
+    for (const InputFile& input : inputs_) report_.dataset.sources.push_back(input.source);
+    if (is_dimacs_) {
+      map_ = read_dimacs(inputs_);
+    } else {
+      std::vector<OsmFile> files;
+      for (const InputFile& input : inputs_) files.emplace_back(input, options_.threads);
+      map_ = read_osm(files, profiles_, progress);
+      for (std::size_t i = 0; i < files.size(); ++i) {
+        if (!files[i].timestamp().empty()) report_.dataset.sources[i].timestamp = files[i].timestamp();
+      }
+    }
+    report_.ways = map_.way_ids.size();
+    report_.nodes = map_.node_ids.size() - map_.missing_nodes;
+    report_.warnings = std::move(map_.warnings);
+    if (map_.missing_nodes > 0) {
+      report_.warnings.push_back(fmt::format("{} nodes of roads are not in the input; the roads end at those gaps", map_.missing_nodes));
+    }
+  }
+
+  void build_profile(std::size_t position) {
+    ProfileInfo& info = report_.dataset.profiles.emplace_back(ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
+    Network network;
+    Components components;
+    info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
+      network = build_network(position, info, progress);
+      components = strong_components(network.graph());
+      mark_connected_arcs(network, components);
+      info.graph.bytes += store_.write(info.name, network);
+      release(network.exits);
+    });
+
+    Hierarchy hierarchy;
+    info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {
+      hierarchy = assemble_hierarchy(contract(network.graph(), workers_, progress), [&](VertexId tail, VertexId head) {
+        const Move& move = network.best_move(tail, head);
+        return OriginalEdge{network.cost(move), index(move.arc)};
+      });
+      info.ch_edges = hierarchy.edges.items.size();
+      info.ch.bytes = store_.write(info.name, hierarchy);
+    });
+
+    info.landmarks.build_seconds = stage(info.name + " landmarks", [&](const Progress& progress) {
+      const OneToAll one_to_all(std::move(hierarchy));
+      const Graph graph = network.graph();
+      release(network);
+      info.landmarks.bytes = store_.write(info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));
+    });
+  }
+
+  Network build_network(std::size_t position, ProfileInfo& info, const Progress& progress) {
+    const MapRules rules = std::move(map_.rules[position]);
+    Segments segments = cut_into_segments(map_, rules, workers_);
+    if (segments.way_of.empty()) throw no_roads(info.name);
+    if (position + 1 == profiles_.size()) release(map_);
+    info.graph.bytes = store_.write(info.name, segments.osm_ids);
+    info.graph.bytes += store_.write(info.name, segments.shapes);
+    release(segments.osm_ids);
+    progress(0.5);
+
+    const ResolvedRestrictions restrictions = resolve_restrictions(rules.restrictions, segments);
+    for (const auto& [id, reason] : restrictions.skipped) report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
+    const TurnTimes& turns = profiles_[position].turns;
+    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden), TurnCosts(segments, rules, turns, workers_), turns.u_turns_anywhere);
+
+    info.segments = segments.way_of.size();
+    info.vertices = segments.network.moves.size();
+    info.edges = segments.network.moves.items.size();
+    info.skipped_restrictions = restrictions.skipped.size();
+    info.restrictions = rules.restrictions.size() - restrictions.skipped.size();
+    return std::move(segments.network);
+  }
+
+  Error no_roads(const std::string& profile) const {
+    std::vector<std::string> names;
+    for (const InputFile& input : inputs_) names.push_back(input.path.string());
+    const std::string_view hint = map_.missing_nodes > 0 ? ": the nodes of its ways are missing" : "";
+    return {ErrorCode::kBadInput, fmt::format("{}: no roads for the profile {}{}", fmt::join(names, ", "), profile, hint)};
+  }
+
+  const BuildOptions& options_;
+  std::vector<InputFile> inputs_;
+  bool is_dimacs_;
+  std::vector<Profile> profiles_;
+  Workers workers_;
+  StoreWriter store_;
+  RoadMap map_;
+  BuildReport report_;
+};
+
+}  // namespace
+
+BuildReport build(const BuildOptions& options) { return Build(options).run(); }
+
+}  // namespace waymark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/base/workers.h"
+#include "engine/ch/hierarchy.h"
+#include "preprocess/progress.h"
+
+namespace waymark {
+
+// A graph's vertices in the order contracted, each with the edges that it had then.
+struct Contraction {
+  struct UpEdge {
+    VertexId head;
+    VertexId middle;  // The vertex that a shortcut skips, or kNone.
+  };
+
+  Array<VertexId> order;
+  Lists<std::uint32_t, UpEdge> edges;  // Two lists for each position in the order, as in Hierarchy.
+  Array<VertexId> top;                 // The last of the order, as `top_weights` has its rows and columns.
+  Array<Weight> top_weights;
+};
+
+// The result does not depend on the number of threads. Throws kTooBig if a weight would overflow.
+Contraction contract(Graph graph, const Workers& workers, const Progress& progress);
+
+}  // namespace waymark

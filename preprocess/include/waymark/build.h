@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "waymark/dataset.h"
+#include "waymark/error.h"
+
+namespace waymark {
+
+struct BuildProgress {
+  std::string_view stage;
+  double fraction = 0;  // Of the stage, from 0 to 1. Its first report is 0.
+};
+
+struct BuildOptions {
+  // OSM files, which are merged, or the two files of a DIMACS graph.
+  std::vector<std::filesystem::path> inputs{};
+  std::filesystem::path output{};
+  // Names of built-in profiles, or paths of profile files. Empty: the car.
+  std::vector<std::string> profiles{};
+  unsigned landmarks = 16;  // 0 to 64.
+  unsigned threads = 0;     // 0: one for each core. The dataset does not depend on it.
+  // Called often, on the calling thread. An exception from it abandons the build and reaches the caller.
+  std::function<void(const BuildProgress&)> on_progress{};
+};
+
+struct StageTime {
+  std::string stage;
+  double seconds = 0;
+};
+
+struct SkippedRestriction {
+  std::string profile;
+  std::int64_t relation_id = 0;
+  std::string reason;
+};
+
+struct BuildReport {
+  DatasetInfo dataset;
+  std::uint64_t ways = 0;  // That some profile uses.
+  std::uint64_t nodes = 0;
+  std::vector<StageTime> stages;
+  std::vector<SkippedRestriction> skipped_restrictions;
+  std::vector<std::string> warnings;
+};
+
+// Makes a dataset. An existing one is replaced in one step, and stays whole if the build fails. Throws Error.
+BuildReport build(const BuildOptions& options);
+
+// The TOML text of a built-in profile.
+std::string_view builtin_profile(std::string_view name);
+
+}  // namespace waymark

@@ -1,0 +1,32 @@
+#include "preprocess/network/driving_side.h"
+
+namespace waymark {
+
+DrivingSides::DrivingSides(const Segments& segments, const MapRules& rules) {
+  for (const SegmentId segment : segments.way_of.ids()) {
+    if (!rules.ways[segments.way_of[segment]].is_roundabout) continue;
+    const auto points = segments.shapes.points[segment];
+    double bend = 0;
+    for (std::size_t i = 2; i < points.size(); ++i) {
+      bend += turn_degrees(bearing_degrees(points[i - 2].degrees(), points[i - 1].degrees()),
+                           bearing_degrees(points[i - 1].degrees(), points[i].degrees()));
+    }
+    if (bend == 0) continue;
+    const int vote = bend > 0 ? 1 : -1;
+    lead_by_cell_[cell_of(points.front())] += vote;
+    lead_ += vote;
+  }
+}
+
+DrivingSide DrivingSides::at(Location place) const {
+  const auto cell = lead_by_cell_.find(cell_of(place));
+  const int lead = cell == lead_by_cell_.end() || cell->second == 0 ? lead_ : cell->second;
+  return lead > 0 ? DrivingSide::kLeft : DrivingSide::kRight;
+}
+
+DrivingSides::Cell DrivingSides::cell_of(Location place) {
+  const Coordinate degrees = place.degrees();
+  return {static_cast<std::int32_t>(std::floor(degrees.lon)), static_cast<std::int32_t>(std::floor(degrees.lat))};
+}
+
+}  // namespace waymark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "preprocess/network/bans.h"
+#include "preprocess/network/segments.h"
+
+namespace waymark {
+
+struct ResolvedRestrictions {
+  struct Skipped {
+    std::int64_t osm_id;
+    std::string_view reason;
+  };
+
+  std::vector<ArcSequence> forbidden;
+  std::vector<Skipped> skipped;
+};
+
+// Turns relations into the sequences of arcs that they forbid. An `only_*` forbids leaving its path at every step.
+ResolvedRestrictions resolve_restrictions(std::span<const Restriction> restrictions, const Segments& segments);
+
+}  // namespace waymark

@@ -1,0 +1,199 @@
+#include "preprocess/network/segments.h"
+
+#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+namespace waymark {
+namespace {
+
+// Mappers draw the first metres of a road with little care for their direction.
+constexpr std::int32_t kHeadingBaseline = 100;
+constexpr std::int64_t kLongestSegment = 400'000'000;  // Once round the Earth.
+constexpr std::size_t kSegmentsPerBlock = 4096;
+
+// Where a segment lies in `RoadMap::way_nodes.items`.
+struct Stretch {
+  WayId way;
+  std::uint32_t first;
+  std::uint32_t last;
+};
+
+class Cutter {
+ public:
+  Cutter(const RoadMap& map, const MapRules& rules) : map_(map), rules_(rules), nodes_(map.way_nodes.items) {}
+
+  Segments run(const Workers& workers) && {
+    number_junctions();
+    cut();
+    copy_points();
+    Array<double> metres(stretches_.size());
+    workers.for_blocks(stretches_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) metres[i] = measure(id_at<SegmentId>(i));
+    });
+    make_arcs(metres);
+    return std::move(result_);
+  }
+
+ private:
+  // Calls `visit` with each longest stretch of a usable way that lacks no node and has two different ones.
+  template <class Visit>
+  void for_each_run(const Visit& visit) const {
+    for (const WayId way : map_.way_nodes.ids()) {
+      if (!rules_.ways[way].is_usable()) continue;
+      const std::uint32_t end = map_.way_nodes.first[index(way) + 1];
+      for (std::uint32_t first = map_.way_nodes.first[index(way)], past = first; first < end; first = ++past) {
+        bool moves = false;
+        for (; past < end && nodes_[past] != kNone<NodeId>; ++past) moves |= nodes_[past] != nodes_[first];
+        if (moves) visit(Stretch{way, first, past - 1});
+      }
+    }
+  }
+
+  bool repeats(const Stretch& stretch, std::uint32_t position) const { return position > stretch.first && nodes_[position] == nodes_[position - 1]; }
+
+  void number_junctions() {
+    enum Use : std::uint8_t { kUnused, kPassed, kJunction };
+    IdArray<NodeId, Use> uses(map_.locations.size(), kUnused);
+    for_each_run([&](const Stretch& run) {
+      for (std::uint32_t i = run.first; i <= run.last; ++i) {
+        if (!repeats(run, i)) uses[nodes_[i]] = uses[nodes_[i]] == kUnused ? kPassed : kJunction;
+      }
+      uses[nodes_[run.first]] = uses[nodes_[run.last]] = kJunction;
+    });
+    const auto promote = [&](NodeId node) {
+      if (node != kNone<NodeId> && uses[node] == kPassed) uses[node] = kJunction;
+    };
+    for (const auto& [node, rules] : rules_.nodes) promote(node);
+    for (const Restriction& restriction : rules_.restrictions) promote(restriction.via_node);
+
+    Array<std::pair<std::uint64_t, NodeId>> order;
+    for (const NodeId node : uses.ids()) {
+      if (uses[node] == kJunction) order.emplace_back(hilbert_key(map_.locations[node]), node);
+    }
+    boost::sort::pdqsort(order.begin(), order.end());
+    junction_of_.assign(uses.size(), kNone<JunctionId>);
+    for (const auto& [key, node] : order) {
+      junction_of_[node] = id_at<JunctionId>(result_.node_of.size());
+      result_.node_of.push_back(node);
+    }
+    result_.junction_rules.assign(order.size(), NodeRules{});
+    for (const auto& [node, rules] : rules_.nodes) {
+      if (junction_of_[node] != kNone<JunctionId>) result_.junction_rules[junction_of_[node]] = rules;
+    }
+  }
+
+  void cut() {
+    Array<Stretch> in_way_order;
+    for_each_run([&](const Stretch& run) {
+      for (std::uint32_t first = run.first, i = first + 1; i <= run.last; ++i) {
+        if (repeats(run, i) || junction_of_[nodes_[i]] == kNone<JunctionId>) continue;
+        in_way_order.push_back({run.way, std::exchange(first, i), i});
+      }
+    });
+    checked_count(2 * in_way_order.size(), "arcs");
+    const auto by_junction = group_into_lists<JunctionId, std::uint32_t>(result_.node_of.size(), [&](const auto& add) {
+      for (std::uint32_t i = 0; i < in_way_order.size(); ++i) add(junction_of_[nodes_[in_way_order[i].first]], i);
+    });
+    Array<SegmentId> segment_at(in_way_order.size());
+    stretches_.reserve(in_way_order.size());
+    for (const std::uint32_t position : by_junction.items) {
+      segment_at[position] = id_at<SegmentId>(stretches_.size());
+      stretches_.push_back(in_way_order[position]);
+    }
+    result_.of_way = group_into_lists<WayId, SegmentId>(map_.way_ids.size(), [&](const auto& add) {
+      for (std::size_t i = 0; i < in_way_order.size(); ++i) add(in_way_order[i].way, segment_at[i]);
+    });
+  }
+
+  void copy_points() {
+    Shapes& shapes = result_.shapes;
+    shapes.points.items.reserve(nodes_.size() + stretches_.size());
+    result_.osm_ids.nodes.reserve(nodes_.size() + stretches_.size());
+    for (const Stretch& stretch : stretches_) {
+      for (std::uint32_t i = stretch.first; i <= stretch.last; ++i) {
+        if (repeats(stretch, i)) continue;
+        shapes.points.items.push_back(map_.locations[nodes_[i]]);
+        result_.osm_ids.nodes.push_back(map_.node_ids[nodes_[i]]);
+      }
+      shapes.points.close_list("points");
+      shapes.name_ids.push_back(map_.way_names[stretch.way]);
+      result_.osm_ids.ways.push_back(map_.way_ids[stretch.way]);
+      result_.way_of.push_back(stretch.way);
+    }
+    shapes.offsets.resize(shapes.points.items.size());
+    shapes.names = map_.names;
+  }
+
+  // Fills in the segment's offsets, and returns its exact length.
+  double measure(SegmentId segment) {
+    const auto points = result_.shapes.points[segment];
+    std::int32_t* const offsets = &result_.shapes.offsets[result_.shapes.points.first[index(segment)]];
+    double metres = 0;
+    offsets[0] = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      metres += great_circle_m(points[i - 1].degrees(), points[i].degrees());
+      const std::int64_t offset = std::min<std::int64_t>(std::llround(metres * kTicksPerMetre), kLongestSegment);
+      offsets[i] = std::max(offsets[i - 1] + 1, static_cast<std::int32_t>(offset));
+    }
+    return metres;
+  }
+
+  std::int32_t length(SegmentId segment) const { return result_.shapes.offsets_of(segment).back(); }
+
+  Cost cost(SegmentId segment, std::size_t direction, double metres) const {
+    const WayId way = stretches_[segment].way;
+    const WayRules& rules = rules_.ways[way];
+    if (rules.access[direction] == Access::kClosed) return {kInfinity, 0, length(segment)};
+    double duration = 0;
+    if (rules.duration[direction] == WayRules::kBySpeed) {
+      // Rounding up keeps every arc under the top speed, which A* relies on for a tight estimate.
+      duration = std::max(1.0, std::ceil(metres * 3.6 / rules.speed_kmh[direction] * kTicksPerSecond));
+    } else {
+      double way_length = 0;
+      for (const SegmentId part : result_.of_way[way]) way_length += length(part);
+      duration = std::round(rules.duration[direction] * (length(segment) / way_length));
+    }
+    const auto ticks = [](double value) { return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc)); };
+    return {ticks(duration * rules.weight_factor), ticks(duration), length(segment)};
+  }
+
+  void make_arcs(std::span<const double> metres) {
+    Network& network = result_.network;
+    network.arcs.reserve(2 * stretches_.size());
+    for (const SegmentId segment : stretches_.ids()) {
+      const Stretch& stretch = stretches_[segment];
+      const WayRules& rules = rules_.ways[stretch.way];
+      for (const std::size_t direction : {0, 1}) {
+        const std::uint32_t flags = (rules.access[direction] == Access::kRestricted ? Arc::kRestricted : 0U) | (rules.is_ferry ? Arc::kFerry : 0U);
+        const JunctionId to = junction_of_[nodes_[direction == 0 ? stretch.last : stretch.first]];
+        network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags});
+      }
+    }
+    network.exits = group_into_lists<JunctionId, ArcId>(result_.node_of.size(), [&](const auto& add) {
+      for (const ArcId arc : network.arcs.ids()) add(network.from(arc), arc);
+    });
+  }
+
+  const RoadMap& map_;
+  const MapRules& rules_;
+  const Array<NodeId>& nodes_;
+  IdArray<NodeId, JunctionId> junction_of_;
+  IdArray<SegmentId, Stretch> stretches_;
+  Segments result_;
+};
+
+}  // namespace
+
+Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers) { return Cutter(map, rules).run(workers); }
+
+double initial_heading(const Shapes& shapes, ArcId arc) {
+  const auto points = shapes.points[segment_of(arc)];
+  const auto offsets = shapes.offsets_of(segment_of(arc));
+  const std::size_t last = points.size() - 1;
+  const auto point = [&](std::size_t step) { return is_forward(arc) ? step : last - step; };
+  std::size_t step = 1;
+  while (step < last && std::abs(offsets[point(step)] - offsets[point(0)]) < kHeadingBaseline) ++step;
+  return bearing_degrees(points[point(0)].degrees(), points[point(step)].degrees());
+}
+
+}  // namespace waymark

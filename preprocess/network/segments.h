@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/base/workers.h"
+#include "preprocess/network/road_map.h"
+
+namespace waymark {
+
+// One profile's roads, cut at the junctions. The network has its arcs and exits, but no vertices or moves yet.
+struct Segments {
+  Network network;
+  Shapes shapes;
+  OsmIds osm_ids;
+  IdArray<SegmentId, WayId> way_of;
+  Lists<WayId, SegmentId> of_way;  // In the way's order. A forward arc runs as its way does.
+  IdArray<JunctionId, NodeId> node_of;
+  IdArray<JunctionId, NodeRules> junction_rules;
+};
+
+// A junction is a node where ways meet or end, or that has rules of its own. No road crosses a missing node.
+// Junctions and segments are numbered along a Hilbert curve.
+Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers);
+
+// The heading of a vehicle that has just set off along `arc`.
+double initial_heading(const Shapes& shapes, ArcId arc);
+
+// How far a vehicle turns between two arcs that leave one junction, arriving against the first. Negative is left.
+constexpr double turn_angle(double back_heading, double out_heading) {
+  return turn_degrees(back_heading - 180, wrap_degrees(out_heading));
+}
+
+}  // namespace waymark

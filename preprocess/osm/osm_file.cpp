@@ -1,0 +1,97 @@
+#include "preprocess/osm/osm_file.h"
+
+#include <fmt/core.h>
+
+#include <osmium/io/bzip2_compression.hpp>
+#include <osmium/io/gzip_compression.hpp>
+#include <osmium/io/pbf_input.hpp>
+#include <osmium/io/xml_input.hpp>
+#include <thread>
+
+namespace waymark {
+namespace {
+
+// The path is absolute, because libosmium hands names that look like URLs to curl.
+osmium::io::File osmium_file(const InputFile& file) {
+  std::string format = file.format == InputFile::Format::kPbf ? "pbf" : "osm";
+  if (file.compression == InputFile::Compression::kGzip) format += ".gz";
+  if (file.compression == InputFile::Compression::kBzip2) format += ".bz2";
+  return osmium::io::File(std::filesystem::absolute(file.path).string(), format);
+}
+
+const Tags& view_tags(const osmium::OSMObject& object, Tags& tags) {
+  tags.clear();
+  for (const osmium::Tag& tag : object.tags()) tags.push_back({tag.key(), tag.value()});
+  return tags;
+}
+
+}  // namespace
+
+OsmFile::OsmFile(InputFile file, unsigned threads) : file_(std::move(file)), threads_(threads) {
+  if (file_.format == InputFile::Format::kXml) survey_ = survey_xml(file_);
+}
+
+template <class OnBuffer>
+void OsmFile::read(bool nodes, const OnBuffer& on_buffer, const Progress& progress) {
+  const auto guarded = [&](const auto& action) {
+    try {
+      return action();
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& fault) {
+      throw file_.error(fmt::format("truncated or damaged: {}", fault.what()));
+    }
+  };
+  osmium::thread::Pool pool(static_cast<int>(threads_ > 0 ? threads_ : std::thread::hardware_concurrency()));
+  const auto kinds = nodes ? osmium::osm_entity_bits::node : osmium::osm_entity_bits::way | osmium::osm_entity_bits::relation;
+  const auto reader = guarded([&] {
+    return std::make_unique<osmium::io::Reader>(osmium_file(file_), pool, kinds, nodes ? osmium::io::read_meta::no : osmium::io::read_meta::yes);
+  });
+  const osmium::io::Header header = guarded([&] { return reader->header(); });
+  if (header.has_multiple_object_versions()) throw file_.error("is a history file; cut it to one date with `osmium time-filter`");
+  if (survey_.timestamp.empty()) survey_.timestamp = header.get("timestamp");
+
+  while (const osmium::memory::Buffer buffer = guarded([&] { return reader->read(); })) {
+    on_buffer(buffer);
+    progress(std::min(1.0, static_cast<double>(reader->offset()) / static_cast<double>(file_.source.bytes)));
+  }
+  guarded([&] { reader->close(); });
+}
+
+void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& on_way,
+                                      const std::function<void(const OsmRelation&)>& on_relation, const Progress& progress) {
+  Tags tags;
+  std::vector<std::int64_t> nodes;
+  std::vector<OsmMember> members;
+  const auto on_buffer = [&](const osmium::memory::Buffer& buffer) {
+    for (const osmium::Way& way : buffer.select<osmium::Way>()) {
+      if (is_deleted('w', way.id())) continue;
+      nodes.clear();
+      for (const osmium::NodeRef& node : way.nodes()) nodes.push_back(node.ref());
+      on_way({way.id(), way.version(), view_tags(way, tags), nodes});
+    }
+    for (const osmium::Relation& relation : buffer.select<osmium::Relation>()) {
+      if (is_deleted('r', relation.id())) continue;
+      members.clear();
+      for (const osmium::RelationMember& member : relation.members()) {
+        members.push_back({osmium::item_type_to_char(member.type()), member.ref(), member.role()});
+      }
+      on_relation({relation.id(), relation.version(), view_tags(relation, tags), members});
+    }
+  };
+  read(false, on_buffer, progress);
+}
+
+void OsmFile::read_nodes(const std::function<void(const OsmNode&)>& on_node, const Progress& progress) {
+  Tags tags;
+  const auto on_buffer = [&](const osmium::memory::Buffer& buffer) {
+    for (const osmium::Node& node : buffer.select<osmium::Node>()) {
+      if (is_deleted('n', node.id())) continue;
+      const osmium::Location place = node.location();
+      on_node({node.id(), place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt, view_tags(node, tags)});
+    }
+  };
+  read(true, on_buffer, progress);
+}
+
+}  // namespace waymark

@@ -1,0 +1,234 @@
+#include "preprocess/osm/osm_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <map>
+#include <unordered_map>
+
+namespace waymark {
+namespace {
+
+constexpr Location kNowhere = {INT32_MAX, INT32_MAX};
+constexpr std::int32_t kAntimeridian = 1'800'000'000;
+constexpr std::size_t kWaysThatImplyRelations = 20'000;
+
+// Editors number new objects from -1 in every file. Where two files disagree about such an id, each file's
+// negative ids are moved into a range of their own.
+constexpr std::int64_t kNegativeIdsPerFile = std::int64_t{1} << 48;
+
+// The position of `id` in `sorted`, or kNone. Quick if it lies just after `hint`, which it moves.
+template <class Id>
+Id find_id(const IdArray<Id, std::int64_t>& sorted, std::int64_t id, std::size_t& hint) {
+  const std::span<const std::int64_t> ids = sorted;
+  const auto belongs_at = [&](std::size_t at) { return (at == 0 || ids[at - 1] < id) && (at == ids.size() || id <= ids[at]); };
+  if (hint < ids.size() && ids[hint] < id) ++hint;
+  if (!belongs_at(hint)) hint = static_cast<std::size_t>(std::ranges::lower_bound(ids, id) - ids.begin());
+  return hint < ids.size() && ids[hint] == id ? id_at<Id>(hint) : kNone<Id>;
+}
+
+class MapReader {
+ public:
+  MapReader(std::span<OsmFile> files, std::span<const Profile> profiles, bool separate_negative_ids)
+      : files_(files), profiles_(profiles), separate_negative_ids_(separate_negative_ids) {
+    map_.rules.resize(profiles.size());
+  }
+
+  // Nothing if the files disagree about a negative id.
+  std::optional<RoadMap> read(const Progress& progress) && {
+    constexpr double kShareOfWays = 0.65;
+    const auto part = [&](double start, double share) {
+      return [&progress, start, share, this](double done) {
+        progress(start + share * (static_cast<double>(file_) + done) / static_cast<double>(files_.size()));
+      };
+    };
+    for (file_ = 0; file_ < files_.size(); ++file_) read_ways(part(0, kShareOfWays));
+    choose_ways();
+    for (file_ = 0; file_ < files_.size(); ++file_) {
+      files_[file_].read_nodes([&](const OsmNode& node) { add_node(node); }, part(kShareOfWays, 1 - kShareOfWays));
+    }
+    if (ids_clash_ && !separate_negative_ids_) return std::nullopt;
+    resolve_restrictions();
+    mend_nodes();
+    return std::move(map_);
+  }
+
+ private:
+  // One copy of a way. Overlapping files may hold several.
+  struct WayCopy {
+    std::int64_t id;
+    std::uint32_t version;
+    std::uint32_t position;  // In `copy_nodes_`, and times the number of profiles in `copy_rules_`.
+    NameId name;
+  };
+
+  struct Member {
+    char type;
+    std::int64_t id;
+    std::string role;
+  };
+
+  struct RelationCopy {
+    std::uint32_t version;
+    std::vector<Member> members;
+    std::vector<std::optional<RestrictionRules>> rules;  // By profile.
+  };
+
+  std::int64_t own_id(std::int64_t id) const {
+    const bool moves = separate_negative_ids_ && id < 0 && id > -kNegativeIdsPerFile;
+    return moves ? id - static_cast<std::int64_t>(file_) * kNegativeIdsPerFile : id;
+  }
+
+  void read_ways(const Progress& progress) {
+    std::size_t ways = 0;
+    std::size_t relations = 0;
+    files_[file_].read_ways_and_relations([&](const OsmWay& way) { ++ways, add_way(way); },
+                                          [&](const OsmRelation& relation) { ++relations, add_relation(relation); }, progress);
+    if (relations == 0 && ways >= kWaysThatImplyRelations) {
+      map_.warnings.push_back(fmt::format("{} has no relations, and so no turn restrictions: is it cut short or filtered?",
+                                          files_[file_].input().path.string()));
+    }
+  }
+
+  void add_way(const OsmWay& way) {
+    if (way.tags["highway"].empty() && way.tags["route"].empty()) return;
+    bool is_usable = false;
+    for (const Profile& profile : profiles_) is_usable |= copy_rules_.emplace_back(way_rules(profile, way.tags)).is_usable();
+    // An unusable copy still overrules an older one.
+    copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"), is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
+    if (is_usable) {
+      for (const std::int64_t node : way.nodes) copy_nodes_.items.push_back(own_id(node));
+    }
+    copy_nodes_.close_list("way nodes");
+  }
+
+  NameId name_id(std::string_view name) {
+    const auto [entry, added] = name_ids_.try_emplace(std::string(name), id_at<NameId>(name_ids_.size()));
+    if (added) {
+      map_.names.items.insert(map_.names.items.end(), name.begin(), name.end());
+      map_.names.close_list("letters in names");
+    }
+    return entry->second;
+  }
+
+  void add_relation(const OsmRelation& relation) {
+    if (!relation.tags["type"].starts_with("restriction")) return;
+    RelationCopy copy = {.version = relation.version};
+    for (const OsmMember& member : relation.members) copy.members.push_back({member.type, own_id(member.id), std::string(member.role)});
+    for (const Profile& profile : profiles_) copy.rules.push_back(restriction_rules(profile, relation.tags));
+    const auto [entry, added] = relations_.try_emplace(own_id(relation.id), copy);
+    RelationCopy& known = entry->second;
+    if (relation.id < 0 && !std::ranges::equal(known.members, copy.members, {}, &Member::id, &Member::id)) ids_clash_ = true;
+    if (std::pair(copy.version, copy.members.size()) >= std::pair(known.version, known.members.size())) known = std::move(copy);
+  }
+
+  // Keeps each way's newest copy, or of equally new ones the least clipped, and numbers the nodes that they name.
+  void choose_ways() {
+    std::ranges::sort(copies_, {}, [&](const WayCopy& copy) {
+      return std::tuple(copy.id, copy.version, copy_nodes_[copy.position].size(), copy.position);
+    });
+    map_.node_ids.assign(copy_nodes_.items.begin(), copy_nodes_.items.end());
+    boost::sort::pdqsort(map_.node_ids.begin(), map_.node_ids.end());
+    map_.node_ids.erase(std::unique(map_.node_ids.begin(), map_.node_ids.end()), map_.node_ids.end());
+    map_.locations.assign(map_.node_ids.size(), kNowhere);
+
+    map_.way_nodes.items.reserve(copy_nodes_.items.size());
+    for (std::size_t i = 0; i < copies_.size(); ++i) {
+      const WayCopy& copy = copies_[i];
+      const auto nodes = copy_nodes_[copy.position];
+      if (i + 1 < copies_.size() && copies_[i + 1].id == copy.id) {
+        if (copy.id < 0 && !std::ranges::equal(nodes, copy_nodes_[copies_[i + 1].position])) ids_clash_ = true;
+      } else if (!nodes.empty()) {
+        keep_way(copy);
+      }
+    }
+    release(copies_);
+    release(copy_nodes_);
+    release(copy_rules_);
+  }
+
+  void keep_way(const WayCopy& copy) {
+    map_.way_ids.push_back(copy.id);
+    map_.way_names.push_back(copy.name);
+    for (const std::int64_t node : copy_nodes_[copy.position]) map_.way_nodes.items.push_back(find_id(map_.node_ids, node, node_hint_));
+    map_.way_nodes.close_list("way nodes");
+    for (std::size_t i = 0; i < profiles_.size(); ++i) map_.rules[i].ways.push_back(copy_rules_[copy.position * profiles_.size() + i]);
+  }
+
+  void add_node(const OsmNode& node) {
+    const NodeId id = find_id(map_.node_ids, own_id(node.id), node_hint_);
+    if (id == kNone<NodeId> || !node.location) return;
+    if (node.id < 0 && map_.locations[id] != kNowhere && map_.locations[id] != *node.location) ids_clash_ = true;
+    map_.locations[id] = *node.location;
+    if (node.tags.empty()) return;
+    for (std::size_t i = 0; i < profiles_.size(); ++i) {
+      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{}) map_.rules[i].nodes.emplace_back(id, rules);
+    }
+  }
+
+  Restriction resolve(std::int64_t id, const RelationCopy& relation) {
+    Restriction restriction = {.osm_id = id};
+    std::size_t via_nodes = 0;
+    std::size_t way_hint = 0;
+    for (const Member& member : relation.members) {
+      if (member.role == "via" && member.type == 'n') {
+        restriction.via_node = find_id(map_.node_ids, member.id, node_hint_);
+        ++via_nodes;
+      } else if (member.role == "from" || member.role == "via" || member.role == "to") {
+        auto& ends = member.role == "from" ? restriction.from : restriction.to;
+        (member.role == "via" ? restriction.via_ways : ends).push_back(find_id(map_.way_ids, member.id, way_hint));
+        restriction.is_well_formed &= member.type == 'w';
+      }
+    }
+    restriction.is_well_formed &= !restriction.from.empty() && !restriction.to.empty() && (via_nodes == 1 || !restriction.via_ways.empty());
+    return restriction;
+  }
+
+  void resolve_restrictions() {
+    for (const auto& [id, relation] : relations_) {
+      Restriction restriction = resolve(id, relation);
+      for (std::size_t i = 0; i < profiles_.size(); ++i) {
+        const std::optional<RestrictionRules>& rules = relation.rules[i];
+        if (!rules) continue;
+        restriction.rules = *rules;
+        map_.rules[i].restrictions.push_back(restriction);
+      }
+    }
+  }
+
+  // Marks the missing nodes, and joins the two halves of a road that OSM had to split at the antimeridian.
+  void mend_nodes() {
+    map_.missing_nodes = static_cast<std::uint64_t>(std::ranges::count(map_.locations, kNowhere));
+    std::map<std::int32_t, NodeId> on_antimeridian;
+    for (NodeId& node : map_.way_nodes.items) {
+      const Location place = map_.locations[node];
+      if (place == kNowhere) node = kNone<NodeId>;
+      if (std::abs(place.lon) == kAntimeridian) node = on_antimeridian.try_emplace(place.lat, node).first->second;
+    }
+  }
+
+  std::span<OsmFile> files_;
+  std::span<const Profile> profiles_;
+  bool separate_negative_ids_;
+  std::size_t file_ = 0;  // The one being read.
+  bool ids_clash_ = false;
+  std::size_t node_hint_ = 0;
+
+  Array<WayCopy> copies_;
+  Lists<std::uint32_t, std::int64_t> copy_nodes_;
+  Array<WayRules> copy_rules_;
+  std::unordered_map<std::string, NameId> name_ids_;
+  std::map<std::int64_t, RelationCopy> relations_;
+  RoadMap map_;
+};
+
+}  // namespace
+
+RoadMap read_osm(std::span<OsmFile> files, std::span<const Profile> profiles, const Progress& progress) {
+  for (bool separate_negative_ids = false;; separate_negative_ids = true) {
+    if (auto map = MapReader(files, profiles, separate_negative_ids).read(progress)) return std::move(*map);
+  }
+}
+
+}  // namespace waymark

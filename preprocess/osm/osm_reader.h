@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "preprocess/network/road_map.h"
+#include "preprocess/osm/osm_file.h"
+
+namespace waymark {
+
+// Merges the files' roads into one map. Ways come first and then only the nodes that they name, so memory follows
+// the roads, and the order, size and sign of ids do not matter.
+RoadMap read_osm(std::span<OsmFile> files, std::span<const Profile> profiles, const Progress& progress);
+
+}  // namespace waymark

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+namespace waymark {
+
+// The files of data/profiles by name, embedded when the library is built.
+const std::map<std::string_view, std::string_view>& builtin_profiles();
+
+}  // namespace waymark

@@ -1,0 +1,214 @@
+#include "preprocess/profiles/profile.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "engine/base/profile_names.h"
+#include "engine/base/text_file.h"
+#include "preprocess/profiles/builtin.h"
+#include "preprocess/profiles/tag_values.h"
+#include "waymark/build.h"
+
+namespace waymark {
+namespace {
+
+struct Range {
+  double low;
+  double high;
+};
+
+constexpr Range kSize = {0, 1000};
+constexpr Range kSpeed = {0.1, 1000};
+constexpr Range kShare = {0.01, 10};
+constexpr Range kFactor = {1, 100};
+constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit TurnCost.
+
+// A value in a profile file, with what an error about it must say.
+class Field {
+ public:
+  Field(const toml::node* node, std::string name, const std::string& file) : node_(node), name_(std::move(name)), file_(file) {}
+
+  [[noreturn]] void fail(std::string_view complaint) const {
+    throw Error(ErrorCode::kBadInput, fmt::format("{}:{}: {} {}", file_, node_->source().begin.line, name_, complaint));
+  }
+
+  Field operator[](std::string_view key) const { return {node_ != nullptr ? table().get(key) : nullptr, child_name(key), file_}; }
+
+  Field required(std::string_view key) const {
+    if ((*this)[key].node_ == nullptr) throw Error(ErrorCode::kBadInput, fmt::format("{}: {} is missing", file_, child_name(key)));
+    return (*this)[key];
+  }
+
+  // A misspelt key must not pass for an absent one.
+  Field with_keys(std::initializer_list<std::string_view> keys) const {
+    for_each([&](std::string_view key, const Field& field) {
+      if (std::ranges::find(keys, key) == keys.end()) field.fail(fmt::format("is unknown; expected one of: {}", fmt::join(keys, ", ")));
+    });
+    return *this;
+  }
+
+  double number(Range range, double otherwise = 0) const {
+    if (node_ == nullptr) return otherwise;
+    const double value = node_->is_number() ? node_->value_or(-1.0) : -1;
+    if (!(value >= range.low && value <= range.high)) fail(fmt::format("must be a number from {} to {}", range.low, range.high));
+    return value;
+  }
+
+  bool flag(bool otherwise) const {
+    if (node_ != nullptr && !node_->is_boolean()) fail("must be true or false");
+    return node_ != nullptr ? node_->value_or(otherwise) : otherwise;
+  }
+
+  std::string text(const std::string& otherwise = {}) const {
+    if (node_ != nullptr && !node_->is_string()) fail("must be text in quotes");
+    return node_ != nullptr ? node_->value_or(otherwise) : otherwise;
+  }
+
+  std::vector<Field> list() const {
+    std::vector<Field> fields;
+    if (node_ == nullptr) return fields;
+    if (!node_->is_array()) fail("must be a list in square brackets");
+    for (const toml::node& element : *node_->as_array()) fields.emplace_back(&element, "an element of " + name_, file_);
+    return fields;
+  }
+
+  Words words() const {
+    Words words;
+    for (const Field& element : list()) words.insert(element.text());
+    return words;
+  }
+
+  NumberByWord numbers(Range range) const {
+    NumberByWord numbers;
+    for_each([&](std::string_view key, const Field& field) { numbers.emplace(key, field.number(range)); });
+    return numbers;
+  }
+
+  TagSet tag_set() const {
+    TagSet tags;
+    for_each([&](std::string_view key, const Field& field) { tags.emplace(key, field.words()); });
+    return tags;
+  }
+
+  NumberByTag numbers_by_tag(Range range) const {
+    NumberByTag numbers;
+    for_each([&](std::string_view key, const Field& field) { numbers.emplace(key, field.numbers(range)); });
+    return numbers;
+  }
+
+  TurnTimes::ByAngle by_angle() const {
+    TurnTimes::ByAngle seconds{};
+    const std::vector<Field> fields = list();
+    if (node_ != nullptr && fields.size() != seconds.size()) fail("must hold five numbers");
+    std::ranges::transform(fields, seconds.begin(), [](const Field& field) { return field.number(kSeconds); });
+    return seconds;
+  }
+
+ private:
+  const toml::table& table() const {
+    if (!node_->is_table()) fail("must be a table");
+    return *node_->as_table();
+  }
+
+  std::string child_name(std::string_view key) const { return fmt::format("{}{}{}", name_, name_.empty() ? "" : ".", key); }
+
+  void for_each(const std::function<void(std::string_view, const Field&)>& visit) const {
+    if (node_ == nullptr) return;
+    for (const auto& [key, node] : table()) visit(key.str(), Field(&node, child_name(key.str()), file_));
+  }
+
+  const toml::node* node_;  // Null if the file leaves it out.
+  std::string name_;
+  const std::string& file_;
+};
+
+void read_vehicle(const Field& root, Profile& profile) {
+  const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load"});
+  profile.height_m = vehicle["height"].number(kSize);
+  profile.width_m = vehicle["width"].number(kSize);
+  profile.length_m = vehicle["length"].number(kSize);
+  profile.weight_t = vehicle["weight"].number(kSize);
+  profile.axle_load_t = vehicle["axle_load"].number(kSize);
+}
+
+void read_access(const Field& root, Profile& profile) {
+  const Field access = root["access"].with_keys({"classes", "open", "closed"});
+  for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
+  profile.open_values = access.required("open").words();
+  profile.closed_values = access.required("closed").words();
+  profile.closed_ways = root["closed"].tag_set();
+
+  const Field oneway = root["oneway"].with_keys({"obey", "implied"});
+  profile.obeys_oneway = oneway["obey"].flag(true);
+  profile.implied_oneway = oneway["implied"].tag_set();
+
+  const Field barriers = root["barriers"].with_keys({"passable", "blocking"});
+  profile.passable_barriers = barriers["passable"].words();
+  profile.blocking_barriers = barriers["blocking"].tag_set();
+}
+
+void read_speeds(const Field& root, Profile& profile) {
+  const Field speed = root["speed"].with_keys({"top", "share_of_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
+  profile.top_speed_kmh = speed.required("top").number(kSpeed);
+  profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
+  profile.highway_speeds = speed.required("highway").numbers(kSpeed);
+  profile.permission_speeds = speed["highway_by_permission"].numbers(kSpeed);
+  profile.route_speeds = speed["route"].numbers(kSpeed);
+  for (const auto& [zone, limit] : speed["zones"].numbers(kSpeed)) profile.zone_limits[to_lower(zone)] = limit;
+  profile.speed_caps = speed["caps"].numbers_by_tag(kSpeed);
+  profile.dislikes = root["dislike"].numbers_by_tag(kFactor);
+  profile.delays = root["delays"].numbers_by_tag(kSeconds);
+}
+
+void read_turns(const Field& root, Profile& profile) {
+  const Field turns = root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn", "turning_places"});
+  const std::string side = turns["driving_side"].text("auto");
+  if (side != "auto" && side != "right" && side != "left") turns["driving_side"].fail(R"(must be "auto", "right" or "left")");
+  if (side != "right") profile.turns.side = side == "left" ? DrivingSide::kLeft : DrivingSide::kUnknown;
+  profile.turns.with_traffic = turns["with_traffic"].by_angle();
+  profile.turns.across_traffic = turns["across_traffic"].by_angle();
+  profile.turns.u_turn_s = turns["u_turn"].number(kSeconds);
+  profile.turning_places = turns["turning_places"].tag_set();
+}
+
+Profile parse_profile(std::string definition, const std::string& file) {
+  toml::table document;
+  try {
+    document = toml::parse(definition);
+  } catch (const toml::parse_error& error) {
+    throw Error(ErrorCode::kBadInput, fmt::format("{}:{}: {}", file, error.source().begin.line, error.description()));
+  }
+  const Field root = Field(&document, "", file).with_keys({"name", "continue_straight", "vehicle", "access", "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns"});
+  Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
+  const auto fits_url = [](unsigned char letter) { return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-'); };
+  if (profile.name.empty() || !std::ranges::all_of(profile.name, fits_url)) root["name"].fail("must consist of letters, digits, _ and -");
+  profile.continue_straight = root["continue_straight"].flag(false);
+  read_vehicle(root, profile);
+  read_access(root, profile);
+  read_speeds(root, profile);
+  read_turns(root, profile);
+  return profile;
+}
+
+}  // namespace
+
+std::string_view builtin_profile(std::string_view name) {
+  const std::string_view resolved = resolve_alias(name);
+  if (builtin_profiles().contains(resolved)) return builtin_profiles().at(resolved);
+  if (resolved == "truck" || resolved == "bike" || resolved == "foot") {
+    throw Error(ErrorCode::kNotImplemented, fmt::format("the profile {} is not implemented", resolved));
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [known, text] : builtin_profiles()) names.push_back(known);
+  throw Error(ErrorCode::kBadInput, fmt::format("no built-in profile is called \"{}\"; there is: {}", name, fmt::join(names, ", ")));
+}
+
+Profile load_profile(const std::string& name_or_path) {
+  const bool is_path = name_or_path.find_first_of("./") != std::string::npos;
+  return parse_profile(is_path ? read_text_file(name_or_path) : std::string(builtin_profile(name_or_path)), name_or_path);
+}
+
+}  // namespace waymark

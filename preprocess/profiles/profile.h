@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace waymark {
+
+using Words = std::set<std::string, std::less<>>;
+using NumberByWord = std::map<std::string, double, std::less<>>;
+using TagSet = std::map<std::string, Words, std::less<>>;             // Values by key.
+using NumberByTag = std::map<std::string, NumberByWord, std::less<>>;  // By key, then value.
+
+enum class DrivingSide : std::uint8_t { kUnknown, kRight, kLeft };
+
+struct TurnTimes {
+  using ByAngle = std::array<double, 5>;  // Seconds at 0, 45, 90, 135 and 180 degrees.
+
+  DrivingSide side = DrivingSide::kRight;
+  ByAngle with_traffic{};
+  ByAngle across_traffic{};
+  double u_turn_s = 0;
+  bool u_turns_anywhere = false;
+};
+
+// A profile file, parsed. data/profiles/car.toml explains each field.
+struct Profile {
+  std::string name;
+  std::string definition;
+  bool continue_straight = false;
+
+  double height_m = 0;
+  double width_m = 0;
+  double length_m = 0;
+  double weight_t = 0;
+  double axle_load_t = 0;
+
+  std::vector<std::string> classes;
+  Words open_values;
+  Words closed_values;
+  TagSet closed_ways;
+  bool obeys_oneway = true;
+  TagSet implied_oneway;
+
+  double top_speed_kmh = 0;
+  double share_of_limit = 1;
+  NumberByWord highway_speeds;
+  NumberByWord permission_speeds;
+  NumberByWord route_speeds;
+  NumberByWord zone_limits;
+  NumberByTag speed_caps;
+  NumberByTag dislikes;
+
+  Words passable_barriers;
+  TagSet blocking_barriers;
+  NumberByTag delays;
+  TagSet turning_places;
+  TurnTimes turns;
+};
+
+// Takes a built-in profile's name or a file's path. Throws kBadInput, with the line of a mistake.
+Profile load_profile(const std::string& name_or_path);
+
+}  // namespace waymark

@@ -1,0 +1,201 @@
+#include "preprocess/profiles/rules.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/cost.h"
+#include "preprocess/profiles/tag_values.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::array<std::string_view, 2> kDirections = {"forward", "backward"};
+constexpr double kLongestCrossingS = 7 * 86400;
+
+bool has_any(const Tags& tags, const TagSet& wanted) {
+  return std::ranges::any_of(tags, [&](const Tag& tag) {
+    const auto values = wanted.find(tag.key);
+    return values != wanted.end() && values->second.contains(tag.value);
+  });
+}
+
+std::optional<double> look_up(const NumberByWord& numbers, std::string_view word) {
+  const auto found = numbers.find(word);
+  return found == numbers.end() ? std::nullopt : std::optional(found->second);
+}
+
+// Calls `visit` with the number of each tag that has one.
+template <class Visit>
+void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& visit) {
+  for (const Tag& tag : tags) {
+    const auto by_value = numbers.find(tag.key);
+    if (by_value == numbers.end()) continue;
+    if (const auto number = look_up(by_value->second, tag.value)) visit(*number);
+  }
+}
+
+// `key:direction` if there is one, else `key`.
+std::string_view directed(const Tags& tags, std::string_view key, std::string_view direction) {
+  const std::string_view value = direction.empty() ? "" : tags.get(key, direction);
+  return value.empty() ? tags[key] : value;
+}
+
+// A list admits whom any of its parts admits.
+std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
+  std::optional<Access> best;
+  for (const std::string_view part : split_list(list)) {
+    const std::string value = to_lower(part);
+    if (value == "unknown") continue;
+    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kRestricted;
+    if (profile.closed_values.contains(value)) access = Access::kClosed;
+    best = std::max(best.value_or(access), access);
+  }
+  return best;
+}
+
+std::optional<Access> class_access(const Profile& profile, const Tags& tags, std::string_view direction) {
+  for (const std::string& name : profile.classes) {
+    if (const auto access = parse_access(profile, directed(tags, name, direction))) return access;
+  }
+  return std::nullopt;
+}
+
+std::optional<Access> tagged_access(const Profile& profile, const Tags& tags, std::string_view direction) {
+  const auto access = class_access(profile, tags, direction);
+  return access ? access : parse_access(profile, directed(tags, "access", direction));
+}
+
+bool is_too_big(const Profile& profile, const Tags& tags, std::string_view direction) {
+  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("max") && tag.key != "maxspeed"; })) return false;
+  const auto exceeds = [&](double size, std::string_view key, auto parse) {
+    const auto parts = split_list(directed(tags, key, direction));
+    return std::ranges::any_of(parts, [&](std::string_view part) { return size > parse(part).value_or(size) + 1e-9; });
+  };
+  return exceeds(profile.height_m, "maxheight", parse_length_m) ||
+         exceeds(profile.height_m, "maxheight:physical", parse_length_m) ||
+         exceeds(profile.width_m, "maxwidth", parse_length_m) ||
+         exceeds(profile.width_m, "maxwidth:physical", parse_length_m) ||
+         exceeds(profile.length_m, "maxlength", parse_length_m) ||
+         exceeds(profile.weight_t, "maxweight", parse_weight_t) ||
+         exceeds(profile.weight_t, "maxweightrating", parse_weight_t) ||
+         exceeds(profile.axle_load_t, "maxaxleload", parse_weight_t);
+}
+
+// The value of `key:class` for the vehicle's most specific class that has one.
+std::string_view class_value(const Profile& profile, const Tags& tags, std::string_view key) {
+  for (const std::string& name : profile.classes) {
+    if (const std::string_view value = tags.get(key, name); !value.empty()) return value;
+  }
+  return {};
+}
+
+std::array<bool, 2> open_directions(const Profile& profile, const Tags& tags) {
+  std::string_view tagged = class_value(profile, tags, "oneway");
+  if (tagged.empty() && !profile.obeys_oneway) return {true, true};
+  const std::string value = to_lower(tagged.empty() ? tags["oneway"] : tagged);
+  if (value == "yes" || value == "true" || value == "1") return {true, false};
+  if (value == "-1" || value == "reverse") return {false, true};
+  if (value == "reversible") return {false, false};  // Its direction depends on the hour.
+  if (value == "no" || value == "false" || value == "0" || value == "alternating") return {true, true};
+  return {true, !has_any(tags, profile.implied_oneway)};
+}
+
+// The lowest of a list.
+std::optional<double> parse_speed_limit(const Profile& profile, std::string_view list) {
+  std::optional<double> lowest;
+  for (const std::string_view part : split_list(list)) {
+    const std::string zone = to_lower(part);
+    std::optional<double> limit = parse_speed_kmh(part);
+    if (!limit) limit = look_up(profile.zone_limits, zone);
+    if (!limit) limit = look_up(profile.zone_limits, std::string_view(zone).substr(zone.find(':') + 1));
+    if (limit && *limit >= 1) lowest = std::min(lowest.value_or(*limit), *limit);
+  }
+  return lowest;
+}
+
+std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std::string_view direction) {
+  std::optional<double> limit = parse_speed_limit(profile, class_value(profile, tags, "maxspeed"));
+  if (!limit) limit = parse_speed_limit(profile, tags.get("maxspeed", direction));
+  for (const std::string_view key : {"maxspeed", "maxspeed:type", "source:maxspeed", "zone:maxspeed"}) {
+    if (!limit) limit = parse_speed_limit(profile, tags[key]);
+  }
+  const std::optional<double> advised = parse_speed_limit(profile, directed(tags, "maxspeed:advisory", direction));
+  return advised ? std::min(limit.value_or(*advised), *advised) : limit;
+}
+
+// How a way of its kind is used before its other tags have a say.
+struct Kind {
+  double speed_kmh;
+  bool needs_permission;
+  bool is_ferry;
+};
+
+std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
+  if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
+    // A ferry that lists passengers or bicycles and is silent on this vehicle does not take it.
+    const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
+    return Kind{*speed, (lists("foot") || lists("bicycle")) && !profile.highway_speeds.contains(tags["ferry"]), true};
+  }
+  if (const auto speed = look_up(profile.highway_speeds, tags["highway"])) return Kind{*speed, false, false};
+  if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return Kind{*speed, true, false};
+  return std::nullopt;
+}
+
+double speed_on(const Profile& profile, const Tags& tags, const Kind& kind, std::string_view direction) {
+  const std::optional<double> limit = speed_limit(profile, tags, direction);
+  double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
+  if (kind.needs_permission && !kind.is_ferry) speed = std::min(speed, kind.speed_kmh);
+  for_each_number(tags, profile.speed_caps, [&](double cap) { speed = std::min(speed, cap); });
+  return speed;
+}
+
+Access node_access(const Profile& profile, const Tags& tags) {
+  if (is_too_big(profile, tags, "")) return Access::kClosed;
+  const std::string_view barrier = tags["barrier"];
+  // On a crossing, access tags speak of those who cross.
+  if (barrier.empty() && tags["highway"] == "crossing") return Access::kOpen;
+  if (const auto access = tagged_access(profile, tags, "")) return *access;
+  if (barrier.empty()) return Access::kOpen;
+  const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
+  const bool passes = std::ranges::all_of(split_list(barrier), is_passable) && !has_any(tags, profile.blocking_barriers);
+  return passes ? Access::kOpen : Access::kClosed;
+}
+
+}  // namespace
+
+WayRules way_rules(const Profile& profile, const Tags& tags) {
+  WayRules rules;
+  const std::optional<Kind> kind = kind_of(profile, tags);
+  if (!kind || has_any(tags, profile.closed_ways)) return rules;
+
+  const std::array<bool, 2> open = open_directions(profile, tags);
+  for (std::size_t i = 0; i < kDirections.size(); ++i) {
+    if (!open[i] || is_too_big(profile, tags, kDirections[i])) continue;
+    rules.access[i] = kind->needs_permission ? class_access(profile, tags, kDirections[i]).value_or(Access::kClosed)
+                                             : tagged_access(profile, tags, kDirections[i]).value_or(Access::kOpen);
+    rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, kDirections[i]));
+  }
+  rules.is_ferry = kind->is_ferry;
+  if (const auto seconds = parse_duration_s(tags["duration"]); seconds && kind->is_ferry && *seconds <= kLongestCrossingS) {
+    rules.duration.fill(static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond)));
+  }
+  for_each_number(tags, profile.dislikes, [&](double factor) { rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor)); });
+  rules.is_roundabout = tags["junction"] == "roundabout" && open[0] && !open[1];
+  if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
+  if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
+  return rules;
+}
+
+NodeRules node_rules(const Profile& profile, const Tags& tags) {
+  double delay_s = 0;
+  for_each_number(tags, profile.delays, [&](double seconds) { delay_s = std::max(delay_s, seconds); });
+  const std::string_view signal_faces = tags["traffic_signals:direction"];
+  const std::string_view faces = signal_faces.empty() ? tags["direction"] : signal_faces;
+  const auto delay = static_cast<std::uint16_t>(std::lround(delay_s * kTicksPerSecond));
+  NodeRules rules = {node_access(profile, tags), has_any(tags, profile.turning_places), {delay, delay}};
+  if (faces == "forward") rules.delay[1] = 0;
+  if (faces == "backward") rules.delay[0] = 0;
+  return rules;
+}
+
+}  // namespace waymark

@@ -1,0 +1,130 @@
+#include "preprocess/profiles/tag_values.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <span>
+
+namespace waymark {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  double factor;
+};
+
+constexpr double kFoot = 0.3048;
+constexpr double kInch = 0.0254;
+constexpr double kPound = 0.000'453'592'37;
+
+// clang-format off
+constexpr auto kSpeedUnits = std::to_array<Unit>({
+    {"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"kmph", 1}, {"km", 1},
+    {"mph", 1.609344}, {"knots", 1.852}, {"knot", 1.852}, {"kn", 1.852}});
+constexpr auto kLengthUnits = std::to_array<Unit>({
+    {"", 1}, {"m", 1}, {"meter", 1}, {"meters", 1}, {"metre", 1}, {"metres", 1}, {"cm", 0.01}, {"mm", 0.001},
+    {"'", kFoot}, {"ft", kFoot}, {"feet", kFoot}, {"foot", kFoot}, {"’", kFoot}, {"′", kFoot},
+    {"\"", kInch}, {"''", kInch}, {"in", kInch}, {"inch", kInch}, {"inches", kInch}, {"”", kInch}, {"″", kInch}});
+constexpr auto kWeightUnits = std::to_array<Unit>({
+    {"", 1}, {"t", 1}, {"to", 1}, {"ton", 1}, {"tons", 1}, {"tonne", 1}, {"tonnes", 1}, {"kg", 0.001},
+    {"st", 2000 * kPound}, {"lt", 2240 * kPound}, {"lb", kPound}, {"lbs", kPound}});
+constexpr auto kTimeUnits = std::to_array<Unit>({
+    {"", 60}, {"s", 1}, {"sec", 1}, {"seconds", 1}, {"m", 60}, {"min", 60}, {"mins", 60}, {"minute", 60},
+    {"minutes", 60}, {"h", 3600}, {"hr", 3600}, {"hrs", 3600}, {"hour", 3600}, {"hours", 3600},
+    {"d", 86400}, {"dt", 86400}, {"day", 86400}, {"days", 86400}});
+// clang-format on
+
+constexpr std::string_view kDigits = "0123456789";
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::string_view take(std::string_view& text, std::size_t length) {
+  const std::string_view head = text.substr(0, length);
+  text.remove_prefix(head.size());
+  return head;
+}
+
+// A comma is the decimal point, unless the unit is so small that it must be grouping thousands.
+std::optional<double> parse_number(std::string_view text, double unit) {
+  std::string digits(text);
+  if (unit <= 0.001 && digits.size() > 4 && digits[digits.size() - 4] == ',') std::erase(digits, ',');
+  std::ranges::replace(digits, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed);
+  if (error != std::errc() || end != digits.data() + digits.size()) return std::nullopt;
+  return value;
+}
+
+// Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number after feet means inches.
+std::optional<double> parse_amount(std::string_view original, std::span<const Unit> units) {
+  const std::string lower = to_lower(trim(original));
+  double total = 0;
+  std::optional<double> last_factor;
+  for (std::string_view rest = lower; !rest.empty();) {
+    const std::string_view number = take(rest, rest.find_first_not_of("0123456789.,"));
+    const std::string_view name = trim(take(rest, rest.find_first_of(kDigits)));
+    const auto unit = std::ranges::find(units, name, &Unit::name);
+    if (unit == units.end()) return std::nullopt;
+    const double factor = name.empty() && last_factor == kFoot ? kInch : unit->factor;
+    const std::optional<double> value = parse_number(number, factor);
+    if (!value || (last_factor && factor >= *last_factor)) return std::nullopt;
+    total += *value * factor;
+    last_factor = factor;
+  }
+  return total > 0 ? std::optional(total) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split_list(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (; !text.empty(); take(text, 1)) {
+    if (const std::string_view part = trim(take(text, text.find_first_of(";|"))); !part.empty()) parts.push_back(part);
+  }
+  return parts;
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::optional<double> parse_speed_kmh(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return parse_amount(text, kSpeedUnits);
+  const std::string country = to_lower(text.substr(0, colon));
+  std::string_view zone = text.substr(colon + 1);
+  if (zone.starts_with("zone")) take(zone, zone.starts_with("zone:") ? 5 : 4);
+  const bool in_miles = (country == "gb" || country == "uk" || country == "us") && zone.find_first_not_of(kDigits) == std::string_view::npos;
+  return parse_amount(std::string(zone) + (in_miles ? "mph" : ""), kSpeedUnits);
+}
+
+std::optional<double> parse_length_m(std::string_view text) { return parse_amount(text, kLengthUnits); }
+
+std::optional<double> parse_weight_t(std::string_view text) { return parse_amount(text, kWeightUnits); }
+
+std::optional<double> parse_duration_s(std::string_view text) {
+  std::string spelled = to_lower(trim(text));
+  if (spelled.starts_with('p')) {
+    // Before the T of ISO 8601, an M would be months.
+    if (spelled.find('m') < spelled.find('t')) return std::nullopt;
+    spelled.erase(0, spelled.starts_with("pt") ? 2 : 1);
+  } else if (const std::size_t hours = spelled.find(':'); hours != std::string::npos) {
+    if (spelled.ends_with('h')) spelled.pop_back();
+    spelled[hours] = 'h';
+    if (const std::size_t minutes = spelled.find(':'); minutes != std::string::npos) {
+      spelled[minutes] = 'm';
+      spelled += 's';
+    }
+  }
+  return parse_amount(spelled, kTimeUnits);
+}
+
+}  // namespace waymark
