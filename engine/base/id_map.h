@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,9 @@ class DenseMap {
   }
 
   const T* find(Id id) const { return slots_[id].generation == generation_ ? &slots_[id].value : nullptr; }
+
+  // Whether the id is present, and its value if so. Unlike `find`, this lets the caller avoid a branch.
+  std::pair<bool, const T&> peek(Id id) const { return {slots_[id].generation == generation_, slots_[id].value}; }
 
   // The id must be present.
   T& at(Id id) { return slots_[id].value; }
@@ -49,52 +53,69 @@ template <class Id, class T>
 class SparseMap {
  public:
   void clear() {
-    for (const std::uint32_t position : used_) ids_[position] = kNone<Id>;
-    used_.clear();
+    for (const Entry& entry : std::span(entries_).subspan(1, size_)) slots_[entry.slot] = {};
+    size_ = 0;
   }
 
   const T* find(Id id) const {
-    const std::uint32_t position = probe(id);
-    return ids_[position] == id ? &values_[position] : nullptr;
+    const std::uint32_t entry = slots_[probe(id)].entry;
+    return entry != 0 ? &entries_[entry].value : nullptr;
   }
 
-  T& at(Id id) { return values_[probe(id)]; }
+  std::pair<bool, const T&> peek(Id id) const {
+    const std::uint32_t entry = slots_[probe(id)].entry;
+    return {entry != 0, entries_[entry].value};
+  }
+
+  T& at(Id id) { return entries_[slots_[probe(id)].entry].value; }
 
   // Adding a value may move the others.
   std::pair<T&, bool> find_or_add(Id id) {
-    if (used_.size() * kSparseness > mask_) [[unlikely]] grow();
-    const std::uint32_t position = probe(id);
-    const bool added = std::exchange(ids_[position], id) != id;
-    if (added) used_.push_back(position);
-    return {values_[position], added};
+    std::uint32_t slot = probe(id);
+    if (slots_[slot].entry != 0) return {entries_[slots_[slot].entry].value, false};
+    if (++size_ > mask_ / kSparseness) [[unlikely]] {
+      grow();
+      slot = probe(id);
+    }
+    slots_[slot] = {id, static_cast<std::uint32_t>(size_)};
+    entries_[size_].slot = slot;
+    return {entries_[size_].value, true};
   }
 
  private:
   static constexpr std::size_t kSparseness = 4;
 
+  struct Slot {
+    Id id = kNone<Id>;
+    std::uint32_t entry = 0;  // The first entry is never used.
+  };
+
+  struct Entry {
+    T value;
+    std::uint32_t slot;
+  };
+
   std::uint32_t probe(Id id) const {
-    auto position = static_cast<std::uint32_t>((index(id) * 0x9E37'79B9'7F4A'7C15ULL) >> shift_);
-    while (ids_[position] != id && ids_[position] != kNone<Id>) position = (position + 1) & mask_;
-    return position;
+    std::size_t slot = (index(id) * 0x9E37'79B9'7F4A'7C15ULL) >> shift_;
+    // One branch, taken only on a collision: whether an id is present is too random to predict.
+    while (std::min(index(slots_[slot].id) ^ index(id), slots_[slot].entry) != 0) slot = (slot + 1) & mask_;
+    return static_cast<std::uint32_t>(slot);
   }
 
   [[gnu::noinline]] void grow() {
     mask_ = 2 * mask_ + 1;
     --shift_;
-    const auto old_ids = std::exchange(ids_, std::vector<Id>(mask_ + 1, kNone<Id>));
-    const auto old_values = std::exchange(values_, std::vector<T>(mask_ + 1));
-    for (std::uint32_t& position : used_) {
-      const std::uint32_t old_position = std::exchange(position, probe(old_ids[position]));
-      ids_[position] = old_ids[old_position];
-      values_[position] = old_values[old_position];
+    entries_.resize(mask_ / kSparseness + 1);
+    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(mask_ + 1))) {
+      if (old.entry != 0) slots_[entries_[old.entry].slot = probe(old.id)] = old;
     }
   }
 
-  std::size_t mask_ = 63;
-  std::size_t shift_ = 58;  // Keeps as many of the hash's top bits as the mask has.
-  std::vector<Id> ids_ = std::vector<Id>(mask_ + 1, kNone<Id>);
-  std::vector<T> values_ = std::vector<T>(mask_ + 1);
-  std::vector<std::uint32_t> used_;
+  std::size_t size_ = 0;
+  std::size_t mask_ = 511;
+  std::size_t shift_ = 55;  // Keeps as many of the hash's top bits as the mask has.
+  std::vector<Slot> slots_ = std::vector<Slot>(mask_ + 1);
+  std::vector<Entry> entries_ = std::vector<Entry>(mask_ / kSparseness + 1);
 };
 
 }  // namespace waymark

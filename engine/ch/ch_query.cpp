@@ -13,15 +13,24 @@ Rank root_of(Climb& climb, Rank rank) {
 }  // namespace
 
 Weight ChQuery::search(Seeds sources, Seeds targets) {
-  forward_.run(hierarchy_, Direction::kForward, sources);
-  backward_.run(hierarchy_, Direction::kBackward, targets);
+  forward_.start(hierarchy_, Direction::kForward, sources);
+  backward_.start(hierarchy_, Direction::kBackward, targets);
+  // Taking turns lets each climb's memory arrive while the other works.
+  for (bool busy = true; busy;) {
+    busy = forward_.step();
+    busy |= backward_.step();
+  }
+  forward_.finish();
+  backward_.finish();
+  // Each entrance left costs a row of the table. More pruning would wait for more memory than it saves.
+  forward_.prune_entrances(1);
 
   best_ = kUnreachable;
   for (const Hub& hub : forward_.hubs()) meet_at(hub.rank);
 
   top_weight_ = kInfinity;
   for (const Hub& entry : forward_.entrances()) {
-    if (entry.cost.weight > best_.weight) break;
+    if (entry.cost.weight > best_.weight) continue;
     Weight rest = kInfinity;
     for (const Hub& exit : backward_.entrances()) {
       rest = std::min(rest, hierarchy_.top_weight(entry.rank, exit.rank) + exit.cost.weight);
@@ -77,26 +86,40 @@ void ChQuery::climb_top(Climb& climb, Direction direction, std::span<const Hub> 
 }
 
 std::span<const std::uint32_t> ChQuery::unpack() {
-  // A stack of edges, with the path's first on top.
   pending_.clear();
-  const auto push_chain = [&](Climb& climb, Direction direction) {
+  const auto add_chain = [&](Climb& climb, Direction direction) {
     for (Rank upper = summit_, lower{}; (lower = climb.search().parent(upper)) != kNone<Rank>; upper = lower) {
-      pending_.push_back(hierarchy_.edge_between(lower, upper, direction));
+      pending_.push_back({hierarchy_.edge_between(lower, upper, direction), 0});
     }
   };
-  push_chain(backward_, Direction::kBackward);
+  add_chain(forward_, Direction::kForward);
   std::ranges::reverse(pending_);
-  push_chain(forward_, Direction::kForward);
-
-  payloads_.clear();
-  while (!pending_.empty()) {
-    Halves halves = hierarchy_.halves[pending_.back()];
-    pending_.pop_back();
-    for (; halves.first != Halves::kOriginal; halves = hierarchy_.halves[halves.first]) {
-      pending_.push_back(halves.second);
-    }
-    payloads_.push_back(halves.second);
+  add_chain(backward_, Direction::kBackward);
+  links_.clear();
+  for (Pending& edge : pending_) {
+    edge.link = static_cast<std::uint32_t>(links_.size());
+    links_.push_back({.next = edge.link + 1});
   }
+
+  // Breadth first, into a linked list. Depth first would wait for each shortcut's memory in turn.
+  for (std::size_t i = 0; i < pending_.size(); ++i) {
+    const auto [edge, link] = pending_[i];
+    const Halves halves = hierarchy_.halves[edge];
+    if (halves.first == Halves::kOriginal) {
+      links_[link].payload = halves.second;
+      continue;
+    }
+    __builtin_prefetch(&hierarchy_.halves[halves.first]);
+    __builtin_prefetch(&hierarchy_.halves[halves.second]);
+    const auto added = static_cast<std::uint32_t>(links_.size());
+    links_.push_back({.next = std::exchange(links_[link].next, added)});
+    pending_.push_back({halves.first, link});
+    pending_.push_back({halves.second, added});
+  }
+
+  payloads_.resize(links_.size());
+  std::uint32_t link = 0;
+  for (std::uint32_t& payload : payloads_) payload = links_[std::exchange(link, links_[link].next)].payload;
   return payloads_;
 }
 

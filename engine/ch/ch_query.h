@@ -32,6 +32,18 @@ class ChQuery {
   void add_to(SearchStats& stats);
 
  private:
+  // One place in the path being unpacked.
+  struct Link {
+    std::uint32_t next;
+    std::uint32_t payload;
+  };
+
+  // An edge that is yet to be unpacked, and its place.
+  struct Pending {
+    std::uint32_t edge;
+    std::uint32_t link;
+  };
+
   void meet_at(Rank rank);
   void climb_top(Climb& climb, Direction direction, std::span<const Hub> starts, std::span<const Hub> ends);
 
@@ -43,7 +55,8 @@ class ChQuery {
   std::vector<Hub> exits_;         // and where they leave it.
   Cost best_ = kUnreachable;
   Rank summit_ = kNone<Rank>;
-  std::vector<std::uint32_t> pending_;
+  std::vector<Pending> pending_;
+  std::vector<Link> links_;
   std::vector<std::uint32_t> payloads_;
 };
 

@@ -5,6 +5,9 @@ namespace {
 
 constexpr std::size_t kTargetsPerBlock = 32;
 
+// Each round reads a column of the top's table, and saves an edge in every batch for each entrance that it drops.
+constexpr std::size_t kPruningRounds = 2;
+
 // The backward climbs of one block of targets.
 struct Descents {
   Lists<std::uint32_t, ChEdge> exits;
@@ -17,7 +20,7 @@ Descents descend_to(const Hierarchy& hierarchy, std::span<const std::vector<Seed
   Climb climb;
   for (const std::vector<Seed>& target : targets) {
     climb.run(hierarchy, Direction::kBackward, target);
-    climb.prune_entrances(hierarchy, Direction::kBackward);
+    climb.prune_entrances(kPruningRounds);
     climb.search().add_to(descents.stats);
     for (const Hub& exit : climb.entrances()) descents.exits.items.push_back({exit.rank, exit.cost});
     descents.hubs.items.insert(descents.hubs.items.end(), climb.hubs().begin(), climb.hubs().end());

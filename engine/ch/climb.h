@@ -19,20 +19,27 @@ class Climb {
  public:
   void run(const Hierarchy& hierarchy, Direction direction, Seeds seeds);
 
-  // Drops the entrances that are cheaper to reach through another one. Worth it if they are used many times.
-  void prune_entrances(const Hierarchy& hierarchy, Direction direction);
+  // The same in parts, so that two climbs can take turns. `step` settles a vertex, unless none is left.
+  void start(const Hierarchy& hierarchy, Direction direction, Seeds seeds);
+  bool step();
+  void finish();
+
+  // Each round takes the next nearest entrance, and drops those that are cheaper to reach through it.
+  void prune_entrances(std::size_t rounds);
 
   // The vertices below the top at which a lightest path may turn downwards.
   const std::vector<Hub>& hubs() const { return hubs_; }
 
-  // The vertices at which a lightest path may enter the top, nearest first.
+  // The vertices at which a lightest path may enter the top.
   const std::vector<Hub>& entrances() const { return entrances_; }
 
   Search<Rank, Cost, SparseMap>& search() { return search_; }
 
  private:
-  bool is_stalled(const Hierarchy& hierarchy, Direction direction, const Hub& hub);
+  void reach(Rank rank, Cost cost, Rank parent);
 
+  const Hierarchy* hierarchy_ = nullptr;
+  Direction direction_ = Direction::kForward;
   Search<Rank, Cost, SparseMap> search_;
   std::vector<Hub> hubs_;
   std::vector<Hub> entrances_;

@@ -54,12 +54,17 @@ class Search {
   // Offers `vertex` at `cost`, and tells whether that is the best so far. A seed has no parent.
   template <class Potential = NoPotential>
   bool offer(Vertex vertex, Value cost, Vertex parent = kNone<Vertex>, const Potential& potential = {}) {
-    if (weight_of(cost) >= kInfinity) return false;
-    const auto [label, added] = labels_.find_or_add(vertex);
-    if (!added && !(cost < label.cost)) return false;
-    label = {cost, parent, static_cast<std::uint32_t>(weight_of(cost) + potential(vertex))};
-    queue_.push(label.key, vertex);
+    Label* const label = improve(vertex, cost, parent);
+    if (label == nullptr) return false;
+    label->key = static_cast<std::uint32_t>(weight_of(cost) + potential(vertex));
+    queue_.push(label->key, vertex);
     return true;
+  }
+
+  // Like `offer`, for a vertex that the search is not to go on from. Tells whether it is reached for the first time.
+  bool note(Vertex vertex, Value cost, Vertex parent) {
+    const Label* const label = improve(vertex, cost, parent);
+    return label != nullptr && label->key == kNew;
   }
 
   template <class Edges, class Potential = NoPotential>
@@ -90,6 +95,12 @@ class Search {
   // Null if the vertex has not been reached.
   const Label* find(Vertex vertex) const { return labels_.find(vertex); }
 
+  // kInfinity if the vertex has not been reached.
+  Weight weight(Vertex vertex) const {
+    const auto [reached, label] = labels_.peek(vertex);
+    return std::max(weight_of(label.cost), reached ? 0 : kInfinity);
+  }
+
   // These two need a reached vertex.
   Value cost(Vertex vertex) { return labels_.at(vertex).cost; }
   Vertex parent(Vertex vertex) { return labels_.at(vertex).parent; }
@@ -100,6 +111,15 @@ class Search {
 
  private:
   static constexpr std::uint32_t kSettled = UINT32_MAX;
+  static constexpr std::uint32_t kNew = UINT32_MAX - 1;
+
+  Label* improve(Vertex vertex, Value cost, Vertex parent) {
+    if (weight_of(cost) >= kInfinity) return nullptr;
+    const auto [label, added] = labels_.find_or_add(vertex);
+    if (!added && (weight_of(cost) > weight_of(label.cost) || !(cost < label.cost))) return nullptr;
+    label = {cost, parent, added ? kNew : kSettled};
+    return &label;
+  }
 
   Map<Vertex, Label> labels_;
   Queue<Vertex> queue_;

@@ -1,5 +1,7 @@
 #include "preprocess/ch/assembly.h"
 
+#include <algorithm>
+
 namespace waymark {
 namespace {
 
@@ -74,6 +76,8 @@ class Assembly {
           const Rank middle_rank = middle == kNone<VertexId> ? kNone<Rank> : hierarchy_.rank_of[middle];
           hierarchy_.edges.items.push_back({hierarchy_.rank_of[head], {static_cast<Weight>(middle_rank), 0, 0}});
         }
+        // With the edges into the top together, a search's test for them is easy to predict.
+        std::ranges::sort(hierarchy_.edges.items.begin() + hierarchy_.edges.first.back(), hierarchy_.edges.items.end(), {}, &ChEdge::head);
         hierarchy_.edges.close_list("shortcuts");
       }
     }

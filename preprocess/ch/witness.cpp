@@ -1,17 +1,9 @@
 #include "preprocess/ch/witness.h"
 
-#include <cstdlib>
-double tune(const char* n, double d);
-
 namespace waymark {
-namespace {
-
-const std::size_t kMostSettled = tune("SETTLED", 200);
-
-}  // namespace
 
 void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle,
-                                   std::vector<std::pair<const Link*, const Link*>>& needed) {
+                                   std::size_t most_settled, Passages& needed) {
   // A witness ends with some other link into its target, so the search can stop that much earlier.
   const auto outs = graph.out(middle);
   Weight heaviest_out = 0;
@@ -42,7 +34,7 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
         return label != nullptr && label->cost <= through_middle;
       };
       while (!has_witness()) {
-        if (search_.done() || search_.min_key() > through_middle - last_steps_[i] || search_.settled() >= kMostSettled) {
+        if (search_.done() || search_.min_key() > through_middle - last_steps_[i] || search_.settled() >= most_settled) {
           needed.emplace_back(&in, &outs[i]);
           break;
         }
@@ -50,6 +42,25 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
       }
     }
   }
+}
+
+Array<Weight> all_pairs_weights(const Remainder& graph, const Workers& workers) {
+  constexpr std::size_t kRowsPerBlock = 16;
+  const std::size_t size = graph.size();
+  Array<Weight> weights(size * size, kInfinity);
+  workers.for_blocks(size, kRowsPerBlock, [&](std::size_t begin, std::size_t end) {
+    Search<Slot, Weight, DenseMap> search(size);
+    for (std::size_t row = begin; row < end; ++row) {
+      search.clear();
+      search.offer(id_at<Slot>(row), 0);
+      while (!search.done()) {
+        const Slot slot = search.pop();
+        weights[row * size + index(slot)] = search.cost(slot);
+        search.relax(slot, graph.out(slot));
+      }
+    }
+  });
+  return weights;
 }
 
 }  // namespace waymark

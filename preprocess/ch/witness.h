@@ -7,17 +7,23 @@
 
 namespace waymark {
 
+// Ways through one vertex: a link into it, and a link out of it.
+using Passages = std::vector<std::pair<const Link*, const Link*>>;
+
 // Finds the shortcuts that contracting a vertex takes: a way round it that is no heavier is a witness against one.
 // The searches are bounded, so a shortcut may be needless, but none that is needed is missed.
 class WitnessSearch {
  public:
-  // `leaving` marks the vertices that may be contracted in the same round.
+  // Appends to `needed`. `leaving` marks the vertices that may be contracted in the same round.
   void find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle,
-                      std::vector<std::pair<const Link*, const Link*>>& needed);
+                      std::size_t most_settled, Passages& needed);
 
  private:
   Search<Slot, Weight, SparseMap> search_;
   std::vector<Weight> last_steps_;
 };
+
+// The weight from each vertex to each other, row after row: the perfect witness, for a small remainder.
+Array<Weight> all_pairs_weights(const Remainder& graph, const Workers& workers);
 
 }  // namespace waymark
