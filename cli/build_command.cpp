@@ -52,14 +52,17 @@ void print_skipped(const BuildReport& report, const std::string& profile, bool w
 }
 
 void print_summary(const BuildArguments& arguments, const BuildReport& report, double seconds) {
-  fmt::print("Built {} from {} ways and {} nodes\n", printable(arguments.options.output.string()), count_text(report.ways), count_text(report.nodes));
+  fmt::print("Built {} from {} ways and {} nodes\n", printable(arguments.options.output.string()),
+             count_text(report.ways), count_text(report.nodes));
   std::uint64_t bytes = 0;
   for (const ProfileInfo& profile : report.dataset.profiles) {
     bytes += profile.graph.bytes + profile.ch.bytes + profile.landmarks.bytes;
-    fmt::print("  {}: {} segments, {} vertices, {} edges, {} CH edges, {} landmarks\n", profile.name, count_text(profile.segments),
-               count_text(profile.vertices), count_text(profile.edges), count_text(profile.ch_edges), profile.landmark_count);
+    fmt::print("  {}: {} segments, {} vertices, {} edges, {} CH edges, {} landmarks\n", profile.name,
+               count_text(profile.segments), count_text(profile.vertices), count_text(profile.edges),
+               count_text(profile.ch_edges), profile.landmark_count);
     fmt::print("  {}: {} turn restrictions applied, {} skipped{}\n", profile.name, count_text(profile.restrictions),
-               count_text(profile.skipped_restrictions), profile.skipped_restrictions > 0 && !arguments.list_skipped ? " (--list-skipped names them)" : "");
+               count_text(profile.skipped_restrictions),
+               profile.skipped_restrictions > 0 && !arguments.list_skipped ? " (--list-skipped names them)" : "");
     print_skipped(report, profile.name, arguments.list_skipped);
   }
   for (const StageTime& stage : report.stages) fmt::print("  {:<20} {:>9}\n", stage.stage, elapsed_text(stage.seconds));

@@ -24,17 +24,24 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
   BuildOptions& options = arguments.options;
   CLI::App& command = *app.add_subcommand("build", "Make a dataset from OSM files or a DIMACS graph");
   command.add_option("inputs", options.inputs, "PBF or XML files, which are merged; or X.gr and X.co")->required();
-  command.add_option("-o,--output", options.output, "The dataset's folder; an existing dataset is replaced")->required();
-  command.add_option("--profile", options.profiles, "A built-in profile or a FILE.toml; may be repeated (default: car)")->allow_extra_args(false);
-  command.add_option("--landmarks", options.landmarks, "Landmarks for ALT")->capture_default_str()->check(CLI::Range(0, 64));
-  command.add_option("--threads", options.threads, "Most threads to use (default: all cores)")->check(CLI::Range(0, 1024));
+  command.add_option("-o,--output", options.output, "The dataset's folder; an existing dataset is replaced")
+      ->required();
+  command
+      .add_option("--profile", options.profiles, "A built-in profile or a FILE.toml; may be repeated (default: car)")
+      ->allow_extra_args(false);
+  command.add_option("--landmarks", options.landmarks, "Landmarks for ALT")
+      ->capture_default_str()
+      ->check(CLI::Range(0, 64));
+  command.add_option("--threads", options.threads, "Most threads to use (default: all cores)")
+      ->check(CLI::Range(0, 1024));
   command.add_flag("--list-skipped", arguments.list_skipped, "List the id of each turn restriction that was skipped");
   command.callback([&] { run_build(arguments); });
 }
 
 void add_serve(CLI::App& app, ServeArguments& arguments) {
   CLI::App& command = add_dataset_command(app, "serve", "Answer OSRM's HTTP protocol", arguments.dataset);
-  command.add_option("--config", arguments.config_file, "A TOML file with any of these settings")->envname("WAYMARK_CONFIG");
+  command.add_option("--config", arguments.config_file, "A TOML file with any of these settings")
+      ->envname("WAYMARK_CONFIG");
   for (const http::SettingInfo& info : http::setting_infos()) {
     const auto keep = [&arguments, &info](const std::string& value) { arguments.settings[info.key] = value; };
     command.add_option_function<std::string>(info.flag(), keep, fmt::format("{} ({})", info.help, info.variable()))
@@ -48,13 +55,16 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
   CLI::App& command = add_dataset_command(app, "route", "Find a route", arguments.dataset);
   command.add_option("coordinates", arguments.coordinates, "Two or more of LON,LAT")->required();
   command.add_option("--profile", arguments.profile, "Default: the dataset's first");
-  command.add_option("--format", arguments.format)->capture_default_str()->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
+  command.add_option("--format", arguments.format)
+      ->capture_default_str()
+      ->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
 
   const auto add_request_option = [&](const std::string& name, const std::string& help) {
     std::string dashed = name;
     std::ranges::replace(dashed, '_', '-');
     const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
-    return command.add_option_function<std::string>(dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name), keep, help);
+    return command.add_option_function<std::string>(
+        dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name), keep, help);
   };
   add_request_option("algorithm", "dijkstra, bidijkstra, astar, alt or ch (default)");
   add_request_option("radiuses", "Metres for each point, as 'R;R;...'");
@@ -64,8 +74,10 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
   add_request_option("overview", "full, simplified or false");
   add_request_option("geometries", "In JSON: polyline, polyline6 or geojson");
   add_request_option("annotations", "In JSON: true, or a list such as nodes,speed");
-  command.add_flag_callback("--stats", [&] { arguments.options["stats"] = "true"; }, "Report the search's effort");
-  for (const char* name : {"height", "width", "length", "weight", "axle_load", "hazmat", "exclude", "avoid", "steps", "alternatives", "approaches", "waypoints"}) {
+  command.add_flag_callback(
+      "--stats", [&] { arguments.options["stats"] = "true"; }, "Report the search's effort");
+  for (const char* name : {"height", "width", "length", "weight", "axle_load", "hazmat", "exclude", "avoid", "steps",
+                           "alternatives", "approaches", "waypoints"}) {
     add_request_option(name, "")->group("");  // Hidden: these only say that they are not implemented.
   }
   command.callback([&] { run_route(arguments); });
@@ -73,10 +85,15 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
 
 void add_compare(CLI::App& app, CompareArguments& arguments) {
   CompareRequest& request = arguments.request;
-  CLI::App& command = add_dataset_command(app, "compare", "Time the algorithms on the same random queries", arguments.dataset);
+  CLI::App& command =
+      add_dataset_command(app, "compare", "Time the algorithms on the same random queries", arguments.dataset);
   command.add_option("--profile", request.profile, "Default: the dataset's first");
-  command.add_option("--algorithms", arguments.algorithms, "Some of dijkstra,bidijkstra,astar,alt,ch (default: all)")->delimiter(',')->allow_extra_args(false);
-  command.add_option("--queries", request.queries, "Random trips")->capture_default_str()->check(CLI::Range(1, 10'000'000));
+  command.add_option("--algorithms", arguments.algorithms, "Some of dijkstra,bidijkstra,astar,alt,ch (default: all)")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--queries", request.queries, "Random trips")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 10'000'000));
   command.add_option("--seed", request.seed, "Decides the trips")->capture_default_str();
   command.add_flag("--by-rank", arguments.by_rank, "Also measure by Dijkstra rank, from a tenth as many sources");
   command.add_flag("--json", arguments.as_json, "Print JSON");
@@ -98,8 +115,12 @@ int run(int argc, char** argv) {
   add_serve(app, serve);
   add_route(app, route);
   add_compare(app, compare);
-  add_dataset_command(app, "info", "Describe a dataset", name).callback([&] { run_info(name, as_json); })->add_flag("--json", as_json, "Print JSON");
-  add_dataset_command(app, "verify", "Check all of a dataset, and sample routes against Dijkstra", name).callback([&] { run_verify(name); });
+  add_dataset_command(app, "info", "Describe a dataset", name)
+      .callback([&] { run_info(name, as_json); })
+      ->add_flag("--json", as_json, "Print JSON");
+  add_dataset_command(app, "verify", "Check all of a dataset, and sample routes against Dijkstra", name).callback([&] {
+    run_verify(name);
+  });
   CLI::App& profile = *app.add_subcommand("profile", "Print a built-in profile, to copy and edit");
   profile.add_option("name", name, "Such as car")->required();
   profile.callback([&] { fmt::print("{}", builtin_profile(name)); });
@@ -116,7 +137,8 @@ int run(int argc, char** argv) {
     fmt::print(stderr, "{}", app.help());
     return kWrongUsage;
   }
-  if (std::fflush(stdout) != 0) throw Error(ErrorCode::kIo, "cannot write the result: " + std::generic_category().message(errno));
+  if (std::fflush(stdout) != 0)
+    throw Error(ErrorCode::kIo, "cannot write the result: " + std::generic_category().message(errno));
   return 0;
 }
 

@@ -35,7 +35,8 @@ void ProgressDisplay::show(const BuildProgress& progress) {
   const double fraction = std::clamp(progress.fraction, 0.0, 1.0);
   if (is_terminal_) {
     const std::string bar(static_cast<std::size_t>(fraction * kBarWidth), '#');
-    fmt::print(stderr, "{}{:<16.16} [{:-<{}}] {:3.0f}% {:6.1f} s", kEraseLine, stage_, bar, kBarWidth, 100 * fraction, now);
+    fmt::print(stderr, "{}{:<16.16} [{:-<{}}] {:3.0f}% {:6.1f} s", kEraseLine, stage_, bar, kBarWidth, 100 * fraction,
+               now);
   } else {
     fmt::print(stderr, "[{:6.1f} s] {}{}\n", now, stage_, fraction > 0 ? fmt::format(" {:.0f}%", 100 * fraction) : "");
   }

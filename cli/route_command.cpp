@@ -17,7 +17,8 @@ http::RouteCall parse_call(const RouteArguments& arguments) {
     std::erase(text, ' ');
     for (const std::string_view part : http::split(text, ';')) {
       const std::optional<Coordinate> place = http::parse_coordinate(part);
-      if (!place) throw UsageError(fmt::format("expected LON,LAT, such as 24.94,60.17, but found {}", http::quote(part)));
+      if (!place)
+        throw UsageError(fmt::format("expected LON,LAT, such as 24.94,60.17, but found {}", http::quote(part)));
       url.points.emplace_back(*place);
     }
   }
@@ -36,18 +37,28 @@ void print_text(const Route& route, bool with_stats, double seconds) {
   for (std::size_t i = 0; i < route.waypoints.size(); ++i) {
     const Waypoint& stop = route.waypoints[i];
     const char* const arrival = i + 1 == route.waypoints.size() ? "to" : "via";
-    fmt::print("  {:<4} {} ({:.6f},{:.6f})", i == 0 ? "from" : arrival, stop.name.empty() ? "an unnamed road" : printable(stop.name), stop.location.lon, stop.location.lat);
+    fmt::print("  {:<4} {} ({:.6f},{:.6f})", i == 0 ? "from" : arrival,
+               stop.name.empty() ? "an unnamed road" : printable(stop.name), stop.location.lon, stop.location.lat);
     if (stop.distance_m > kNotableSnapM) fmt::print(", {} from the point given", distance_text(stop.distance_m));
-    if (i > 0 && route.legs.size() > 1) fmt::print(": {}, {}", distance_text(route.legs[i - 1].distance_m), travel_time_text(route.legs[i - 1].duration_s));
+    if (i > 0 && route.legs.size() > 1)
+      fmt::print(": {}, {}", distance_text(route.legs[i - 1].distance_m),
+                 travel_time_text(route.legs[i - 1].duration_s));
     fmt::print("\n");
   }
-  if (with_stats) fmt::print("  {} settled {} vertices; {} in all\n", to_string(route.stats.algorithm), count_text(route.stats.settled), elapsed_text(seconds));
+  if (with_stats)
+    fmt::print("  {} settled {} vertices; {} in all\n", to_string(route.stats.algorithm),
+               count_text(route.stats.settled), elapsed_text(seconds));
 }
 
 void print_geojson(const Route& route) {
   http::JsonWriter json;
-  json.raw(R"({"type":"FeatureCollection","features":[{"type":"Feature","properties":{"duration":)").tenths(route.duration_s);
-  json.raw(R"(,"distance":)").tenths(route.distance_m).raw(R"(,"weight":)").tenths(route.weight).raw(R"(},"geometry":)");
+  json.raw(R"({"type":"FeatureCollection","features":[{"type":"Feature","properties":{"duration":)")
+      .tenths(route.duration_s);
+  json.raw(R"(,"distance":)")
+      .tenths(route.distance_m)
+      .raw(R"(,"weight":)")
+      .tenths(route.weight)
+      .raw(R"(},"geometry":)");
   http::write_geometry(json, route.geometry, http::GeometryFormat::kGeoJson);
   json.raw("}");
   for (const Waypoint& stop : route.waypoints) {
@@ -60,17 +71,22 @@ void print_geojson(const Route& route) {
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {
-    escaped += letter == '&' || letter == '<' || letter == '>' ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+    escaped +=
+        letter == '&' || letter == '<' || letter == '>' ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
   }
   return escaped;
 }
 
 void print_gpx(const Route& route) {
-  const auto attributes = [](Coordinate place) { return fmt::format(R"(lat="{:.7f}" lon="{:.7f}")", place.lat, place.lon < 180 ? place.lon : -180); };
+  const auto attributes = [](Coordinate place) {
+    return fmt::format(R"(lat="{:.7f}" lon="{:.7f}")", place.lat, place.lon < 180 ? place.lon : -180);
+  };
   fmt::print("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
   fmt::print("<gpx version=\"1.1\" creator=\"waymark {}\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", version());
-  for (const Waypoint& stop : route.waypoints) fmt::print("  <wpt {}><name>{}</name></wpt>\n", attributes(stop.location), xml_text(stop.name));
-  fmt::print("  <trk>\n    <name>{}, {}</name>\n    <trkseg>\n", distance_text(route.distance_m), travel_time_text(route.duration_s));
+  for (const Waypoint& stop : route.waypoints)
+    fmt::print("  <wpt {}><name>{}</name></wpt>\n", attributes(stop.location), xml_text(stop.name));
+  fmt::print("  <trk>\n    <name>{}, {}</name>\n    <trkseg>\n", distance_text(route.distance_m),
+             travel_time_text(route.duration_s));
   for (const Coordinate place : route.geometry) fmt::print("      <trkpt {}/>\n", attributes(place));
   fmt::print("    </trkseg>\n  </trk>\n</gpx>\n");
 }

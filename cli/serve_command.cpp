@@ -36,7 +36,8 @@ void run_serve(const ServeArguments& arguments) {
   const Router router(arguments.dataset, {.threads = static_cast<unsigned>(settings.threads)});
   const http::Server server(router, settings);
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
-  fmt::print(stderr, "Serving {} on http://{}:{} (ready in {})\n", printable(arguments.dataset), host, server.port(), elapsed_text(stopwatch.seconds()));
+  fmt::print(stderr, "Serving {} on http://{}:{} (ready in {})\n", printable(arguments.dataset), host, server.port(),
+             elapsed_text(stopwatch.seconds()));
 
   int signal = 0;
   sigwait(&stop_signals, &signal);

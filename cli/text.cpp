@@ -23,7 +23,9 @@ std::string count_text(std::uint64_t count) {
   return text;
 }
 
-std::string bytes_text(std::uint64_t bytes) { return scaled_text(static_cast<double>(bytes) / 1000, {"kB", "MB", "GB"}); }
+std::string bytes_text(std::uint64_t bytes) {
+  return scaled_text(static_cast<double>(bytes) / 1000, {"kB", "MB", "GB"});
+}
 
 std::string elapsed_text(double seconds) { return scaled_text(seconds * 1e6, {"us", "ms", "s"}); }
 
@@ -35,6 +37,8 @@ std::string travel_time_text(double seconds) {
   return fmt::format("{} h {} min", minutes / 60, minutes % 60);
 }
 
-std::string distance_text(double metres) { return metres < 999.5 ? fmt::format("{:.0f} m", metres) : scaled_text(metres / 1000, {"km"}); }
+std::string distance_text(double metres) {
+  return metres < 999.5 ? fmt::format("{:.0f} m", metres) : scaled_text(metres / 1000, {"km"});
+}
 
 }  // namespace waymark::cli

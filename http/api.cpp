@@ -17,7 +17,8 @@ constexpr std::size_t kLongestTableSide = 100'000;
 
 Reply route(const Router& router, const Settings& settings, ServiceUrl url) {
   if (url.points.size() > settings.max_route_size) {
-    throw Refusal("TooBig", fmt::format("Number of entries {} is higher than current maximum ({})", url.points.size(), settings.max_route_size));
+    throw Refusal("TooBig", fmt::format("Number of entries {} is higher than current maximum ({})", url.points.size(),
+                                        settings.max_route_size));
   }
   const RouteCall call = parse_route_call(std::move(url));
   const Stopwatch stopwatch;
@@ -31,9 +32,12 @@ Reply table(const Router& router, const Settings& settings, ServiceUrl url) {
   const TableRequest& request = call.request;
   const std::size_t rows = request.sources.empty() ? request.points.size() : request.sources.size();
   const std::size_t columns = request.destinations.empty() ? request.points.size() : request.destinations.size();
-  if (rows * columns > settings.max_table_size * settings.max_table_size || std::max({rows, columns, request.points.size()}) > kLongestTableSide) {
-    throw Refusal("TooBig", fmt::format("Too many table coordinates: {} x {} is past the limit of {} x {} cells, or of {} on a side.",
-                                        rows, columns, settings.max_table_size, settings.max_table_size, kLongestTableSide));
+  if (rows * columns > settings.max_table_size * settings.max_table_size ||
+      std::max({rows, columns, request.points.size()}) > kLongestTableSide) {
+    throw Refusal(
+        "TooBig",
+        fmt::format("Too many table coordinates: {} x {} is past the limit of {} x {} cells, or of {} on a side.", rows,
+                    columns, settings.max_table_size, settings.max_table_size, kLongestTableSide));
   }
   return table_reply(router, call, settings.max_buffered_cells);
 }
@@ -41,7 +45,8 @@ Reply table(const Router& router, const Settings& settings, ServiceUrl url) {
 Reply nearest(const Router& router, const Settings& settings, ServiceUrl url) {
   const NearestCall call = parse_nearest_call(std::move(url));
   if (call.request.count > settings.max_nearest_size) {
-    throw Refusal("TooBig", fmt::format("Number of results {} is higher than current maximum ({})", call.request.count, settings.max_nearest_size));
+    throw Refusal("TooBig", fmt::format("Number of results {} is higher than current maximum ({})", call.request.count,
+                                        settings.max_nearest_size));
   }
   const Stopwatch stopwatch;
   const std::vector<NearestRoad> roads = router.nearest(call.request);
@@ -57,12 +62,16 @@ Reply health(const Router& router) {
 }
 
 Reply dispatch(const Router& router, const Settings& settings, std::string_view method, std::string_view target) {
-  static constexpr std::array<std::string_view, 9> kReserved = {"", "match", "trip", "isochrone", "tile", "traffic", "admin", "metrics", "openapi.json"};
+  static constexpr std::array<std::string_view, 9> kReserved = {"",        "match", "trip",    "isochrone",   "tile",
+                                                                "traffic", "admin", "metrics", "openapi.json"};
   if (method == "OPTIONS") return {.status = 204};
   const std::string_view service = service_of(target);
-  if (std::ranges::count(kReserved, service) > 0) throw Refusal("NotImplemented", fmt::format("/{} is not implemented. Try /route, /table, /nearest or /health.", service));
+  if (std::ranges::count(kReserved, service) > 0)
+    throw Refusal("NotImplemented",
+                  fmt::format("/{} is not implemented. Try /route, /table, /nearest or /health.", service));
   if (method == "POST") throw Refusal("NotImplemented", "POST is not implemented. A GET takes 10,000 coordinates.");
-  if (method != "GET" && method != "HEAD") throw Refusal("InvalidMethod", fmt::format("The method {} is not allowed here.", method), 405);
+  if (method != "GET" && method != "HEAD")
+    throw Refusal("InvalidMethod", fmt::format("The method {} is not allowed here.", method), 405);
   if (service == "health") return health(router);
 
   ServiceUrl url = parse_service_url(target);

@@ -90,7 +90,8 @@ bool Connection::send_now(std::string_view bytes) const {
       continue;
     }
     pollfd writable = {.fd = socket_, .events = POLLOUT};
-    if (errno != EAGAIN || poll(&writable, 1, static_cast<int>(std::chrono::milliseconds(kClientTimeout).count())) == 0) return false;
+    if (errno != EAGAIN || poll(&writable, 1, static_cast<int>(std::chrono::milliseconds(kClientTimeout).count())) == 0)
+      return false;
   }
   return true;
 }

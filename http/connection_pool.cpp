@@ -19,7 +19,9 @@ int checked(int result) {
 }  // namespace
 
 ConnectionPool::ConnectionPool(std::size_t threads, ConnectionHandlers handlers)
-    : handlers_(std::move(handlers)), epoll_(checked(epoll_create1(EPOLL_CLOEXEC))), stop_event_(checked(eventfd(0, EFD_CLOEXEC))),
+    : handlers_(std::move(handlers)),
+      epoll_(checked(epoll_create1(EPOLL_CLOEXEC))),
+      stop_event_(checked(eventfd(0, EFD_CLOEXEC))),
       timer_(checked(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC))) {
   const itimerspec every_second = {.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
   checked(timerfd_settime(timer_, 0, &every_second, nullptr));

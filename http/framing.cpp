@@ -10,14 +10,18 @@
 namespace waymark::http {
 namespace {
 
-Refusal bad_request(std::string_view cause) { return {"InvalidUrl", fmt::format("Malformed HTTP request: {}.", cause)}; }
+Refusal bad_request(std::string_view cause) {
+  return {"InvalidUrl", fmt::format("Malformed HTTP request: {}.", cause)};
+}
 
 Refusal too_big(std::string_view what, std::size_t limit, int status) {
   return {"TooBig", fmt::format("The {} is longer than the limit of {} bytes.", what, limit), status};
 }
 
 bool is_word(std::string_view text, std::string_view lower_case) {
-  return std::ranges::equal(text, lower_case, [](char letter, char wanted) { return letter == wanted || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == wanted); });
+  return std::ranges::equal(text, lower_case, [](char letter, char wanted) {
+    return letter == wanted || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == wanted);
+  });
 }
 
 std::string_view trim(std::string_view text) {
@@ -32,7 +36,8 @@ std::optional<Frame> Framer::scan(std::string_view received) {
     const std::size_t newline = received.find('\n', scanned_);
     scanned_ = newline == std::string_view::npos ? received.size() : newline + 1;
     if (headers_start_ == 0 && scanned_ > kLongestRequestLine) throw too_big("URL", kLongestRequestLine, 414);
-    if (headers_start_ > 0 && scanned_ - headers_start_ > kLongestHeaders) throw too_big("list of headers", kLongestHeaders, 431);
+    if (headers_start_ > 0 && scanned_ - headers_start_ > kLongestHeaders)
+      throw too_big("list of headers", kLongestHeaders, 431);
     if (newline == std::string_view::npos) return std::nullopt;
 
     std::string_view line = received.substr(line_start_, newline - line_start_);
@@ -55,7 +60,8 @@ void Framer::read_request_line(std::string_view line) {
   const std::size_t first_space = line.find(' ');
   const std::size_t last_space = line.rfind(' ');
   const std::string_view version = line.substr(last_space + 1);
-  if (first_space == last_space || (version != "HTTP/1.1" && version != "HTTP/1.0")) throw bad_request("expected METHOD URL HTTP/1.1");
+  if (first_space == last_space || (version != "HTTP/1.1" && version != "HTTP/1.0"))
+    throw bad_request("expected METHOD URL HTTP/1.1");
   if (line.find(' ', first_space + 1) != last_space) throw bad_request("the URL holds a space");
   frame_.start = line_start_;
   frame_.target_start = line_start_ + first_space + 1;
@@ -78,7 +84,8 @@ void Framer::read_header(std::string_view line) {
   } else if (is_word(name, "content-length")) {
     std::size_t length = 0;
     const auto [end, error] = std::from_chars(value.begin(), value.end(), length);
-    if (error != std::errc() || end != value.end() || body_length_.value_or(length) != length) throw bad_request("Content-Length must be one number");
+    if (error != std::errc() || end != value.end() || body_length_.value_or(length) != length)
+      throw bad_request("Content-Length must be one number");
     if (length > kLongestBody) throw too_big("body", kLongestBody, 413);
     body_length_ = length;
   }

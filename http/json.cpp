@@ -30,7 +30,9 @@ char* write_decimal(char* out, double value, int decimals) {
   const double scale = std::pow(10, decimals);
   const double rounded = std::abs(value) < 1e15 / scale ? std::round(value * scale) / scale + 0.0 : value;
   const bool is_plain = std::abs(rounded) < 1e15;
-  return std::to_chars(out, out + kLongestNumber, rounded, is_plain ? std::chars_format::fixed : std::chars_format::scientific).ptr;
+  return std::to_chars(out, out + kLongestNumber, rounded,
+                       is_plain ? std::chars_format::fixed : std::chars_format::scientific)
+      .ptr;
 }
 
 // Six decimals without trailing zeros, for a value within 1000.
@@ -50,7 +52,8 @@ char* write_degrees(char* out, double degrees) {
 // Tables print millions of these, so the usual case has no branch that depends on the digits.
 char* write_tenths(char* out, double value) {
   const double scaled = value * 10 + 0.5;
-  if (!(scaled >= 0.5 && scaled < 1e8)) [[unlikely]] return write_decimal(out, value, 1);
+  if (!(scaled >= 0.5 && scaled < 1e8)) [[unlikely]]
+    return write_decimal(out, value, 1);
   const std::uint64_t digits = eight_digits(static_cast<std::uint32_t>(scaled));
   const auto leading_zeros = static_cast<unsigned>(std::countr_zero(digits | std::uint64_t{1} << 48U)) / 8;
   const std::uint64_t text = (digits | kAsciiZeros) >> (8 * leading_zeros);
@@ -84,7 +87,9 @@ JsonWriter& JsonWriter::integer(std::int64_t value) {
   return advance_to(std::to_chars(out, out + kLongestNumber, value).ptr);
 }
 
-JsonWriter& JsonWriter::number(double value, int decimals) { return advance_to(write_decimal(room(kLongestNumber), value, decimals)); }
+JsonWriter& JsonWriter::number(double value, int decimals) {
+  return advance_to(write_decimal(room(kLongestNumber), value, decimals));
+}
 
 JsonWriter& JsonWriter::coordinate(Coordinate place) {
   char* out = room(2 * kLongestNumber);

@@ -58,7 +58,8 @@ template <class Apply>
 void for_each_slot(const Option& option, std::span<Point> points, const Apply& apply) {
   const std::vector<std::string_view> slots = split(option.value, ';');
   if (slots.size() != points.size()) {
-    throw Refusal("InvalidOptions", fmt::format("Number of elements in {} size {} does not match coordinate size {}", option.name, slots.size(), points.size()));
+    throw Refusal("InvalidOptions", fmt::format("Number of elements in {} size {} does not match coordinate size {}",
+                                                option.name, slots.size(), points.size()));
   }
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (!slots[i].empty()) apply(slots[i], points[i]);
@@ -78,7 +79,8 @@ bool apply_to_points(const Option& option, std::span<Point> points) {
     });
   } else if (option.name == "approaches") {
     for_each_slot(option, points, [&](std::string_view text, Point& /*point*/) {
-      if (choose<bool>(option, text, {{"unrestricted", false}, {"curb", true}, {"opposite", true}})) throw not_implemented(option.name, text);
+      if (choose<bool>(option, text, {{"unrestricted", false}, {"curb", true}, {"opposite", true}}))
+        throw not_implemented(option.name, text);
     });
   } else {
     return option.name == "hints";
@@ -90,7 +92,8 @@ bool apply_to_points(const Option& option, std::span<Point> points) {
 // An option without a value counts as absent.
 template <class ApplyOwn>
 void apply_options(ServiceUrl& url, Snapping& snapping, ReplyOptions& reply, const ApplyOwn& apply_own) {
-  static constexpr std::array<std::string_view, 8> kVehicleOptions = {"height", "width", "length", "weight", "axle_load", "hazmat", "exclude", "avoid"};
+  static constexpr std::array<std::string_view, 8> kVehicleOptions = {"height",    "width",  "length",  "weight",
+                                                                      "axle_load", "hazmat", "exclude", "avoid"};
   for (const Option& option : url.options) {
     if (option.value.empty() || apply_own(option) || apply_to_points(option, url.points)) continue;
     if (option.name == "snapping") {
@@ -112,14 +115,16 @@ void apply_options(ServiceUrl& url, Snapping& snapping, ReplyOptions& reply, con
 void check_format(const ServiceUrl& url) {
   if (url.format.empty() || url.format == "json") return;
   throw Refusal(url.format == "flatbuffers" ? "NotImplemented" : "InvalidQuery",
-                fmt::format("The service {} does not offer the format {}; leave it out for JSON.", url.service, quote(url.format)));
+                fmt::format("The service {} does not offer the format {}; leave it out for JSON.", url.service,
+                            quote(url.format)));
 }
 
 // The library calls this an invalid value; for tables and nearest, OSRM has another code.
 void check_ranges(std::span<const Point> points) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (std::abs(points[i].location.lon) <= 180 && std::abs(points[i].location.lat) <= 90) continue;
-    throw Refusal("InvalidOptions", fmt::format("Coordinates are invalid: number {} is no longitude,latitude in degrees.", i));
+    throw Refusal("InvalidOptions",
+                  fmt::format("Coordinates are invalid: number {} is no longitude,latitude in degrees.", i));
   }
 }
 
@@ -129,7 +134,13 @@ std::set<Annotation> annotations(const Option& option) {
   std::set<Annotation> chosen;
   if (option.value == "false") return chosen;
   for (const std::string_view word : split(option.value, ',')) {
-    chosen.insert(choose<Annotation>(option, word, {{"duration", kDuration}, {"distance", kDistance}, {"weight", kWeight}, {"speed", kSpeed}, {"nodes", kNodes}, {"datasources", kDatasources}}));
+    chosen.insert(choose<Annotation>(option, word,
+                                     {{"duration", kDuration},
+                                      {"distance", kDistance},
+                                      {"weight", kWeight},
+                                      {"speed", kSpeed},
+                                      {"nodes", kNodes},
+                                      {"datasources", kDatasources}}));
   }
   return chosen;
 }
@@ -137,20 +148,24 @@ std::set<Annotation> annotations(const Option& option) {
 bool apply_route_option(const Option& option, RouteCall& call) {
   if (option.name == "overview") {
     if (option.value == "by_legs") throw not_implemented(option.name, option.value);
-    call.request.overview = choose<Overview>(option, {{"simplified", Overview::kSimplified}, {"full", Overview::kFull}, {"false", Overview::kNone}});
+    call.request.overview = choose<Overview>(
+        option, {{"simplified", Overview::kSimplified}, {"full", Overview::kFull}, {"false", Overview::kNone}});
   } else if (option.name == "geometries") {
     using enum GeometryFormat;
-    call.geometries = choose<GeometryFormat>(option, {{"polyline", kPolyline}, {"polyline6", kPolyline6}, {"geojson", kGeoJson}});
+    call.geometries =
+        choose<GeometryFormat>(option, {{"polyline", kPolyline}, {"polyline6", kPolyline6}, {"geojson", kGeoJson}});
   } else if (option.name == "annotations") {
     call.annotations = annotations(option);
   } else if (option.name == "continue_straight") {
-    call.request.continue_straight = choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
+    call.request.continue_straight =
+        choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
   } else if (option.name == "algorithm") {
     call.request.algorithm = parse_algorithm(option.value);
   } else if (option.name == "steps") {
     if (flag(option)) throw not_implemented(option.name, option.value);
   } else if (option.name == "alternatives") {
-    if (parse_number(option.value) ? whole_number(option, option.value) > 0 : flag(option)) throw not_implemented(option.name, option.value);
+    if (parse_number(option.value) ? whole_number(option, option.value) > 0 : flag(option))
+      throw not_implemented(option.name, option.value);
   } else if (option.name == "waypoints") {
     throw not_implemented(option.name, option.value);
   } else {
@@ -162,7 +177,8 @@ bool apply_route_option(const Option& option, RouteCall& call) {
 Measures measures(const Option& option) {
   std::set<Measures> chosen;
   for (const std::string_view word : split(option.value, ',')) {
-    chosen.insert(choose<Measures>(option, word, {{"duration", Measures::kDurations}, {"distance", Measures::kDistances}}));
+    chosen.insert(
+        choose<Measures>(option, word, {{"duration", Measures::kDurations}, {"distance", Measures::kDistances}}));
   }
   return chosen.size() == 1 ? *chosen.begin() : Measures::kBoth;
 }
@@ -177,7 +193,8 @@ bool apply_table_option(const Option& option, TableRequest& request) {
   } else if (option.name == "fallback_speed") {
     request.fallback_speed_mps = number(option, option.value);
   } else if (option.name == "fallback_coordinate") {
-    request.fallback_coordinate = choose<FallbackCoordinate>(option, {{"input", FallbackCoordinate::kInput}, {"snapped", FallbackCoordinate::kSnapped}});
+    request.fallback_coordinate = choose<FallbackCoordinate>(
+        option, {{"input", FallbackCoordinate::kInput}, {"snapped", FallbackCoordinate::kSnapped}});
   } else if (option.name == "scale_factor") {
     request.scale_factor = number(option, option.value);
   } else {
@@ -191,7 +208,8 @@ bool apply_table_option(const Option& option, TableRequest& request) {
 RouteCall parse_route_call(ServiceUrl url) {
   check_format(url);
   RouteCall call = {.request = {.profile = std::string(url.profile), .overview = Overview::kSimplified}};
-  apply_options(url, call.request.snapping, call.reply, [&](const Option& option) { return apply_route_option(option, call); });
+  apply_options(url, call.request.snapping, call.reply,
+                [&](const Option& option) { return apply_route_option(option, call); });
   call.request.points = std::move(url.points);
   call.request.annotations = !call.annotations.empty();
   return call;
@@ -200,7 +218,8 @@ RouteCall parse_route_call(ServiceUrl url) {
 TableCall parse_table_call(ServiceUrl url) {
   TableCall call = {.request = {.profile = std::string(url.profile)}, .as_npy = url.format == "npy"};
   if (!call.as_npy) check_format(url);
-  apply_options(url, call.request.snapping, call.reply, [&](const Option& option) { return apply_table_option(option, call.request); });
+  apply_options(url, call.request.snapping, call.reply,
+                [&](const Option& option) { return apply_table_option(option, call.request); });
   if (url.points.size() < 2) throw Refusal("InvalidOptions", "Number of coordinates needs to be at least two.");
   check_ranges(url.points);
   call.request.points = std::move(url.points);

@@ -15,7 +15,8 @@ constexpr unsigned kMostGroups = 7;
 
 char* write_number(char* out, std::int32_t value) {
   std::uint32_t bits = static_cast<std::uint32_t>(value) << 1U ^ static_cast<std::uint32_t>(value >> 31U);
-  for (; bits >= kMoreFollow; bits >>= kGroupBits) *out++ = static_cast<char>(kFirstLetter + (bits % kMoreFollow | kMoreFollow));
+  for (; bits >= kMoreFollow; bits >>= kGroupBits)
+    *out++ = static_cast<char>(kFirstLetter + (bits % kMoreFollow | kMoreFollow));
   *out++ = static_cast<char>(kFirstLetter + bits);
   if (out[-1] == '\\') *out++ = '\\';  // The one letter that JSON escapes, which can only be a last one.
   return out;
@@ -37,7 +38,9 @@ std::optional<std::int64_t> take_number(std::string_view& text) {
 }  // namespace
 
 void write_polyline(JsonWriter& json, std::span<const Coordinate> line, double scale) {
-  const auto scaled = [scale](double degrees) { return static_cast<std::int32_t>(degrees * scale + std::copysign(0.5, degrees)); };
+  const auto scaled = [scale](double degrees) {
+    return static_cast<std::int32_t>(degrees * scale + std::copysign(0.5, degrees));
+  };
   std::int32_t lat = 0;
   std::int32_t lon = 0;
   json.raw("\"");

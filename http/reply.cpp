@@ -29,7 +29,8 @@ std::string_view osrm_code(ErrorCode code) {
 
 }  // namespace
 
-Refusal::Refusal(const Error& error) : Refusal(osrm_code(error.code()), error.what(), osrm_code(error.code()) == kInternalError ? 500 : 400) {}
+Refusal::Refusal(const Error& error)
+    : Refusal(osrm_code(error.code()), error.what(), osrm_code(error.code()) == kInternalError ? 500 : 400) {}
 
 Reply Refusal::reply() const {
   JsonWriter json;

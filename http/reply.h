@@ -26,7 +26,8 @@ struct Reply {
 // A request that is turned down, with one of OSRM's codes.
 class Refusal : public std::runtime_error {
  public:
-  Refusal(std::string_view code, const std::string& message, int status = 400) : runtime_error(message), code_(code), status_(status) {}
+  Refusal(std::string_view code, const std::string& message, int status = 400)
+      : runtime_error(message), code_(code), status_(status) {}
   explicit Refusal(const Error& error);
 
   std::string_view code() const { return code_; }

@@ -29,7 +29,9 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
       json.raw(R"("weight":)").array(pieces, [&](const Piece& piece) { json.number(piece.weight, 2); });
       break;
     case Annotation::kSpeed:
-      json.raw(R"("speed":)").array(pieces, [&](const Piece& piece) { json.tenths(piece.duration_s > 0 ? piece.distance_m / piece.duration_s : 0); });
+      json.raw(R"("speed":)").array(pieces, [&](const Piece& piece) {
+        json.tenths(piece.duration_s > 0 ? piece.distance_m / piece.duration_s : 0);
+      });
       break;
     case Annotation::kNodes:
       json.raw(R"("nodes":[)").integer(pieces.front().from_node);
@@ -37,7 +39,8 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
       json.raw("]");
       break;
     case Annotation::kDatasources:
-      json.raw(R"("metadata":{"datasource_names":["profile"]},"datasources":)").array(pieces, [&](const Piece& /*piece*/) { json.raw("0"); });
+      json.raw(R"("metadata":{"datasource_names":["profile"]},"datasources":)")
+          .array(pieces, [&](const Piece& /*piece*/) { json.raw("0"); });
       break;
   }
 }
@@ -73,8 +76,11 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
 }
 
 void write_geometry(JsonWriter& json, std::span<const Coordinate> line, GeometryFormat format) {
-  if (format != GeometryFormat::kGeoJson) return write_polyline(json, line, format == GeometryFormat::kPolyline6 ? 1e6 : 1e5);
-  json.raw(R"({"type":"LineString","coordinates":)").array(line, [&](Coordinate place) { json.coordinate(place); }).raw("}");
+  if (format != GeometryFormat::kGeoJson)
+    return write_polyline(json, line, format == GeometryFormat::kPolyline6 ? 1e6 : 1e5);
+  json.raw(R"({"type":"LineString","coordinates":)")
+      .array(line, [&](Coordinate place) { json.coordinate(place); })
+      .raw("}");
 }
 
 std::string route_json(const Route& route, const RouteCall& call, const Effort& effort) {
@@ -82,7 +88,8 @@ std::string route_json(const Route& route, const RouteCall& call, const Effort& 
   json.raw(R"({"code":"Ok","routes":[{"weight_name":"routability",)");
   write_totals(json, route);
   json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, call.annotations); });
-  if (call.request.overview != Overview::kNone) write_geometry(json.raw(R"(,"geometry":)"), route.geometry, call.geometries);
+  if (call.request.overview != Overview::kNone)
+    write_geometry(json.raw(R"(,"geometry":)"), route.geometry, call.geometries);
   json.raw("}]");
   if (call.reply.waypoints) write_waypoints(json.raw(R"(,"waypoints":)"), route.waypoints, call.reply);
   if (call.reply.stats) write_stats(json, route.stats, effort);

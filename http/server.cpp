@@ -25,7 +25,9 @@ class MemoryStream : public httplib::Stream {
     return static_cast<ssize_t>(copied);
   }
 
-  ssize_t write(const char* bytes, std::size_t size) { return connection_.send({bytes, size}) ? static_cast<ssize_t>(size) : -1; }
+  ssize_t write(const char* bytes, std::size_t size) {
+    return connection_.send({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+  }
 
   bool is_readable() const { return true; }
   bool is_writable() const { return true; }
@@ -74,7 +76,9 @@ void fill_response(Reply reply, httplib::Response& response) {
     return stream([&](std::string_view part) { return sink.write(part.data(), part.size()); });
   };
   if (reply.length) {
-    response.set_content_provider(*reply.length, type, [send = std::move(send_all)](std::size_t, std::size_t, httplib::DataSink& sink) { return send(sink); });
+    response.set_content_provider(
+        *reply.length, type,
+        [send = std::move(send_all)](std::size_t, std::size_t, httplib::DataSink& sink) { return send(sink); });
   } else {
     response.set_content_provider(type, [send = std::move(send_all)](std::size_t, httplib::DataSink& sink) {
       const bool sent = send(sink);
@@ -101,8 +105,10 @@ class Server::Impl : public httplib::Server {
   Impl(Router router, Settings settings) : router_(std::move(router)), settings_(std::move(settings)) {
     install_handlers();
     bind_address();
-    const std::size_t threads = settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
-    pool_.emplace(threads, ConnectionHandlers{std::bind_front(&Impl::on_request, this), std::bind_front(&Impl::on_refusal, this)});
+    const std::size_t threads =
+        settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
+    pool_.emplace(threads, ConnectionHandlers{std::bind_front(&Impl::on_request, this),
+                                              std::bind_front(&Impl::on_refusal, this)});
     listener_ = std::thread([this] { listen_after_bind(); });
     while (!is_running()) std::this_thread::yield();  // Before that, `stop` would do nothing.
   }
@@ -125,7 +131,8 @@ class Server::Impl : public httplib::Server {
     set_keep_alive_max_count(INT32_MAX);
     // Its regular-expression routes overflow the stack on long paths.
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      Reply reply = exchange.refusal != nullptr ? exchange.refusal->reply() : answer(router_, settings_, request.method, request.target);
+      Reply reply = exchange.refusal != nullptr ? exchange.refusal->reply()
+                                                : answer(router_, settings_, request.method, request.target);
       exchange.ends_connection = reply.stream && !reply.length;
       fill_response(std::move(reply), response);
       return HandlerResponse::Handled;
@@ -133,12 +140,16 @@ class Server::Impl : public httplib::Server {
     set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       exchange.ends_connection = true;
-      fill_response(Refusal("InvalidUrl", "Malformed HTTP request: an unknown method, or a bad or overlong header.", response.status).reply(), response);
+      fill_response(Refusal("InvalidUrl", "Malformed HTTP request: an unknown method, or a bad or overlong header.",
+                            response.status)
+                        .reply(),
+                    response);
       response.set_header("Content-Length", std::to_string(response.body.size()));
       return HandlerResponse::Unhandled;
     }));
     set_post_routing_handler([](const httplib::Request& /*request*/, httplib::Response& response) {
-      if (exchange.ends_connection && response.headers.erase("Keep-Alive") > 0) response.set_header("Connection", "close");
+      if (exchange.ends_connection && response.headers.erase("Keep-Alive") > 0)
+        response.set_header("Connection", "close");
     });
   }
 
@@ -187,7 +198,8 @@ class Server::Impl : public httplib::Server {
   }
 
   // Release 0.18 added the addresses to `process_request`.
-  static bool process(auto& self, MemoryStream& stream, bool closes, const std::function<void(httplib::Request&)>& set_up) {
+  static bool process(auto& self, MemoryStream& stream, bool closes,
+                      const std::function<void(httplib::Request&)>& set_up) {
     bool closed = false;
     if constexpr (requires { self.process_request(stream, closes, closed, set_up); }) {
       return self.process_request(stream, closes, closed, set_up);

@@ -36,6 +36,7 @@ std::span<const SettingInfo> setting_infos();
 
 // Flags, given by key, beat variables, which beat the file; an empty path means none.
 // Throws kInvalidOptions for a bad flag or variable, and kBadInput for a bad file.
-Settings resolve_settings(const std::map<std::string_view, std::string>& flags, const std::filesystem::path& config_file);
+Settings resolve_settings(const std::map<std::string_view, std::string>& flags,
+                          const std::filesystem::path& config_file);
 
 }  // namespace waymark::http

@@ -19,7 +19,8 @@ using PartSink = std::function<bool(std::string&&)>;
 // A row with the comma or bracket before it.
 std::string json_row(std::span<const double> cells, bool is_first) {
   // Written to scratch memory first, so that each row is allocated once and no larger than it is.
-  const auto scratch = std::make_unique_for_overwrite<char[]>((cells.size() + 1) * kLongestNumber);  // NOLINT(*-avoid-c-arrays)
+  const auto scratch =
+      std::make_unique_for_overwrite<char[]>((cells.size() + 1) * kLongestNumber);  // NOLINT(*-avoid-c-arrays)
   char* out = scratch.get();
   *out++ = is_first ? '[' : ',';
   *out++ = '[';
@@ -43,15 +44,22 @@ std::string npy_row(std::span<const double> cells) {
 class TableBody {
  public:
   TableBody(const Router& router, const TableCall& call, std::size_t buffered_cells)
-      : table_(router.table_rows(call.request)), options_(call.reply), measures_(call.request.measures), as_npy_(call.as_npy),
-        dataset_version_(router.info().version), rows_(table_.sources().size()), columns_(table_.destinations().size()),
+      : table_(router.table_rows(call.request)),
+        options_(call.reply),
+        measures_(call.request.measures),
+        as_npy_(call.as_npy),
+        dataset_version_(router.info().version),
+        rows_(table_.sources().size()),
+        columns_(table_.destinations().size()),
         is_buffered_(rows_ * columns_ <= buffered_cells) {
     if (call.request.fallback_speed_mps && !as_npy_) estimated_.assign(rows_, std::vector<bool>(columns_));
   }
 
   bool is_buffered() const { return is_buffered_; }
 
-  std::size_t npy_length() const { return npy_header().size() + (measures_ == Measures::kBoth ? 2 : 1) * rows_ * columns_ * sizeof(float); }
+  std::size_t npy_length() const {
+    return npy_header().size() + (measures_ == Measures::kBoth ? 2 : 1) * rows_ * columns_ * sizeof(float);
+  }
 
   bool write(const PartSink& sink) {
     if (is_buffered_) format_rows(0, rows_, measures_);
@@ -66,8 +74,10 @@ class TableBody {
   // Format version 1.0, padded so that the numbers start at a multiple of 64.
   std::string npy_header() const {
     constexpr std::size_t kTextLength = 118;
-    const std::string text = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}, {}), }}", measures_ == Measures::kBoth ? "2, " : "", rows_, columns_);
-    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(kTextLength) + '\0' + fmt::format("{:<{}}\n", text, kTextLength - 1);
+    const std::string text = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}, {}), }}",
+                                         measures_ == Measures::kBoth ? "2, " : "", rows_, columns_);
+    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(kTextLength) + '\0' +
+           fmt::format("{:<{}}\n", text, kTextLength - 1);
   }
 
   std::string json_head() const {
@@ -105,7 +115,9 @@ class TableBody {
     durations_.resize(count);
     distances_.resize(count);
     table_.compute(first, count, measures, [&](const TableRow& row) {
-      const auto format = [&](std::span<const double> cells) { return as_npy_ ? npy_row(cells) : json_row(cells, row.index == 0); };
+      const auto format = [&](std::span<const double> cells) {
+        return as_npy_ ? npy_row(cells) : json_row(cells, row.index == 0);
+      };
       if (!row.durations_s.empty()) durations_[row.index - first] = format(row.durations_s);
       if (!row.distances_m.empty()) distances_[row.index - first] = format(row.distances_m);
       if (estimated_.empty()) return;
@@ -121,7 +133,11 @@ class TableBody {
       for (std::size_t row = 0; row < rows_; ++row) {
         for (std::size_t column = 0; column < columns_; ++column) {
           if (!estimated_[row][column]) continue;
-          json.raw(std::exchange(opening, ",[")).integer(static_cast<std::int64_t>(row)).raw(",").integer(static_cast<std::int64_t>(column)).raw("]");
+          json.raw(std::exchange(opening, ",["))
+              .integer(static_cast<std::int64_t>(row))
+              .raw(",")
+              .integer(static_cast<std::int64_t>(column))
+              .raw("]");
         }
         if (!sink(json.take())) return false;
       }
@@ -163,7 +179,9 @@ Reply table_reply(const Router& router, const TableCall& call, std::size_t buffe
     return true;
   });
   reply.length = length;
-  reply.stream = [parts = std::move(parts)](const BodySink& sink) { return std::ranges::all_of(parts, std::cref(sink)); };
+  reply.stream = [parts = std::move(parts)](const BodySink& sink) {
+    return std::ranges::all_of(parts, std::cref(sink));
+  };
   return reply;
 }
 

@@ -21,7 +21,8 @@ class UrlParser {
   ServiceUrl parse() && {
     url_.service = path_part();
     if (const std::string_view version = path_part(); version != "v1") {
-      throw Refusal("InvalidVersion", fmt::format("Service {} not found! Its version is v1, not {}.", url_.service, quote(version)));
+      throw Refusal("InvalidVersion",
+                    fmt::format("Service {} not found! Its version is v1, not {}.", url_.service, quote(version)));
     }
     url_.profile = path_part();
     expect_slash();
@@ -46,14 +47,17 @@ class UrlParser {
   }
 
   std::string_view take_until(std::string_view stops) {
-    const std::string_view text = rest().substr(0, stops.size() == 1 ? rest().find(stops.front()) : rest().find_first_of(stops));
+    const std::string_view text =
+        rest().substr(0, stops.size() == 1 ? rest().find(stops.front()) : rest().find_first_of(stops));
     position_ += text.size();
     return text;
   }
 
   void expect_slash() {
     if (skip("/") && !rest().empty() && rest().front() != '/' && rest().front() != '?') return;
-    throw Refusal("InvalidUrl", fmt::format("URL string malformed close to position {}: expected /service/v1/profile/coordinates", position_));
+    throw Refusal(
+        "InvalidUrl",
+        fmt::format("URL string malformed close to position {}: expected /service/v1/profile/coordinates", position_));
   }
 
   std::string_view path_part() {
@@ -75,15 +79,17 @@ class UrlParser {
     const std::size_t start = position_;
     std::string_view list = take_until("?");
     // In `1,2.json` the dot starts the format, not a fraction.
-    if (const std::size_t dot = list.rfind('.'); dot != std::string_view::npos && dot + 1 < list.size() &&
-                                                 list.find_first_not_of("abcdefghijklmnopqrstuvwxyz", dot + 1) == std::string_view::npos) {
+    if (const std::size_t dot = list.rfind('.');
+        dot != std::string_view::npos && dot + 1 < list.size() &&
+        list.find_first_not_of("abcdefghijklmnopqrstuvwxyz", dot + 1) == std::string_view::npos) {
       list = list.substr(0, dot);
       position_ = start + dot;
     }
     for (const std::string_view text : split(list, ';')) {
       const std::optional<Coordinate> place = parse_coordinate(text);
       if (!place) {
-        throw malformed_query(static_cast<std::size_t>(text.data() - target_.data()), fmt::format("expected longitude,latitude but found {}", quote(text)));
+        throw malformed_query(static_cast<std::size_t>(text.data() - target_.data()),
+                              fmt::format("expected longitude,latitude but found {}", quote(text)));
       }
       url_.points.emplace_back(*place);
     }
@@ -114,7 +120,8 @@ std::string percent_decode(std::string_view text) {
   for (std::size_t percent = 0; (percent = text.find('%')) != std::string_view::npos;) {
     const std::string_view digits = text.substr(percent + 1, 2);
     unsigned char byte = '%';
-    const bool is_escape = digits.size() == 2 && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    const bool is_escape =
+        digits.size() == 2 && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
     decoded.append(text.substr(0, percent)).push_back(is_escape ? static_cast<char>(byte) : '%');
     text.remove_prefix(percent + (is_escape ? 3 : 1));
   }

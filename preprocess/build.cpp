@@ -10,6 +10,7 @@
 #include "preprocess/ch/assembly.h"
 #include "preprocess/dimacs/dimacs_reader.h"
 #include "preprocess/landmarks/selection.h"
+#include "preprocess/network/example_trip.h"
 #include "preprocess/network/expansion.h"
 #include "preprocess/network/restrictions.h"
 #include "preprocess/osm/osm_reader.h"
@@ -20,8 +21,10 @@ namespace {
 constexpr unsigned kMostLandmarks = 64;
 
 std::vector<InputFile> inspect_inputs(const BuildOptions& options) {
-  if (options.inputs.empty() || options.output.empty()) throw Error(ErrorCode::kInvalidOptions, "a build needs an input and an output");
-  if (options.landmarks > kMostLandmarks) throw Error(ErrorCode::kInvalidOptions, fmt::format("at most {} landmarks are possible", kMostLandmarks));
+  if (options.inputs.empty() || options.output.empty())
+    throw Error(ErrorCode::kInvalidOptions, "a build needs an input and an output");
+  if (options.landmarks > kMostLandmarks)
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("at most {} landmarks are possible", kMostLandmarks));
   std::vector<InputFile> inputs;
   inputs.reserve(options.inputs.size());
   for (const std::filesystem::path& path : options.inputs) inputs.push_back(inspect_input(path));
@@ -49,8 +52,12 @@ std::vector<Profile> load_profiles(std::vector<std::string> names, bool is_dimac
 class Build {
  public:
   explicit Build(const BuildOptions& options)
-      : options_(options), inputs_(inspect_inputs(options)), is_dimacs_(std::ranges::any_of(inputs_, &InputFile::is_dimacs)),
-        profiles_(load_profiles(options.profiles, is_dimacs_)), workers_(options.threads), store_(options.output) {}
+      : options_(options),
+        inputs_(inspect_inputs(options)),
+        is_dimacs_(std::ranges::any_of(inputs_, &InputFile::is_dimacs)),
+        profiles_(load_profiles(options.profiles, is_dimacs_)),
+        workers_(options.threads),
+        store_(options.output) {}
 
   BuildReport run() && {
     stage("read", [&](const Progress& progress) { read_map(progress); });
@@ -96,18 +103,22 @@ class Build {
     report_.nodes = map_.node_ids.size() - map_.missing_nodes;
     report_.warnings = std::move(map_.warnings);
     if (map_.missing_nodes > 0) {
-      report_.warnings.push_back(fmt::format("{} nodes of roads are not in the input; the roads end at those gaps", map_.missing_nodes));
+      report_.warnings.push_back(
+          fmt::format("{} nodes of roads are not in the input; the roads end at those gaps", map_.missing_nodes));
     }
   }
 
   void build_profile(std::size_t position) {
-    ProfileInfo& info = report_.dataset.profiles.emplace_back(ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
+    ProfileInfo& info = report_.dataset.profiles.emplace_back(
+        ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
     Network network;
     Components components;
     info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
-      network = build_network(position, info, progress);
+      Segments segments = build_network(position, info, progress);
+      network = std::move(segments.network);
       components = strong_components(network.graph());
       mark_connected_arcs(network, components);
+      info.example_trip = example_trip(network, segments.shapes, components);
       info.graph.bytes += store_.write(info.name, network);
       release(network.exits);
     });
@@ -126,11 +137,12 @@ class Build {
       const OneToAll one_to_all(std::move(hierarchy));
       const Graph graph = network.graph();
       release(network);
-      info.landmarks.bytes = store_.write(info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));
+      info.landmarks.bytes = store_.write(
+          info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));
     });
   }
 
-  Network build_network(std::size_t position, ProfileInfo& info, const Progress& progress) {
+  Segments build_network(std::size_t position, ProfileInfo& info, const Progress& progress) {
     const MapRules rules = std::move(map_.rules[position]);
     Segments segments = cut_into_segments(map_, rules, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
@@ -141,23 +153,26 @@ class Build {
     progress(0.5);
 
     const ResolvedRestrictions restrictions = resolve_restrictions(rules.restrictions, segments);
-    for (const auto& [id, reason] : restrictions.skipped) report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
+    for (const auto& [id, reason] : restrictions.skipped)
+      report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
     const TurnTimes& turns = profiles_[position].turns;
-    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden), TurnCosts(segments, rules, turns, workers_), turns.u_turns_anywhere);
+    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden),
+                 TurnCosts(segments, rules, turns, workers_), turns.u_turns_anywhere);
 
     info.segments = segments.way_of.size();
     info.vertices = segments.network.moves.size();
     info.edges = segments.network.moves.items.size();
     info.skipped_restrictions = restrictions.skipped.size();
     info.restrictions = rules.restrictions.size() - restrictions.skipped.size();
-    return std::move(segments.network);
+    return segments;
   }
 
   Error no_roads(const std::string& profile) const {
     std::vector<std::string> names;
     for (const InputFile& input : inputs_) names.push_back(input.path.string());
     const std::string_view hint = map_.missing_nodes > 0 ? ": the nodes of its ways are missing" : "";
-    return {ErrorCode::kBadInput, fmt::format("{}: no roads for the profile {}{}", fmt::join(names, ", "), profile, hint)};
+    return {ErrorCode::kBadInput,
+            fmt::format("{}: no roads for the profile {}{}", fmt::join(names, ", "), profile, hint)};
   }
 
   const BuildOptions& options_;

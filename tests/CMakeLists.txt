@@ -1,0 +1,21 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp routing/*.cpp system/*.cpp)
+add_executable(waymark_tests ${sources})
+waymark_configure(waymark_tests)
+add_dependencies(waymark_tests waymark)
+# Optimising the tests themselves takes longer than it saves.
+target_compile_options(waymark_tests PRIVATE -O0)
+target_compile_definitions(waymark_tests PRIVATE OSMIUM_WITH_LZ4 WAYMARK_PROGRAM="$<TARGET_FILE:waymark>"
+                                                 WAYMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(waymark_tests PRIVATE waymark::preprocess waymark_http GTest::gmock_main fmt::fmt hwy
+                                            nlohmann_json::nlohmann_json BZip2::BZip2 ZLIB::ZLIB lz4)
+
+include(GoogleTest)
+gtest_discover_tests(waymark_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+add_test(NAME Quickstart.FetchesBuildsAndServes
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/quickstart_test.sh $<TARGET_FILE:waymark>)
+set_tests_properties(Quickstart.FetchesBuildsAndServes PROPERTIES TIMEOUT 300)

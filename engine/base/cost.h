@@ -22,8 +22,12 @@ struct Cost {
   std::int32_t distance;  // Decimetres.
 
   friend auto operator<=>(const Cost&, const Cost&) = default;
-  friend Cost operator+(Cost a, Cost b) { return {a.weight + b.weight, a.duration + b.duration, a.distance + b.distance}; }
-  friend Cost operator-(Cost a, Cost b) { return {a.weight - b.weight, a.duration - b.duration, a.distance - b.distance}; }
+  friend Cost operator+(Cost a, Cost b) {
+    return {a.weight + b.weight, a.duration + b.duration, a.distance + b.distance};
+  }
+  friend Cost operator-(Cost a, Cost b) {
+    return {a.weight - b.weight, a.duration - b.duration, a.distance - b.distance};
+  }
 };
 
 inline constexpr Cost kUnreachable = {kInfinity, 0, 0};

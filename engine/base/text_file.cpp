@@ -31,7 +31,9 @@ std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& path) {
-  const auto refusal = [&](std::string_view cause) { return Error(ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), cause)); };
+  const auto refusal = [&](std::string_view cause) {
+    return Error(ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), cause));
+  };
   std::ifstream file(path, std::ios::binary);
   std::string bytes(kLargestFile + 1, '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));

@@ -6,7 +6,8 @@ namespace {
 // The length of the character that `text` starts with, or 0 if it is invalid (Unicode, table 3-7).
 std::size_t character_length(std::string_view text) {
   const auto byte_within = [&](std::size_t position, unsigned low, unsigned high) {
-    return position < text.size() && static_cast<unsigned char>(text[position]) >= low && static_cast<unsigned char>(text[position]) <= high;
+    return position < text.size() && static_cast<unsigned char>(text[position]) >= low &&
+           static_cast<unsigned char>(text[position]) <= high;
   };
   const auto first = static_cast<unsigned char>(text.front());
   if (first < 0x80) return 1;

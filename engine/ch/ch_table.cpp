@@ -89,7 +89,8 @@ std::span<Lanes> ChTable::compute(std::span<const std::vector<Seed>> sources, bo
 }
 
 // Climbs from each source, and notes its costs in its own lane: at the top's entrances, and at hubs with a bucket.
-void ChTable::enter_sources(std::span<const std::vector<Seed>> sources, Workspace& workspace, SearchStats& stats) const {
+void ChTable::enter_sources(std::span<const std::vector<Seed>> sources, Workspace& workspace,
+                            SearchStats& stats) const {
   workspace.top.assign(hierarchy_.top_size, Lanes::unreachable());
   workspace.top_reached.assign(hierarchy_.top_size, 0);
   workspace.hubs.clear();

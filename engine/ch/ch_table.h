@@ -20,7 +20,7 @@ class ChTable {
     std::vector<std::uint8_t> top_reached;
     Array<Lanes> columns;
     Array<Lanes> hubs;
-    std::vector<std::uint32_t> hub_buckets;  // By row of `hubs`.
+    std::vector<std::uint32_t> hub_buckets;               // By row of `hubs`.
     SparseMap<std::uint32_t, std::uint32_t> bucket_rows;  // The other way round.
   };
 

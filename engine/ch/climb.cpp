@@ -51,11 +51,15 @@ void Climb::finish() {
 
 void Climb::prune_entrances(std::size_t rounds) {
   for (auto nearest = entrances_.begin(); nearest != entrances_.end() && rounds-- > 0; ++nearest) {
-    std::iter_swap(nearest, std::ranges::min_element(nearest, entrances_.end(), {}, [](const Hub& hub) { return hub.cost.weight; }));
+    std::iter_swap(nearest, std::ranges::min_element(nearest, entrances_.end(), {},
+                                                     [](const Hub& hub) { return hub.cost.weight; }));
     auto kept = nearest + 1;
     for (const Hub entrance : std::span(kept, entrances_.end())) {
       *kept = entrance;
-      kept += nearest->cost.weight + hierarchy_->top_weight(nearest->rank, entrance.rank, direction_) >= entrance.cost.weight ? 1 : 0;
+      kept += nearest->cost.weight + hierarchy_->top_weight(nearest->rank, entrance.rank, direction_) >=
+                      entrance.cost.weight
+                  ? 1
+                  : 0;
     }
     entrances_.erase(kept, entrances_.end());
   }

@@ -63,8 +63,8 @@ struct Move {
 // junction, with as much of the way there as restrictions care about. Only legal moves exist.
 struct Network {
   IdArray<ArcId, Arc> arcs;
-  Lists<JunctionId, ArcId> exits;      // Every arc that leaves a junction, open or not.
-  Array<VertexId> first_vertex;  // By junction, and one more.
+  Lists<JunctionId, ArcId> exits;  // Every arc that leaves a junction, open or not.
+  Array<VertexId> first_vertex;    // By junction, and one more.
   Lists<VertexId, Move> moves;
 
   JunctionId from(ArcId arc) const { return arcs[opposite(arc)].to; }

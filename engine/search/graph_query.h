@@ -15,8 +15,7 @@ using GraphSearch = Search<VertexId, Weight, DenseMap>;
 // Each returns the least weight from any source to any target, or kInfinity.
 class GraphQuery {
  public:
-  explicit GraphQuery(std::size_t vertex_count)
-      : forward_(vertex_count), backward_(vertex_count) {}
+  explicit GraphQuery(std::size_t vertex_count) : forward_(vertex_count), backward_(vertex_count) {}
 
   // `potential` bounds the weight from a vertex to the targets from below.
   template <class Potential = NoPotential>

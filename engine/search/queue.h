@@ -23,7 +23,8 @@ class Queue {
   }
 
   void push(std::uint32_t key, Vertex vertex) {
-    if (size_ + kArity >= entries_.size()) [[unlikely]] entries_.resize(2 * entries_.size(), kVacant);
+    if (size_ + kArity >= entries_.size()) [[unlikely]]
+      entries_.resize(2 * entries_.size(), kVacant);
     const Entry entry = (Entry{key} << 32U) | index(vertex);
     std::size_t hole = size_++;
     for (; hole > 0 && entries_[(hole - 1) / kArity] > entry; hole = (hole - 1) / kArity) {

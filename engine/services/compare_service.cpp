@@ -24,8 +24,12 @@ struct Run {
   std::vector<double> microseconds;  // Sorted.
   double mean_settled;
 
-  double mean_us() const { return std::reduce(microseconds.begin(), microseconds.end()) / static_cast<double>(microseconds.size()); }
-  double percentile_us(std::size_t percent) const { return microseconds[(microseconds.size() * percent + 99) / 100 - 1]; }
+  double mean_us() const {
+    return std::reduce(microseconds.begin(), microseconds.end()) / static_cast<double>(microseconds.size());
+  }
+  double percentile_us(std::size_t percent) const {
+    return microseconds[(microseconds.size() * percent + 99) / 100 - 1];
+  }
 };
 
 Run run(const ProfileData& profile, Algorithm algorithm, std::span<const Trip> trips, bool with_path) {
@@ -44,7 +48,8 @@ Run run(const ProfileData& profile, Algorithm algorithm, std::span<const Trip> t
     result.weights.push_back(weight);
   }
   std::ranges::sort(result.microseconds);
-  result.mean_settled = static_cast<double>(pathfinder.stats().settled - settled_before) / static_cast<double>(trips.size());
+  result.mean_settled =
+      static_cast<double>(pathfinder.stats().settled - settled_before) / static_cast<double>(trips.size());
   return result;
 }
 
@@ -93,7 +98,8 @@ std::vector<std::vector<Trip>> trips_by_rank(const Graph& graph, VertexSampler& 
 
 Comparison compare_algorithms(const ProfileData& profile, const CompareRequest& request) {
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
-  const std::vector<Algorithm> algorithms = request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
+  const std::vector<Algorithm> algorithms =
+      request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
   VertexSampler sampler(profile.graph(), request.seed);
   std::vector<Trip> trips(request.queries);
   for (Trip& trip : trips) trip = {sampler.next(), sampler.next()};
@@ -107,7 +113,8 @@ Comparison compare_algorithms(const ProfileData& profile, const CompareRequest& 
   for (const Algorithm algorithm : algorithms) {
     const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(profile, algorithm, trips, false);
     const Run paths = run(profile, algorithm, trips, true);
-    AlgorithmFigures figures = {algorithm, weights.mean_us(), weights.percentile_us(99), paths.mean_us(), weights.mean_settled};
+    AlgorithmFigures figures = {algorithm, weights.mean_us(), weights.percentile_us(99), paths.mean_us(),
+                                weights.mean_settled};
     for (std::size_t i = 0; i < checked; ++i) {
       if (weights.weights[i] != reference.weights[i] || paths.weights[i] != reference.weights[i]) ++figures.mismatches;
     }

@@ -40,7 +40,8 @@ class Planner {
     start_at(stops_.front());
     for (std::size_t stop = 1; stop < stops_.size(); ++stop) {
       const bool unmoved = legs_.empty();
-      if (share_junction(network_, stops_[stop - 1], stops_[stop]) && (unmoved || stops_[stop].junction != kNone<JunctionId>)) {
+      if (share_junction(network_, stops_[stop - 1], stops_[stop]) &&
+          (unmoved || stops_[stop].junction != kNone<JunctionId>)) {
         if (unmoved && stops_[stop].junction == kNone<JunctionId>) start_at(stops_[stop]);
         continue;
       }
@@ -75,21 +76,26 @@ class Planner {
 
   void add_options(const Candidate& leg, Weight handicap) {
     const auto add = [&](std::vector<Option>& options, Position from, VertexId head) {
-      if (!offers(options, from.arc, head)) options.push_back({depart(network_, from, head), handicap, legs_.size() - 1});
+      if (!offers(options, from.arc, head))
+        options.push_back({depart(network_, from, head), handicap, legs_.size() - 1});
     };
     const Position end = leg.end();
     add(onward_, end, leg.head);
     if (const ArcId back = opposite(end.arc); may_leave_by(back, leg.stop)) {
-      add(options_.continue_straight ? last_resort_ : onward_, {back, network_.length(back) - end.offset}, network_.arcs[back].head);
+      add(options_.continue_straight ? last_resort_ : onward_, {back, network_.length(back) - end.offset},
+          network_.arcs[back].head);
     }
   }
 
-  bool may_leave_by(ArcId arc, std::size_t stop) const { return network_.arcs[arc].is_open() && stops_[stop].admits(arc); }
+  bool may_leave_by(ArcId arc, std::size_t stop) const {
+    return network_.arcs[arc].is_open() && stops_[stop].admits(arc);
+  }
 
   bool is_useful(ArcId last_arc, VertexId head, std::size_t stop) const {
     const ArcId back = opposite(last_arc);
     return !offers(onward_, last_arc, head) ||
-           (may_leave_by(back, stop) && !offers(options_.continue_straight ? last_resort_ : onward_, back, network_.arcs[back].head));
+           (may_leave_by(back, stop) &&
+            !offers(options_.continue_straight ? last_resort_ : onward_, back, network_.arcs[back].head));
   }
 
   std::optional<Candidate> lightest_useful_leg(const std::vector<Option>& from, std::size_t stop) {
@@ -100,7 +106,11 @@ class Planner {
         const std::optional<Cost> cost = direct_cost(network_, departure, end);
         if (!cost || !is_useful(end.arc, departure.seed.vertex, stop)) continue;
         if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
-        best = {{*cost, {end.arc}, departure.from.offset, end.offset}, cost->weight + handicap, departure.seed.vertex, last_leg, stop};
+        best = {{*cost, {end.arc}, departure.from.offset, end.offset},
+                cost->weight + handicap,
+                departure.seed.vertex,
+                last_leg,
+                stop};
       }
     }
     return best;
@@ -123,8 +133,12 @@ class Planner {
     const Arrival& arrival = to[path.target];
     path.arcs.insert(path.arcs.begin(), option.departure.from.arc);
     path.arcs.push_back(arrival.at.arc);
-    return Candidate{{path.cost - Cost{option.handicap, 0, 0}, std::move(path.arcs), option.departure.from.offset, arrival.at.offset},
-                     path.cost.weight, arrival.head, option.last_leg, stop};
+    return Candidate{{path.cost - Cost{option.handicap, 0, 0}, std::move(path.arcs), option.departure.from.offset,
+                      arrival.at.offset},
+                     path.cost.weight,
+                     arrival.head,
+                     option.last_leg,
+                     stop};
   }
 
   const Network& network_;

@@ -7,13 +7,17 @@ namespace {
 class ArcPoints {
  public:
   ArcPoints(const Shapes& shapes, ArcId arc)
-      : offsets_(shapes.offsets_of(segment_of(arc))), first_(shapes.points.first[index(segment_of(arc))]), forward_(is_forward(arc)) {}
+      : offsets_(shapes.offsets_of(segment_of(arc))),
+        first_(shapes.points.first[index(segment_of(arc))]),
+        forward_(is_forward(arc)) {}
 
   std::size_t size() const { return offsets_.size(); }
 
   // The `i`-th point's position in the arrays that go by point.
   std::size_t point(std::size_t i) const { return first_ + (forward_ ? i : size() - 1 - i); }
-  std::int32_t offset(std::size_t i) const { return forward_ ? offsets_[i] : offsets_.back() - offsets_[size() - 1 - i]; }
+  std::int32_t offset(std::size_t i) const {
+    return forward_ ? offsets_[i] : offsets_.back() - offsets_[size() - 1 - i];
+  }
 
  private:
   std::span<const std::int32_t> offsets_;
@@ -48,7 +52,8 @@ void append_inner_points(const Shapes& shapes, const LegPath& leg, std::vector<C
     // Whole arcs are nearly all, and need no offsets.
     const ArcId arc = leg.arcs[position];
     const auto points = shapes.points[segment_of(arc)];
-    for (std::size_t i = 1; i < points.size(); ++i) line.push_back(points[is_forward(arc) ? i : points.size() - 1 - i].degrees());
+    for (std::size_t i = 1; i < points.size(); ++i)
+      line.push_back(points[is_forward(arc) ? i : points.size() - 1 - i].degrees());
   }
   if (line.size() > size_before) line.pop_back();  // The last piece ends at the stop.
 }

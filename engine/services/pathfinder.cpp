@@ -14,12 +14,14 @@ std::size_t cheapest_seed(Seeds seeds, const IsWanted& is_wanted) {
 }  // namespace
 
 std::vector<Algorithm> available_algorithms(const ProfileInfo& info) {
-  std::vector algorithms = {Algorithm::kDijkstra, Algorithm::kBidijkstra, Algorithm::kAstar, Algorithm::kAlt, Algorithm::kCh};
+  std::vector algorithms = {Algorithm::kDijkstra, Algorithm::kBidijkstra, Algorithm::kAstar, Algorithm::kAlt,
+                            Algorithm::kCh};
   if (info.landmark_count == 0) std::erase(algorithms, Algorithm::kAlt);
   return algorithms;
 }
 
-Pathfinder::Pathfinder(const ProfileData& profile, Algorithm algorithm) : profile_(profile), stats_{.algorithm = algorithm} {
+Pathfinder::Pathfinder(const ProfileData& profile, Algorithm algorithm)
+    : profile_(profile), stats_{.algorithm = algorithm} {
   if (algorithm == Algorithm::kAlt && profile.info().landmark_count == 0) {
     throw Error(ErrorCode::kInvalidValue, "The algorithm alt needs landmarks, and this dataset was built without.");
   }
@@ -49,7 +51,8 @@ Weight Pathfinder::search_graph() {
     case Algorithm::kAlt: {
       const LandmarkBounds bounds(profile_.landmarks(), sources_, targets_);
       const auto potential = [&](VertexId vertex) { return bounds.balanced(vertex); };
-      return graph_query_->from_both_ends(graph, profile_.reverse_graph(), sources_, targets_, potential, LandmarkBounds::kSpan);
+      return graph_query_->from_both_ends(graph, profile_.reverse_graph(), sources_, targets_, potential,
+                                          LandmarkBounds::kSpan);
     }
     default:
       return graph_query_->from_sources(graph, sources_, targets_);

@@ -8,7 +8,8 @@
 namespace waymark {
 namespace {
 
-std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPath> legs, std::span<const Snap> stops, Overview overview) {
+std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPath> legs, std::span<const Snap> stops,
+                                    Overview overview) {
   constexpr std::size_t kTypicalPointsPerArc = 6;
   std::vector<Coordinate> line = {stops.front().location};
   std::vector<std::size_t> stop_positions = {0};
@@ -25,12 +26,14 @@ std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPat
 }  // namespace
 
 std::optional<Route> find_route(const ProfileData& profile, const RouteRequest& request, const Workers& workers) {
-  if (request.points.size() < 2) throw Error(ErrorCode::kInvalidOptions, "Number of coordinates needs to be at least two.");
+  if (request.points.size() < 2)
+    throw Error(ErrorCode::kInvalidOptions, "Number of coordinates needs to be at least two.");
   const std::vector<Snap> stops = snap_all(profile, request.points, request.snapping, workers);
   Pathfinder pathfinder(profile, request.algorithm.value_or(Algorithm::kCh));
-  const auto legs = plan_itinerary(profile.network(), pathfinder, stops,
-                                   {.continue_straight = request.continue_straight.value_or(profile.settings().continue_straight),
-                                    .with_arcs = request.annotations || request.overview != Overview::kNone});
+  const auto legs =
+      plan_itinerary(profile.network(), pathfinder, stops,
+                     {.continue_straight = request.continue_straight.value_or(profile.settings().continue_straight),
+                      .with_arcs = request.annotations || request.overview != Overview::kNone});
   if (!legs) return std::nullopt;
 
   Route route;
@@ -45,7 +48,8 @@ std::optional<Route> find_route(const ProfileData& profile, const RouteRequest& 
     route.weight += leg.weight;
     route.legs.push_back(std::move(leg));
   }
-  if (request.overview != Overview::kNone) route.geometry = overview_of(profile.shapes(), *legs, stops, request.overview);
+  if (request.overview != Overview::kNone)
+    route.geometry = overview_of(profile.shapes(), *legs, stops, request.overview);
   return route;
 }
 

@@ -27,7 +27,8 @@ struct Router::Impl {
     }
     std::vector<std::string_view> names;
     for (const ProfileData& candidate : profiles) names.emplace_back(candidate.info().name);
-    throw Error(ErrorCode::kInvalidValue, fmt::format("Unknown profile \"{}\". This dataset has: {}.", name, fmt::join(names, ", ")));
+    throw Error(ErrorCode::kInvalidValue,
+                fmt::format("Unknown profile \"{}\". This dataset has: {}.", name, fmt::join(names, ", ")));
   }
 
   StoreReader store;
@@ -36,14 +37,16 @@ struct Router::Impl {
 };
 
 struct TableRows::Impl {
-  Impl(std::shared_ptr<const void> owner, const ProfileData& profile, const TableRequest& request, const Workers& workers)
+  Impl(std::shared_ptr<const void> owner, const ProfileData& profile, const TableRequest& request,
+       const Workers& workers)
       : router(std::move(owner)), table(profile, request, workers) {}
 
   std::shared_ptr<const void> router;  // Keeps the data alive.
   PreparedTable table;
 };
 
-Router::Router(const std::filesystem::path& dataset, const RouterOptions& options) : impl_(std::make_shared<Impl>(dataset, options)) {}
+Router::Router(const std::filesystem::path& dataset, const RouterOptions& options)
+    : impl_(std::make_shared<Impl>(dataset, options)) {}
 
 const DatasetInfo& Router::info() const { return impl_->store.manifest().info; }
 
@@ -71,7 +74,8 @@ const std::vector<Waypoint>& TableRows::sources() const { return impl_->table.so
 
 const std::vector<Waypoint>& TableRows::destinations() const { return impl_->table.destinations(); }
 
-void TableRows::compute(std::size_t first, std::size_t count, Measures measures, const std::function<void(const TableRow&)>& on_row) const {
+void TableRows::compute(std::size_t first, std::size_t count, Measures measures,
+                        const std::function<void(const TableRow&)>& on_row) const {
   impl_->table.compute(first, count, measures, on_row);
 }
 

@@ -15,10 +15,12 @@ namespace {
 constexpr double kNoRoute = std::numeric_limits<double>::infinity();
 
 void check_positive(double value, std::string_view name) {
-  if (!(value > 0 && value < kNoRoute)) throw Error(ErrorCode::kInvalidOptions, fmt::format("{} must be above 0.", name));
+  if (!(value > 0 && value < kNoRoute))
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("{} must be above 0.", name));
 }
 
-std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::size_t point_count, std::string_view name) {
+std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::size_t point_count,
+                                       std::string_view name) {
   if (indices.empty()) {
     indices.resize(point_count);
     std::iota(indices.begin(), indices.end(), 0);
@@ -57,7 +59,10 @@ void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, co
 }  // namespace
 
 PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& request, const Workers& workers)
-    : profile_(profile), workers_(workers), fallback_speed_mps_(request.fallback_speed_mps), scale_factor_(request.scale_factor) {
+    : profile_(profile),
+      workers_(workers),
+      fallback_speed_mps_(request.fallback_speed_mps),
+      scale_factor_(request.scale_factor) {
   if (request.points.empty()) throw Error(ErrorCode::kInvalidOptions, "A table needs at least one coordinate.");
   check_positive(fallback_speed_mps_.value_or(1), "fallback_speed");
   check_positive(scale_factor_, "scale_factor");
@@ -65,7 +70,8 @@ PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& req
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
   const std::vector<Snap> snaps = snap_all(profile, request.points, request.snapping, workers);
 
-  const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops, std::vector<Waypoint>& waypoints) {
+  const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops,
+                          std::vector<Waypoint>& waypoints) {
     const bool from_input = request.fallback_coordinate == FallbackCoordinate::kInput;
     for (const std::size_t point : points) {
       stops.push_back({snaps[point], from_input ? request.points[point].location : snaps[point].location});
@@ -98,10 +104,13 @@ void PreparedTable::compute(std::size_t first, std::size_t count, Measures measu
     const auto buffer = buffers.borrow(Lanes::kCount * (duration_count + distance_count));
     double* const durations = buffer->data();
     double* const distances = durations + Lanes::kCount * duration_count;
-    const auto estimated = fill({first + begin, end - begin, duration_count > 0 ? durations : nullptr, distance_count > 0 ? distances : nullptr});
+    const auto estimated = fill({first + begin, end - begin, duration_count > 0 ? durations : nullptr,
+                                 distance_count > 0 ? distances : nullptr});
     for (std::size_t lane = 0; lane < end - begin; ++lane) {
-      on_row({first + begin + lane, {durations + lane * duration_count, duration_count},
-              {distances + lane * distance_count, distance_count}, estimated[lane]});
+      on_row({first + begin + lane,
+              {durations + lane * duration_count, duration_count},
+              {distances + lane * distance_count, distance_count},
+              estimated[lane]});
     }
   });
 }
@@ -112,8 +121,11 @@ Table PreparedTable::whole(Measures measures) const {
   if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations_.size());
   std::vector<std::vector<std::size_t>> estimated(sources_.size());
   workers_.for_blocks(sources_.size(), Lanes::kCount, [&](std::size_t begin, std::size_t end) {
-    const auto rows_in = [&](std::vector<double>& cells) { return cells.empty() ? nullptr : &cells[begin * destinations_.size()]; };
-    std::ranges::move(fill({begin, end - begin, rows_in(table.durations_s), rows_in(table.distances_m)}), &estimated[begin]);
+    const auto rows_in = [&](std::vector<double>& cells) {
+      return cells.empty() ? nullptr : &cells[begin * destinations_.size()];
+    };
+    std::ranges::move(fill({begin, end - begin, rows_in(table.durations_s), rows_in(table.distances_m)}),
+                      &estimated[begin]);
   });
   for (std::size_t row = 0; row < estimated.size(); ++row) {
     for (const std::size_t column : estimated[row]) table.fallback_cells.emplace_back(row, column);
@@ -137,7 +149,8 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   for (std::size_t lane = 0; lane < batch.rows; ++lane) add_direct_trips(stops[lane].snap, lane, columns);
 
   if (batch.durations != nullptr) {
-    transpose(columns, batch.rows, batch.durations, [scale = scale_factor_](Cost cost) { return to_seconds(cost.duration) * scale; });
+    transpose(columns, batch.rows, batch.durations,
+              [scale = scale_factor_](Cost cost) { return to_seconds(cost.duration) * scale; });
   }
   if (batch.distances != nullptr) {
     transpose(columns, batch.rows, batch.distances, [](Cost cost) { return to_metres(cost.distance); });
@@ -167,12 +180,14 @@ void PreparedTable::add_direct_trips(const Snap& source, std::size_t lane, std::
   }
 }
 
-std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const {
+std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t lane,
+                                                      std::span<const Lanes> columns) const {
   std::vector<std::size_t> estimated;
   if (!fallback_speed_mps_) return estimated;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].weight[lane] < kInfinity) continue;
-    const double metres = great_circle_m(sources_[batch.first_row + lane].fallback_place, destinations_[column].fallback_place);
+    const double metres =
+        great_circle_m(sources_[batch.first_row + lane].fallback_place, destinations_[column].fallback_place);
     const std::size_t cell = lane * columns.size() + column;
     if (batch.durations != nullptr) batch.durations[cell] = metres / *fallback_speed_mps_ * scale_factor_;
     if (batch.distances != nullptr) batch.distances[cell] = metres;

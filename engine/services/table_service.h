@@ -18,7 +18,8 @@ class PreparedTable {
   const std::vector<Waypoint>& destinations() const { return destination_waypoints_; }
 
   // As TableRows::compute.
-  void compute(std::size_t first, std::size_t count, Measures measures, const std::function<void(const TableRow&)>& on_row) const;
+  void compute(std::size_t first, std::size_t count, Measures measures,
+               const std::function<void(const TableRow&)>& on_row) const;
 
   Table whole(Measures measures) const;
 

@@ -43,13 +43,17 @@ std::uint64_t sample_routes(const StoreReader& store, const ProfileData& profile
     for (const Algorithm algorithm : available_algorithms(profile.info())) {
       if (algorithm == Algorithm::kDijkstra) continue;
       Pathfinder pathfinder(profile, algorithm);
-      for (std::size_t k = 0; k < (algorithm == Algorithm::kCh ? kTargetsPerSource : kSlowTargetsPerSource); ++k, ++routes) {
+      for (std::size_t k = 0; k < (algorithm == Algorithm::kCh ? kTargetsPerSource : kSlowTargetsPerSource);
+           ++k, ++routes) {
         const Seed target = random_seed();
         const Weight expected = dijkstra.find(target.vertex) != nullptr ? dijkstra.cost(target.vertex) : kInfinity;
         const Weight weight = pathfinder.search({&source, 1}, {&target, 1});
-        if (weight == expected && (weight == kInfinity || replays(profile.network(), pathfinder.path(true), source.vertex, target.vertex))) continue;
-        store.report_damage(fmt::format("{} disagrees with Dijkstra from vertex {} to {} of profile {}", to_string(algorithm),
-                                        index(source.vertex), index(target.vertex), profile.info().name));
+        if (weight == expected &&
+            (weight == kInfinity || replays(profile.network(), pathfinder.path(true), source.vertex, target.vertex)))
+          continue;
+        store.report_damage(fmt::format("{} disagrees with Dijkstra from vertex {} to {} of profile {}",
+                                        to_string(algorithm), index(source.vertex), index(target.vertex),
+                                        profile.info().name));
       }
     }
   }

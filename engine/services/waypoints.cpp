@@ -33,9 +33,11 @@ std::string junction_name(const ProfileData& profile, JunctionId junction) {
 
 void check_point(const Point& point, std::size_t position) {
   if (!within(point.location.lon, -180, 180) || !within(point.location.lat, -90, 90)) {
-    throw Error(ErrorCode::kInvalidValue,
-                fmt::format("Invalid coordinate value. Coordinate {} is {},{}, but longitude comes first and lies within "
-                            "180 degrees, latitude within 90.", position, point.location.lon, point.location.lat));
+    throw Error(
+        ErrorCode::kInvalidValue,
+        fmt::format("Invalid coordinate value. Coordinate {} is {},{}, but longitude comes first and lies within "
+                    "180 degrees, latitude within 90.",
+                    position, point.location.lon, point.location.lat));
   }
   if (point.radius_m && !(*point.radius_m >= 0)) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("The radius of coordinate {} must be 0 or more.", position));
@@ -46,7 +48,8 @@ void check_point(const Point& point, std::size_t position) {
   }
 }
 
-std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping, const Workers& workers) {
+std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping,
+                           const Workers& workers) {
   for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
   std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
   workers.for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {

@@ -11,7 +11,8 @@ namespace waymark {
 void check_point(const Point& point, std::size_t position);
 
 // Snaps every point, on `workers` if there are many. Throws kNoSegment for the first that finds no road.
-std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping, const Workers& workers);
+std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping,
+                           const Workers& workers);
 
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 

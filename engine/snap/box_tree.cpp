@@ -27,7 +27,8 @@ BoxTree::BoxTree(std::span<const Box> boxes) {
   Array<Entry> entries;
   entries.reserve(boxes.size());
   for (const auto& [low, high] : boxes) {
-    entries.push_back({{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, static_cast<std::uint32_t>(entries.size())});
+    entries.push_back(
+        {{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, static_cast<std::uint32_t>(entries.size())});
   }
   tree_ = std::make_unique<Tree>(entries.begin(), entries.end());
 }
@@ -38,8 +39,9 @@ void BoxTree::nearest(const SpacePoint& place, std::size_t count, std::vector<Hi
   const bg::model::point<double, 3, bg::cs::cartesian> point(place.x, place.y, place.z);
   hits.clear();
   tree_->query(bg::index::nearest(point, static_cast<unsigned>(std::min(count, tree_->size()))),
-               boost::make_function_output_iterator(
-                   [&](const Entry& entry) { hits.push_back({bg::distance(point, entry.first), entry.second}); }));
+               boost::make_function_output_iterator([&](const Entry& entry) {
+                 hits.push_back({bg::distance(point, entry.first), entry.second});
+               }));
   std::ranges::sort(hits, {}, &Hit::distance_m);
 }
 

@@ -107,7 +107,8 @@ std::vector<Snap> Snapper::search(const Point& point, const Filter& filter, std:
   }
 }
 
-std::optional<Snap> Snapper::project(const Point& point, double east_scale, const Filter& filter, const Run& run) const {
+std::optional<Snap> Snapper::project(const Point& point, double east_scale, const Filter& filter,
+                                     const Run& run) const {
   const Arc& forward = network_.arcs[forward_arc(run.segment)];
   const Arc& backward = network_.arcs[backward_arc(run.segment)];
   if (forward.has(Arc::kFerry) && !filter.allow_ferries) return std::nullopt;
@@ -120,7 +121,8 @@ std::optional<Snap> Snapper::project(const Point& point, double east_scale, cons
     const Coordinate from = points[i].degrees();
     const Coordinate to = points[i + 1].degrees();
     const bool forward_fits = forward.is_open() && (!point.bearing || fits(*point.bearing, bearing_degrees(from, to)));
-    const bool backward_fits = backward.is_open() && (!point.bearing || fits(*point.bearing, bearing_degrees(to, from)));
+    const bool backward_fits =
+        backward.is_open() && (!point.bearing || fits(*point.bearing, bearing_degrees(to, from)));
     const auto qualifies = [&](const Arc& arc) { return filter.allow_scraps || arc.has(Arc::kConnected); };
     if (!(forward_fits && qualifies(forward)) && !(backward_fits && qualifies(backward))) continue;
 
@@ -164,7 +166,8 @@ void Snapper::place_on_segment(Snap& snap, double fraction, bool free_at_junctio
   snap.offset = at_start ? 0 : offsets.back();
   snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
   snap.location = (at_start ? points.front() : points.back()).degrees();
-  if (free_at_junction) snap.junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
+  if (free_at_junction)
+    snap.junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
 }
 
 }  // namespace waymark

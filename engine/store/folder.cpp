@@ -29,16 +29,20 @@ constexpr std::string_view kMarkerText = "waymark dataset, format ";
 
 bool is_dataset_file(const fs::directory_entry& entry) {
   const std::string name = entry.path().filename().string();
-  constexpr std::array<std::string_view, 7> kNames = {kMarkerName, "CURRENT", "IDENTITY", "LOCK", "LOG", ".DS_Store", "Thumbs.db"};
-  const bool numbered = name.find_first_not_of("0123456789") == name.size() - 4 && (name.ends_with(".sst") || name.ends_with(".log"));
-  return entry.is_regular_file() && (std::ranges::count(kNames, name) > 0 || numbered || name.starts_with("MANIFEST-") ||
-                                     name.starts_with("OPTIONS-") || name.starts_with("LOG.old."));
+  constexpr std::array<std::string_view, 7> kNames = {kMarkerName, "CURRENT",   "IDENTITY", "LOCK",
+                                                      "LOG",       ".DS_Store", "Thumbs.db"};
+  const bool numbered =
+      name.find_first_not_of("0123456789") == name.size() - 4 && (name.ends_with(".sst") || name.ends_with(".log"));
+  return entry.is_regular_file() &&
+         (std::ranges::count(kNames, name) > 0 || numbered || name.starts_with("MANIFEST-") ||
+          name.starts_with("OPTIONS-") || name.starts_with("LOG.old."));
 }
 
 void check_replaceable(const fs::path& target) {
   if (!fs::exists(target) || (fs::is_directory(target) && fs::is_empty(target))) return;
   if (!fs::is_regular_file(target / kMarkerName)) {
-    throw Error(ErrorCode::kIo, fmt::format("{}: exists and is not a waymark dataset; it was left alone", target.string()));
+    throw Error(ErrorCode::kIo,
+                fmt::format("{}: exists and is not a waymark dataset; it was left alone", target.string()));
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(target)) {
     if (is_dataset_file(entry)) continue;
@@ -94,8 +98,9 @@ void check_marker(const fs::path& dataset) {
   marker.read(text.data(), static_cast<std::streamsize>(text.size())) >> format;
   if (text != kMarkerText || format == 0) refuse(fmt::format("damaged dataset: its {} file is garbled", kMarkerName));
   if (format > kFormatVersion) {
-    refuse(fmt::format("format version {} is newer than this waymark, which reads version {}; upgrade, or build it again",
-                       format, kFormatVersion));
+    refuse(
+        fmt::format("format version {} is newer than this waymark, which reads version {}; upgrade, or build it again",
+                    format, kFormatVersion));
   }
 }
 

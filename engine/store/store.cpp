@@ -59,7 +59,8 @@ std::uint64_t StoreWriter::write_array(const std::string& name, std::span<const 
 DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileSettings> settings) {
   std::uint64_t content = 0;
   for (const auto& [name, record] : manifest_.arrays) content = extend_checksum(content ^ record.checksum, name);
-  for (const auto& [name, profile] : settings) content = extend_checksum(content, profile.continue_straight ? "1" : "0");
+  for (const auto& [name, profile] : settings)
+    content = extend_checksum(content, profile.continue_straight ? "1" : "0");
   info.format_version = kFormatVersion;
   info.version = fmt::format("{:016x}", content);
   info.built_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
@@ -111,7 +112,8 @@ void StoreReader::read_array(const std::string& name, std::span<std::byte> room)
   } catch (const DatabaseError& error) {
     report_damage(error.what());
   }
-  if (!room.empty() || checksum != expected.checksum) report_damage(fmt::format("the array {} fails its checksum", name));
+  if (!room.empty() || checksum != expected.checksum)
+    report_damage(fmt::format("the array {} fails its checksum", name));
 }
 
 void StoreReader::verify_checksums() const {

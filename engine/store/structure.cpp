@@ -40,7 +40,8 @@ class StructureCheck {
   void check_network() const {
     const auto& first_vertex = network_.first_vertex;
     require(!first_vertex.empty() && std::ranges::is_sorted(first_vertex), "vertices");
-    require(is_sound(network_.exits, first_vertex.size() - 1) && is_sound(network_.moves, index(first_vertex.back())), "lists");
+    require(is_sound(network_.exits, first_vertex.size() - 1) && is_sound(network_.moves, index(first_vertex.back())),
+            "lists");
     require(network_.arcs.size() % 2 == 0 && network_.exits.items.size() == network_.arcs.size(), "arcs");
     for (const Arc& arc : network_.arcs) {
       require(arc.cost.distance > 0 && arc.cost.weight >= 0 && (!arc.is_open() || lies_at(arc.head, arc.to)), "arcs");
@@ -50,7 +51,9 @@ class StructureCheck {
       require(!network_.exits[junction].empty() && std::ranges::all_of(network_.exits[junction], leaves), "exits");
       for (const VertexId vertex : network_.vertices_at(junction)) {
         for (const Move& move : network_.moves[vertex]) {
-          require(leaves(move.arc) && network_.arcs[move.arc].is_open() && lies_at(move.head, network_.arcs[move.arc].to), "moves");
+          require(
+              leaves(move.arc) && network_.arcs[move.arc].is_open() && lies_at(move.head, network_.arcs[move.arc].to),
+              "moves");
         }
       }
     }
@@ -60,11 +63,14 @@ class StructureCheck {
     const std::size_t segments = network_.arcs.size() / 2;
     require(is_sound(shapes.points, segments) && shapes.offsets.size() == shapes.points.items.size(), "points");
     require(ids.nodes.size() == shapes.offsets.size() && ids.ways.size() == segments, "OSM ids");
-    require(!shapes.names.first.empty() && is_sound(shapes.names, shapes.names.size()) && shapes.name_ids.size() == segments, "names");
+    require(!shapes.names.first.empty() && is_sound(shapes.names, shapes.names.size()) &&
+                shapes.name_ids.size() == segments,
+            "names");
     for (const SegmentId segment : shapes.points.ids()) {
       const auto offsets = shapes.offsets_of(segment);
       require(offsets.size() >= 2 && offsets.front() == 0 && offsets.back() == network_.length(forward_arc(segment)) &&
-                  std::ranges::adjacent_find(offsets, std::greater_equal()) == offsets.end(), "lengths");
+                  std::ranges::adjacent_find(offsets, std::greater_equal()) == offsets.end(),
+              "lengths");
       require(index(shapes.name_ids[segment]) < shapes.names.size(), "names");
     }
   }
@@ -72,10 +78,13 @@ class StructureCheck {
   void check_hierarchy(const Hierarchy& hierarchy) const {
     const auto& edges = hierarchy.edges.items;
     require(hierarchy.rank_of.size() == vertex_count() &&
-                std::ranges::all_of(hierarchy.rank_of, [&](Rank rank) { return index(rank) < vertex_count(); }), "ranks");
-    require(is_sound(hierarchy.edges, 2 * vertex_count()) && hierarchy.halves.size() == edges.size(), "hierarchy's lists");
+                std::ranges::all_of(hierarchy.rank_of, [&](Rank rank) { return index(rank) < vertex_count(); }),
+            "ranks");
+    require(is_sound(hierarchy.edges, 2 * vertex_count()) && hierarchy.halves.size() == edges.size(),
+            "hierarchy's lists");
     require(hierarchy.top_size <= vertex_count() &&
-                hierarchy.top_weights.size() == std::size_t{hierarchy.top_size} * hierarchy.top_size, "top weights");
+                hierarchy.top_weights.size() == std::size_t{hierarchy.top_size} * hierarchy.top_size,
+            "top weights");
     for (const std::uint32_t list : hierarchy.edges.ids()) {
       for (const ChEdge& edge : hierarchy.edges[list]) require(index(edge.head) < list / 2, "ranks");
     }
@@ -83,7 +92,8 @@ class StructureCheck {
       const auto [first, second] = hierarchy.halves[edge];
       require(first == Halves::kOriginal ? second < network_.arcs.size()
                                          : std::min(first, second) > edge && std::max(first, second) < edges.size() &&
-                                               edges[first].cost + edges[second].cost == edges[edge].cost, "shortcuts");
+                                               edges[first].cost + edges[second].cost == edges[edge].cost,
+              "shortcuts");
     }
   }
 

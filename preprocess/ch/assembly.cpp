@@ -7,8 +7,10 @@ namespace {
 
 class Assembly {
  public:
-  explicit Assembly(Contraction contraction) : contraction_(std::move(contraction)), position_of_(contraction_.order.size()) {
-    for (std::uint32_t position = 0; position < contraction_.order.size(); ++position) position_of_[contraction_.order[position]] = position;
+  explicit Assembly(Contraction contraction)
+      : contraction_(std::move(contraction)), position_of_(contraction_.order.size()) {
+    for (std::uint32_t position = 0; position < contraction_.order.size(); ++position)
+      position_of_[contraction_.order[position]] = position;
   }
 
   Hierarchy run(const FindOriginal& find_original) && {
@@ -22,6 +24,7 @@ class Assembly {
       resolve_edges(id_at<Rank>(rank), Direction::kForward, find_original);
       resolve_edges(id_at<Rank>(rank), Direction::kBackward, find_original);
     }
+    check_weights_fit();
     return std::move(hierarchy_);
   }
 
@@ -40,7 +43,8 @@ class Assembly {
 
   void rank_with_ancestors(VertexId root) {
     const auto enter = [&](VertexId vertex) {
-      if (hierarchy_.rank_of[vertex] == kNone<Rank>) path_.emplace_back(vertex, contraction_.edges.first[2 * std::size_t{position_of_[vertex]}]);
+      if (hierarchy_.rank_of[vertex] == kNone<Rank>)
+        path_.emplace_back(vertex, contraction_.edges.first[2 * std::size_t{position_of_[vertex]}]);
     };
     for (enter(root); !path_.empty();) {
       auto& [vertex, next_edge] = path_.back();
@@ -57,11 +61,13 @@ class Assembly {
   void reorder_top() {
     const std::size_t size = contraction_.top.size();
     std::vector<std::uint32_t> positions(size);  // By rank.
-    for (std::uint32_t position = 0; position < size; ++position) positions[index(hierarchy_.rank_of[contraction_.top[position]])] = position;
+    for (std::uint32_t position = 0; position < size; ++position)
+      positions[index(hierarchy_.rank_of[contraction_.top[position]])] = position;
     hierarchy_.top_size = static_cast<std::uint32_t>(size);
     hierarchy_.top_weights.reserve(size * size);
     for (const std::size_t row : positions) {
-      for (const std::size_t column : positions) hierarchy_.top_weights.push_back(contraction_.top_weights[row * size + column]);
+      for (const std::size_t column : positions)
+        hierarchy_.top_weights.push_back(contraction_.top_weights[row * size + column]);
     }
     release(contraction_.top_weights);
   }
@@ -77,7 +83,8 @@ class Assembly {
           hierarchy_.edges.items.push_back({hierarchy_.rank_of[head], {static_cast<Weight>(middle_rank), 0, 0}});
         }
         // With the edges into the top together, a search's test for them is easy to predict.
-        std::ranges::sort(hierarchy_.edges.items.begin() + hierarchy_.edges.first.back(), hierarchy_.edges.items.end(), {}, &ChEdge::head);
+        std::ranges::sort(hierarchy_.edges.items.begin() + hierarchy_.edges.first.back(), hierarchy_.edges.items.end(),
+                          {}, &ChEdge::head);
         hierarchy_.edges.close_list("shortcuts");
       }
     }
@@ -89,17 +96,40 @@ class Assembly {
     const std::size_t list = 2 * std::size_t{index(rank)} + index(direction);
     for (std::uint32_t position = edges.first[list]; position < edges.first[list + 1]; ++position) {
       ChEdge& edge = edges.items[position];
-      const auto [from, to] = direction == Direction::kForward ? std::pair(rank, edge.head) : std::pair(edge.head, rank);
+      const auto [from, to] =
+          direction == Direction::kForward ? std::pair(rank, edge.head) : std::pair(edge.head, rank);
       if (const auto middle = static_cast<Rank>(edge.cost.weight); middle == kNone<Rank>) {
         const OriginalEdge original = find_original(vertex_of_[from], vertex_of_[to]);
         edge.cost = original.cost;
         hierarchy_.halves[position] = {Halves::kOriginal, original.payload};
       } else {
-        const Halves halves = {hierarchy_.edge_between(middle, from, Direction::kBackward), hierarchy_.edge_between(middle, to, Direction::kForward)};
+        const Halves halves = {hierarchy_.edge_between(middle, from, Direction::kBackward),
+                               hierarchy_.edge_between(middle, to, Direction::kForward)};
         edge.cost = edges.items[halves.first].cost + edges.items[halves.second].cost;
         hierarchy_.halves[position] = halves;
       }
     }
+  }
+
+  // A route too heavy for a weight would pass for no route. None is heavier than two climbs and the top between them.
+  void check_weights_fit() const {
+    std::int64_t bound = 0;
+    for (const Weight weight : hierarchy_.top_weights)
+      bound = std::max<std::int64_t>(bound, weight < kInfinity ? weight : 0);
+    for (const Direction direction : {Direction::kForward, Direction::kBackward}) {
+      IdArray<Rank, Weight> heaviest_climb(vertex_of_.size(), 0);
+      Weight heaviest = 0;
+      for (const Rank rank : heaviest_climb.ids()) {
+        Weight own = 0;
+        for (const ChEdge& edge : hierarchy_.up(rank, direction))
+          own = std::max(own, heaviest_climb[edge.head] + edge.cost.weight);
+        // An edge within the top counts once, because the table leaves out what it could not hold.
+        if (!hierarchy_.in_top(rank)) heaviest_climb[rank] = std::min(own, kInfinity);
+        heaviest = std::max(heaviest, own);
+      }
+      bound += heaviest;
+    }
+    if (bound >= kInfinity) throw too_heavy();
   }
 
   Contraction contraction_;

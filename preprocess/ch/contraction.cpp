@@ -6,7 +6,6 @@
 
 #include "engine/base/pool.h"
 #include "preprocess/ch/witness.h"
-#include "waymark/error.h"
 
 namespace waymark {
 namespace {
@@ -38,7 +37,9 @@ struct Standing {
   std::uint16_t level = 0;         // The most vertices contracted beneath it, one above another.
   bool is_stale = true;
 
-  float priority() const { return kWeightOfLevel * static_cast<float>(level) + (is_stale ? kStaleDiscount : 1) * growth; }
+  float priority() const {
+    return kWeightOfLevel * static_cast<float>(level) + (is_stale ? kStaleDiscount : 1) * growth;
+  }
 };
 
 // Contracts in rounds. Each takes vertices that are less important than all their neighbours, so that no two are
@@ -84,8 +85,10 @@ class Contractor {
   float priority_limit() const {
     constexpr std::size_t kSamples = 1024;
     std::vector<float> sample;
-    for (std::size_t i = 0; i < graph_.size(); i += 1 + graph_.size() / kSamples) sample.push_back(standings_[id_at<Slot>(i)].priority());
-    const auto limit = sample.begin() + static_cast<std::ptrdiff_t>(static_cast<double>(sample.size()) * kShareConsidered);
+    for (std::size_t i = 0; i < graph_.size(); i += 1 + graph_.size() / kSamples)
+      sample.push_back(standings_[id_at<Slot>(i)].priority());
+    const auto limit =
+        sample.begin() + static_cast<std::ptrdiff_t>(static_cast<double>(sample.size()) * kShareConsidered);
     std::ranges::nth_element(sample, limit);
     return *limit;
   }
@@ -119,12 +122,15 @@ class Contractor {
 
   std::vector<Slot> choose(float limit) {
     // Ties are scattered, or a long chain of equal vertices would lose only its ends in each round.
-    const auto order = [&](Slot slot) { return std::pair(standings_[slot].priority(), index(standings_[slot].vertex) * 0x9E37'79B1U); };
+    const auto order = [&](Slot slot) {
+      return std::pair(standings_[slot].priority(), index(standings_[slot].vertex) * 0x9E37'79B1U);
+    };
     workers_.for_blocks(graph_.size(), kSlotsPerBlock, [&](std::size_t begin, std::size_t end) {
       for (const Slot slot : IdRange(id_at<Slot>(begin), id_at<Slot>(end))) {
         if (standings_[slot].is_stale || standings_[slot].priority() > limit) continue;
         const auto comes_later = [&, own = order(slot)](const Link& link) { return own < order(link.head); };
-        if (std::ranges::all_of(graph_.out(slot), comes_later) && std::ranges::all_of(graph_.in(slot), comes_later)) leaving_[slot] = 1;
+        if (std::ranges::all_of(graph_.out(slot), comes_later) && std::ranges::all_of(graph_.in(slot), comes_later))
+          leaving_[slot] = 1;
       }
     });
     std::vector<Slot> chosen;
@@ -145,7 +151,7 @@ class Contractor {
         find_needed(slot, kSettledToContract, *witnesses, needed);
         for (const auto& [in, out] : needed) {
           const Weight cost = in->cost + out->cost;
-          if (cost >= kInfinity) throw Error(ErrorCode::kTooBig, fmt::format("the map has routes that weigh more than {}", kInfinity));
+          if (cost >= kInfinity) throw too_heavy();
           shortcuts.push_back({in->head, {out->head, cost, standings_[slot].vertex, in->hops + out->hops}});
         }
       }
@@ -181,7 +187,8 @@ class Contractor {
     return result_.top_weights[standings_[from].top_position * result_.top.size() + standings_[to].top_position];
   }
 
-  // The remainder is densest at the end, where searches cost the most. The table that queries want anyway replaces them.
+  // The remainder is densest at the end, where searches cost the most. The table that queries want anyway replaces
+  // them.
   void measure_top() {
     for (const Slot slot : graph_.slots()) {
       standings_[slot].top_position = index(slot);
@@ -200,6 +207,10 @@ class Contractor {
 };
 
 }  // namespace
+
+Error too_heavy() {
+  return {ErrorCode::kTooBig, fmt::format("routes on this map could weigh more than {}, the limit", kInfinity)};
+}
 
 Contraction contract(Graph graph, const Workers& workers, const Progress& progress) {
   Contractor contractor(graph, workers);

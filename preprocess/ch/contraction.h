@@ -3,6 +3,7 @@
 #include "engine/base/workers.h"
 #include "engine/ch/hierarchy.h"
 #include "preprocess/progress.h"
+#include "waymark/error.h"
 
 namespace waymark {
 
@@ -19,7 +20,10 @@ struct Contraction {
   Array<Weight> top_weights;
 };
 
-// The result does not depend on the number of threads. Throws kTooBig if a weight would overflow.
+// What contraction and assembly throw if a weight could overflow.
+Error too_heavy();
+
+// The result does not depend on the number of threads.
 Contraction contract(Graph graph, const Workers& workers, const Progress& progress);
 
 }  // namespace waymark

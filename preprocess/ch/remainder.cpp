@@ -30,11 +30,13 @@ void Remainder::Side::add_or_improve(Slot slot, const Link& link) {
 Remainder::Side Remainder::side_of(const Graph& graph) {
   Side side;
   side.ranges.reserve(graph.size());
-  for (const VertexId vertex : graph.ids()) side.ranges.push_back({0, static_cast<std::uint32_t>(graph[vertex].size())});
+  for (const VertexId vertex : graph.ids())
+    side.ranges.push_back({0, static_cast<std::uint32_t>(graph[vertex].size())});
   side.make_room();
   for (const VertexId vertex : graph.ids()) {
     for (const Edge& edge : graph[vertex]) {
-      if (edge.head != vertex) side.add_or_improve(id_at<Slot>(index(vertex)), {id_at<Slot>(index(edge.head)), edge.cost, kNone<VertexId>, 1});
+      if (edge.head != vertex)
+        side.add_or_improve(id_at<Slot>(index(vertex)), {id_at<Slot>(index(edge.head)), edge.cost, kNone<VertexId>, 1});
     }
   }
   return side;

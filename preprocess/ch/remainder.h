@@ -39,8 +39,8 @@ class Remainder {
   std::span<const Link> in(Slot slot) const { return links(slot, Direction::kBackward); }
 
   // Adds the shortcuts, and gives each vertex its `new_slots`: rising from 0, or kNone to remove it.
-  void shrink(const IdArray<Slot, Slot>& new_slots, std::size_t new_size, std::span<const std::vector<Shortcut>> shortcuts,
-              const Workers& workers);
+  void shrink(const IdArray<Slot, Slot>& new_slots, std::size_t new_size,
+              std::span<const std::vector<Shortcut>> shortcuts, const Workers& workers);
 
   // Removes the links for which `is_useless(tail, head, cost)` holds.
   template <class Predicate>
@@ -62,7 +62,9 @@ class Remainder {
     IdArray<Slot, Range> ranges;
     Array<Link> links;
 
-    std::span<const Link> of(Slot slot) const { return {links.data() + ranges[slot].begin, links.data() + ranges[slot].end}; }
+    std::span<const Link> of(Slot slot) const {
+      return {links.data() + ranges[slot].begin, links.data() + ranges[slot].end};
+    }
 
     // Turns the sizes noted in each range's `end` into empty ranges with that much room.
     void make_room();
@@ -71,7 +73,8 @@ class Remainder {
     template <class Predicate>
     void remove_if(Slot slot, const Predicate& predicate) {
       Range& range = ranges[slot];
-      range.end = static_cast<std::uint32_t>(std::remove_if(links.data() + range.begin, links.data() + range.end, predicate) - links.data());
+      range.end = static_cast<std::uint32_t>(
+          std::remove_if(links.data() + range.begin, links.data() + range.end, predicate) - links.data());
     }
   };
 

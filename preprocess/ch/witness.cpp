@@ -10,7 +10,8 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
   last_steps_.clear();
   for (const Link& out : outs) {
     Weight lightest = kInfinity;
-    for (const Link& link : graph.in(out.head)) lightest = std::min(lightest, link.head == middle ? kInfinity : link.cost);
+    for (const Link& link : graph.in(out.head))
+      lightest = std::min(lightest, link.head == middle ? kInfinity : link.cost);
     last_steps_.push_back(lightest);
     if (lightest < kInfinity) heaviest_out = std::max(heaviest_out, out.cost);
   }
@@ -21,7 +22,8 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
       // Two vertices that leave together must not be each other's witness, so a path through one has to be lighter.
       const Weight base = search_.cost(tail) + leaving[tail];
       for (const Link& link : graph.out(tail)) {
-        if (link.head != middle && base + link.cost <= in.cost + heaviest_out) search_.offer(link.head, base + link.cost);
+        if (link.head != middle && base + link.cost <= in.cost + heaviest_out)
+          search_.offer(link.head, base + link.cost);
       }
     };
     // One search serves all targets, and goes only as far as the one in question needs.
@@ -34,7 +36,8 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
         return label != nullptr && label->cost <= through_middle;
       };
       while (!has_witness()) {
-        if (search_.done() || search_.min_key() > through_middle - last_steps_[i] || search_.settled() >= most_settled) {
+        if (search_.done() || search_.min_key() > through_middle - last_steps_[i] ||
+            search_.settled() >= most_settled) {
           needed.emplace_back(&in, &outs[i]);
           break;
         }

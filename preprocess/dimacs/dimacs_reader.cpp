@@ -45,7 +45,8 @@ class Line {
 
 // Calls `on_problem` for the one `p` line, which returns how many records follow, and `on_record` for each of those.
 template <class OnProblem, class OnRecord>
-void parse(const InputFile& file, std::string_view record_letter, const OnProblem& on_problem, const OnRecord& on_record) {
+void parse(const InputFile& file, std::string_view record_letter, const OnProblem& on_problem,
+           const OnRecord& on_record) {
   std::size_t number = 0;
   std::int64_t announced = -1;
   std::int64_t records = 0;
@@ -54,7 +55,8 @@ void parse(const InputFile& file, std::string_view record_letter, const OnProble
     Line line(file, number, text);
     const std::string_view letter = line.word();
     if (letter.empty() || letter.front() == 'c') return;
-    if (letter != (announced < 0 ? "p" : record_letter)) throw line.error(fmt::format("expected a line that starts with {}", announced < 0 ? "p" : record_letter));
+    if (letter != (announced < 0 ? "p" : record_letter))
+      throw line.error(fmt::format("expected a line that starts with {}", announced < 0 ? "p" : record_letter));
     if (announced < 0) {
       announced = on_problem(line);
     } else {
@@ -75,14 +77,16 @@ void parse(const InputFile& file, std::string_view record_letter, const OnProble
     return true;
   });
   on_line(pending);
-  if (records != announced) throw file.error(fmt::format("truncated or damaged: it announces {} records and holds {}", announced, records));
+  if (records != announced)
+    throw file.error(fmt::format("truncated or damaged: it announces {} records and holds {}", announced, records));
 }
 
 void read_coordinates(const InputFile& file, RoadMap& map) {
   std::int64_t count = 0;
   Array<std::pair<NodeId, Location>> places;  // The announced count is not trusted with memory.
   const auto on_problem = [&](Line& line) {
-    if (line.word() != "aux" || line.word() != "sp" || line.word() != "co") throw line.error("expected `p aux sp co COUNT`");
+    if (line.word() != "aux" || line.word() != "sp" || line.word() != "co")
+      throw line.error("expected `p aux sp co COUNT`");
     return count = line.integer("a vertex count", 0, INT32_MAX);
   };
   parse(file, "v", on_problem, [&](Line& line) {
@@ -93,7 +97,8 @@ void read_coordinates(const InputFile& file, RoadMap& map) {
   });
   map.locations.assign(places.size(), kNowhere);
   for (const auto& [node, place] : places) {
-    if (std::exchange(map.locations[node], place) != kNowhere) throw file.error(fmt::format("vertex {} appears twice", index(node) + 1));
+    if (std::exchange(map.locations[node], place) != kNowhere)
+      throw file.error(fmt::format("vertex {} appears twice", index(node) + 1));
   }
   map.node_ids.resize(places.size());
   std::iota(map.node_ids.begin(), map.node_ids.end(), 1);
@@ -134,7 +139,8 @@ RoadMap read_dimacs(std::span<const InputFile> files) {
   const auto arc_file = std::ranges::find(files, InputFile::Format::kDimacsArcs, &InputFile::format);
   const auto coordinate_file = std::ranges::find(files, InputFile::Format::kDimacsCoordinates, &InputFile::format);
   if (files.size() != 2 || arc_file == files.end() || coordinate_file == files.end()) {
-    throw std::ranges::find_if(files, &InputFile::is_dimacs)->error("a DIMACS graph takes exactly two inputs: its .gr and its .co file");
+    throw std::ranges::find_if(files, &InputFile::is_dimacs)
+        ->error("a DIMACS graph takes exactly two inputs: its .gr and its .co file");
   }
   RoadMap map;
   read_coordinates(*coordinate_file, map);
@@ -151,7 +157,8 @@ RoadMap read_dimacs(std::span<const InputFile> files) {
       map.way_nodes.items.insert(map.way_nodes.items.end(), {arc.low, arc.high});
       map.way_nodes.close_list("arcs");
     }
-    if (std::exchange(ways.back().access[arc.downwards], Access::kOpen) == Access::kClosed) ways.back().duration[arc.downwards] = arc.weight;
+    if (std::exchange(ways.back().access[arc.downwards], Access::kOpen) == Access::kClosed)
+      ways.back().duration[arc.downwards] = arc.weight;
   }
   map.names.close_list("names");
   map.way_names.assign(ways.size(), NameId{});

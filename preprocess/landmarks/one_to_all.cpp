@@ -23,11 +23,13 @@ IdArray<VertexId, Weight> OneToAll::weights(VertexId root, Direction direction) 
   for (std::size_t position = index(rank_of_[root]); position > 0; --position) {
     const Rank rank = id_at<Rank>(position);
     if (by_rank[rank] == kInfinity) continue;
-    for (const Step& step : up_[index(direction)][rank]) by_rank[step.head] = std::min(by_rank[step.head], by_rank[rank] + step.cost);
+    for (const Step& step : up_[index(direction)][rank])
+      by_rank[step.head] = std::min(by_rank[step.head], by_rank[rank] + step.cost);
   }
   for (const Rank rank : by_rank.ids()) {
     Weight best = by_rank[rank];
-    for (const Step& step : up_[index(opposite(direction))][rank]) best = std::min(best, by_rank[step.head] + step.cost);
+    for (const Step& step : up_[index(opposite(direction))][rank])
+      best = std::min(best, by_rank[step.head] + step.cost);
     by_rank[rank] = best;
   }
   IdArray<VertexId, Weight> by_vertex(rank_of_.size());

@@ -23,9 +23,15 @@ struct Tree {
 
 class Selection {
  public:
-  Selection(const Graph& graph, const Components& components, const OneToAll& one_to_all, std::size_t count, const Workers& workers)
-      : graph_(graph), components_(components), one_to_all_(one_to_all), count_(count), row_size_(Landmarks::row_size(count)),
-        workers_(workers), random_(graph.size()) {
+  Selection(const Graph& graph, const Components& components, const OneToAll& one_to_all, std::size_t count,
+            const Workers& workers)
+      : graph_(graph),
+        components_(components),
+        one_to_all_(one_to_all),
+        count_(count),
+        row_size_(Landmarks::row_size(count)),
+        workers_(workers),
+        random_(graph.size()) {
     landmarks_.vertices.assign(count, kNone<VertexId>);
     landmarks_.rows.assign(graph.size() * row_size_, 0);
   }
@@ -61,7 +67,9 @@ class Selection {
       const VertexId tail = tree.nodes.emplace_back(pending.back()).vertex;
       pending.pop_back();
       for (const auto& [head, cost] : graph_[tail]) {
-        if (tree.weights[tail] + cost != tree.weights[head] || reached[index(head)] || components_.of_vertex[head] != components_.of_vertex[root]) continue;
+        if (tree.weights[tail] + cost != tree.weights[head] || reached[index(head)] ||
+            components_.of_vertex[head] != components_.of_vertex[root])
+          continue;
         reached[index(head)] = true;
         pending.push_back({head, position});
       }
@@ -129,8 +137,8 @@ class Selection {
 
 }  // namespace
 
-Landmarks select_landmarks(const Graph& graph, const Components& components, const OneToAll& one_to_all, std::size_t count,
-                           const Workers& workers, const Progress& progress) {
+Landmarks select_landmarks(const Graph& graph, const Components& components, const OneToAll& one_to_all,
+                           std::size_t count, const Workers& workers, const Progress& progress) {
   if (count == 0) return {};
   return Selection(graph, components, one_to_all, count, workers).run(progress);
 }

@@ -2,7 +2,8 @@
 
 namespace waymark {
 
-Bans::Bans(std::size_t arc_count, const std::vector<ArcSequence>& forbidden) : begins_ban_(arc_count), forbidden_(forbidden.begin(), forbidden.end()) {
+Bans::Bans(std::size_t arc_count, const std::vector<ArcSequence>& forbidden)
+    : begins_ban_(arc_count), forbidden_(forbidden.begin(), forbidden.end()) {
   for (const ArcSequence& sequence : forbidden_) {
     begins_ban_[index(sequence.front())] = true;
     for (auto end = sequence.begin() + 2; end < sequence.end(); ++end) {

@@ -12,8 +12,12 @@ constexpr std::uint32_t kSmallestConnectedPiece = 1000;  // Segments.
 class Expansion {
  public:
   Expansion(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere)
-      : network_(segments.network), junction_rules_(segments.junction_rules), bans_(bans), turn_costs_(turn_costs),
-        u_turns_anywhere_(u_turns_anywhere), vertex_of_(bans.state_count(), kNone<VertexId>) {}
+      : network_(segments.network),
+        junction_rules_(segments.junction_rules),
+        bans_(bans),
+        turn_costs_(turn_costs),
+        u_turns_anywhere_(u_turns_anywhere),
+        vertex_of_(bans.state_count(), kNone<VertexId>) {}
 
   void run() && {
     const auto states_at = group_into_lists<JunctionId, State>(network_.exits.size(), [&](const auto& add) {
@@ -38,7 +42,8 @@ class Expansion {
     moves_.clear();
     for (const ArcId out : network_.exits[junction]) {
       if (!network_.arcs[out].is_open() || (node.access == Access::kClosed && out != opposite(in))) continue;
-      if (const auto next = bans_.step(state, out)) moves_.push_back({id_at<VertexId>(index(*next)), out, turn_costs_(in, out)});
+      if (const auto next = bans_.step(state, out))
+        moves_.push_back({id_at<VertexId>(index(*next)), out, turn_costs_(in, out)});
     }
     const bool leads_on = std::ranges::any_of(moves_, [&](const Move& move) {
       return move.arc != opposite(in) && move.turn.penalty_s == 0 && !network_.arcs[move.arc].has(Arc::kFerry);
@@ -82,15 +87,19 @@ void mark_connected_arcs(Network& network, const Components& components) {
     const std::uint32_t piece = components.of_vertex[tail];
     for (const Move& move : network.moves[tail]) {
       std::uint32_t& known = piece_of[move.arc];
-      if (components.of_vertex[move.head] == piece && (known == kNoPiece || components.sizes[known] < components.sizes[piece])) known = piece;
+      if (components.of_vertex[move.head] == piece &&
+          (known == kNoPiece || components.sizes[known] < components.sizes[piece]))
+        known = piece;
     }
   }
   Array<std::uint32_t> segment_counts(components.sizes.size(), 0);
   for (const ArcId arc : piece_of.ids()) {
-    if (piece_of[arc] != kNoPiece && (is_forward(arc) || piece_of[arc] != piece_of[opposite(arc)])) ++segment_counts[piece_of[arc]];
+    if (piece_of[arc] != kNoPiece && (is_forward(arc) || piece_of[arc] != piece_of[opposite(arc)]))
+      ++segment_counts[piece_of[arc]];
   }
   for (const ArcId arc : piece_of.ids()) {
-    if (piece_of[arc] != kNoPiece && segment_counts[piece_of[arc]] >= kSmallestConnectedPiece) network.arcs[arc].flags |= Arc::kConnected;
+    if (piece_of[arc] != kNoPiece && segment_counts[piece_of[arc]] >= kSmallestConnectedPiece)
+      network.arcs[arc].flags |= Arc::kConnected;
   }
 }
 

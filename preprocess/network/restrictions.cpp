@@ -44,7 +44,8 @@ class Resolver {
   std::string_view resolve(const Restriction& restriction, std::vector<ArcSequence>& forbidden) const {
     if (restriction.rules.kind == Kind::kConditional) return kConditional;
     if (restriction.rules.kind == Kind::kUnknown) return kUnknownValue;
-    if (!restriction.is_well_formed || restriction.from.size() + restriction.via_ways.size() + restriction.to.size() > kMostMembers) {
+    if (!restriction.is_well_formed ||
+        restriction.from.size() + restriction.via_ways.size() + restriction.to.size() > kMostMembers) {
       return kMalformed;
     }
     if (!std::ranges::all_of(restriction.via_ways, [&](WayId way) { return is_road(way); })) return kMissing;
@@ -69,7 +70,8 @@ class Resolver {
   bool is_road(WayId way) const { return way != kNone<WayId> && !segments_.of_way[way].empty(); }
 
   // Adds the paths that the restriction means between two of its members. Returns why there is none, if so.
-  std::string_view find_paths(const Restriction& restriction, WayId from, WayId to, std::vector<ArcSequence>& paths) const {
+  std::string_view find_paths(const Restriction& restriction, WayId from, WayId to,
+                              std::vector<ArcSequence>& paths) const {
     std::vector<ArcSequence> found = connect(restriction, from, to);
     if (found.empty()) return kDisconnected;
     std::erase_if(found, [&](const ArcSequence& path) {
@@ -79,7 +81,8 @@ class Resolver {
     // A way that runs through the junction offers two arcs. The sign's own direction tells which is meant.
     if (found.size() > 1) {
       std::erase_if(found, [&](const ArcSequence& path) {
-        const double angle = turn_angle(initial_heading(segments_.shapes, opposite(path.front())), initial_heading(segments_.shapes, path.back()));
+        const double angle = turn_angle(initial_heading(segments_.shapes, opposite(path.front())),
+                                        initial_heading(segments_.shapes, path.back()));
         return !looks_like(restriction.rules.turn, angle);
       });
     }
@@ -93,8 +96,9 @@ class Resolver {
     for (const SegmentId segment : segments_.of_way[from]) {
       for (const ArcId first : {forward_arc(segment), backward_arc(segment)}) {
         ArcSequence path = {first};
-        const bool reaches_via = restriction.via_ways.empty() ? segments_.node_of[network_.arcs[first].to] == restriction.via_node
-                                                              : follow(restriction.via_ways, path);
+        const bool reaches_via = restriction.via_ways.empty()
+                                     ? segments_.node_of[network_.arcs[first].to] == restriction.via_node
+                                     : follow(restriction.via_ways, path);
         if (!reaches_via) continue;
         for (const ArcId last : network_.exits[network_.arcs[path.back()].to]) {
           if (segments_.way_of[segment_of(last)] == to) paths.emplace_back(path).push_back(last);
@@ -132,7 +136,8 @@ class Resolver {
 
   void forbid_leaving(const std::vector<ArcSequence>& paths, std::vector<ArcSequence>& forbidden) const {
     const auto is_on_a_path = [&](const ArcSequence& start) {
-      return std::ranges::any_of(paths, [&](const ArcSequence& path) { return std::ranges::mismatch(start, path).in1 == start.end(); });
+      return std::ranges::any_of(
+          paths, [&](const ArcSequence& path) { return std::ranges::mismatch(start, path).in1 == start.end(); });
     };
     for (const ArcSequence& path : paths) {
       for (auto next = path.begin() + 1; next != path.end(); ++next) {

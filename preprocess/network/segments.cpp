@@ -49,7 +49,9 @@ class Cutter {
     }
   }
 
-  bool repeats(const Stretch& stretch, std::uint32_t position) const { return position > stretch.first && nodes_[position] == nodes_[position - 1]; }
+  bool repeats(const Stretch& stretch, std::uint32_t position) const {
+    return position > stretch.first && nodes_[position] == nodes_[position - 1];
+  }
 
   void number_junctions() {
     enum Use : std::uint8_t { kUnused, kPassed, kJunction };
@@ -153,7 +155,9 @@ class Cutter {
       for (const SegmentId part : result_.of_way[way]) way_length += length(part);
       duration = std::round(rules.duration[direction] * (length(segment) / way_length));
     }
-    const auto ticks = [](double value) { return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc)); };
+    const auto ticks = [](double value) {
+      return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc));
+    };
     return {ticks(duration * rules.weight_factor), ticks(duration), length(segment)};
   }
 
@@ -164,7 +168,8 @@ class Cutter {
       const Stretch& stretch = stretches_[segment];
       const WayRules& rules = rules_.ways[stretch.way];
       for (const std::size_t direction : {0, 1}) {
-        const std::uint32_t flags = (rules.access[direction] == Access::kRestricted ? Arc::kRestricted : 0U) | (rules.is_ferry ? Arc::kFerry : 0U);
+        const std::uint32_t flags = (rules.access[direction] == Access::kRestricted ? Arc::kRestricted : 0U) |
+                                    (rules.is_ferry ? Arc::kFerry : 0U);
         const JunctionId to = junction_of_[nodes_[direction == 0 ? stretch.last : stretch.first]];
         network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags});
       }
@@ -184,7 +189,9 @@ class Cutter {
 
 }  // namespace
 
-Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers) { return Cutter(map, rules).run(workers); }
+Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers) {
+  return Cutter(map, rules).run(workers);
+}
 
 double initial_heading(const Shapes& shapes, ArcId arc) {
   const auto points = shapes.points[segment_of(arc)];

@@ -43,7 +43,9 @@ std::optional<Format> format_of(std::string_view start) {
 
 }  // namespace
 
-Error InputFile::error(std::string_view cause) const { return {ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), cause)}; }
+Error InputFile::error(std::string_view cause) const {
+  return {ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), cause)};
+}
 
 void InputFile::read(const std::function<bool(std::string_view)>& on_piece) const {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -68,7 +70,8 @@ InputFile inspect_input(const std::filesystem::path& path) {
   if (stat(path.c_str(), &status) != 0) throw file.error(std::generic_category().message(errno));
   if (S_ISDIR(status.st_mode)) throw file.error("is a folder, not a map file");
   if (!S_ISREG(status.st_mode)) throw file.error("is not a regular file, and a map has to be read twice");
-  file.source = {path.filename().string(), fmt::format("{:%FT%TZ}", fmt::gmtime(status.st_mtime)), static_cast<std::uint64_t>(status.st_size)};
+  file.source = {path.filename().string(), fmt::format("{:%FT%TZ}", fmt::gmtime(status.st_mtime)),
+                 static_cast<std::uint64_t>(status.st_size)};
 
   std::string start = first_piece(file);
   if (start.starts_with("\x1F\x8B")) file.compression = Compression::kGzip;
@@ -79,7 +82,8 @@ InputFile inspect_input(const std::filesystem::path& path) {
 
   const std::optional<Format> format = format_of(start);
   if (!format) throw file.error("not an OSM file (PBF or XML) or a DIMACS graph");
-  if (format == Format::kPbf && file.compression != Compression::kNone) throw file.error("is a PBF file compressed once more; unpack it first");
+  if (format == Format::kPbf && file.compression != Compression::kNone)
+    throw file.error("is a PBF file compressed once more; unpack it first");
   file.format = *format;
   return file;
 }

@@ -43,12 +43,15 @@ void OsmFile::read(bool nodes, const OnBuffer& on_buffer, const Progress& progre
     }
   };
   osmium::thread::Pool pool(static_cast<int>(threads_ > 0 ? threads_ : std::thread::hardware_concurrency()));
-  const auto kinds = nodes ? osmium::osm_entity_bits::node : osmium::osm_entity_bits::way | osmium::osm_entity_bits::relation;
+  const auto kinds =
+      nodes ? osmium::osm_entity_bits::node : osmium::osm_entity_bits::way | osmium::osm_entity_bits::relation;
   const auto reader = guarded([&] {
-    return std::make_unique<osmium::io::Reader>(osmium_file(file_), pool, kinds, nodes ? osmium::io::read_meta::no : osmium::io::read_meta::yes);
+    return std::make_unique<osmium::io::Reader>(osmium_file(file_), pool, kinds,
+                                                nodes ? osmium::io::read_meta::no : osmium::io::read_meta::yes);
   });
   const osmium::io::Header header = guarded([&] { return reader->header(); });
-  if (header.has_multiple_object_versions()) throw file_.error("is a history file; cut it to one date with `osmium time-filter`");
+  if (header.has_multiple_object_versions())
+    throw file_.error("is a history file; cut it to one date with `osmium time-filter`");
   if (survey_.timestamp.empty()) survey_.timestamp = header.get("timestamp");
 
   while (const osmium::memory::Buffer buffer = guarded([&] { return reader->read(); })) {
@@ -59,7 +62,8 @@ void OsmFile::read(bool nodes, const OnBuffer& on_buffer, const Progress& progre
 }
 
 void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& on_way,
-                                      const std::function<void(const OsmRelation&)>& on_relation, const Progress& progress) {
+                                      const std::function<void(const OsmRelation&)>& on_relation,
+                                      const Progress& progress) {
   Tags tags;
   std::vector<std::int64_t> nodes;
   std::vector<OsmMember> members;
@@ -88,7 +92,8 @@ void OsmFile::read_nodes(const std::function<void(const OsmNode&)>& on_node, con
     for (const osmium::Node& node : buffer.select<osmium::Node>()) {
       if (is_deleted('n', node.id())) continue;
       const osmium::Location place = node.location();
-      on_node({node.id(), place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt, view_tags(node, tags)});
+      on_node({node.id(), place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt,
+               view_tags(node, tags)});
     }
   };
   read(true, on_buffer, progress);

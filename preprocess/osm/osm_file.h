@@ -56,7 +56,9 @@ class OsmFile {
  private:
   template <class OnBuffer>
   void read(bool nodes, const OnBuffer& on_buffer, const Progress& progress);
-  bool is_deleted(char type, std::int64_t id) const { return !survey_.deleted.empty() && survey_.deleted.contains({type, id}); }
+  bool is_deleted(char type, std::int64_t id) const {
+    return !survey_.deleted.empty() && survey_.deleted.contains({type, id});
+  }
 
   InputFile file_;
   unsigned threads_;

@@ -22,7 +22,9 @@ constexpr std::int64_t kNegativeIdsPerFile = std::int64_t{1} << 48;
 template <class Id>
 Id find_id(const IdArray<Id, std::int64_t>& sorted, std::int64_t id, std::size_t& hint) {
   const std::span<const std::int64_t> ids = sorted;
-  const auto belongs_at = [&](std::size_t at) { return (at == 0 || ids[at - 1] < id) && (at == ids.size() || id <= ids[at]); };
+  const auto belongs_at = [&](std::size_t at) {
+    return (at == 0 || ids[at - 1] < id) && (at == ids.size() || id <= ids[at]);
+  };
   if (hint < ids.size() && ids[hint] < id) ++hint;
   if (!belongs_at(hint)) hint = static_cast<std::size_t>(std::ranges::lower_bound(ids, id) - ids.begin());
   return hint < ids.size() && ids[hint] == id ? id_at<Id>(hint) : kNone<Id>;
@@ -84,19 +86,23 @@ class MapReader {
     std::size_t ways = 0;
     std::size_t relations = 0;
     files_[file_].read_ways_and_relations([&](const OsmWay& way) { ++ways, add_way(way); },
-                                          [&](const OsmRelation& relation) { ++relations, add_relation(relation); }, progress);
+                                          [&](const OsmRelation& relation) { ++relations, add_relation(relation); },
+                                          progress);
     if (relations == 0 && ways >= kWaysThatImplyRelations) {
-      map_.warnings.push_back(fmt::format("{} has no relations, and so no turn restrictions: is it cut short or filtered?",
-                                          files_[file_].input().path.string()));
+      map_.warnings.push_back(
+          fmt::format("{} has no relations, and so no turn restrictions: is it cut short or filtered?",
+                      files_[file_].input().path.string()));
     }
   }
 
   void add_way(const OsmWay& way) {
     if (way.tags["highway"].empty() && way.tags["route"].empty()) return;
     bool is_usable = false;
-    for (const Profile& profile : profiles_) is_usable |= copy_rules_.emplace_back(way_rules(profile, way.tags)).is_usable();
+    for (const Profile& profile : profiles_)
+      is_usable |= copy_rules_.emplace_back(way_rules(profile, way.tags)).is_usable();
     // An unusable copy still overrules an older one.
-    copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"), is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
+    copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
+                       is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
     if (is_usable) {
       for (const std::int64_t node : way.nodes) copy_nodes_.items.push_back(own_id(node));
     }
@@ -115,12 +121,15 @@ class MapReader {
   void add_relation(const OsmRelation& relation) {
     if (!relation.tags["type"].starts_with("restriction")) return;
     RelationCopy copy = {.version = relation.version};
-    for (const OsmMember& member : relation.members) copy.members.push_back({member.type, own_id(member.id), std::string(member.role)});
+    for (const OsmMember& member : relation.members)
+      copy.members.push_back({member.type, own_id(member.id), std::string(member.role)});
     for (const Profile& profile : profiles_) copy.rules.push_back(restriction_rules(profile, relation.tags));
     const auto [entry, added] = relations_.try_emplace(own_id(relation.id), copy);
     RelationCopy& known = entry->second;
-    if (relation.id < 0 && !std::ranges::equal(known.members, copy.members, {}, &Member::id, &Member::id)) ids_clash_ = true;
-    if (std::pair(copy.version, copy.members.size()) >= std::pair(known.version, known.members.size())) known = std::move(copy);
+    if (relation.id < 0 && !std::ranges::equal(known.members, copy.members, {}, &Member::id, &Member::id))
+      ids_clash_ = true;
+    if (std::pair(copy.version, copy.members.size()) >= std::pair(known.version, known.members.size()))
+      known = std::move(copy);
   }
 
   // Keeps each way's newest copy, or of equally new ones the least clipped, and numbers the nodes that they name.
@@ -151,9 +160,11 @@ class MapReader {
   void keep_way(const WayCopy& copy) {
     map_.way_ids.push_back(copy.id);
     map_.way_names.push_back(copy.name);
-    for (const std::int64_t node : copy_nodes_[copy.position]) map_.way_nodes.items.push_back(find_id(map_.node_ids, node, node_hint_));
+    for (const std::int64_t node : copy_nodes_[copy.position])
+      map_.way_nodes.items.push_back(find_id(map_.node_ids, node, node_hint_));
     map_.way_nodes.close_list("way nodes");
-    for (std::size_t i = 0; i < profiles_.size(); ++i) map_.rules[i].ways.push_back(copy_rules_[copy.position * profiles_.size() + i]);
+    for (std::size_t i = 0; i < profiles_.size(); ++i)
+      map_.rules[i].ways.push_back(copy_rules_[copy.position * profiles_.size() + i]);
   }
 
   void add_node(const OsmNode& node) {
@@ -163,7 +174,8 @@ class MapReader {
     map_.locations[id] = *node.location;
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
-      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{}) map_.rules[i].nodes.emplace_back(id, rules);
+      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{})
+        map_.rules[i].nodes.emplace_back(id, rules);
     }
   }
 
@@ -181,7 +193,8 @@ class MapReader {
         restriction.is_well_formed &= member.type == 'w';
       }
     }
-    restriction.is_well_formed &= !restriction.from.empty() && !restriction.to.empty() && (via_nodes == 1 || !restriction.via_ways.empty());
+    restriction.is_well_formed &=
+        !restriction.from.empty() && !restriction.to.empty() && (via_nodes == 1 || !restriction.via_ways.empty());
     return restriction;
   }
 

@@ -34,7 +34,8 @@ void on_start(void* data, const char* tag, const char** attributes) {
   } else if (name == "meta") {
     findings.survey.timestamp = attribute(attributes, "osm_base");
   } else if (name == "node" || name == "way" || name == "relation") {
-    if (attribute(attributes, "action") == std::string_view("delete") || attribute(attributes, "visible") == std::string_view("false")) {
+    if (attribute(attributes, "action") == std::string_view("delete") ||
+        attribute(attributes, "visible") == std::string_view("false")) {
       findings.survey.deleted.emplace(name.front(), std::strtoll(attribute(attributes, "id"), nullptr, 10));
     }
   }
@@ -43,7 +44,8 @@ void on_start(void* data, const char* tag, const char** attributes) {
 void on_text(void* data, const char* text, int length) {
   constexpr std::size_t kLongestRemark = 200;
   Findings& findings = *static_cast<Findings*>(data);
-  if (findings.in_remark && findings.remark.size() < kLongestRemark) findings.remark.append(text, static_cast<std::size_t>(length));
+  if (findings.in_remark && findings.remark.size() < kLongestRemark)
+    findings.remark.append(text, static_cast<std::size_t>(length));
 }
 
 }  // namespace
@@ -56,14 +58,16 @@ XmlSurvey survey_xml(const InputFile& file) {
   XML_SetCharacterDataHandler(parser.get(), on_text);
 
   const auto parse = [&](std::string_view piece) {
-    const bool parsed = XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), piece.empty() ? 1 : 0) == XML_STATUS_OK;
+    const bool parsed =
+        XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), piece.empty() ? 1 : 0) == XML_STATUS_OK;
     if (findings.root == "osmChange") throw file.error("is a change file, not a map; apply it to a map first");
     if (!findings.root.empty() && findings.root != "osm") {
       throw file.error(fmt::format("not an OSM file: its root element is <{}>", findings.root));
     }
     if (parsed) return true;
     throw file.error(fmt::format("{} XML at line {}: {}", piece.empty() ? "truncated" : "malformed",
-                                 XML_GetCurrentLineNumber(parser.get()), XML_ErrorString(XML_GetErrorCode(parser.get()))));
+                                 XML_GetCurrentLineNumber(parser.get()),
+                                 XML_ErrorString(XML_GetErrorCode(parser.get()))));
   };
   file.read(parse);
   parse({});

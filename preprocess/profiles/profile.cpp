@@ -29,23 +29,28 @@ constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit Tu
 // A value in a profile file, with what an error about it must say.
 class Field {
  public:
-  Field(const toml::node* node, std::string name, const std::string& file) : node_(node), name_(std::move(name)), file_(file) {}
+  Field(const toml::node* node, std::string name, const std::string& file)
+      : node_(node), name_(std::move(name)), file_(file) {}
 
   [[noreturn]] void fail(std::string_view complaint) const {
     throw Error(ErrorCode::kBadInput, fmt::format("{}:{}: {} {}", file_, node_->source().begin.line, name_, complaint));
   }
 
-  Field operator[](std::string_view key) const { return {node_ != nullptr ? table().get(key) : nullptr, child_name(key), file_}; }
+  Field operator[](std::string_view key) const {
+    return {node_ != nullptr ? table().get(key) : nullptr, child_name(key), file_};
+  }
 
   Field required(std::string_view key) const {
-    if ((*this)[key].node_ == nullptr) throw Error(ErrorCode::kBadInput, fmt::format("{}: {} is missing", file_, child_name(key)));
+    if ((*this)[key].node_ == nullptr)
+      throw Error(ErrorCode::kBadInput, fmt::format("{}: {} is missing", file_, child_name(key)));
     return (*this)[key];
   }
 
   // A misspelt key must not pass for an absent one.
   Field with_keys(std::initializer_list<std::string_view> keys) const {
     for_each([&](std::string_view key, const Field& field) {
-      if (std::ranges::find(keys, key) == keys.end()) field.fail(fmt::format("is unknown; expected one of: {}", fmt::join(keys, ", ")));
+      if (std::ranges::find(keys, key) == keys.end())
+        field.fail(fmt::format("is unknown; expected one of: {}", fmt::join(keys, ", ")));
     });
     return *this;
   }
@@ -53,7 +58,8 @@ class Field {
   double number(Range range, double otherwise = 0) const {
     if (node_ == nullptr) return otherwise;
     const double value = node_->is_number() ? node_->value_or(-1.0) : -1;
-    if (!(value >= range.low && value <= range.high)) fail(fmt::format("must be a number from {} to {}", range.low, range.high));
+    if (!(value >= range.low && value <= range.high))
+      fail(fmt::format("must be a number from {} to {}", range.low, range.high));
     return value;
   }
 
@@ -113,7 +119,9 @@ class Field {
     return *node_->as_table();
   }
 
-  std::string child_name(std::string_view key) const { return fmt::format("{}{}{}", name_, name_.empty() ? "" : ".", key); }
+  std::string child_name(std::string_view key) const {
+    return fmt::format("{}{}{}", name_, name_.empty() ? "" : ".", key);
+  }
 
   void for_each(const std::function<void(std::string_view, const Field&)>& visit) const {
     if (node_ == nullptr) return;
@@ -151,7 +159,8 @@ void read_access(const Field& root, Profile& profile) {
 }
 
 void read_speeds(const Field& root, Profile& profile) {
-  const Field speed = root["speed"].with_keys({"top", "share_of_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
+  const Field speed =
+      root["speed"].with_keys({"top", "share_of_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
   profile.top_speed_kmh = speed.required("top").number(kSpeed);
   profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
   profile.highway_speeds = speed.required("highway").numbers(kSpeed);
@@ -164,9 +173,11 @@ void read_speeds(const Field& root, Profile& profile) {
 }
 
 void read_turns(const Field& root, Profile& profile) {
-  const Field turns = root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn", "turning_places"});
+  const Field turns =
+      root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn", "turning_places"});
   const std::string side = turns["driving_side"].text("auto");
-  if (side != "auto" && side != "right" && side != "left") turns["driving_side"].fail(R"(must be "auto", "right" or "left")");
+  if (side != "auto" && side != "right" && side != "left")
+    turns["driving_side"].fail(R"(must be "auto", "right" or "left")");
   if (side != "right") profile.turns.side = side == "left" ? DrivingSide::kLeft : DrivingSide::kUnknown;
   profile.turns.with_traffic = turns["with_traffic"].by_angle();
   profile.turns.across_traffic = turns["across_traffic"].by_angle();
@@ -181,10 +192,15 @@ Profile parse_profile(std::string definition, const std::string& file) {
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}:{}: {}", file, error.source().begin.line, error.description()));
   }
-  const Field root = Field(&document, "", file).with_keys({"name", "continue_straight", "vehicle", "access", "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns"});
+  const Field root = Field(&document, "", file)
+                         .with_keys({"name", "continue_straight", "vehicle", "access", "oneway", "closed", "speed",
+                                     "dislike", "barriers", "delays", "turns"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
-  const auto fits_url = [](unsigned char letter) { return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-'); };
-  if (profile.name.empty() || !std::ranges::all_of(profile.name, fits_url)) root["name"].fail("must consist of letters, digits, _ and -");
+  const auto fits_url = [](unsigned char letter) {
+    return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
+  };
+  if (profile.name.empty() || !std::ranges::all_of(profile.name, fits_url))
+    root["name"].fail("must consist of letters, digits, _ and -");
   profile.continue_straight = root["continue_straight"].flag(false);
   read_vehicle(root, profile);
   read_access(root, profile);
@@ -203,12 +219,14 @@ std::string_view builtin_profile(std::string_view name) {
   }
   std::vector<std::string_view> names;
   for (const auto& [known, text] : builtin_profiles()) names.push_back(known);
-  throw Error(ErrorCode::kBadInput, fmt::format("no built-in profile is called \"{}\"; there is: {}", name, fmt::join(names, ", ")));
+  throw Error(ErrorCode::kBadInput,
+              fmt::format("no built-in profile is called \"{}\"; there is: {}", name, fmt::join(names, ", ")));
 }
 
 Profile load_profile(const std::string& name_or_path) {
   const bool is_path = name_or_path.find_first_of("./") != std::string::npos;
-  return parse_profile(is_path ? read_text_file(name_or_path) : std::string(builtin_profile(name_or_path)), name_or_path);
+  return parse_profile(is_path ? read_text_file(name_or_path) : std::string(builtin_profile(name_or_path)),
+                       name_or_path);
 }
 
 }  // namespace waymark

@@ -12,7 +12,7 @@ namespace waymark {
 
 using Words = std::set<std::string, std::less<>>;
 using NumberByWord = std::map<std::string, double, std::less<>>;
-using TagSet = std::map<std::string, Words, std::less<>>;             // Values by key.
+using TagSet = std::map<std::string, Words, std::less<>>;              // Values by key.
 using NumberByTag = std::map<std::string, NumberByWord, std::less<>>;  // By key, then value.
 
 enum class DrivingSide : std::uint8_t { kUnknown, kRight, kLeft };

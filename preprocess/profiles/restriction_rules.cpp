@@ -11,8 +11,10 @@ using Turn = RestrictionRules::Turn;
 
 RestrictionRules parse_restriction(std::string_view value) {
   if (value == "no_entry" || value == "no_exit") return {Kind::kNo};
-  constexpr std::array<std::pair<std::string_view, Turn>, 4> kTurns = {
-      {{"left_turn", Turn::kLeft}, {"right_turn", Turn::kRight}, {"straight_on", Turn::kStraight}, {"u_turn", Turn::kBack}}};
+  constexpr std::array<std::pair<std::string_view, Turn>, 4> kTurns = {{{"left_turn", Turn::kLeft},
+                                                                        {"right_turn", Turn::kRight},
+                                                                        {"straight_on", Turn::kStraight},
+                                                                        {"u_turn", Turn::kBack}}};
   for (const auto& [name, turn] : kTurns) {
     if (value.starts_with("no_") && value.substr(3) == name) return {Kind::kNo, turn};
     if (value.starts_with("only_") && value.substr(5) == name) return {Kind::kOnly, turn};
@@ -26,7 +28,8 @@ std::optional<RestrictionRules> restriction_rules(const Profile& profile, const 
   constexpr std::string_view kPrefix = "restriction:";
   const auto is_own_class = [&](std::string_view name) { return std::ranges::count(profile.classes, name) > 0; };
   const std::string_view type = tags["type"];
-  if (type != "restriction" && !(type.starts_with(kPrefix) && is_own_class(type.substr(kPrefix.size())))) return std::nullopt;
+  if (type != "restriction" && !(type.starts_with(kPrefix) && is_own_class(type.substr(kPrefix.size()))))
+    return std::nullopt;
   if (std::ranges::any_of(split_list(tags["except"]), is_own_class)) return std::nullopt;
 
   std::vector<std::string> keys;

@@ -66,7 +66,8 @@ std::optional<Access> tagged_access(const Profile& profile, const Tags& tags, st
 }
 
 bool is_too_big(const Profile& profile, const Tags& tags, std::string_view direction) {
-  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("max") && tag.key != "maxspeed"; })) return false;
+  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("max") && tag.key != "maxspeed"; }))
+    return false;
   const auto exceeds = [&](double size, std::string_view key, auto parse) {
     const auto parts = split_list(directed(tags, key, direction));
     return std::ranges::any_of(parts, [&](std::string_view part) { return size > parse(part).value_or(size) + 1e-9; });
@@ -157,7 +158,8 @@ Access node_access(const Profile& profile, const Tags& tags) {
   if (const auto access = tagged_access(profile, tags, "")) return *access;
   if (barrier.empty()) return Access::kOpen;
   const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
-  const bool passes = std::ranges::all_of(split_list(barrier), is_passable) && !has_any(tags, profile.blocking_barriers);
+  const bool passes =
+      std::ranges::all_of(split_list(barrier), is_passable) && !has_any(tags, profile.blocking_barriers);
   return passes ? Access::kOpen : Access::kClosed;
 }
 
@@ -176,10 +178,13 @@ WayRules way_rules(const Profile& profile, const Tags& tags) {
     rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, kDirections[i]));
   }
   rules.is_ferry = kind->is_ferry;
-  if (const auto seconds = parse_duration_s(tags["duration"]); seconds && kind->is_ferry && *seconds <= kLongestCrossingS) {
+  if (const auto seconds = parse_duration_s(tags["duration"]);
+      seconds && kind->is_ferry && *seconds <= kLongestCrossingS) {
     rules.duration.fill(static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond)));
   }
-  for_each_number(tags, profile.dislikes, [&](double factor) { rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor)); });
+  for_each_number(tags, profile.dislikes, [&](double factor) {
+    rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor));
+  });
   rules.is_roundabout = tags["junction"] == "roundabout" && open[0] && !open[1];
   if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
   if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;

@@ -54,7 +54,8 @@ std::optional<double> parse_number(std::string_view text, double unit) {
   if (unit <= 0.001 && digits.size() > 4 && digits[digits.size() - 4] == ',') std::erase(digits, ',');
   std::ranges::replace(digits, ',', '.');
   double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed);
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed);
   if (error != std::errc() || end != digits.data() + digits.size()) return std::nullopt;
   return value;
 }
@@ -102,7 +103,8 @@ std::optional<double> parse_speed_kmh(std::string_view text) {
   const std::string country = to_lower(text.substr(0, colon));
   std::string_view zone = text.substr(colon + 1);
   if (zone.starts_with("zone")) take(zone, zone.starts_with("zone:") ? 5 : 4);
-  const bool in_miles = (country == "gb" || country == "uk" || country == "us") && zone.find_first_not_of(kDigits) == std::string_view::npos;
+  const bool in_miles = (country == "gb" || country == "uk" || country == "us") &&
+                        zone.find_first_not_of(kDigits) == std::string_view::npos;
   return parse_amount(std::string(zone) + (in_miles ? "mph" : ""), kSpeedUnits);
 }
 

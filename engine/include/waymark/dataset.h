@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "waymark/point.h"
 
 namespace waymark {
 
@@ -32,6 +35,7 @@ struct ProfileInfo {
   std::uint64_t landmark_count = 0;
   std::uint64_t restrictions = 0;
   std::uint64_t skipped_restrictions = 0;
+  std::array<Coordinate, 2> example_trip{};  // Two places far apart that have a route.
   PartInfo graph;
   PartInfo ch;
   PartInfo landmarks;

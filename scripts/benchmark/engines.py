@@ -1,0 +1,104 @@
+"""Builds and starts waymark and OSRM."""
+
+import json
+import os
+import socket
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmark.service import Service
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Each exclude class would cost OSRM one more hierarchy, and waymark builds none for them.
+PROFILE_WITHOUT_EXCLUDES = """
+package.path = {folder} .. "/?.lua;" .. package.path
+local car = dofile({file})
+local with_excludes = car.setup
+function car.setup()
+  local settings = with_excludes()
+  settings.excludable = {{}}
+  return settings
+end
+return car
+"""
+
+
+@dataclass
+class BuildCost:
+    seconds: float = 0
+    peak_mb: float = 0
+
+    def add_step(self, *command: object) -> "BuildCost":
+        start = time.monotonic()
+        with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as step:
+            assert step.stdout
+            log = step.stdout.read()
+            _, status, usage = os.wait4(step.pid, 0)
+        if status != 0:
+            raise SystemExit(f"{command[0]} failed:\n{log.decode(errors='replace')[-2000:]}")
+        self.seconds += time.monotonic() - start
+        self.peak_mb = max(self.peak_mb, usage.ru_maxrss * 1024 / 1e6)
+        return self
+
+
+def is_dimacs(source: Path) -> bool:
+    return ".gr" in source.suffixes
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+class Waymark:
+    def __init__(self, folder: Path) -> None:
+        self.dataset = folder / "waymark"
+        self.program = ROOT / "build" / "waymark"
+
+    def build(self, source: Path, threads: int) -> BuildCost:
+        coordinates = [source.with_name(".co".join(source.name.rsplit(".gr", 1)))] if is_dimacs(source) else []
+        return BuildCost().add_step(
+            self.program, "build", source, *coordinates, "-o", self.dataset, "--threads", threads
+        )
+
+    def serve(self, threads: int) -> Service:
+        port = free_port()
+        return Service(
+            port, [self.program, "serve", self.dataset, "--host", "127.0.0.1", "--port", port, "--threads", threads]
+        )
+
+    def command(self, name: str, *options: object) -> Any:
+        return json.loads(subprocess.check_output([self.program, name, self.dataset, "--json", *map(str, options)]))
+
+    def benchmarks(self, *options: str) -> str:
+        command = [str(ROOT / "build" / "waymark_benchmarks"), str(self.dataset), *options]
+        return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+
+
+class Osrm:
+    def __init__(self, folder: Path, programs: Path, profile: Path) -> None:
+        self.folder = folder
+        self.programs = programs.resolve()
+        self.profile = folder / "profile.lua"
+        paths = {"folder": profile.resolve().parent, "file": profile.resolve()}
+        self.profile.write_text(PROFILE_WITHOUT_EXCLUDES.format_map({k: json.dumps(str(v)) for k, v in paths.items()}))
+
+    def build(self, source: Path, threads: int) -> BuildCost:
+        link = self.folder / f"map.osm{'' if source.suffix == '.osm' else source.suffix}"
+        link.unlink(missing_ok=True)
+        link.symlink_to(source.resolve())
+        cost = BuildCost().add_step(
+            self.programs / "osrm-extract", link, "--profile", self.profile, "--threads", threads
+        )
+        return cost.add_step(self.programs / "osrm-contract", self.folder / "map.osrm", "--threads", threads)
+
+    def serve(self, threads: int) -> Service:
+        port = free_port()
+        options = f"--ip 127.0.0.1 --port {port} --threads {threads} --max-table-size 10000 --verbosity ERROR".split()
+        return Service(
+            port, [self.programs / "osrm-routed", self.folder / "map.osrm", *options], {"DISABLE_ACCESS_LOGGING": "1"}
+        )

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What the other scripts share. They run from any folder, and keep their products in the checkout's build folders.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build pkg-config libboost-dev libbz2-dev libcli11-dev libcpp-httplib-dev libexpat1-dev libfmt-dev
+  libhwy-dev liblz4-dev libosmium2-dev libprotozero-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev
+  nlohmann-json3-dev zlib1g-dev libssl-dev libbrotli-dev
+)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "$(basename "$0")" "$*" >&2
+  exit 1
+}
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "Not Debian or Ubuntu: going on as if these were installed: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "install these packages as root first: ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+  local folder=$root/$1 target=$2 generator=() jobs
+  shift 2
+  say "Building $target in $folder"
+  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
+  # A compiler takes up to a gigabyte.
+  jobs=$(awk -v cores="$(nproc)" '/^MemTotal/ { fit = int($2 / 1e6); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' /proc/meminfo)
+  cmake --build "$folder" --target "$target" --parallel "$jobs" >&2
+}

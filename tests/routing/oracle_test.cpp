@@ -1,0 +1,200 @@
+#include "tests/support/oracle.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <cmath>
+#include <thread>
+
+#include "tests/support/sketch.h"
+
+namespace waymark::test {
+namespace {
+
+// The engine rounds each arc and turn to a centisecond.
+constexpr double kRoundingS = 0.6;
+
+struct BuiltTown {
+  BuiltTown(unsigned seed, int side)
+      : town(seed, side),
+        report(build_in(scratch, {scratch.write("town.osm", town.xml())}, {.landmarks = 1 + seed % 9})),
+        router(scratch / "dataset") {}
+
+  std::vector<int> random_stops(std::size_t count) {
+    std::vector<int> stops = {town.random_spot()};
+    while (stops.size() < count) {
+      if (const int stop = town.random_spot(); stop != stops.back()) stops.push_back(stop);
+    }
+    return stops;
+  }
+
+  std::vector<Point> points(const std::vector<int>& stops) const {
+    std::vector<Point> result;
+    result.reserve(stops.size());
+    for (const int stop : stops) result.emplace_back(town.spots[stop].place);
+    return result;
+  }
+
+  Scratch scratch;
+  RandomTown town;
+  BuildReport report;
+  Router router;
+};
+
+// Returns whether there is a route.
+bool check_trip(const BuiltTown& built, const Oracle& oracle, const std::vector<int>& stops, bool continue_straight) {
+  SCOPED_TRACE(fmt::format("stops {}, continue_straight {}", stops, continue_straight));
+  const double expected = oracle.best_weight(stops, continue_straight);
+  for (const Algorithm algorithm : kAlgorithms) {
+    SCOPED_TRACE(to_string(algorithm));
+    const auto route = built.router.route(
+        {.points = built.points(stops), .algorithm = algorithm, .continue_straight = continue_straight});
+    EXPECT_EQ(route.has_value(), std::isfinite(expected));
+    if (!route) continue;
+    EXPECT_NEAR(route->weight, expected, kRoundingS);
+    // A replay knows nothing of stops, so it suits routes that never turn round at one.
+    if (stops.size() == 2) {
+      EXPECT_NEAR(oracle.replay(route->geometry), expected, kRoundingS);
+    }
+  }
+  return std::isfinite(expected);
+}
+
+TEST(Oracle, EveryAlgorithmFindsTheLightestLegalRoute) {
+  int routes = 0;
+  std::uint64_t restrictions = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    BuiltTown built(seed, 4 + static_cast<int>(seed % 5));
+    ASSERT_TRUE(built.report.skipped_restrictions.empty()) << built.report.skipped_restrictions[0].reason;
+    restrictions += built.report.dataset.profiles[0].restrictions;
+    const Oracle oracle(built.town);
+    for (int trip = 0; trip < 25; ++trip) routes += check_trip(built, oracle, built.random_stops(2), false) ? 1 : 0;
+  }
+  EXPECT_GT(routes, 400);
+  EXPECT_GT(restrictions, 500);
+}
+
+TEST(Oracle, LegsThroughStopsAreChosenTogether) {
+  int routes = 0;
+  for (unsigned seed = 100; seed < 130; ++seed) {
+    SCOPED_TRACE(seed);
+    BuiltTown built(seed, 4 + static_cast<int>(seed % 3));
+    const Oracle oracle(built.town);
+    for (int trip = 0; trip < 24; ++trip)
+      routes += check_trip(built, oracle, built.random_stops(3 + trip % 3), trip % 2 == 0) ? 1 : 0;
+  }
+  EXPECT_GT(routes, 150);
+}
+
+void check_table_against_routes(const Router& router, const std::vector<Point>& points) {
+  const Table both = router.table({.points = points, .measures = Measures::kBoth});
+  std::vector<double> durations;
+  std::vector<double> distances;
+  for (const Point& from : points) {
+    for (const Point& to : points) {
+      const Route route =
+          router.route({.points = {from, to}, .overview = Overview::kNone}).value_or(Route{INFINITY, INFINITY});
+      durations.push_back(route.duration_s);
+      distances.push_back(route.distance_m);
+    }
+  }
+  EXPECT_EQ(both.durations_s, durations);
+  EXPECT_EQ(both.distances_m, distances);
+  EXPECT_EQ(router.table({.points = points}).durations_s, durations);
+}
+
+TEST(Oracle, TableCellsEqualRoutesOnEveryInstructionSet) {
+  unsigned seed = 200;
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const int side : {4, 9, 18}) {
+      SCOPED_TRACE(fmt::format("{}, seed {}", hwy::TargetName(target), ++seed));
+      BuiltTown built(seed, side);
+      check_table_against_routes(built.router, built.points(built.random_stops(37)));
+      EXPECT_EQ(built.router.compare({.queries = 50}).algorithms[3].mismatches, 0);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// Weights from 0 to 3 make most paths tie, with different lengths.
+TEST(Oracle, DimacsWeightsAreKeptAndTiesBreakAlike) {
+  constexpr int kSide = 9;
+  constexpr int kCount = kSide * kSide;
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    std::vector<std::vector<double>> weights(kCount, std::vector<double>(kCount, INFINITY));
+    std::string arcs = fmt::format("c random\np sp {} {}\n", kCount, 4 * kCount);
+    std::string places = fmt::format("p aux sp co {}\n", kCount);
+    std::vector<Point> points;
+    for (int tail = 0; tail < kCount; ++tail) {
+      const auto lon = static_cast<int>(random() % 100'000);
+      const auto lat = static_cast<int>(random() % 100'000);
+      places += fmt::format("v {} {} {}\n", tail + 1, lon, lat);
+      points.emplace_back(lon / 1e6, lat / 1e6);
+      weights[tail][tail] = 0;
+      for (const int step : {1, kSide, kCount - 1, static_cast<int>(random() % kCount)}) {
+        const int head = (tail + step) % kCount;
+        const auto weight = static_cast<double>(random() % 3 + seed % 2);
+        arcs += fmt::format("a {} {} {}\n", tail + 1, head + 1, weight);
+        weights[tail][head] = std::min(weights[tail][head], weight);
+      }
+    }
+    for (int via = 0; via < kCount; ++via) {
+      for (auto& row : weights) {
+        for (int to = 0; to < kCount; ++to) row[to] = std::min(row[to], row[via] + weights[via][to]);
+      }
+    }
+
+    const Scratch scratch;
+    const BuildReport report = build_in(scratch, {scratch.write("g.co", places), scratch.write("g.gr", arcs)});
+    EXPECT_EQ(report.dataset.profiles[0].name, "graph");
+    EXPECT_EQ(report.dataset.profiles[0].vertices, kCount);
+    const Router router(scratch / "dataset");
+    for (int trip = 0; trip < 200; ++trip) {
+      const std::size_t from = random() % kCount;
+      const std::size_t to = random() % kCount;
+      const Route route = required(
+          router.route({.points = {points[from], points[to]}, .algorithm = kAlgorithms[trip % kAlgorithms.size()]}));
+      EXPECT_EQ(route.weight, weights[from][to] / 100);
+    }
+    points.resize(40);
+    check_table_against_routes(router, points);
+    EXPECT_GT(verify(scratch / "dataset").routes, 0);
+  }
+}
+
+TEST(Threads, DatasetsDoNotDependOnTheirNumber) {
+  const Scratch scratch;
+  const auto map = scratch.write("town.osm", RandomTown(7, 40).xml());
+  const std::string version = build_in(scratch, {map}, {.threads = 1}).dataset.version;
+  for (const unsigned threads : {2, 3, 8})
+    EXPECT_EQ(build_in(scratch, {map}, {.threads = threads}).dataset.version, version);
+  EXPECT_NE(build_in(scratch, {map}, {.landmarks = 3}).dataset.version, version);
+}
+
+TEST(Threads, ShareOneRouter) {
+  BuiltTown built(8, 12);
+  const std::vector<Point> points = built.points(built.random_stops(40));
+  const std::vector<double> expected = built.router.table({.points = points}).durations_s;
+  const Router cold(built.scratch / "dataset");
+  std::vector<std::jthread> threads;
+  for (std::size_t i = 0; i < 6; ++i) {
+    threads.emplace_back([&, i] {
+      for (std::size_t to = 0; to < points.size(); ++to) {
+        const auto route = cold.route({.points = {points[i], points[to]},
+                                       .algorithm = kAlgorithms[to % kAlgorithms.size()],
+                                       .annotations = true});
+        EXPECT_EQ(route.has_value(), std::isfinite(expected[i * points.size() + to]));
+        EXPECT_EQ(cold.table({.points = points}).durations_s, expected);
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace waymark::test

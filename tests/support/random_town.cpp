@@ -1,0 +1,106 @@
+#include "tests/support/random_town.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tests/support/sketch.h"
+
+namespace waymark::test {
+
+RandomTown::RandomTown(unsigned seed, int side) : random_(seed) {
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column) {
+      const Coordinate place = {10 + (column * 300 + below(100)) * 1e-5, (row * 300 + below(100)) * 1e-5};
+      spots.push_back({place, true, below(25) == 0, below(6) == 0});
+    }
+  }
+  for (int i = 0; i < 2 * side * side; ++i) add_way(side);
+  for (int i = 0; i < side * side; ++i) add_restriction();
+}
+
+void RandomTown::add_way(int side) {
+  Way way = {{below(static_cast<std::size_t>(side) * side)}, below(4) == 0, below(12) == 0, 20 + 10 * below(6)};
+  for (int steps = 1 + below(3); steps > 0; --steps) {
+    const int from = way.spots.back();
+    const int step = below(2) == 0 ? 1 : side;
+    const int to = below(2) == 0 ? from + step : from - step;
+    const bool is_neighbour = to >= 0 && to < side * side && (step == side || to / side == from / side);
+    if (is_neighbour && std::ranges::count(way.spots, to) == 0 &&
+        !std::exchange(is_paved_[std::minmax(from, to)], true))
+      extend(way, to);
+  }
+  if (way.spots.size() > 1) ways.push_back(way);
+}
+
+void RandomTown::extend(Way& way, int corner) {
+  const Coordinate from = spots[way.spots.back()].place;
+  const Coordinate to = spots[corner].place;
+  for (int third = 1; third <= 3; ++third) {
+    if (third < 3)
+      spots.push_back({{from.lon + (to.lon - from.lon) * third / 3, from.lat + (to.lat - from.lat) * third / 3}});
+    const int next = third < 3 ? static_cast<int>(spots.size()) - 1 : corner;
+    spots[next].ways[way.spots.back()] = spots[way.spots.back()].ways[next] = static_cast<int>(ways.size());
+    way.spots.push_back(next);
+  }
+}
+
+// Walks from way end to way end, as a driver may.
+void RandomTown::add_restriction() {
+  Restriction restriction = {.is_only = below(4) == 0};
+  std::vector<int> junctions;
+  const std::size_t member_count = 2 + (below(2) == 0 ? below(4) : 0);
+  for (int attempt = 0; attempt < 400 && restriction.ways.size() < member_count; ++attempt) {
+    const int id = below(ways.size());
+    std::vector<int> path = ways[id].spots;
+    if (!ways[id].is_oneway && below(2) == 0) std::ranges::reverse(path);
+    const bool is_last = restriction.ways.size() + 1 == member_count;
+    if (restriction.ways.empty()) {
+      restriction.spots = {path[path.size() - 2], path.back()};
+    } else {
+      // A loop among the members would give the relation a second reading.
+      const bool loops = std::ranges::count(junctions, path.back()) +
+                             std::ranges::count(ways[restriction.ways[0]].spots, path.back()) >
+                         0;
+      if (path.front() != junctions.back() || (loops && !is_last)) continue;
+      restriction.spots.insert(restriction.spots.end(), path.begin() + 1, is_last ? path.begin() + 2 : path.end());
+    }
+    restriction.ways.push_back(id);
+    junctions.push_back(path.back());
+  }
+  if (restriction.ways.size() == member_count) restrictions.push_back(restriction);
+}
+
+std::string RandomTown::xml() const {
+  OsmXml xml;
+  for (std::size_t id = 0; id < spots.size() && spots[id].is_corner; ++id) {
+    const std::string signal = spots[id].has_signal ? "highway=traffic_signals" : "";
+    xml.node(static_cast<std::int64_t>(id) + 1, spots[id].place,
+             (spots[id].has_bollard ? "barrier=bollard," : "") + signal);
+  }
+  std::int64_t id = 0;
+  for (const Way& way : ways) {
+    std::vector<std::int64_t> nodes;
+    for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
+    xml.way(++id, nodes,
+            fmt::format("highway=tertiary,maxspeed={},oneway={},access={}", way.limit_kmh, way.is_oneway ? "yes" : "no",
+                        way.is_private ? "private" : "yes"));
+  }
+  for (const Restriction& restriction : restrictions) {
+    std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},
+                                           {"way", restriction.ways.back() + 1, "to"}};
+    for (std::size_t i = 1; i + 1 < restriction.ways.size(); ++i)
+      members.push_back({"way", restriction.ways[i] + 1, "via"});
+    if (members.size() == 2) members.push_back({"node", restriction.spots[1] + 1, "via"});
+    xml.relation(++id, members,
+                 fmt::format("type=restriction,restriction={}_left_turn", restriction.is_only ? "only" : "no"));
+  }
+  return xml.text();
+}
+
+int RandomTown::random_spot() {
+  const std::vector<int>& on_way = ways[below(ways.size())].spots;
+  return on_way[below(on_way.size())];
+}
+
+}  // namespace waymark::test
