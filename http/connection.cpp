@@ -12,7 +12,7 @@ namespace waymark::http {
 namespace {
 
 constexpr std::size_t kPacketBytes = std::size_t{128} << 10U;
-constexpr std::size_t kIdleBufferBytes = std::size_t{32} << 10U;
+constexpr std::size_t kIdleBufferBytes = std::size_t{2} << 10U;
 constexpr std::chrono::seconds kLingerTime{5};
 
 void trim_memory(std::string& buffer) {

@@ -105,16 +105,16 @@ std::span<const std::uint32_t> ChQuery::unpack() {
   for (std::size_t i = 0; i < pending_.size(); ++i) {
     const auto [edge, link] = pending_[i];
     const Halves halves = hierarchy_.halves[edge];
-    if (halves.first == Halves::kOriginal) {
-      links_[link].payload = halves.second;
+    if (halves.is_original()) {
+      links_[link].payload = halves.payload();
       continue;
     }
-    __builtin_prefetch(&hierarchy_.halves[halves.first]);
-    __builtin_prefetch(&hierarchy_.halves[halves.second]);
+    __builtin_prefetch(&hierarchy_.halves[halves.first()]);
+    __builtin_prefetch(&hierarchy_.halves[halves.second()]);
     const auto added = static_cast<std::uint32_t>(links_.size());
     links_.push_back({.next = std::exchange(links_[link].next, added)});
-    pending_.push_back({halves.first, link});
-    pending_.push_back({halves.second, added});
+    pending_.push_back({halves.first(), link});
+    pending_.push_back({halves.second(), added});
   }
 
   payloads_.resize(links_.size());

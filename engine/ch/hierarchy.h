@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -24,12 +25,27 @@ struct ChEdge {
   Cost cost;
 };
 
-// What an edge stands for: two other edges in the order travelled, or one edge of the graph.
-struct Halves {
-  static constexpr std::uint32_t kOriginal = UINT32_MAX;
+// What an edge stands for: one edge of the graph, or two other edges in the order travelled.
+// Both halves are kept at the vertex between them, the second shortly before the first, so six bytes name them.
+class Halves {
+ public:
+  static constexpr std::uint32_t kLargestGap = UINT16_MAX;
 
-  std::uint32_t first;   // An edge's position, or kOriginal.
-  std::uint32_t second;  // An edge's position, or the original edge's payload.
+  Halves() = default;
+  static Halves original(std::uint32_t payload) { return {payload, payload}; }
+  Halves(std::uint32_t first, std::uint32_t second)
+      : first_(std::bit_cast<decltype(first_)>(first)), gap_(static_cast<std::uint16_t>(first - second)) {}
+
+  bool is_original() const { return gap_ == 0; }
+  std::uint32_t payload() const { return first(); }
+
+  // Positions among all edges.
+  std::uint32_t first() const { return std::bit_cast<std::uint32_t>(first_); }
+  std::uint32_t second() const { return first() - gap_; }
+
+ private:
+  std::array<std::uint16_t, 2> first_;
+  std::uint16_t gap_;
 };
 
 // A contraction hierarchy: between any two vertices, some lightest path first climbs and then descends.

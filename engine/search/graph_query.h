@@ -11,6 +11,16 @@ namespace waymark {
 
 using GraphSearch = Search<VertexId, Weight, DenseMap>;
 
+// What a search from both ends knows of the way ahead: here, nothing.
+struct Unguided {
+  // The backward search's potential is this less the forward one's, so that both see the same reduced weights.
+  static constexpr Weight kSpan = 0;
+
+  static Weight potential(VertexId /*vertex*/) { return 0; }
+  static Bounds bounds(VertexId /*vertex*/) { return {}; }
+  static void prefetch(VertexId /*vertex*/) {}
+};
+
 // Point-to-point searches on the plain graph: Dijkstra and A*, from one end or from both.
 // Each returns the least weight from any source to any target, or kInfinity.
 class GraphQuery {
@@ -30,21 +40,29 @@ class GraphQuery {
     return best_;
   }
 
-  // The backward search uses `span - potential`, so that both see the same reduced weights.
-  template <class Potential = NoPotential>
+  // `guide` has the members of Unguided.
+  template <class Guide = Unguided>
   Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets,
-                        const Potential& potential = {}, Weight span = 0) {
-    const auto complement = [&](VertexId vertex) { return span - potential(vertex); };
+                        const Guide& guide = {}) {
+    const auto potential = [&](VertexId vertex) { return guide.potential(vertex); };
+    const auto complement = [&](VertexId vertex) { return Guide::kSpan - guide.potential(vertex); };
+    const auto step = [&](GraphSearch& near, GraphSearch& far, const Graph& edges, const auto& own_potential,
+                          Weight Bounds::*rest) {
+      const VertexId vertex = near.pop();
+      meet(vertex, near, far);
+      if (best_ < kInfinity && near.cost(vertex) + guide.bounds(vertex).*rest >= best_) return;
+      for (const Edge& edge : edges[vertex]) guide.prefetch(edge.head);
+      if (Guide::kSpan > 0 && !near.done()) {
+        for (const Edge& edge : edges[near.next()]) guide.prefetch(edge.head);
+      }
+      near.relax(vertex, edges[vertex], own_potential);
+    };
     start(sources, targets, potential, complement);
-    while (!forward_.done() && !backward_.done() && forward_.min_key() + backward_.min_key() - span < best_) {
-      if (forward_.settled() <= backward_.settled()) {
-        const VertexId vertex = forward_.pop();
-        meet(vertex, forward_, backward_);
-        forward_.relax(vertex, graph[vertex], potential);
+    while (!forward_.done() && !backward_.done() && forward_.min_key() + backward_.min_key() - Guide::kSpan < best_) {
+      if (forward_.queue_size() <= backward_.queue_size()) {
+        step(forward_, backward_, graph, potential, &Bounds::to_targets);
       } else {
-        const VertexId vertex = backward_.pop();
-        meet(vertex, backward_, forward_);
-        backward_.relax(vertex, reverse[vertex], complement);
+        step(backward_, forward_, reverse, complement, &Bounds::from_sources);
       }
     }
     return best_;

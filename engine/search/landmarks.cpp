@@ -11,8 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace waymark::HWY_NAMESPACE {
 
-LandmarkBounds::Pair best_bounds(const Weight* row, const Weight* source_row, const Weight* target_row,
-                                 std::size_t size) {
+Bounds best_bounds(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<Weight, Landmarks::kRowAlignment> tag;
   auto from_sources = hn::Zero(tag);

@@ -24,28 +24,29 @@ struct Landmarks {
   }
 };
 
-// ALT's lower bounds for one query.
+// ALT's lower bounds for one query: a guide for GraphQuery.
 class LandmarkBounds {
  public:
-  // The largest value of `balanced`.
+  // The largest value of `potential`.
   static constexpr Weight kSpan = kInfinity;
 
   // Needs at least one landmark, one source and one target.
   LandmarkBounds(const Landmarks& landmarks, Seeds sources, Seeds targets);
 
-  struct Pair {
-    Weight from_sources;
-    Weight to_targets;
-  };
-
-  Pair at(VertexId vertex) const {
+  Bounds bounds(VertexId vertex) const {
     return kernel_(rows_ + index(vertex) * row_size_, source_row_.data(), target_row_.data(), row_size_);
   }
 
   // The average of the two bounds' potentials, which is consistent for both directions at once.
-  Weight balanced(VertexId vertex) const {
-    const Pair bounds = at(vertex);
-    return (kSpan + bounds.to_targets - bounds.from_sources) / 2;
+  Weight potential(VertexId vertex) const {
+    const auto [from_sources, to_targets] = bounds(vertex);
+    return (kSpan + to_targets - from_sources) / 2;
+  }
+
+  void prefetch(VertexId vertex) const {
+    constexpr std::size_t kWeightsPerCacheLine = 16;
+    for (std::size_t i = 0; i < row_size_; i += kWeightsPerCacheLine)
+      __builtin_prefetch(rows_ + index(vertex) * row_size_ + i);
   }
 
  private:
@@ -53,7 +54,7 @@ class LandmarkBounds {
   std::size_t row_size_;
   Array<Weight> source_row_;
   Array<Weight> target_row_;
-  Pair (*kernel_)(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size);
+  Bounds (*kernel_)(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size);
 };
 
 }  // namespace waymark

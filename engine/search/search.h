@@ -73,7 +73,7 @@ class Search {
     for (const auto& edge : edges) offer(edge.head, base + edge.cost, tail, potential);
   }
 
-  // Must be false right before `min_key` or `pop`.
+  // Must be false right before `min_key`, `next` or `pop`.
   bool done() {
     for (; !queue_.empty(); queue_.pop()) {
       if (labels_.at(queue_.min_vertex()).key == queue_.min_key()) return false;
@@ -82,6 +82,7 @@ class Search {
   }
 
   std::int64_t min_key() const { return queue_.min_key(); }
+  Vertex next() const { return queue_.min_vertex(); }
 
   Vertex pop() {
     const Vertex vertex = queue_.min_vertex();
@@ -105,6 +106,7 @@ class Search {
   Value cost(Vertex vertex) { return labels_.at(vertex).cost; }
   Vertex parent(Vertex vertex) { return labels_.at(vertex).parent; }
 
+  std::size_t queue_size() const { return queue_.size(); }
   std::size_t settled() const { return settled_; }
 
   void add_to(SearchStats& stats) const { add_stats(stats, {.settled = settled_, .peak_queue = peak_queue_}); }

@@ -15,4 +15,10 @@ struct Seed {
 
 using Seeds = std::span<const Seed>;
 
+// Lower bounds on the weights between a vertex and a query's seeds.
+struct Bounds {
+  Weight from_sources;
+  Weight to_targets;
+};
+
 }  // namespace waymark

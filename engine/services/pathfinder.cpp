@@ -48,12 +48,9 @@ Weight Pathfinder::search_graph() {
       return graph_query_->from_both_ends(graph, profile_.reverse_graph(), sources_, targets_);
     case Algorithm::kAstar:
       return graph_query_->from_sources(graph, sources_, targets_, profile_.straight_line().towards(targets_));
-    case Algorithm::kAlt: {
-      const LandmarkBounds bounds(profile_.landmarks(), sources_, targets_);
-      const auto potential = [&](VertexId vertex) { return bounds.balanced(vertex); };
-      return graph_query_->from_both_ends(graph, profile_.reverse_graph(), sources_, targets_, potential,
-                                          LandmarkBounds::kSpan);
-    }
+    case Algorithm::kAlt:
+      return graph_query_->from_both_ends(graph, profile_.reverse_graph(), sources_, targets_,
+                                          LandmarkBounds(profile_.landmarks(), sources_, targets_));
     default:
       return graph_query_->from_sources(graph, sources_, targets_);
   }

@@ -6,7 +6,8 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kPiecesPerRun = 16;
+constexpr std::size_t kPointsPerRun = 20;
+constexpr std::int64_t kRunExtent = 100'000;  // A hundredth of a degree.
 constexpr double kScrapEscapeM = 2000;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
@@ -47,6 +48,7 @@ bool fits(const Bearing& bearing, double heading) {
 // Keeps `found` sorted, no longer than `count`, and with one place for each segment.
 void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count) {
   const auto order = [](const Snap& s) { return std::tuple(s.distance_m, s.segment, s.piece); };
+  if (found.size() == count && order(found.back()) <= order(snap)) return;
   if (const auto twin = std::ranges::find(found, snap.segment, &Snap::segment); twin != found.end()) {
     if (order(*twin) <= order(snap)) return;
     found.erase(twin);
@@ -60,25 +62,41 @@ void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count)
 Snapper::Snapper(const Network& network, const Shapes& shapes)
     : network_(network), shapes_(shapes), runs_(cut_into_runs(shapes)), tree_(boxes()) {}
 
+// Segments follow a Hilbert curve, so a run of them is compact. A box for each would take four times the memory.
 Array<Snapper::Run> Snapper::cut_into_runs(const Shapes& shapes) {
+  const Array<Location>& points = shapes.points.items;
+  const auto is_near = [](Location a, Location b) {
+    return std::abs(std::int64_t{a.lon} - b.lon) + std::abs(std::int64_t{a.lat} - b.lat) <= kRunExtent;
+  };
   Array<Run> runs;
   for (const SegmentId segment : shapes.points.ids()) {
-    for (std::uint32_t piece = 0; piece + 1 < shapes.points[segment].size(); piece += kPiecesPerRun) {
-      runs.push_back({segment, piece});
+    const std::uint32_t first = shapes.points.first[index(segment)];
+    for (std::uint32_t start = first; start + 1 < shapes.points.first[index(segment) + 1]; ++start) {
+      // Within a segment, a run may grow to any extent: a long road has few others beside it.
+      const bool joins = !runs.empty() && start - runs.back().first_point < kPointsPerRun &&
+                         (start > first || is_near(points[runs.back().first_point], points[start]));
+      if (!joins) runs.push_back({segment, start, 0});
+      runs.back().last_point = start + 1;
     }
   }
+  runs.shrink_to_fit();
   return runs;
 }
 
-std::span<const Location> Snapper::points_of(const Run& run) const {
-  const auto rest = shapes_.points[run.segment].subspan(run.first_piece);
-  return rest.first(std::min(rest.size(), kPiecesPerRun + 1));
+Snapper::Part Snapper::part_of(const Run& run, SegmentId segment) const {
+  const std::uint32_t segment_start = shapes_.points.first[index(segment)];
+  const std::uint32_t begin = std::max(run.first_point, segment_start);
+  const std::uint32_t end = std::min(run.last_point + 1, shapes_.points.first[index(segment) + 1]);
+  return {segment, begin - segment_start, std::span(shapes_.points.items).subspan(begin, end - begin)};
 }
 
 Array<BoxTree::Box> Snapper::boxes() const {
   Array<BoxTree::Box> boxes;
   boxes.reserve(runs_.size());
-  for (const Run& run : runs_) boxes.push_back(box_around(points_of(run)));
+  for (const Run& run : runs_) {
+    boxes.push_back(
+        box_around(std::span(shapes_.points.items).subspan(run.first_point, run.last_point + 1 - run.first_point)));
+  }
   return boxes;
 }
 
@@ -101,22 +119,27 @@ std::vector<Snap> Snapper::search(const Point& point, const Filter& filter, std:
     tree_.nearest(place, wanted, hits);
     for (const BoxTree::Hit& hit : hits) {
       if (hit.distance_m > (found.size() == count ? found.back().distance_m : filter.radius_m)) return found;
-      if (const auto snap = project(point, east_scale, filter, runs_[hit.box])) keep_if_near(found, *snap, count);
+      const Run& run = runs_[hit.box];
+      for (std::uint32_t segment = index(run.first_segment); shapes_.points.first[segment] < run.last_point;
+           ++segment) {
+        const auto snap = project(point, east_scale, filter, part_of(run, id_at<SegmentId>(segment)));
+        if (snap) keep_if_near(found, *snap, count);
+      }
     }
     if (hits.size() < wanted) return found;
   }
 }
 
 std::optional<Snap> Snapper::project(const Point& point, double east_scale, const Filter& filter,
-                                     const Run& run) const {
-  const Arc& forward = network_.arcs[forward_arc(run.segment)];
-  const Arc& backward = network_.arcs[backward_arc(run.segment)];
+                                     const Part& part) const {
+  const Arc& forward = network_.arcs[forward_arc(part.segment)];
+  const Arc& backward = network_.arcs[backward_arc(part.segment)];
   if (forward.has(Arc::kFerry) && !filter.allow_ferries) return std::nullopt;
 
   Snap snap{};
   double best_square = kUnlimited;
   double best_fraction = 0;
-  const auto points = points_of(run);
+  const auto points = part.points;
   for (std::uint32_t i = 0; i + 1 < points.size(); ++i) {
     const Coordinate from = points[i].degrees();
     const Coordinate to = points[i + 1].degrees();
@@ -138,7 +161,7 @@ std::optional<Snap> Snapper::project(const Point& point, double east_scale, cons
     if (square >= best_square) continue;
     best_square = square;
     best_fraction = fraction;
-    snap.piece = run.first_piece + i;
+    snap.piece = part.first_piece + i;
     snap.location = {wrap_degrees(from.lon + fraction * east), from.lat + fraction * dy};
     snap.forward = forward_fits;
     snap.backward = backward_fits;
@@ -148,7 +171,7 @@ std::optional<Snap> Snapper::project(const Point& point, double east_scale, cons
   // To the millimetre, so that a radius of 0 finds a point that lies on the road.
   snap.distance_m = std::round(great_circle_m(point.location, snap.location) * 1000) / 1000;
   if (snap.distance_m > filter.radius_m) return std::nullopt;
-  snap.segment = run.segment;
+  snap.segment = part.segment;
   place_on_segment(snap, best_fraction, !point.bearing || point.bearing->range >= 180);
   return snap;
 }

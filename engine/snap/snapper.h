@@ -17,10 +17,18 @@ class Snapper {
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const;
 
  private:
-  // Consecutive pieces of one segment, which share a box in the tree.
+  // Consecutive pieces that share a box in the tree, as positions in the array of all points. They may span segments.
   struct Run {
+    SegmentId first_segment;
+    std::uint32_t first_point;
+    std::uint32_t last_point;
+  };
+
+  // The points of a run that belong to one segment.
+  struct Part {
     SegmentId segment;
     std::uint32_t first_piece;
+    std::span<const Location> points;
   };
 
   struct Filter {
@@ -30,11 +38,11 @@ class Snapper {
   };
 
   static Array<Run> cut_into_runs(const Shapes& shapes);
-  std::span<const Location> points_of(const Run& run) const;
+  Part part_of(const Run& run, SegmentId segment) const;
   Array<BoxTree::Box> boxes() const;
 
   std::vector<Snap> search(const Point& point, const Filter& filter, std::size_t count) const;
-  std::optional<Snap> project(const Point& point, double east_scale, const Filter& filter, const Run& run) const;
+  std::optional<Snap> project(const Point& point, double east_scale, const Filter& filter, const Part& part) const;
   void place_on_segment(Snap& snap, double fraction, bool free_at_junction) const;
 
   const Network& network_;

@@ -15,7 +15,7 @@ namespace waymark {
 inline constexpr std::uint32_t kFormatVersion = 1;
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
-static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 8);
+static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6);
 
 template <class Given, class Part>
 concept MaybeConst = std::same_as<std::remove_const_t<Given>, Part>;

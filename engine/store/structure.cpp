@@ -89,10 +89,11 @@ class StructureCheck {
       for (const ChEdge& edge : hierarchy.edges[list]) require(index(edge.head) < list / 2, "ranks");
     }
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      const auto [first, second] = hierarchy.halves[edge];
-      require(first == Halves::kOriginal ? second < network_.arcs.size()
-                                         : std::min(first, second) > edge && std::max(first, second) < edges.size() &&
-                                               edges[first].cost + edges[second].cost == edges[edge].cost,
+      const Halves halves = hierarchy.halves[edge];
+      require(halves.is_original()
+                  ? halves.payload() < network_.arcs.size()
+                  : edge < halves.second() && halves.second() < halves.first() && halves.first() < edges.size() &&
+                        edges[halves.first()].cost + edges[halves.second()].cost == edges[edge].cost,
               "shortcuts");
     }
   }

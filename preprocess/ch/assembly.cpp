@@ -101,12 +101,14 @@ class Assembly {
       if (const auto middle = static_cast<Rank>(edge.cost.weight); middle == kNone<Rank>) {
         const OriginalEdge original = find_original(vertex_of_[from], vertex_of_[to]);
         edge.cost = original.cost;
-        hierarchy_.halves[position] = {Halves::kOriginal, original.payload};
+        hierarchy_.halves[position] = Halves::original(original.payload);
       } else {
-        const Halves halves = {hierarchy_.edge_between(middle, from, Direction::kBackward),
-                               hierarchy_.edge_between(middle, to, Direction::kForward)};
-        edge.cost = edges.items[halves.first].cost + edges.items[halves.second].cost;
-        hierarchy_.halves[position] = halves;
+        const std::uint32_t first = hierarchy_.edge_between(middle, from, Direction::kBackward);
+        const std::uint32_t second = hierarchy_.edge_between(middle, to, Direction::kForward);
+        if (first - second > Halves::kLargestGap)
+          throw Error(ErrorCode::kTooBig, "the graph is too dense for a hierarchy");
+        edge.cost = edges.items[first].cost + edges.items[second].cost;
+        hierarchy_.halves[position] = {first, second};
       }
     }
   }

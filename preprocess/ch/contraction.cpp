@@ -10,22 +10,25 @@
 namespace waymark {
 namespace {
 
-// The top's table then takes about 36 bytes for each vertex of the graph, and at most 1 GB.
-constexpr double kTopPerRootOfSize = 3;
-constexpr std::size_t kLargestTop = 16'384;
+// The top's table takes 20 bytes for each vertex of the graph. A small graph can afford twice that, up to 10 MB,
+// and a huge one stops at 1 GB.
+double top_size_for(double vertex_count) {
+  const double root = std::sqrt(vertex_count);
+  return std::clamp(2.25 * root, std::min(3.2 * root, 1600.0), 16'384.0);
+}
 
 // Only this share of the vertices, the least important, may leave in a round.
 constexpr double kShareConsidered = 0.4;
 
 // A missed witness only nudges a score, but leaves a needless shortcut for good.
-constexpr std::size_t kSettledToScore = 15;
+constexpr std::size_t kSettledToScore = 20;
 constexpr std::size_t kSettledToContract = 300;
 
 // Keeps the hierarchy shallow, against its number of shortcuts.
-constexpr float kWeightOfLevel = 0.4F;
+constexpr float kWeightOfLevel = 0.25F;
 
 // A vertex whose neighbours changed is scored again only once this share of its old growth would let it leave.
-constexpr float kStaleDiscount = 0.5F;
+constexpr float kStaleDiscount = 0.3F;
 
 constexpr std::size_t kSlotsPerBlock = 8192;
 constexpr std::size_t kBlocksPerRound = 128;
@@ -54,7 +57,7 @@ class Contractor {
 
   Contraction run(const Progress& progress) && {
     const auto size = static_cast<double>(graph_.size());
-    const double top_size = std::min<double>(kLargestTop, kTopPerRootOfSize * std::sqrt(size));
+    const double top_size = top_size_for(size);
     while (static_cast<double>(graph_.size()) > top_size) {
       // Each halving of the remainder takes about as long as the one before.
       progress(std::log(size / static_cast<double>(graph_.size())) / std::log(size / top_size));

@@ -38,11 +38,15 @@ class Selection {
 
   Landmarks run(const Progress& progress) && {
     Tree tree = grow_tree(random_root());
-    for (std::size_t i = 0; i < count_; ++i) {
+    // The first half is chosen knowing little of the others, so it is chosen once more at the end.
+    const std::size_t choices = count_ + count_ / 2;
+    for (std::size_t choice = 0; choice < choices; ++choice) {
+      const std::size_t i = choice % count_;
+      if (choice >= count_) forget(i);
       landmarks_.vertices[i] = worst_served_leaf(tree);
       // The next tree does not depend on this landmark.
-      workers_.both([&] { fill_columns(i); }, [&] { tree = i + 1 < count_ ? grow_tree(random_root()) : Tree(); });
-      progress(static_cast<double>(i + 1) / static_cast<double>(count_));
+      workers_.both([&] { fill_columns(i); }, [&] { tree = grow_tree(random_root()); });
+      progress(static_cast<double>(choice + 1) / static_cast<double>(choices));
     }
     return std::move(landmarks_);
   }
@@ -84,7 +88,7 @@ class Selection {
     IdArray<VertexId, Weight> shortfalls(graph_.size());
     workers_.for_blocks(graph_.size(), kVerticesPerBlock, [&](std::size_t begin, std::size_t end) {
       for (const VertexId vertex : IdRange(id_at<VertexId>(begin), id_at<VertexId>(end))) {
-        shortfalls[vertex] = tree.weights[vertex] - bounds.at(vertex).from_sources;
+        shortfalls[vertex] = tree.weights[vertex] - bounds.bounds(vertex).from_sources;
       }
     });
     return shortfalls;
@@ -115,11 +119,20 @@ class Selection {
     return tree.nodes[at].vertex;
   }
 
+  Weight* columns(VertexId vertex, std::size_t landmark) {
+    return &landmarks_.rows[index(vertex) * row_size_ + 2 * landmark];
+  }
+
+  void forget(std::size_t landmark) {
+    landmarks_.vertices[landmark] = kNone<VertexId>;
+    for (const VertexId vertex : graph_.ids()) std::fill_n(columns(vertex, landmark), 2, 0);
+  }
+
   void fill_columns(std::size_t landmark) {
     const auto to = one_to_all_.weights(landmarks_.vertices[landmark], Direction::kBackward);
     const auto from = one_to_all_.weights(landmarks_.vertices[landmark], Direction::kForward);
     for (const VertexId vertex : graph_.ids()) {
-      Weight* const pair = &landmarks_.rows[index(vertex) * row_size_ + 2 * landmark];
+      Weight* const pair = columns(vertex, landmark);
       pair[0] = to[vertex];
       pair[1] = -from[vertex];
     }
