@@ -66,7 +66,7 @@ Reply dispatch(const Router& router, const Settings& settings, std::string_view 
                                                                 "traffic", "admin", "metrics", "openapi.json"};
   if (method == "OPTIONS") return {.status = 204};
   const std::string_view service = service_of(target);
-  if (std::ranges::count(kReserved, service) > 0)
+  if (std::ranges::count(kReserved, service) > 0 && !target.starts_with("//"))
     throw Refusal("NotImplemented",
                   fmt::format("/{} is not implemented. Try /route, /table, /nearest or /health.", service));
   if (method == "POST") throw Refusal("NotImplemented", "POST is not implemented. A GET takes 10,000 coordinates.");

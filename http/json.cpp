@@ -52,7 +52,8 @@ char* write_degrees(char* out, double degrees) {
 // Tables print millions of these, so the usual case has no branch that depends on the digits.
 char* write_tenths(char* out, double value) {
   const double scaled = value * 10 + 0.5;
-  if (!(scaled >= 0.5 && scaled < 1e8)) [[unlikely]]
+  const bool is_usual = scaled >= 0.5 && scaled < 1e8;
+  if (!is_usual) [[unlikely]]
     return write_decimal(out, value, 1);
   const std::uint64_t digits = eight_digits(static_cast<std::uint32_t>(scaled));
   const auto leading_zeros = static_cast<unsigned>(std::countr_zero(digits | std::uint64_t{1} << 48U)) / 8;

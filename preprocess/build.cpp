@@ -93,6 +93,7 @@ class Build {
       map_ = read_dimacs(inputs_);
     } else {
       std::vector<OsmFile> files;
+      files.reserve(inputs_.size());
       for (const InputFile& input : inputs_) files.emplace_back(input, options_.threads);
       map_ = read_osm(files, profiles_, progress);
       for (std::size_t i = 0; i < files.size(); ++i) {
@@ -169,6 +170,7 @@ class Build {
 
   Error no_roads(const std::string& profile) const {
     std::vector<std::string> names;
+    names.reserve(inputs_.size());
     for (const InputFile& input : inputs_) names.push_back(input.path.string());
     const std::string_view hint = map_.missing_nodes > 0 ? ": the nodes of its ways are missing" : "";
     return {ErrorCode::kBadInput,

@@ -28,9 +28,10 @@ inline constexpr std::uint16_t kEntryPenaltySeconds = 3600;
 
 struct Arc {
   enum Flag : std::uint32_t {
-    kRestricted = 1U << 0U,  // Only for trips that start or end there.
-    kFerry = 1U << 1U,
-    kConnected = 1U << 2U,  // Part of a strongly connected piece that is no scrap.
+    kDestination = 1U << 0U,  // Only for trips that start or end there.
+    kPrivate = 1U << 1U,      // The same, but kept apart: a trip to one kind has no right to cut through the other.
+    kFerry = 1U << 2U,
+    kConnected = 1U << 3U,  // Part of a strongly connected piece that is no scrap.
   };
 
   Cost cost;  // Without turns. The weight is infinite if the arc is closed; the distance is always its length.
@@ -39,6 +40,10 @@ struct Arc {
   std::uint32_t flags;
 
   bool is_open() const { return cost.weight < kInfinity; }
+
+  // 0 for a public road, and the more the stricter.
+  std::uint32_t restriction() const { return flags & (kDestination | kPrivate); }
+
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };
 

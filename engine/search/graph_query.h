@@ -52,9 +52,6 @@ class GraphQuery {
       meet(vertex, near, far);
       if (best_ < kInfinity && near.cost(vertex) + guide.bounds(vertex).*rest >= best_) return;
       for (const Edge& edge : edges[vertex]) guide.prefetch(edge.head);
-      if (Guide::kSpan > 0 && !near.done()) {
-        for (const Edge& edge : edges[near.next()]) guide.prefetch(edge.head);
-      }
       near.relax(vertex, edges[vertex], own_potential);
     };
     start(sources, targets, potential, complement);

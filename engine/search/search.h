@@ -73,7 +73,7 @@ class Search {
     for (const auto& edge : edges) offer(edge.head, base + edge.cost, tail, potential);
   }
 
-  // Must be false right before `min_key`, `next` or `pop`.
+  // Must be false right before `min_key` or `pop`.
   bool done() {
     for (; !queue_.empty(); queue_.pop()) {
       if (labels_.at(queue_.min_vertex()).key == queue_.min_key()) return false;
@@ -82,7 +82,6 @@ class Search {
   }
 
   std::int64_t min_key() const { return queue_.min_key(); }
-  Vertex next() const { return queue_.min_vertex(); }
 
   Vertex pop() {
     const Vertex vertex = queue_.min_vertex();

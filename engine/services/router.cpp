@@ -26,6 +26,7 @@ struct Router::Impl {
       }
     }
     std::vector<std::string_view> names;
+    names.reserve(profiles.size());
     for (const ProfileData& candidate : profiles) names.emplace_back(candidate.info().name);
     throw Error(ErrorCode::kInvalidValue,
                 fmt::format("Unknown profile \"{}\". This dataset has: {}.", name, fmt::join(names, ", ")));

@@ -15,7 +15,7 @@ namespace {
 constexpr double kNoRoute = std::numeric_limits<double>::infinity();
 
 void check_positive(double value, std::string_view name) {
-  if (!(value > 0 && value < kNoRoute))
+  if (!std::isfinite(value) || value <= 0)
     throw Error(ErrorCode::kInvalidOptions, fmt::format("{} must be above 0.", name));
 }
 
@@ -34,9 +34,10 @@ std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::si
 
 // Every segment that a trip from or to `snap` may begin or end on.
 std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
-  if (snap.junction == kNone<JunctionId>) return {snap.segment};
+  const JunctionId junction = junction_under(network, snap);
+  if (junction == kNone<JunctionId>) return {snap.segment};
   std::vector<SegmentId> segments;
-  for (const ArcId exit : network.exits[snap.junction]) segments.push_back(segment_of(exit));
+  for (const ArcId exit : network.exits[junction]) segments.push_back(segment_of(exit));
   return segments;
 }
 

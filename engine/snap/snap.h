@@ -1,10 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "engine/graph/network.h"
 
 namespace waymark {
+
+// A place on an arc, in decimetres from the arc's own start.
+struct Position {
+  ArcId arc;
+  std::int32_t offset;
+};
 
 // A point's place on a segment.
 struct Snap {
@@ -15,10 +23,15 @@ struct Snap {
   double distance_m;  // From the point.
   bool forward;       // Whether the vehicle may face this way there.
   bool backward;
-  // Set if the place is a junction and no bearing ties it to the segment. Every road there may then be used.
+  // Set if the place is a junction and the point has no bearing. Every road there may then be used.
   JunctionId junction;
+  // If it is a junction and the point has a bearing: the ends of all arcs there that fit it.
+  std::vector<Position> facing;
 
-  bool admits(ArcId arc) const { return junction != kNone<JunctionId> || (is_forward(arc) ? forward : backward); }
+  bool admits(ArcId arc) const {
+    if (!facing.empty()) return std::ranges::find(facing, arc, &Position::arc) != facing.end();
+    return junction != kNone<JunctionId> || (is_forward(arc) ? forward : backward);
+  }
 };
 
 }  // namespace waymark

@@ -172,11 +172,11 @@ std::optional<Snap> Snapper::project(const Point& point, double east_scale, cons
   snap.distance_m = std::round(great_circle_m(point.location, snap.location) * 1000) / 1000;
   if (snap.distance_m > filter.radius_m) return std::nullopt;
   snap.segment = part.segment;
-  place_on_segment(snap, best_fraction, !point.bearing || point.bearing->range >= 180);
+  place_on_segment(snap, best_fraction, point.bearing);
   return snap;
 }
 
-void Snapper::place_on_segment(Snap& snap, double fraction, bool free_at_junction) const {
+void Snapper::place_on_segment(Snap& snap, double fraction, const std::optional<Bearing>& bearing) const {
   const auto offsets = shapes_.offsets_of(snap.segment);
   const std::int32_t piece_length = offsets[snap.piece + 1] - offsets[snap.piece];
   snap.offset = offsets[snap.piece] + static_cast<std::int32_t>(std::lround(fraction * piece_length));
@@ -189,8 +189,25 @@ void Snapper::place_on_segment(Snap& snap, double fraction, bool free_at_junctio
   snap.offset = at_start ? 0 : offsets.back();
   snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
   snap.location = (at_start ? points.front() : points.back()).degrees();
-  if (free_at_junction)
-    snap.junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
+  const JunctionId junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
+  if (bearing && bearing->range < 180) {
+    snap.facing = arc_ends_facing(junction, *bearing);
+  } else {
+    snap.junction = junction;
+  }
+}
+
+std::vector<Position> Snapper::arc_ends_facing(JunctionId junction, const Bearing& bearing) const {
+  std::vector<Position> ends;
+  for (const ArcId exit : network_.exits[junction]) {
+    const auto points = shapes_.points[segment_of(exit)];
+    const Coordinate here = (is_forward(exit) ? points.front() : points.back()).degrees();
+    const Coordinate next = points[is_forward(exit) ? 1 : points.size() - 2].degrees();
+    if (network_.arcs[exit].is_open() && fits(bearing, bearing_degrees(here, next))) ends.push_back({exit, 0});
+    if (network_.arcs[opposite(exit)].is_open() && fits(bearing, bearing_degrees(next, here)))
+      ends.push_back({opposite(exit), network_.length(exit)});
+  }
+  return ends;
 }
 
 }  // namespace waymark

@@ -43,7 +43,8 @@ class Snapper {
 
   std::vector<Snap> search(const Point& point, const Filter& filter, std::size_t count) const;
   std::optional<Snap> project(const Point& point, double east_scale, const Filter& filter, const Part& part) const;
-  void place_on_segment(Snap& snap, double fraction, bool free_at_junction) const;
+  void place_on_segment(Snap& snap, double fraction, const std::optional<Bearing>& bearing) const;
+  std::vector<Position> arc_ends_facing(JunctionId junction, const Bearing& bearing) const;
 
   const Network& network_;
   const Shapes& shapes_;

@@ -6,6 +6,7 @@ namespace waymark {
 namespace {
 
 std::vector<Position> positions_on_segment(const Network& network, const Snap& snap) {
+  if (!snap.facing.empty()) return snap.facing;
   std::vector<Position> positions;
   positions.reserve(2);
   const ArcId forward = forward_arc(snap.segment);
@@ -40,14 +41,16 @@ std::vector<Departure> departures(const Network& network, const Snap& snap) {
   }
   // Starting at a private road's mouth gives no right to cut through it.
   const auto exits = network.exits[snap.junction];
-  const bool in_public = std::ranges::any_of(exits, [&](ArcId exit) {
-    const auto is_public = [](const Arc& arc) { return arc.is_open() && !arc.has(Arc::kRestricted); };
-    return is_public(network.arcs[exit]) || is_public(network.arcs[opposite(exit)]);
-  });
+  std::uint32_t mildest = UINT32_MAX;
+  for (const ArcId exit : exits) {
+    for (const ArcId arc : {exit, opposite(exit)}) {
+      if (network.arcs[arc].is_open()) mildest = std::min(mildest, network.arcs[arc].restriction());
+    }
+  }
   for (const ArcId exit : exits) {
     const Arc& arc = network.arcs[exit];
     if (!arc.is_open()) continue;
-    const TurnCost entry = {0, in_public && arc.has(Arc::kRestricted) ? kEntryPenaltySeconds : std::uint16_t{0}};
+    const TurnCost entry = {0, arc.restriction() > mildest ? kEntryPenaltySeconds : std::uint16_t{0}};
     result.push_back({{exit, 0}, {arc.head, entry.cost() + arc.cost}});
   }
   return result;

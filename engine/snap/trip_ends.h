@@ -8,12 +8,6 @@
 
 namespace waymark {
 
-// A place on an arc, in decimetres from the arc's own start.
-struct Position {
-  ArcId arc;
-  std::int32_t offset;
-};
-
 // One way to leave a place: along the rest of an arc, to the seed's vertex.
 struct Departure {
   Position from;

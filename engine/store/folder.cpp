@@ -40,7 +40,9 @@ bool is_dataset_file(const fs::directory_entry& entry) {
 
 void check_replaceable(const fs::path& target) {
   if (!fs::exists(target) || (fs::is_directory(target) && fs::is_empty(target))) return;
-  if (!fs::is_regular_file(target / kMarkerName)) {
+  std::string marker;
+  std::getline(std::ifstream(target / kMarkerName), marker);
+  if (!marker.starts_with(kMarkerText)) {
     throw Error(ErrorCode::kIo,
                 fmt::format("{}: exists and is not a waymark dataset; it was left alone", target.string()));
   }

@@ -44,6 +44,21 @@ Remainder::Side Remainder::side_of(const Graph& graph) {
 
 Remainder::Remainder(const Graph& graph) : sides_{side_of(graph), side_of(reversed(graph))} {}
 
+void Remainder::Side::copy_survivors(const Side& old, const IdArray<Slot, Slot>& new_slots, const Workers& workers) {
+  workers.for_blocks(new_slots.size(), kSlotsPerBlock, [&](std::size_t begin, std::size_t end) {
+    for (const Slot slot : IdRange(id_at<Slot>(begin), id_at<Slot>(end))) {
+      if (new_slots[slot] == kNone<Slot>) continue;
+      std::uint32_t filled = ranges[new_slots[slot]].end;
+      for (Link link : old.of(slot)) {
+        link.head = new_slots[link.head];
+        links[filled] = link;
+        filled += link.head != kNone<Slot> ? 1 : 0;
+      }
+      ranges[new_slots[slot]].end = filled;
+    }
+  });
+}
+
 // Both sides see the shortcuts in the same order, so they agree on which of two equal ones stays.
 void Remainder::shrink(const IdArray<Slot, Slot>& new_slots, std::size_t new_size,
                        std::span<const std::vector<Shortcut>> shortcuts, const Workers& workers) {
@@ -57,29 +72,16 @@ void Remainder::shrink(const IdArray<Slot, Slot>& new_slots, std::size_t new_siz
         }
       }
     };
-    const Side old = std::move(sides_[index(direction)]);
-    Side side;
+    Side& side = sides_[index(direction)];
+    const Side old = std::exchange(side, {});
     side.ranges.reserve(new_size);
     for (const Slot slot : new_slots.ids()) {
       if (new_slots[slot] != kNone<Slot>) side.ranges.push_back({0, static_cast<std::uint32_t>(old.of(slot).size())});
     }
     for_each_shortcut([&](Slot slot, const Link& /*link*/) { ++side.ranges[slot].end; });
     side.make_room();
-
-    workers.for_blocks(new_slots.size(), kSlotsPerBlock, [&](std::size_t begin, std::size_t end) {
-      for (const Slot slot : IdRange(id_at<Slot>(begin), id_at<Slot>(end))) {
-        if (new_slots[slot] == kNone<Slot>) continue;
-        std::uint32_t filled = side.ranges[new_slots[slot]].end;
-        for (Link link : old.of(slot)) {
-          link.head = new_slots[link.head];
-          side.links[filled] = link;
-          filled += link.head != kNone<Slot> ? 1 : 0;
-        }
-        side.ranges[new_slots[slot]].end = filled;
-      }
-    });
+    side.copy_survivors(old, new_slots, workers);
     for_each_shortcut([&](Slot slot, const Link& link) { side.add_or_improve(slot, link); });
-    sides_[index(direction)] = std::move(side);
   };
   workers.both([&] { rebuild(Direction::kForward); }, [&] { rebuild(Direction::kBackward); });
 }

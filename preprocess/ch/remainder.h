@@ -68,6 +68,7 @@ class Remainder {
 
     // Turns the sizes noted in each range's `end` into empty ranges with that much room.
     void make_room();
+    void copy_survivors(const Side& old, const IdArray<Slot, Slot>& new_slots, const Workers& workers);
     void add_or_improve(Slot slot, const Link& link);
 
     template <class Predicate>

@@ -1,6 +1,15 @@
 #include "preprocess/ch/witness.h"
 
 namespace waymark {
+namespace {
+
+Weight lightest_link(std::span<const Link> links, Slot except) {
+  Weight lightest = kInfinity;
+  for (const Link& link : links) lightest = std::min(lightest, link.head == except ? kInfinity : link.cost);
+  return lightest;
+}
+
+}  // namespace
 
 void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle,
                                    std::size_t most_settled, Passages& needed) {
@@ -9,9 +18,7 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
   Weight heaviest_out = 0;
   last_steps_.clear();
   for (const Link& out : outs) {
-    Weight lightest = kInfinity;
-    for (const Link& link : graph.in(out.head))
-      lightest = std::min(lightest, link.head == middle ? kInfinity : link.cost);
+    const Weight lightest = lightest_link(graph.in(out.head), middle);
     last_steps_.push_back(lightest);
     if (lightest < kInfinity) heaviest_out = std::max(heaviest_out, out.cost);
   }

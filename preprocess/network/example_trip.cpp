@@ -12,7 +12,7 @@ std::array<Coordinate, 2> example_trip(const Network& network, const Shapes& sha
     const auto moves = network.moves[tail];
     const auto move = std::ranges::find_if(moves, [&](const Move& candidate) {
       const Arc& arc = network.arcs[candidate.arc];
-      return components.of_vertex[candidate.head] == largest && !arc.has(Arc::kRestricted) && !arc.has(Arc::kFerry);
+      return components.of_vertex[candidate.head] == largest && arc.restriction() == 0 && !arc.has(Arc::kFerry);
     });
     if (components.of_vertex[tail] == largest && move != moves.end())
       places.push_back(shapes.points[segment_of(move->arc)].front());

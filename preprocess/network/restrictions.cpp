@@ -74,20 +74,20 @@ class Resolver {
                               std::vector<ArcSequence>& paths) const {
     std::vector<ArcSequence> found = connect(restriction, from, to);
     if (found.empty()) return kDisconnected;
+    // A way that runs through the junction offers two arcs. The sign's own direction tells which is meant.
+    const auto looks_right = [&](const ArcSequence& path) {
+      const double back = initial_heading(segments_.shapes, opposite(path.front()));
+      return looks_like(restriction.rules.turn, turn_angle(back, initial_heading(segments_.shapes, path.back())));
+    };
+    const bool is_told_by_sign = std::ranges::any_of(found, looks_right);
     std::erase_if(found, [&](const ArcSequence& path) {
-      return !std::ranges::all_of(path, [&](ArcId arc) { return network_.arcs[arc].is_open(); });
+      return (is_told_by_sign && !looks_right(path)) ||
+             !std::ranges::all_of(path, [&](ArcId arc) { return network_.arcs[arc].is_open(); });
     });
     if (found.empty()) return kAgainstOneway;
-    // A way that runs through the junction offers two arcs. The sign's own direction tells which is meant.
-    if (found.size() > 1) {
-      std::erase_if(found, [&](const ArcSequence& path) {
-        const double angle = turn_angle(initial_heading(segments_.shapes, opposite(path.front())),
-                                        initial_heading(segments_.shapes, path.back()));
-        return !looks_like(restriction.rules.turn, angle);
-      });
-    }
+    if (found.size() > 1 && !is_told_by_sign) return kAmbiguous;
     paths.insert(paths.end(), found.begin(), found.end());
-    return kAmbiguous;
+    return {};
   }
 
   // Every path from an arc of `from`, through the via members, onto an arc of `to`, open or not.

@@ -168,8 +168,9 @@ class Cutter {
       const Stretch& stretch = stretches_[segment];
       const WayRules& rules = rules_.ways[stretch.way];
       for (const std::size_t direction : {0, 1}) {
-        const std::uint32_t flags = (rules.access[direction] == Access::kRestricted ? Arc::kRestricted : 0U) |
-                                    (rules.is_ferry ? Arc::kFerry : 0U);
+        std::uint32_t flags = rules.is_ferry ? Arc::kFerry : 0U;
+        if (rules.access[direction] == Access::kDestination) flags |= Arc::kDestination;
+        if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
         const JunctionId to = junction_of_[nodes_[direction == 0 ? stretch.last : stretch.first]];
         network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags});
       }

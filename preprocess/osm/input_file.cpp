@@ -1,13 +1,16 @@
 #include "preprocess/osm/input_file.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <fmt/chrono.h>
 #include <sys/stat.h>
 
 #include <fstream>
 #include <optional>
-#include <osmium/io/bzip2_compression.hpp>
 #include <osmium/io/gzip_compression.hpp>
+#include <protozero/pbf_reader.hpp>
+
+#include "preprocess/osm/bzip2.h"
 
 namespace waymark {
 namespace {
@@ -41,6 +44,28 @@ std::optional<Format> format_of(std::string_view start) {
   }
 }
 
+// libosmium takes a file that ends inside a block's length for a whole one.
+void check_pbf_blocks(const InputFile& file) {
+  constexpr std::uint32_t kLongestHeader = 1U << 16U;
+  constexpr protozero::pbf_tag_type kDataSize = 3;
+  std::ifstream stream(file.path, std::ios::binary);
+  std::uint64_t position = 0;
+  while (position < file.source.bytes) {
+    std::uint32_t length = 0;
+    stream.seekg(static_cast<std::streamoff>(position)).read(reinterpret_cast<char*>(&length), sizeof length);
+    std::string header(std::min(ntohl(length), kLongestHeader), '\0');
+    if (!stream.read(header.data(), static_cast<std::streamsize>(header.size()))) break;
+    try {
+      protozero::pbf_reader fields(header);
+      if (!fields.next(kDataSize, protozero::pbf_wire_type::varint)) break;
+      position += sizeof length + header.size() + fields.get_uint32();
+    } catch (const protozero::exception&) {
+      break;
+    }
+  }
+  if (position != file.source.bytes) throw file.error("truncated or damaged: its PBF blocks do not add up to its size");
+}
+
 }  // namespace
 
 Error InputFile::error(std::string_view cause) const {
@@ -52,7 +77,7 @@ void InputFile::read(const std::function<bool(std::string_view)>& on_piece) cons
   if (descriptor < 0) throw error(std::generic_category().message(errno));
   auto method = osmium::io::file_compression::none;
   if (compression == Compression::kGzip) method = osmium::io::file_compression::gzip;
-  if (compression == Compression::kBzip2) method = osmium::io::file_compression::bzip2;
+  if (compression == Compression::kBzip2) method = multi_stream_bzip2();
   try {
     const auto decompressor = osmium::io::CompressionFactory::instance().create_decompressor(method, descriptor);
     for (std::string piece; !(piece = decompressor->read()).empty();) {
@@ -85,6 +110,7 @@ InputFile inspect_input(const std::filesystem::path& path) {
   if (format == Format::kPbf && file.compression != Compression::kNone)
     throw file.error("is a PBF file compressed once more; unpack it first");
   file.format = *format;
+  if (file.format == Format::kPbf) check_pbf_blocks(file);
   return file;
 }
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <osmium/io/bzip2_compression.hpp>
 #include <osmium/io/gzip_compression.hpp>
 #include <osmium/io/pbf_input.hpp>
 #include <osmium/io/xml_input.hpp>
 #include <thread>
+
+#include "preprocess/osm/bzip2.h"
 
 namespace waymark {
 namespace {
@@ -15,8 +16,13 @@ namespace {
 osmium::io::File osmium_file(const InputFile& file) {
   std::string format = file.format == InputFile::Format::kPbf ? "pbf" : "osm";
   if (file.compression == InputFile::Compression::kGzip) format += ".gz";
-  if (file.compression == InputFile::Compression::kBzip2) format += ".bz2";
-  return osmium::io::File(std::filesystem::absolute(file.path).string(), format);
+  osmium::io::File result(std::filesystem::absolute(file.path).string(), format);
+  if (file.compression == InputFile::Compression::kBzip2) result.set_compression(multi_stream_bzip2());
+  return result;
+}
+
+std::optional<Location> if_valid(osmium::Location place) {
+  return place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt;
 }
 
 const Tags& view_tags(const osmium::OSMObject& object, Tags& tags) {
@@ -32,7 +38,7 @@ OsmFile::OsmFile(InputFile file, unsigned threads) : file_(std::move(file)), thr
 }
 
 template <class OnBuffer>
-void OsmFile::read(bool nodes, const OnBuffer& on_buffer, const Progress& progress) {
+void OsmFile::read(bool nodes, bool with_versions, const OnBuffer& on_buffer, const Progress& progress) {
   const auto guarded = [&](const auto& action) {
     try {
       return action();
@@ -47,7 +53,7 @@ void OsmFile::read(bool nodes, const OnBuffer& on_buffer, const Progress& progre
       nodes ? osmium::osm_entity_bits::node : osmium::osm_entity_bits::way | osmium::osm_entity_bits::relation;
   const auto reader = guarded([&] {
     return std::make_unique<osmium::io::Reader>(osmium_file(file_), pool, kinds,
-                                                nodes ? osmium::io::read_meta::no : osmium::io::read_meta::yes);
+                                                with_versions ? osmium::io::read_meta::yes : osmium::io::read_meta::no);
   });
   const osmium::io::Header header = guarded([&] { return reader->header(); });
   if (header.has_multiple_object_versions())
@@ -65,13 +71,13 @@ void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& 
                                       const std::function<void(const OsmRelation&)>& on_relation,
                                       const Progress& progress) {
   Tags tags;
-  std::vector<std::int64_t> nodes;
+  std::vector<OsmWayNode> nodes;
   std::vector<OsmMember> members;
   const auto on_buffer = [&](const osmium::memory::Buffer& buffer) {
     for (const osmium::Way& way : buffer.select<osmium::Way>()) {
       if (is_deleted('w', way.id())) continue;
       nodes.clear();
-      for (const osmium::NodeRef& node : way.nodes()) nodes.push_back(node.ref());
+      for (const osmium::NodeRef& node : way.nodes()) nodes.push_back({node.ref(), if_valid(node.location())});
       on_way({way.id(), way.version(), view_tags(way, tags), nodes});
     }
     for (const osmium::Relation& relation : buffer.select<osmium::Relation>()) {
@@ -83,20 +89,19 @@ void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& 
       on_relation({relation.id(), relation.version(), view_tags(relation, tags), members});
     }
   };
-  read(false, on_buffer, progress);
+  read(false, true, on_buffer, progress);
 }
 
-void OsmFile::read_nodes(const std::function<void(const OsmNode&)>& on_node, const Progress& progress) {
+void OsmFile::read_nodes(bool with_versions, const std::function<void(const OsmNode&)>& on_node,
+                         const Progress& progress) {
   Tags tags;
   const auto on_buffer = [&](const osmium::memory::Buffer& buffer) {
     for (const osmium::Node& node : buffer.select<osmium::Node>()) {
       if (is_deleted('n', node.id())) continue;
-      const osmium::Location place = node.location();
-      on_node({node.id(), place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt,
-               view_tags(node, tags)});
+      on_node({node.id(), node.version(), if_valid(node.location()), view_tags(node, tags)});
     }
   };
-  read(true, on_buffer, progress);
+  read(true, with_versions, on_buffer, progress);
 }
 
 }  // namespace waymark

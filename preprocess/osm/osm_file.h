@@ -13,11 +13,16 @@
 namespace waymark {
 
 // Views of OSM objects, which live as long as the callback that receives them.
+struct OsmWayNode {
+  std::int64_t id;
+  std::optional<Location> location;  // Some files hold it here, and leave the node out.
+};
+
 struct OsmWay {
   std::int64_t id;
   std::uint32_t version;
   const Tags& tags;
-  std::span<const std::int64_t> nodes;
+  std::span<const OsmWayNode> nodes;
 };
 
 struct OsmMember {
@@ -35,6 +40,7 @@ struct OsmRelation {
 
 struct OsmNode {
   std::int64_t id;
+  std::uint32_t version;
   std::optional<Location> location;  // Absent if it is out of range.
   const Tags& tags;
 };
@@ -51,11 +57,13 @@ class OsmFile {
 
   void read_ways_and_relations(const std::function<void(const OsmWay&)>& on_way,
                                const std::function<void(const OsmRelation&)>& on_relation, const Progress& progress);
-  void read_nodes(const std::function<void(const OsmNode&)>& on_node, const Progress& progress);
+
+  // Versions take time to decode; without them, they may all be 0.
+  void read_nodes(bool with_versions, const std::function<void(const OsmNode&)>& on_node, const Progress& progress);
 
  private:
   template <class OnBuffer>
-  void read(bool nodes, const OnBuffer& on_buffer, const Progress& progress);
+  void read(bool nodes, bool with_versions, const OnBuffer& on_buffer, const Progress& progress);
   bool is_deleted(char type, std::int64_t id) const {
     return !survey_.deleted.empty() && survey_.deleted.contains({type, id});
   }

@@ -35,6 +35,7 @@ class MapReader {
   MapReader(std::span<OsmFile> files, std::span<const Profile> profiles, bool separate_negative_ids)
       : files_(files), profiles_(profiles), separate_negative_ids_(separate_negative_ids) {
     map_.rules.resize(profiles.size());
+    node_rules_.resize(profiles.size());
   }
 
   // Nothing if the files disagree about a negative id.
@@ -48,11 +49,15 @@ class MapReader {
     for (file_ = 0; file_ < files_.size(); ++file_) read_ways(part(0, kShareOfWays));
     choose_ways();
     for (file_ = 0; file_ < files_.size(); ++file_) {
-      files_[file_].read_nodes([&](const OsmNode& node) { add_node(node); }, part(kShareOfWays, 1 - kShareOfWays));
+      files_[file_].read_nodes(
+          merges(), [&](const OsmNode& node) { add_node(node); }, part(kShareOfWays, 1 - kShareOfWays));
     }
     if (ids_clash_ && !separate_negative_ids_) return std::nullopt;
+    mend_ways();
     resolve_restrictions();
-    mend_nodes();
+    for (std::size_t i = 0; i < profiles_.size(); ++i) {
+      for (const auto& [node, rules] : node_rules_[i]) map_.rules[i].nodes.emplace_back(stand_in(node), rules);
+    }
     return std::move(map_);
   }
 
@@ -77,6 +82,8 @@ class MapReader {
     std::vector<std::optional<RestrictionRules>> rules;  // By profile.
   };
 
+  bool merges() const { return files_.size() > 1; }
+
   std::int64_t own_id(std::int64_t id) const {
     const bool moves = separate_negative_ids_ && id < 0 && id > -kNegativeIdsPerFile;
     return moves ? id - static_cast<std::int64_t>(file_) * kNegativeIdsPerFile : id;
@@ -96,7 +103,10 @@ class MapReader {
   }
 
   void add_way(const OsmWay& way) {
-    if (way.tags["highway"].empty() && way.tags["route"].empty()) return;
+    if (way.tags["highway"].empty() && way.tags["route"].empty()) {
+      if (merges() && way.version > 1) other_ways_.emplace_back(way.id, way.version);
+      return;
+    }
     bool is_usable = false;
     for (const Profile& profile : profiles_)
       is_usable |= copy_rules_.emplace_back(way_rules(profile, way.tags)).is_usable();
@@ -104,7 +114,10 @@ class MapReader {
     copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
                        is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
     if (is_usable) {
-      for (const std::int64_t node : way.nodes) copy_nodes_.items.push_back(own_id(node));
+      for (const auto& [node, location] : way.nodes) {
+        copy_nodes_.items.push_back(own_id(node));
+        if (location) locations_on_ways_.emplace_back(own_id(node), *location);
+      }
     }
     copy_nodes_.close_list("way nodes");
   }
@@ -141,6 +154,10 @@ class MapReader {
     boost::sort::pdqsort(map_.node_ids.begin(), map_.node_ids.end());
     map_.node_ids.erase(std::unique(map_.node_ids.begin(), map_.node_ids.end()), map_.node_ids.end());
     map_.locations.assign(map_.node_ids.size(), kNowhere);
+    for (const auto& [node, location] : locations_on_ways_)
+      map_.locations[find_id(map_.node_ids, node, node_hint_)] = location;
+    if (merges()) node_versions_.assign(map_.node_ids.size(), 0);
+    boost::sort::pdqsort(other_ways_.begin(), other_ways_.end());
 
     map_.way_nodes.items.reserve(copy_nodes_.items.size());
     for (std::size_t i = 0; i < copies_.size(); ++i) {
@@ -148,13 +165,20 @@ class MapReader {
       const auto nodes = copy_nodes_[copy.position];
       if (i + 1 < copies_.size() && copies_[i + 1].id == copy.id) {
         if (copy.id < 0 && !std::ranges::equal(nodes, copy_nodes_[copies_[i + 1].position])) ids_clash_ = true;
-      } else if (!nodes.empty()) {
+      } else if (!nodes.empty() && !is_no_longer_a_road(copy)) {
         keep_way(copy);
       }
     }
     release(copies_);
     release(copy_nodes_);
     release(copy_rules_);
+    release(other_ways_);
+    release(locations_on_ways_);
+  }
+
+  bool is_no_longer_a_road(const WayCopy& copy) const {
+    const auto newer = std::ranges::upper_bound(other_ways_, std::pair(copy.id, copy.version));
+    return newer != other_ways_.end() && newer->first == copy.id;
   }
 
   void keep_way(const WayCopy& copy) {
@@ -169,13 +193,15 @@ class MapReader {
 
   void add_node(const OsmNode& node) {
     const NodeId id = find_id(map_.node_ids, own_id(node.id), node_hint_);
-    if (id == kNone<NodeId> || !node.location) return;
+    if (id == kNone<NodeId> || !node.location || (merges() && node.version < node_versions_[id])) return;
+    if (merges() && std::exchange(node_versions_[id], node.version) < node.version) {
+      for (auto& rules : node_rules_) rules.erase(id);
+    }
     if (node.id < 0 && map_.locations[id] != kNowhere && map_.locations[id] != *node.location) ids_clash_ = true;
     map_.locations[id] = *node.location;
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
-      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{})
-        map_.rules[i].nodes.emplace_back(id, rules);
+      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{}) node_rules_[i][id] = rules;
     }
   }
 
@@ -185,7 +211,7 @@ class MapReader {
     std::size_t way_hint = 0;
     for (const Member& member : relation.members) {
       if (member.role == "via" && member.type == 'n') {
-        restriction.via_node = find_id(map_.node_ids, member.id, node_hint_);
+        restriction.via_node = stand_in(find_id(map_.node_ids, member.id, node_hint_));
         ++via_nodes;
       } else if (member.role == "from" || member.role == "via" || member.role == "to") {
         auto& ends = member.role == "from" ? restriction.from : restriction.to;
@@ -210,15 +236,16 @@ class MapReader {
     }
   }
 
-  // Marks the missing nodes, and joins the two halves of a road that OSM had to split at the antimeridian.
-  void mend_nodes() {
+  // No node for a missing one, and one node for both ends of a road that OSM had to split at the antimeridian.
+  NodeId stand_in(NodeId node) {
+    if (node == kNone<NodeId> || map_.locations[node] == kNowhere) return kNone<NodeId>;
+    const Location place = map_.locations[node];
+    return std::abs(place.lon) == kAntimeridian ? on_antimeridian_.try_emplace(place.lat, node).first->second : node;
+  }
+
+  void mend_ways() {
     map_.missing_nodes = static_cast<std::uint64_t>(std::ranges::count(map_.locations, kNowhere));
-    std::map<std::int32_t, NodeId> on_antimeridian;
-    for (NodeId& node : map_.way_nodes.items) {
-      const Location place = map_.locations[node];
-      if (place == kNowhere) node = kNone<NodeId>;
-      if (std::abs(place.lon) == kAntimeridian) node = on_antimeridian.try_emplace(place.lat, node).first->second;
-    }
+    for (NodeId& node : map_.way_nodes.items) node = stand_in(node);
   }
 
   std::span<OsmFile> files_;
@@ -231,8 +258,13 @@ class MapReader {
   Array<WayCopy> copies_;
   Lists<std::uint32_t, std::int64_t> copy_nodes_;
   Array<WayRules> copy_rules_;
+  Array<std::pair<std::int64_t, std::uint32_t>> other_ways_;  // Id and version, of ways that may once have been roads.
+  Array<std::pair<std::int64_t, Location>> locations_on_ways_;
+  IdArray<NodeId, std::uint32_t> node_versions_;
+  std::vector<std::map<NodeId, NodeRules>> node_rules_;  // By profile.
   std::unordered_map<std::string, NameId> name_ids_;
   std::map<std::int64_t, RelationCopy> relations_;
+  std::map<std::int32_t, NodeId> on_antimeridian_;  // By latitude.
   RoadMap map_;
 };
 

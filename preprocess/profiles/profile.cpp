@@ -5,6 +5,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/base/profile_names.h"
 #include "engine/base/text_file.h"
@@ -58,7 +59,7 @@ class Field {
   double number(Range range, double otherwise = 0) const {
     if (node_ == nullptr) return otherwise;
     const double value = node_->is_number() ? node_->value_or(-1.0) : -1;
-    if (!(value >= range.low && value <= range.high))
+    if (std::isnan(value) || value < range.low || value > range.high)
       fail(fmt::format("must be a number from {} to {}", range.low, range.high));
     return value;
   }
@@ -143,9 +144,10 @@ void read_vehicle(const Field& root, Profile& profile) {
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access = root["access"].with_keys({"classes", "open", "closed"});
+  const Field access = root["access"].with_keys({"classes", "open", "destination", "closed"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.open_values = access.required("open").words();
+  profile.destination_values = access["destination"].words();
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 

@@ -41,6 +41,7 @@ struct Profile {
 
   std::vector<std::string> classes;
   Words open_values;
+  Words destination_values;
   Words closed_values;
   TagSet closed_ways;
   bool obeys_oneway = true;

@@ -33,6 +33,7 @@ std::optional<RestrictionRules> restriction_rules(const Profile& profile, const 
   if (std::ranges::any_of(split_list(tags["except"]), is_own_class)) return std::nullopt;
 
   std::vector<std::string> keys;
+  keys.reserve(profile.classes.size() + 1);
   for (const std::string& name : profile.classes) keys.push_back(std::string(kPrefix) + name);
   keys.emplace_back("restriction");
   for (const std::string& key : keys) {

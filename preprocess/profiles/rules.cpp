@@ -43,10 +43,12 @@ std::string_view directed(const Tags& tags, std::string_view key, std::string_vi
 // A list admits whom any of its parts admits.
 std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
   std::optional<Access> best;
-  for (const std::string_view part : split_list(list)) {
-    const std::string value = to_lower(part);
+  std::string values = to_lower(list);
+  std::ranges::replace(values, ',', ';');
+  for (const std::string_view value : split_list(values)) {
     if (value == "unknown") continue;
-    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kRestricted;
+    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kPrivate;
+    if (profile.destination_values.contains(value)) access = Access::kDestination;
     if (profile.closed_values.contains(value)) access = Access::kClosed;
     best = std::max(best.value_or(access), access);
   }
@@ -90,15 +92,28 @@ std::string_view class_value(const Profile& profile, const Tags& tags, std::stri
   return {};
 }
 
-std::array<bool, 2> open_directions(const Profile& profile, const Tags& tags) {
-  std::string_view tagged = class_value(profile, tags, "oneway");
-  if (tagged.empty() && !profile.obeys_oneway) return {true, true};
-  const std::string value = to_lower(tagged.empty() ? tags["oneway"] : tagged);
-  if (value == "yes" || value == "true" || value == "1") return {true, false};
-  if (value == "-1" || value == "reverse") return {false, true};
-  if (value == "reversible") return {false, false};  // Its direction depends on the hour.
-  if (value == "no" || value == "false" || value == "0" || value == "alternating") return {true, true};
-  return {true, !has_any(tags, profile.implied_oneway)};
+using Directions = std::array<bool, 2>;
+
+// A list leaves open what all of its parts do.
+std::optional<Directions> parse_oneway(std::string_view list) {
+  std::optional<Directions> open;
+  for (const std::string_view part : split_list(list)) {
+    const std::string value = to_lower(part);
+    const bool forward = value == "yes" || value == "true" || value == "1";
+    const bool backward = value == "-1" || value == "reverse";
+    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
+    // A reversible road's direction depends on the hour, so neither is safe.
+    if (!forward && !backward && !both && value != "reversible") continue;
+    const Directions before = open.value_or(Directions{true, true});
+    open = Directions{before[0] && (forward || both), before[1] && (backward || both)};
+  }
+  return open;
+}
+
+Directions open_directions(const Profile& profile, const Tags& tags) {
+  if (const auto open = parse_oneway(class_value(profile, tags, "oneway"))) return *open;
+  if (!profile.obeys_oneway) return {true, true};
+  return parse_oneway(tags["oneway"]).value_or(Directions{true, !has_any(tags, profile.implied_oneway)});
 }
 
 // The lowest of a list.
@@ -133,9 +148,11 @@ struct Kind {
 
 std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
   if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
-    // A ferry that lists passengers or bicycles and is silent on this vehicle does not take it.
+    // A ferry that counts as a footway, or lists only passengers or bicycles, does not take this vehicle unasked.
     const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
-    return Kind{*speed, (lists("foot") || lists("bicycle")) && !profile.highway_speeds.contains(tags["ferry"]), true};
+    const std::string_view road = tags["ferry"].empty() || tags["ferry"] == "yes" ? tags["highway"] : tags["ferry"];
+    return Kind{*speed, road.empty() ? lists("foot") || lists("bicycle") : !profile.highway_speeds.contains(road),
+                true};
   }
   if (const auto speed = look_up(profile.highway_speeds, tags["highway"])) return Kind{*speed, false, false};
   if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return Kind{*speed, true, false};

@@ -11,7 +11,7 @@
 namespace waymark {
 
 // From worst to best.
-enum class Access : std::uint8_t { kClosed, kRestricted, kOpen };
+enum class Access : std::uint8_t { kClosed, kPrivate, kDestination, kOpen };
 
 // Arrays of two hold the way's own direction first, then the opposite one.
 struct WayRules {

@@ -60,21 +60,27 @@ std::optional<double> parse_number(std::string_view text, double unit) {
   return value;
 }
 
-// Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number after feet means inches.
+// Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number is inches in `12'6`, and centimetres in
+// `1m80`.
 std::optional<double> parse_amount(std::string_view original, std::span<const Unit> units) {
   const std::string lower = to_lower(trim(original));
   double total = 0;
   std::optional<double> last_factor;
+  std::string_view last_name;
   for (std::string_view rest = lower; !rest.empty();) {
     const std::string_view number = take(rest, rest.find_first_not_of("0123456789.,"));
-    const std::string_view name = trim(take(rest, rest.find_first_of(kDigits)));
+    std::string_view name = trim(take(rest, rest.find_first_of(kDigits)));
+    if (name.size() > 1 && (name.ends_with('.') || name.ends_with('-'))) name = trim(name.substr(0, name.size() - 1));
     const auto unit = std::ranges::find(units, name, &Unit::name);
     if (unit == units.end()) return std::nullopt;
-    const double factor = name.empty() && last_factor == kFoot ? kInch : unit->factor;
+    double factor = unit->factor;
+    if (name.empty() && last_factor == kFoot) factor = kInch;
+    if (name.empty() && last_name == "m" && number.size() == 2 && factor == 1) factor = 0.01;
     const std::optional<double> value = parse_number(number, factor);
     if (!value || (last_factor && factor >= *last_factor)) return std::nullopt;
     total += *value * factor;
     last_factor = factor;
+    last_name = name;
   }
   return total > 0 ? std::optional(total) : std::nullopt;
 }
@@ -115,6 +121,9 @@ std::optional<double> parse_weight_t(std::string_view text) { return parse_amoun
 std::optional<double> parse_duration_s(std::string_view text) {
   std::string spelled = to_lower(trim(text));
   if (spelled.starts_with('p')) {
+    for (const std::string_view zero : {"p0y", "p0m"}) {
+      if (spelled.starts_with(zero)) spelled.erase(1, 2);
+    }
     // Before the T of ISO 8601, an M would be months.
     if (spelled.find('m') < spelled.find('t')) return std::nullopt;
     spelled.erase(0, spelled.starts_with("pt") ? 2 : 1);

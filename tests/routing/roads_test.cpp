@@ -31,14 +31,16 @@ TEST(Roads, WayTagsDecideWhoPasses) {
         "maxheight=below_default", "maxspeed=0", "highway=track,motorcar=yes", "route=ferry",
         "route=ferry,foot=yes,motorcar=yes", "oneway=alternating"}},
       {"forward",
-       {"oneway=yes", "oneway=1", "junction=roundabout", "highway=motorway", "highway=motorway_link",
+       {"oneway=yes", "oneway=1", "oneway=yes;Yes ", "junction=roundabout", "highway=motorway", "highway=motorway_link",
         "motorcar:backward=no", "access=no,vehicle:forward=yes", "maxweight:backward=1.5"}},
-      {"backward", {"oneway=-1", "highway=motorway,oneway=-1", "access:forward=destination"}},
+      {"backward",
+       {"oneway=-1", "oneway=-1,oneway:motorcar=unknown", "highway=motorway,oneway=-1", "access:forward=destination"}},
       {"none",
        {"access=no", "access=private", "motor_vehicle=forestry;destination", "access=employees",
         "motorcar=no,motor_vehicle=yes", "highway=footway", "highway=track", "highway=pedestrian,access=yes",
         "highway=construction", "area=yes", "oneway=reversible", "maxheight=6&apos;3\"", "maxwidth:physical=1.8",
-        "maxlength=4", "maxweight=1500 kg", "route=ferry,foot=yes", "route=ferry,motor_vehicle=no"}}};
+        "maxlength=4", "maxweight=1500 kg", "route=ferry,foot=yes", "route=ferry,motor_vehicle=no",
+        "route=ferry,ferry=footway", "oneway=yes;-1"}}};
   for (const auto& [directions, all_tags] : expected) {
     for (const std::string& tags : all_tags) EXPECT_EQ(used(tags), directions) << tags;
   }
@@ -64,6 +66,21 @@ TEST(Roads, PrivateRoadsAddWeightButNoDuration) {
   const Route out = map.route("ms");
   EXPECT_EQ(out.weight, out.duration_s);
   EXPECT_EQ(map.path("at"), "axybt");
+}
+
+TEST(Roads, ADestinationGivesNoRightToCutThroughAPrivateRoad) {
+  const SketchMap map(
+      {.picture = "a-1-b-c-d\n    g\n    e-f",
+       .ways = {{"abg", "motor_vehicle=destination"}, {"bc", "access=private"}, {"cd", ""}, {"gefc", ""}}});
+  EXPECT_EQ(map.path("1d"), "bgefcd");
+  EXPECT_EQ(map.path("bd"), "bgefcd");
+  EXPECT_EQ(map.path("d1"), "dcfegb");
+}
+
+TEST(Roads, ListsWithCommasCloseARoadToo) {
+  const SketchMap map(
+      {.picture = "a-b-c-d", .ways = {{"ab", ""}, {"bc", "motor_vehicle=agricultural&#44;forestry"}, {"cd", ""}}});
+  EXPECT_EQ(map.path("ad"), "none");
 }
 
 TEST(Roads, SpeedsFollowLimitsAndSurfaces) {

@@ -88,6 +88,15 @@ TEST(Snapping, ObeysRadiusesAndBearings) {
             "Could not find a matching segment for coordinate 1");
 }
 
+TEST(Snapping, ABearingOnAJunctionAdmitsEveryRoadThatFits) {
+  const SketchMap map({.picture = "a-b-c", .ways = {{"ab", ""}, {"bc", ""}}, .nodes = {{'b', "barrier=bollard"}}});
+  for (const std::string trip : {"bc", "ba", "ab", "cb"}) {
+    std::vector<Point> points = map.points(trip);
+    points[trip.find('b')].bearing = {trip < std::string(trip.rbegin(), trip.rend()) ? 90.0 : 270.0, 10};
+    EXPECT_EQ(map.path("", {.points = points}), trip);
+  }
+}
+
 TEST(Snapping, PassesOverFerriesUnlessToldNotTo) {
   const SketchMap map({.picture = "a---1---b\n\ne-------f", .ways = {{"ab", "route=ferry"}, {"aef", ""}}});
   EXPECT_EQ(map.path("1f"), "f");

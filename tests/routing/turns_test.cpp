@@ -69,6 +69,15 @@ TEST(Restrictions, TheSignsDirectionPicksAmongUnsplitWays) {
   EXPECT_EQ(map.path("sw"), "sxexw");
 }
 
+TEST(Restrictions, ABanThatAOneWayImpliesLeavesTheOtherTurnsOpen) {
+  const SketchMap map(
+      {.picture = "w-x-e\n  s",
+       .ways = {{"sx", ""}, {"wxe", "oneway=yes"}},
+       .restrictions = {{"sx", "x", "wxe", "restriction=no_left_turn"}, {"wxe", "x", "wxe", "restriction=no_u_turn"}}});
+  EXPECT_EQ(map.path("se"), "sxe");
+  EXPECT_EQ(map.path("we"), "wxe");
+}
+
 TEST(Restrictions, ViaWaysHoldInAnyOrderAndThroughStops) {
   const SketchMap map({.picture = "a-b-1-c-d-e\n  f",
                        .ways = {{"ab", "oneway=yes"},

@@ -37,10 +37,10 @@ bool Oracle::is_allowed(const History& history, int next) const {
 
 bool Oracle::enters_private(const History& history, int next) const {
   const int here = history.back();
-  if (!way(here, next).is_private) return false;
-  if (history.size() > 1) return !way(here, history[history.size() - 2]).is_private;
+  const int restriction = way(here, next).restriction;
+  if (history.size() > 1) return restriction != 0 && restriction != way(here, history[history.size() - 2]).restriction;
   return std::ranges::any_of(town_.spots[here].ways,
-                             [&](const auto& entry) { return !town_.ways[entry.second].is_private; });
+                             [&](const auto& entry) { return town_.ways[entry.second].restriction < restriction; });
 }
 
 double Oracle::turn_seconds(int before, int here, int next) const {

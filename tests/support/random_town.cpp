@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tests/support/sketch.h"
 
@@ -20,7 +21,10 @@ RandomTown::RandomTown(unsigned seed, int side) : random_(seed) {
 }
 
 void RandomTown::add_way(int side) {
-  Way way = {{below(static_cast<std::size_t>(side) * side)}, below(4) == 0, below(12) == 0, 20 + 10 * below(6)};
+  Way way = {{below(static_cast<std::size_t>(side) * side)},
+             below(4) == 0,
+             below(7) == 0 ? 1 + below(2) : 0,
+             20 + 10 * below(6)};
   for (int steps = 1 + below(3); steps > 0; --steps) {
     const int from = way.spots.back();
     const int step = below(2) == 0 ? 1 : side;
@@ -84,7 +88,7 @@ std::string RandomTown::xml() const {
     for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
     xml.way(++id, nodes,
             fmt::format("highway=tertiary,maxspeed={},oneway={},access={}", way.limit_kmh, way.is_oneway ? "yes" : "no",
-                        way.is_private ? "private" : "yes"));
+                        std::array{"yes", "destination", "private"}.at(way.restriction)));
   }
   for (const Restriction& restriction : restrictions) {
     std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},

@@ -9,7 +9,7 @@
 
 namespace waymark::test {
 
-// A seeded street grid with one-ways, private roads, bollards, signals and turn restrictions, as raw roads.
+// A seeded street grid with one-ways, restricted roads, bollards, signals and turn restrictions, as raw roads.
 class RandomTown {
  public:
   // Two spots lie between any two corners. They are places to stop at, which the OSM file does not have.
@@ -24,7 +24,7 @@ class RandomTown {
   struct Way {
     std::vector<int> spots;
     bool is_oneway;
-    bool is_private;
+    int restriction;  // 0 if it is public, 1 if it is for destinations, 2 if it is private.
     int limit_kmh;
   };
 

@@ -74,6 +74,7 @@ TEST_F(Http, ErrorsHaveOsrmsCodesAndACause) {
   const std::string two = "/v1/car/" + places("ac");
   const std::vector<std::array<std::string, 3>> cases = {
       {"/route", "InvalidUrl", "malformed close to position 6"},
+      {"//route" + two, "InvalidUrl", "position 1"},
       {"/fly" + two, "InvalidService", "Service fly not found!"},
       {"/route/v2/car/0,0;0,0", "InvalidVersion", "not found"},
       {"/route/v1/car/0,0;0,nan", "InvalidQuery", "position 18"},

@@ -1,3 +1,4 @@
+#include <bzlib.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -91,6 +92,43 @@ TEST_F(Input, TheNewerCopyOfAWayWins) {
   EXPECT_EQ(distance({0, 0}, {0.001, 0}), -1);
 }
 
+TEST_F(Input, TheNewerCopyOfANodeOrAFormerRoadWins) {
+  const auto with_middle = [](const std::string& version, const std::string& node_tag, const std::string& way_key) {
+    return "<osm version='0.6'><node id='1' lon='0' lat='0'/><node id='3' lon='0.002' lat='0'/><node id='2' version='" +
+           version + "' lon='0.001' lat='0'>" + node_tag + "</node><way id='1' version='" + version +
+           "'><nd ref='1'/><nd ref='2'/><nd ref='3'/><tag k='" + way_key + "' v='primary'/></way></osm>";
+  };
+  const std::string bollard = "<tag k='barrier' v='bollard'/>";
+  build_texts({with_middle("2", bollard, "highway"), with_middle("1", "<tag k='barrier' v='gate'/>", "highway")});
+  EXPECT_EQ(distance({0, 0}, {0.002, 0}), -1);
+  build_texts({with_middle("1", bollard, "highway"), with_middle("2", "", "highway")});
+  EXPECT_EQ(distance({0, 0}, {0.002, 0}), 222.4);
+  const auto with_demolished = [&] {
+    build_texts({with_middle("2", "", "demolished:highway"), with_middle("1", "", "highway")});
+  };
+  EXPECT_THAT(error_of(ErrorCode::kBadInput, with_demolished), HasSubstr("no roads"));
+}
+
+TEST_F(Input, WaysMayHoldTheirNodesLocations) {
+  build_texts(
+      {"<osm version='0.6'><way id='1'><nd ref='1' lon='0' lat='0'/><nd ref='2' lon='0.001' lat='0'/><tag k='highway' "
+       "v='primary'/></way></osm>"});
+  EXPECT_EQ(distance({0, 0}, {0.001, 0}), 111.2);
+}
+
+TEST_F(Input, Bzip2FilesMayHoldSeveralStreams) {
+  const std::string text = straight_road(5, 0);
+  std::string streams;
+  for (std::string part : {text.substr(0, 100), text.substr(100, 50), text.substr(150)}) {
+    std::string packed(1000, '\0');
+    auto size = static_cast<unsigned>(packed.size());
+    ASSERT_EQ(BZ2_bzBuffToBuffCompress(packed.data(), &size, part.data(), static_cast<unsigned>(part.size()), 1, 0, 0),
+              BZ_OK);
+    streams += packed.substr(0, size);
+  }
+  EXPECT_EQ(build_texts({streams}).dataset.version, build_texts({text}).dataset.version);
+}
+
 TEST_F(Input, IdsOfAnySignAndSizeComeBackExactly) {
   for (const std::int64_t id : {std::int64_t{-1}, std::int64_t{18'000'000'000}, (std::int64_t{1} << 60) + 1}) {
     build_texts({straight_road(id, 0)});
@@ -146,6 +184,7 @@ TEST_F(Input, UselessFilesAreRefusedWithTheirCause) {
   expect_refused({"<osmChange version='0.6'/>"}, "change file");
   expect_refused({"<osm version='0.6'><node id='1' lon='0' lat='0'/></osm>"}, "no roads");
   expect_refused({"<osm version='0.6'>\n<remark> runtime error: Query timed out\n</remark></osm>"}, "Query timed out");
+  expect_refused({sample_as("pbf") + std::string(2, '\0')}, "truncated");
   expect_refused({sample_as("osh.pbf")}, "history");
   for (const std::string format : {"pbf", "osm", "osm.gz", "osm.bz2"})
     expect_refused({first_half(sample_as(format))}, "truncated");

@@ -88,6 +88,9 @@ TEST_F(Store, NothingButADatasetIsEverReplaced) {
   const auto build_at = [&](const fs::path& output) { build({.inputs = {town}, .output = output}); };
   EXPECT_THAT(error_of(ErrorCode::kIo, [&] { build_at(scratch.path()); }), HasSubstr("not a waymark dataset"));
   EXPECT_THAT(error_of(ErrorCode::kIo, [&] { build_at(town); }), HasSubstr("not a waymark dataset"));
+  fs::create_directory(scratch / "mine");
+  write_file(scratch / "mine/WAYMARK", "notes on waymark");
+  EXPECT_THAT(error_of(ErrorCode::kIo, [&] { build_at(scratch / "mine"); }), HasSubstr("not a waymark dataset"));
   write_file(dataset / "notes.log", "mine");
   EXPECT_THAT(error_of(ErrorCode::kIo, [&] { build_at(dataset); }), HasSubstr("holds notes.log"));
   EXPECT_EQ(read_file(dataset / "notes.log"), "mine");
