@@ -42,7 +42,9 @@ bool Connection::receive() {
 }
 
 bool Connection::answer_whole_requests(const ConnectionHandlers& handlers) {
-  while (const std::optional<Frame> frame = framer_.scan(received_)) {
+  while (true) {
+    const std::optional<Frame> frame = framer_.scan(received_);
+    if (!frame) return true;
     if (received_.size() < frame->end) {
       if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;
       return send_now("HTTP/1.1 100 Continue\r\n\r\n");
@@ -58,7 +60,6 @@ bool Connection::answer_whole_requests(const ConnectionHandlers& handlers) {
     trim_memory(received_);
     trim_memory(unsent_);
   }
-  return true;
 }
 
 // Closing with unread input resets the connection, which can destroy the reply. So let the client close first.

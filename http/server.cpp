@@ -107,8 +107,8 @@ class Server::Impl : public httplib::Server {
     bind_address();
     const std::size_t threads =
         settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
-    pool_.emplace(threads, ConnectionHandlers{std::bind_front(&Impl::on_request, this),
-                                              std::bind_front(&Impl::on_refusal, this)});
+    pool_ = std::make_unique<ConnectionPool>(threads, ConnectionHandlers{std::bind_front(&Impl::on_request, this),
+                                                                         std::bind_front(&Impl::on_refusal, this)});
     listener_ = std::thread([this] { listen_after_bind(); });
     while (!is_running()) std::this_thread::yield();  // Before that, `stop` would do nothing.
   }
@@ -211,7 +211,7 @@ class Server::Impl : public httplib::Server {
   Router router_;
   Settings settings_;
   int port_ = 0;
-  std::optional<ConnectionPool> pool_;
+  std::unique_ptr<ConnectionPool> pool_;
   std::thread listener_;
 };
 

@@ -38,6 +38,7 @@ TEST(Route, TurnsRoundAtAStopOnlyIfAllowedOrForced) {
 TEST(Route, KeepsOneLegForEachPairOfRepeatedPoints) {
   const Route route = SketchMap(kBlock).route("aa11bbc", {.annotations = true});
   std::vector<double> distances;
+  distances.reserve(route.legs.size());
   for (const Leg& leg : route.legs) distances.push_back(std::round(leg.distance_m));
   EXPECT_THAT(distances, ElementsAre(0, 200, 0, 200, 0, 200));
   EXPECT_EQ(route.legs[0].pieces.size(), 1);
