@@ -41,7 +41,9 @@ void run_serve(const ServeArguments& arguments) {
 
   int signal = 0;
   sigwait(&stop_signals, &signal);
-  pthread_sigmask(SIG_UNBLOCK, &stop_signals, nullptr);  // A second one does not wait for requests in hand.
+  // A second Ctrl-C does not wait for the requests in hand. SIGTERM stays blocked: `timeout` sends it twice.
+  sigdelset(&stop_signals, SIGTERM);
+  pthread_sigmask(SIG_UNBLOCK, &stop_signals, nullptr);
 }
 
 }  // namespace waymark::cli

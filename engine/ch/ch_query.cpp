@@ -15,10 +15,19 @@ Rank root_of(Climb& climb, Rank rank) {
 Weight ChQuery::search(Seeds sources, Seeds targets) {
   forward_.start(hierarchy_, Direction::kForward, sources);
   backward_.start(hierarchy_, Direction::kBackward, targets);
+  // Once the climbs have met, as they soon do on a short trip, nothing heavier matters.
+  Weight limit = kInfinity;
+  const auto step = [&](Climb& near, Climb& far) {
+    if (!near.step(limit)) return false;
+    if (near.hubs().empty()) return true;
+    const Hub& latest = near.hubs().back();
+    limit = std::min(limit, latest.cost.weight + far.search().weight(latest.rank));
+    return true;
+  };
   // Taking turns lets each climb's memory arrive while the other works.
   for (bool busy = true; busy;) {
-    busy = forward_.step();
-    busy |= backward_.step();
+    busy = step(forward_, backward_);
+    busy |= step(backward_, forward_);
   }
   forward_.finish();
   backward_.finish();

@@ -23,8 +23,8 @@ inline void Climb::reach(Rank rank, Cost cost, Rank parent) {
   }
 }
 
-[[gnu::flatten]] bool Climb::step() {
-  if (search_.done()) return false;
+[[gnu::flatten]] bool Climb::step(Weight limit) {
+  if (search_.done() || search_.min_key() > limit) return false;
   const Rank rank = search_.pop();
   const Hub hub = {rank, search_.cost(rank)};
   // Only a strictly lighter way stalls or prunes, so every lightest path survives for the tie-break.
@@ -46,6 +46,7 @@ void Climb::run(const Hierarchy& hierarchy, Direction direction, Seeds seeds) {
 }
 
 void Climb::finish() {
+  search_.stop();
   for (Hub& entrance : entrances_) entrance.cost = search_.cost(entrance.rank);
 }
 

@@ -19,9 +19,9 @@ class Climb {
  public:
   void run(const Hierarchy& hierarchy, Direction direction, Seeds seeds);
 
-  // The same in parts, so that two climbs can take turns. `step` settles a vertex, unless none is left.
+  // The same in parts, so that two climbs can take turns. `step` settles a vertex, unless none within `limit` is left.
   void start(const Hierarchy& hierarchy, Direction direction, Seeds seeds);
-  bool step();
+  bool step(Weight limit = kInfinity);
   void finish();
 
   // Each round takes the next nearest entrance, and drops those that are cheaper to reach through it.

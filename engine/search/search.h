@@ -73,6 +73,9 @@ class Search {
     for (const auto& edge : edges) offer(edge.head, base + edge.cost, tail, potential);
   }
 
+  // Forgets the vertices that wait, and keeps all labels.
+  void stop() { queue_.clear(); }
+
   // Must be false right before `min_key` or `pop`.
   bool done() {
     for (; !queue_.empty(); queue_.pop()) {

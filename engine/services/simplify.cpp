@@ -1,5 +1,6 @@
 #include "engine/services/simplify.h"
 
+#include <boost/geometry/algorithms/distance.hpp>
 #include <boost/geometry/algorithms/envelope.hpp>
 #include <boost/geometry/algorithms/simplify.hpp>
 #include <boost/geometry/geometries/box.hpp>

@@ -1,6 +1,7 @@
 #include "engine/snap/box_tree.h"
 
 #include <algorithm>
+#include <boost/geometry/algorithms/distance.hpp>
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>
 #include <boost/geometry/index/rtree.hpp>

@@ -94,11 +94,15 @@ class Osrm:
         cost = BuildCost().add_step(
             self.programs / "osrm-extract", link, "--profile", self.profile, "--threads", threads
         )
-        return cost.add_step(self.programs / "osrm-contract", self.folder / "map.osrm", "--threads", threads)
+        return cost.add_step(self.programs / "osrm-contract", self._dataset(), "--threads", threads)
+
+    def _dataset(self) -> Path:
+        """What OSRM calls it depends on the map's suffix."""
+        return next(self.folder.glob("*.osrm.properties")).with_suffix("")
 
     def serve(self, threads: int) -> Service:
         port = free_port()
         options = f"--ip 127.0.0.1 --port {port} --threads {threads} --max-table-size 10000 --verbosity ERROR".split()
         return Service(
-            port, [self.programs / "osrm-routed", self.folder / "map.osrm", *options], {"DISABLE_ACCESS_LOGGING": "1"}
+            port, [self.programs / "osrm-routed", self._dataset(), *options], {"DISABLE_ACCESS_LOGGING": "1"}
         )

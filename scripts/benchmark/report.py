@@ -20,7 +20,7 @@ set xlabel "Dijkstra rank of the target"
 set ylabel "median time, microseconds"
 set logscale x 2
 set logscale y
-set xtics 4
+set xtics 16, 4
 set grid
 set key top left
 plot {curves}
