@@ -36,7 +36,7 @@ class JsonWriter {
   // `[a,b,...]`, where `write(item)` writes each.
   template <class Items, class Write>
   JsonWriter& array(const Items& items, const Write& write) {
-    std::string_view separator;
+    const char* separator = "";
     raw("[");
     for (const auto& item : items) {
       raw(separator);
