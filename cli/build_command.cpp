@@ -56,7 +56,7 @@ void print_summary(const BuildArguments& arguments, const BuildReport& report, d
              count_text(report.ways), count_text(report.nodes));
   std::uint64_t bytes = 0;
   for (const ProfileInfo& profile : report.dataset.profiles) {
-    bytes += profile.graph.bytes + profile.ch.bytes + profile.landmarks.bytes;
+    bytes += profile.graph.bytes + profile.ch.bytes + profile.cch.bytes + profile.landmarks.bytes;
     fmt::print("  {}: {} segments, {} vertices, {} edges, {} CH edges, {} landmarks\n", profile.name,
                count_text(profile.segments), count_text(profile.vertices), count_text(profile.edges),
                count_text(profile.ch_edges), profile.landmark_count);

@@ -33,16 +33,28 @@ struct ServeArguments {
   std::map<std::string_view, std::string> settings;  // Those given as flags, by key.
 };
 
-struct RouteArguments {
+// What all commands that ask a dataset share.
+struct QueryArguments {
   std::string dataset;
-  std::vector<std::string> coordinates;
   std::string profile;
-  std::string format = "text";
+  std::string config_file;
+  std::string traffic_file;
   std::map<std::string, std::string> options;  // As a URL names them.
 };
 
-struct CompareArguments {
-  std::string dataset;
+struct RouteArguments : QueryArguments {
+  std::vector<std::string> coordinates;
+  std::string format = "text";
+};
+
+struct TableArguments : QueryArguments {
+  std::string stops_file;
+  std::string output;
+  std::string format;
+  double radius_m = 1000;
+};
+
+struct CompareArguments : QueryArguments {
   CompareRequest request;
   std::vector<std::string> algorithms;
   bool by_rank = false;
@@ -52,6 +64,8 @@ struct CompareArguments {
 void run_build(const BuildArguments& arguments);
 void run_serve(const ServeArguments& arguments);
 void run_route(const RouteArguments& arguments);
+void run_nearest(const RouteArguments& arguments);
+void run_table(const TableArguments& arguments);
 void run_compare(CompareArguments arguments);
 void run_info(const std::string& dataset, bool as_json);
 void run_verify(const std::string& dataset);

@@ -4,9 +4,10 @@
 #include <cmath>
 
 #include "cli/commands.h"
+#include "cli/query.h"
 #include "cli/text.h"
 #include "http/json.h"
-#include "waymark/router.h"
+#include "http/vehicle_options.h"
 
 namespace waymark::cli {
 namespace {
@@ -81,7 +82,10 @@ void print_json(const Comparison& comparison, std::uint64_t seed) {
 void run_compare(CompareArguments arguments) {
   for (const std::string& name : arguments.algorithms) arguments.request.algorithms.push_back(parse_algorithm(name));
   if (arguments.by_rank) arguments.request.rank_sources = (arguments.request.queries + 9) / 10;
-  const Comparison comparison = Router(arguments.dataset).compare(arguments.request);
+  arguments.request.profile = arguments.profile;
+  for (const auto& [name, value] : arguments.options)
+    http::apply_vehicle_option({name, value}, arguments.request.vehicle);
+  const Comparison comparison = open_router(arguments).compare(arguments.request);
   (arguments.as_json ? print_json : print_table)(comparison, arguments.request.seed);
   if (std::ranges::any_of(comparison.algorithms,
                           [](const AlgorithmFigures& figures) { return figures.mismatches > 0; })) {

@@ -27,9 +27,10 @@ void print_json(const DatasetInfo& info) {
         profile.segments, profile.vertices, profile.edges, profile.ch_edges, profile.landmark_count,
         profile.restrictions, profile.skipped_restrictions));
     json.raw(fmt::format(
-        R"("build_seconds":{{"graph":{:.6f},"ch":{:.6f},"landmarks":{:.6f}}},"bytes":{{"graph":{},"ch":{},"landmarks":{}}}}})",
-        profile.graph.build_seconds, profile.ch.build_seconds, profile.landmarks.build_seconds, profile.graph.bytes,
-        profile.ch.bytes, profile.landmarks.bytes));
+        R"("build_seconds":{{"graph":{:.6f},"ch":{:.6f},"cch":{:.6f},"landmarks":{:.6f}}},"bytes":{{"graph":{},"ch":{},"cch":{},"landmarks":{}}}}})",
+        profile.graph.build_seconds, profile.ch.build_seconds, profile.cch.build_seconds,
+        profile.landmarks.build_seconds, profile.graph.bytes, profile.ch.bytes, profile.cch.bytes,
+        profile.landmarks.bytes));
   });
   fmt::print("{}\n", json.raw("}").take());
 }
@@ -53,6 +54,7 @@ void print_text(const DatasetInfo& info) {
                fmt::format("{} segments, {} vertices, {} edges", count_text(profile.segments),
                            count_text(profile.vertices), count_text(profile.edges)));
     print_part("CH", profile.ch, count_text(profile.ch_edges) + " edges");
+    print_part("CCH", profile.cch, "customized for vehicles and traffic on demand");
     print_part("landmarks", profile.landmarks, count_text(profile.landmark_count) + " landmarks");
     const auto& [from, to] = profile.example_trip;
     fmt::print("  example trip {:.6f},{:.6f} {:.6f},{:.6f}\n", from.lon, from.lat, to.lon, to.lat);

@@ -45,49 +45,106 @@ void add_serve(CLI::App& app, ServeArguments& arguments) {
   for (const http::SettingInfo& info : http::setting_infos()) {
     const auto keep = [&arguments, &info](const std::string& value) { arguments.settings[info.key] = value; };
     command.add_option_function<std::string>(info.flag(), keep, fmt::format("{} ({})", info.help, info.variable()))
-        ->type_name(info.number == nullptr ? "TEXT" : "N")
+        ->type_name(std::string(info.type_name()))
         ->default_str(info.value_in({}));
   }
   command.callback([&] { run_serve(arguments); });
 }
 
+// The flag for an option of a URL.
+CLI::Option* add_request_option(CLI::App& command, QueryArguments& arguments, const std::string& name,
+                                const std::string& help) {
+  std::string dashed = name;
+  std::ranges::replace(dashed, '_', '-');
+  const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
+  return command.add_option_function<std::string>(dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name),
+                                                  keep, help);
+}
+
+// The same for one that is true or false. Alone, it is true.
+void add_request_flag(CLI::App& command, QueryArguments& arguments, const std::string& name, const std::string& help) {
+  command.add_flag_function(
+      "--" + name, [&arguments, name](std::int64_t count) { arguments.options[name] = count > 0 ? "true" : "false"; },
+      help);
+}
+
+CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::string& help,
+                            QueryArguments& arguments) {
+  CLI::App& command = add_dataset_command(app, name, help, arguments.dataset);
+  command.add_option("--profile", arguments.profile, "A profile or a preset (default: the dataset's first profile)");
+  command
+      .add_option("--config", arguments.config_file, "The server's TOML file, for its presets and its traffic store")
+      ->envname("WAYMARK_CONFIG");
+  command.add_option("--traffic", arguments.traffic_file,
+                     "A CSV file of live speeds to use in place of the stored ones");
+  for (const char* measure : {"height", "width", "length"})
+    add_request_option(command, arguments, measure, "Of the vehicle, in metres");
+  for (const char* measure : {"weight", "axle_load"})
+    add_request_option(command, arguments, measure, "Of the vehicle, in tonnes");
+  add_request_flag(command, arguments, "hazmat", "It carries hazardous goods");
+  add_request_option(command, arguments, "exclude", "Some of toll,motorway,ferry,tunnel,unpaved")
+      ->delimiter(',')
+      ->join(',');
+  add_request_option(command, arguments, "avoid", "An area, as 'LON,LAT;LON,LAT;...'; may be repeated")->join('|');
+  return command;
+}
+
+void add_snapping_options(CLI::App& command, QueryArguments& arguments) {
+  add_request_option(command, arguments, "radiuses", "Metres for each point, as 'R;R;...'");
+  add_request_option(command, arguments, "bearings", "For each point, as 'DEGREES,RANGE;...'");
+  add_request_option(command, arguments, "snapping", "default or any");
+}
+
 void add_route(CLI::App& app, RouteArguments& arguments) {
-  CLI::App& command = add_dataset_command(app, "route", "Find a route", arguments.dataset);
+  CLI::App& command = add_query_command(app, "route", "Find a route", arguments);
   command.add_option("coordinates", arguments.coordinates, "Two or more of LON,LAT")->required();
-  command.add_option("--profile", arguments.profile, "Default: the dataset's first");
   command.add_option("--format", arguments.format)
       ->capture_default_str()
       ->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
-
-  const auto add_request_option = [&](const std::string& name, const std::string& help) {
-    std::string dashed = name;
-    std::ranges::replace(dashed, '_', '-');
-    const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
-    return command.add_option_function<std::string>(
-        dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name), keep, help);
-  };
-  add_request_option("algorithm", "dijkstra, bidijkstra, astar, alt or ch (default)");
-  add_request_option("radiuses", "Metres for each point, as 'R;R;...'");
-  add_request_option("bearings", "For each point, as 'DEGREES,RANGE;...'");
-  add_request_option("snapping", "default or any");
-  add_request_option("continue_straight", "true or false: whether turning round at a stop is forbidden");
-  add_request_option("overview", "full, simplified or false");
-  add_request_option("geometries", "In JSON: polyline, polyline6 or geojson");
-  add_request_option("annotations", "In JSON: true, or a list such as nodes,speed");
-  command.add_flag_callback(
-      "--stats", [&] { arguments.options["stats"] = "true"; }, "Report the search's effort");
-  for (const char* name : {"height", "width", "length", "weight", "axle_load", "hazmat", "exclude", "avoid", "steps",
-                           "alternatives", "approaches", "waypoints"}) {
-    add_request_option(name, "")->group("");  // Hidden: these only say that they are not implemented.
-  }
+  add_snapping_options(command, arguments);
+  const auto add = std::bind_front(add_request_option, std::ref(command), std::ref(arguments));
+  add("algorithm", "dijkstra, bidijkstra, astar, alt or ch (default)");
+  add("continue_straight", "true or false: whether turning round at a stop is forbidden");
+  add("overview", "full, simplified or false");
+  add("geometries", "In JSON: polyline, polyline6 or geojson");
+  add("annotations", "In JSON: true, or a list such as nodes,speed");
+  add_request_flag(command, arguments, "breakdown", "Report the distance with a toll, and by road class");
+  add_request_flag(command, arguments, "stats", "Report the search's effort");
+  for (const char* name : {"steps", "alternatives", "approaches", "waypoints"})
+    add(name, "")->group("");  // Hidden: these only say that they are not implemented.
   command.callback([&] { run_route(arguments); });
+}
+
+void add_nearest(CLI::App& app, RouteArguments& arguments) {
+  CLI::App& command = add_query_command(app, "nearest", "Find the roads nearest to a point", arguments);
+  command.add_option("coordinate", arguments.coordinates, "LON,LAT")->required();
+  command.add_option("--format", arguments.format)->capture_default_str()->check(CLI::IsMember({"text", "json"}));
+  add_snapping_options(command, arguments);
+  add_request_option(command, arguments, "number", "How many roads (default: 1)");
+  command.callback([&] { run_nearest(arguments); });
+}
+
+void add_table(CLI::App& app, TableArguments& arguments) {
+  CLI::App& command =
+      add_query_command(app, "table", "Find the times and distances between all stops of a list", arguments);
+  command.add_option("stops", arguments.stops_file, "A CSV file with columns such as name, lon and lat")->required();
+  command.add_option("-o,--output", arguments.output, "A file to write (default: standard output)");
+  command.add_option("--format", arguments.format, "Default: by the output's suffix, else long")
+      ->check(CLI::IsMember({"long", "wide", "json", "npy"}));
+  command.add_option("--radius", arguments.radius_m, "Metres that a stop may lie from a road")
+      ->capture_default_str()
+      ->check(CLI::NonNegativeNumber);
+  add_request_option(command, arguments, "annotations",
+                     "duration, distance or duration,distance (default: both, but duration if wide)");
+  add_request_option(command, arguments, "snapping", "default or any");
+  add_request_option(command, arguments, "fallback_speed", "Metres a second, to estimate the trips that have no route");
+  add_request_option(command, arguments, "scale_factor", "Multiplies every duration");
+  command.callback([&] { run_table(arguments); });
 }
 
 void add_compare(CLI::App& app, CompareArguments& arguments) {
   CompareRequest& request = arguments.request;
-  CLI::App& command =
-      add_dataset_command(app, "compare", "Time the algorithms on the same random queries", arguments.dataset);
-  command.add_option("--profile", request.profile, "Default: the dataset's first");
+  CLI::App& command = add_query_command(app, "compare", "Time the algorithms on the same random queries", arguments);
   command.add_option("--algorithms", arguments.algorithms, "Some of dijkstra,bidijkstra,astar,alt,ch (default: all)")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -108,12 +165,15 @@ int run(int argc, char** argv) {
   BuildArguments build;
   ServeArguments serve;
   RouteArguments route;
+  TableArguments table;
   CompareArguments compare;
   std::string name;
   bool as_json = false;
   add_build(app, build);
   add_serve(app, serve);
   add_route(app, route);
+  add_table(app, table);
+  add_nearest(app, route);
   add_compare(app, compare);
   add_dataset_command(app, "info", "Describe a dataset", name)
       .callback([&] { run_info(name, as_json); })
@@ -122,11 +182,8 @@ int run(int argc, char** argv) {
     run_verify(name);
   });
   CLI::App& profile = *app.add_subcommand("profile", "Print a built-in profile, to copy and edit");
-  profile.add_option("name", name, "Such as car")->required();
+  profile.add_option("name", name, "car, truck, bike or foot")->required();
   profile.callback([&] { fmt::print("{}", builtin_profile(name)); });
-  app.add_subcommand("table")->group("")->allow_extras()->callback([] {
-    throw Error(ErrorCode::kNotImplemented, "the table command is not implemented; `waymark serve` answers /table");
-  });
 
   try {
     app.parse(argc, argv);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
+#include "cli/query.h"
 #include "cli/text.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/utf8.h"
@@ -10,25 +11,19 @@
 namespace waymark::cli {
 namespace {
 
-// Flags mean what a URL's options mean, so they go through the same parser.
 http::RouteCall parse_call(const RouteArguments& arguments) {
-  http::ServiceUrl url = {.service = "route", .profile = arguments.profile};
-  for (std::string text : arguments.coordinates) {
-    std::erase(text, ' ');
-    for (const std::string_view part : http::split(text, ';')) {
-      const std::optional<Coordinate> place = http::parse_coordinate(part);
-      if (!place)
-        throw UsageError(fmt::format("expected LON,LAT, such as 24.94,60.17, but found {}", http::quote(part)));
-      url.points.emplace_back(*place);
-    }
-  }
-  if (arguments.format != "json") url.options.push_back({"overview", "full"});
-  for (const auto& [name, value] : arguments.options) url.options.push_back({name, value});
+  http::ServiceUrl url = as_url("route", arguments, parse_points(arguments.coordinates));
+  if (arguments.format != "json") url.options.insert(url.options.begin(), {"overview", "full"});
   http::RouteCall call = http::parse_route_call(std::move(url));
   if (call.request.overview == Overview::kNone && (arguments.format == "geojson" || arguments.format == "gpx")) {
     throw UsageError(fmt::format("--format {} needs a geometry, which --overview false leaves out", arguments.format));
   }
   return call;
+}
+
+std::string place_text(const Waypoint& stop) {
+  return fmt::format("{} ({:.6f},{:.6f})", stop.name.empty() ? "an unnamed road" : printable(stop.name),
+                     stop.location.lon, stop.location.lat);
 }
 
 void print_text(const Route& route, bool with_stats, double seconds) {
@@ -37,13 +32,17 @@ void print_text(const Route& route, bool with_stats, double seconds) {
   for (std::size_t i = 0; i < route.waypoints.size(); ++i) {
     const Waypoint& stop = route.waypoints[i];
     const char* const arrival = i + 1 == route.waypoints.size() ? "to" : "via";
-    fmt::print("  {:<4} {} ({:.6f},{:.6f})", i == 0 ? "from" : arrival,
-               stop.name.empty() ? "an unnamed road" : printable(stop.name), stop.location.lon, stop.location.lat);
+    fmt::print("  {:<4} {}", i == 0 ? "from" : arrival, place_text(stop));
     if (stop.distance_m > kNotableSnapM) fmt::print(", {} from the point given", distance_text(stop.distance_m));
     if (i > 0 && route.legs.size() > 1)
       fmt::print(": {}, {}", distance_text(route.legs[i - 1].distance_m),
                  travel_time_text(route.legs[i - 1].duration_s));
     fmt::print("\n");
+  }
+  if (route.breakdown) {
+    fmt::print("  {:<14}{:>9}\n", "with a toll", distance_text(route.breakdown->toll_m));
+    for (const auto& [name, metres] : route.breakdown->by_road_class_m)
+      fmt::print("  {:<14}{:>9}\n", name, distance_text(metres));
   }
   if (with_stats)
     fmt::print("  {} settled {} vertices; {} in all\n", to_string(route.stats.algorithm),
@@ -54,11 +53,9 @@ void print_geojson(const Route& route) {
   http::JsonWriter json;
   json.raw(R"({"type":"FeatureCollection","features":[{"type":"Feature","properties":{"duration":)")
       .tenths(route.duration_s);
-  json.raw(R"(,"distance":)")
-      .tenths(route.distance_m)
-      .raw(R"(,"weight":)")
-      .tenths(route.weight)
-      .raw(R"(},"geometry":)");
+  json.raw(R"(,"distance":)").tenths(route.distance_m).raw(R"(,"weight":)").tenths(route.weight);
+  if (route.breakdown) http::write_breakdown(json, *route.breakdown);
+  json.raw(R"(},"geometry":)");
   http::write_geometry(json, route.geometry, http::GeometryFormat::kGeoJson);
   json.raw("}");
   for (const Waypoint& stop : route.waypoints) {
@@ -95,7 +92,7 @@ void print_gpx(const Route& route) {
 
 void run_route(const RouteArguments& arguments) {
   const http::RouteCall call = parse_call(arguments);
-  const Router router(arguments.dataset);
+  const Router router = open_router(arguments);
   const Stopwatch stopwatch;
   const std::optional<Route> route = router.route(call.request);
   const double seconds = stopwatch.seconds();
@@ -104,6 +101,18 @@ void run_route(const RouteArguments& arguments) {
   if (arguments.format == "json") fmt::print("{}\n", http::route_json(*route, call, {seconds, router.info().version}));
   if (arguments.format == "geojson") print_geojson(*route);
   if (arguments.format == "gpx") print_gpx(*route);
+}
+
+void run_nearest(const RouteArguments& arguments) {
+  const http::NearestCall call =
+      http::parse_nearest_call(as_url("nearest", arguments, parse_points(arguments.coordinates)));
+  const Router router = open_router(arguments);
+  const std::vector<NearestRoad> roads = router.nearest(call.request);
+  if (roads.empty()) throw std::runtime_error("No road fits that point");
+  if (arguments.format == "json") return fmt::print("{}\n", http::nearest_json(roads, call.reply, {}));
+  for (const auto& [waypoint, nodes] : roads)
+    fmt::print("{}, {} away, between the nodes {} and {}\n", place_text(waypoint), distance_text(waypoint.distance_m),
+               nodes[0], nodes[1]);
 }
 
 }  // namespace waymark::cli

@@ -8,6 +8,8 @@
 #include "engine/base/stopwatch.h"
 #include "engine/base/utf8.h"
 #include "http/server.h"
+#include "http/traffic_file.h"
+#include "http/url.h"
 
 namespace waymark::cli {
 namespace {
@@ -33,7 +35,15 @@ void run_serve(const ServeArguments& arguments) {
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
 
   const Stopwatch stopwatch;
-  const Router router(arguments.dataset, {.threads = static_cast<unsigned>(settings.threads)});
+  const Router router(arguments.dataset, settings.router_options());
+  for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
+  std::optional<http::TrafficFileWatcher> watcher;
+  if (!settings.traffic_file.empty()) {
+    watcher.emplace(router, settings.traffic_file, http::split_names(settings.traffic_profiles),
+                    settings.max_traffic_mib,
+                    [](const std::string& line) { std::fputs((printable(line) + '\n').c_str(), stderr); });
+  }
+  for (const Preset& preset : settings.presets) router.prepare(preset.name);
   const http::Server server(router, settings);
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
   fmt::print(stderr, "Serving {} on http://{}:{} (ready in {})\n", printable(arguments.dataset), host, server.port(),

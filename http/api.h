@@ -1,14 +1,13 @@
 #pragma once
 
-#include <string_view>
-
 #include "http/reply.h"
+#include "http/request.h"
 #include "http/settings.h"
 #include "waymark/router.h"
 
 namespace waymark::http {
 
-// Answers one request, good or bad. `target` is as it came, not decoded. Safe to call from many threads.
-Reply answer(const Router& router, const Settings& settings, std::string_view method, std::string_view target);
+// Answers one request, good or bad. Safe to call from many threads.
+Reply answer(const Router& router, const Settings& settings, const Request& request);
 
 }  // namespace waymark::http

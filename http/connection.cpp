@@ -43,7 +43,7 @@ bool Connection::receive() {
 
 bool Connection::answer_whole_requests(const ConnectionHandlers& handlers) {
   while (true) {
-    const std::optional<Frame> frame = framer_.scan(received_);
+    const std::optional<Frame> frame = framer_.scan(received_, handlers.longest_body);
     if (!frame) return true;
     if (received_.size() < frame->end) {
       if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;

@@ -20,6 +20,7 @@ struct ConnectionHandlers {
   // Answers the request that `frame` marks in `received`, and tells whether another may follow.
   std::function<bool(Connection&, std::string_view received, const Frame& frame)> on_request;
   std::function<void(Connection&, const Refusal&)> on_refusal;
+  BodyLimit longest_body;
 };
 
 // One client's socket, which it owns. Only one thread at a time serves it.

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <system_error>
+#include <utility>
 
 namespace waymark::http {
 namespace {
@@ -15,6 +16,8 @@ int checked(int result) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot set up the server");
   return result;
 }
+
+thread_local bool is_replaced = false;
 
 }  // namespace
 
@@ -28,13 +31,39 @@ ConnectionPool::ConnectionPool(std::size_t threads, ConnectionHandlers handlers)
   watch(timer_, EPOLL_CTL_ADD);
   epoll_event for_all_threads = {.events = EPOLLIN, .data = {.fd = stop_event_}};
   checked(epoll_ctl(epoll_, EPOLL_CTL_ADD, stop_event_, &for_all_threads));
-  for (std::size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { work(); });
+  for (std::size_t i = 0; i < threads; ++i) start_thread();
 }
 
 ConnectionPool::~ConnectionPool() {
-  eventfd_write(stop_event_, 1);
-  for (std::thread& thread : threads_) thread.join();
+  stop();
   for (const int descriptor : {timer_, stop_event_, epoll_}) close(descriptor);
+}
+
+void ConnectionPool::stop() {
+  eventfd_write(stop_event_, 1);
+  std::unique_lock lock(mutex_);
+  has_ended_.wait(lock, [&] { return threads_.empty(); });
+  if (ended_.joinable()) ended_.join();
+}
+
+void ConnectionPool::start_thread() {
+  const std::lock_guard lock(mutex_);
+  std::list<std::thread> started(1);
+  started.front() = std::thread([this, own = started.begin()] {
+    work();
+    std::unique_lock ending(mutex_);
+    std::thread before = std::exchange(ended_, std::move(*own));
+    threads_.erase(own);
+    has_ended_.notify_all();
+    ending.unlock();
+    if (before.joinable()) before.join();
+  });
+  threads_.splice(threads_.end(), started);
+}
+
+void ConnectionPool::replace_this_thread() {
+  if (!is_replaced) start_thread();
+  is_replaced = true;
 }
 
 void ConnectionPool::add(int socket) {
@@ -50,7 +79,7 @@ bool ConnectionPool::watch(int descriptor, int operation) const {
 }
 
 void ConnectionPool::work() {
-  while (true) {
+  while (!is_replaced) {
     epoll_event event{};
     if (epoll_wait(epoll_, &event, 1, -1) != 1) continue;
     if (event.data.fd == stop_event_) return;

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <condition_variable>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
-#include <vector>
 
 #include "http/connection.h"
 
@@ -15,15 +16,21 @@ class ConnectionPool {
  public:
   ConnectionPool(std::size_t threads, ConnectionHandlers handlers);
 
-  // Finishes the requests in hand, then closes every connection.
   ~ConnectionPool();
   ConnectionPool(const ConnectionPool&) = delete;
   ConnectionPool& operator=(const ConnectionPool&) = delete;
 
+  // Finishes the requests in hand, and takes no more.
+  void stop();
+
   // Takes ownership of a connected socket.
   void add(int socket);
 
+  // From a handler that is about to take long: starts a thread in place of this one, which ends after the request.
+  void replace_this_thread();
+
  private:
+  void start_thread();
   void work();
   void serve(int socket);
   bool watch(int descriptor, int operation) const;
@@ -35,7 +42,9 @@ class ConnectionPool {
   int timer_;
   std::mutex mutex_;
   std::unordered_map<int, std::unique_ptr<Connection>> connections_;  // By socket.
-  std::vector<std::thread> threads_;
+  std::list<std::thread> threads_;
+  std::thread ended_;  // Each thread that ends joins the one before it.
+  std::condition_variable has_ended_;
 };
 
 }  // namespace waymark::http

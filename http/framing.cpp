@@ -18,12 +18,6 @@ Refusal too_big(std::string_view what, std::size_t limit, int status) {
   return {"TooBig", fmt::format("The {} is longer than the limit of {} bytes.", what, limit), status};
 }
 
-bool is_word(std::string_view text, std::string_view lower_case) {
-  return std::ranges::equal(text, lower_case, [](char letter, char wanted) {
-    return letter == wanted || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == wanted);
-  });
-}
-
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
   return text.substr(0, text.find_last_not_of(" \t") + 1);
@@ -31,7 +25,13 @@ std::string_view trim(std::string_view text) {
 
 }  // namespace
 
-std::optional<Frame> Framer::scan(std::string_view received) {
+bool is_word(std::string_view text, std::string_view lower_case) {
+  return std::ranges::equal(text, lower_case, [](char letter, char wanted) {
+    return letter == wanted || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == wanted);
+  });
+}
+
+std::optional<Frame> Framer::scan(std::string_view received, const BodyLimit& longest_body) {
   while (frame_.head_end == 0) {
     const std::size_t newline = received.find('\n', scanned_);
     scanned_ = newline == std::string_view::npos ? received.size() : newline + 1;
@@ -46,6 +46,8 @@ std::optional<Frame> Framer::scan(std::string_view received) {
     if (headers_start_ == 0) {
       if (!line.empty()) read_request_line(line);
     } else if (line.empty()) {
+      const std::size_t limit = longest_body(frame_.authorization(received));
+      if (body_length_ > limit) throw too_big("body", limit, 413);
       frame_.head_end = scanned_;
       frame_.end = scanned_ + body_length_.value_or(0);
     } else {
@@ -77,6 +79,9 @@ void Framer::read_header(std::string_view line) {
   const std::string_view value = trim(line.substr(colon + 1));
   if (is_word(name, "connection")) {
     for (const std::string_view word : split(value, ',')) frame_.closes |= is_word(trim(word), "close");
+  } else if (is_word(name, "authorization")) {
+    frame_.authorization_start = line_start_ + static_cast<std::size_t>(value.data() - line.data());
+    frame_.authorization_end = frame_.authorization_start + value.size();
   } else if (is_word(name, "expect")) {
     frame_.expects_continue = is_word(value, "100-continue");
   } else if (is_word(name, "transfer-encoding")) {
@@ -86,7 +91,6 @@ void Framer::read_header(std::string_view line) {
     const auto [end, error] = std::from_chars(value.begin(), value.end(), length);
     if (error != std::errc() || end != value.end() || body_length_.value_or(length) != length)
       throw bad_request("Content-Length must be one number");
-    if (length > kLongestBody) throw too_big("body", kLongestBody, 413);
     body_length_ = length;
   }
 }

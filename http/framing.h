@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -15,18 +16,30 @@ struct Frame {
   std::size_t start = 0;  // After any empty lines.
   std::size_t target_start = 0;
   std::size_t target_end = 0;
+  std::size_t authorization_start = 0;  // The header's value, if there is one.
+  std::size_t authorization_end = 0;
   std::size_t head_end = 0;
   std::size_t end = 0;
   bool closes = false;            // The client wants no further request on this connection.
   bool expects_continue = false;  // It waits for a "100 Continue" before it sends the body.
+
+  std::string_view authorization(std::string_view received) const {
+    return received.substr(authorization_start, authorization_end - authorization_start);
+  }
 };
+
+// Compares without regard to case.
+bool is_word(std::string_view text, std::string_view lower_case);
+
+// How long a body may be, given its request's Authorization header.
+using BodyLimit = std::function<std::size_t(std::string_view authorization)>;
 
 // Finds where a request ends, under our limits, so that cpp-httplib only ever sees whole and bounded ones.
 class Framer {
  public:
   // Takes all bytes received since the last request ended, and looks at each only once. Returns the frame as soon
   // as the head is complete; its body may not be. Throws Refusal, after which the connection is of no use.
-  std::optional<Frame> scan(std::string_view received);
+  std::optional<Frame> scan(std::string_view received, const BodyLimit& longest_body);
 
  private:
   void read_request_line(std::string_view line);

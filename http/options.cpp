@@ -1,46 +1,13 @@
 #include "http/options.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+
+#include "http/option_values.h"
+#include "http/vehicle_options.h"
 
 namespace waymark::http {
 namespace {
-
-template <class Value>
-using Choices = std::initializer_list<std::pair<std::string_view, Value>>;
-
-template <class Value>
-Value choose(const Option& option, std::string_view word, Choices<Value> choices) {
-  std::vector<std::string_view> names;
-  for (const auto& [name, value] : choices) {
-    if (name == word) return value;
-    names.push_back(name);
-  }
-  throw option.malformed(fmt::format("takes {}, not {}", fmt::join(names, " or "), quote(word)));
-}
-
-template <class Value>
-Value choose(const Option& option, Choices<Value> choices) {
-  return choose<Value>(option, option.value, choices);
-}
-
-bool flag(const Option& option) { return choose<bool>(option, {{"true", true}, {"false", false}}); }
-
-double number(const Option& option, std::string_view text) {
-  if (const std::optional<double> value = parse_number(text)) return *value;
-  throw option.malformed(fmt::format("takes a number, not {}", quote(text)));
-}
-
-std::size_t whole_number(const Option& option, std::string_view text) {
-  std::size_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc() && end == text.end()) return value;
-  throw option.malformed(fmt::format("takes a whole number, not {}", quote(text)));
-}
 
 std::vector<std::size_t> indices(const Option& option) {
   std::vector<std::size_t> result;
@@ -90,22 +57,20 @@ bool apply_to_points(const Option& option, std::span<Point> points) {
 
 // Applies the options that all services share, and hands each other one to `apply_own`, which tells if it knows it.
 // An option without a value counts as absent.
-template <class ApplyOwn>
-void apply_options(ServiceUrl& url, Snapping& snapping, ReplyOptions& reply, const ApplyOwn& apply_own) {
-  static constexpr std::array<std::string_view, 8> kVehicleOptions = {"height",    "width",  "length",  "weight",
-                                                                      "axle_load", "hazmat", "exclude", "avoid"};
+template <class AnyRequest, class ApplyOwn>
+void apply_options(ServiceUrl& url, AnyRequest& request, ReplyOptions& reply, const ApplyOwn& apply_own) {
   for (const Option& option : url.options) {
-    if (option.value.empty() || apply_own(option) || apply_to_points(option, url.points)) continue;
+    if (option.value.empty() || apply_own(option) || apply_to_points(option, url.points) ||
+        apply_vehicle_option(option, request.vehicle))
+      continue;
     if (option.name == "snapping") {
-      snapping = choose<Snapping>(option, {{"default", Snapping::kDefault}, {"any", Snapping::kAny}});
+      request.snapping = choose<Snapping>(option, {{"default", Snapping::kDefault}, {"any", Snapping::kAny}});
     } else if (option.name == "generate_hints") {
       reply.hints = flag(option);
     } else if (option.name == "skip_waypoints") {
       reply.waypoints = !flag(option);
     } else if (option.name == "stats") {
       reply.stats = flag(option);
-    } else if (std::ranges::count(kVehicleOptions, option.name) > 0) {
-      throw not_implemented(option.name, option.value);
     } else {
       throw option.malformed(fmt::format("is unknown to the service {}", url.service));
     }
@@ -159,6 +124,8 @@ bool apply_route_option(const Option& option, RouteCall& call) {
   } else if (option.name == "continue_straight") {
     call.request.continue_straight =
         choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
+  } else if (option.name == "breakdown") {
+    call.request.breakdown = flag(option);
   } else if (option.name == "algorithm") {
     call.request.algorithm = parse_algorithm(option.value);
   } else if (option.name == "steps") {
@@ -208,8 +175,7 @@ bool apply_table_option(const Option& option, TableRequest& request) {
 RouteCall parse_route_call(ServiceUrl url) {
   check_format(url);
   RouteCall call = {.request = {.profile = std::string(url.profile), .overview = Overview::kSimplified}};
-  apply_options(url, call.request.snapping, call.reply,
-                [&](const Option& option) { return apply_route_option(option, call); });
+  apply_options(url, call.request, call.reply, [&](const Option& option) { return apply_route_option(option, call); });
   call.request.points = std::move(url.points);
   call.request.annotations = !call.annotations.empty();
   return call;
@@ -218,7 +184,7 @@ RouteCall parse_route_call(ServiceUrl url) {
 TableCall parse_table_call(ServiceUrl url) {
   TableCall call = {.request = {.profile = std::string(url.profile)}, .as_npy = url.format == "npy"};
   if (!call.as_npy) check_format(url);
-  apply_options(url, call.request.snapping, call.reply,
+  apply_options(url, call.request, call.reply,
                 [&](const Option& option) { return apply_table_option(option, call.request); });
   if (url.points.size() < 2) throw Refusal("InvalidOptions", "Number of coordinates needs to be at least two.");
   check_ranges(url.points);
@@ -229,7 +195,7 @@ TableCall parse_table_call(ServiceUrl url) {
 NearestCall parse_nearest_call(ServiceUrl url) {
   check_format(url);
   NearestCall call = {.request = {.profile = std::string(url.profile)}};
-  apply_options(url, call.request.snapping, call.reply, [&](const Option& option) {
+  apply_options(url, call.request, call.reply, [&](const Option& option) {
     if (option.name == "number") call.request.count = whole_number(option, option.value);
     return option.name == "number";
   });

@@ -1,8 +1,5 @@
 #include "http/reply.h"
 
-#include <fmt/core.h>
-
-#include "engine/base/utf8.h"
 #include "http/json.h"
 
 namespace waymark::http {
@@ -36,11 +33,6 @@ Reply Refusal::reply() const {
   JsonWriter json;
   json.raw(R"({"code":)").string(code_).raw(R"(,"message":)").string(what()).raw("}");
   return {.status = status_, .body = json.take()};
-}
-
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 40;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
 }  // namespace waymark::http

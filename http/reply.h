@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/utf8.h"
 #include "waymark/error.h"
 
 namespace waymark::http {
@@ -37,8 +38,5 @@ class Refusal : public std::runtime_error {
   std::string_view code_;
   int status_ = 400;
 };
-
-// Text from a request, in quotes and cut to a length that suits a message.
-std::string quote(std::string_view text);
 
 }  // namespace waymark::http

@@ -1,5 +1,7 @@
 #include "http/route_json.h"
 
+#include <utility>
+
 #include "http/polyline.h"
 
 namespace waymark::http {
@@ -39,8 +41,8 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
       json.raw("]");
       break;
     case Annotation::kDatasources:
-      json.raw(R"("metadata":{"datasource_names":["profile"]},"datasources":)")
-          .array(pieces, [&](const Piece& /*piece*/) { json.raw("0"); });
+      json.raw(R"("metadata":{"datasource_names":["profile","traffic"]},"datasources":)")
+          .array(pieces, [&](const Piece& piece) { json.raw(piece.is_live ? "1" : "0"); });
       break;
   }
 }
@@ -72,7 +74,18 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
     json.raw(R"(,"peak_queue":)").integer(static_cast<std::int64_t>(search->peak_queue)).raw(",");
   }
   json.raw(R"("microseconds":)").tenths(effort.seconds * 1e6);
-  json.raw(R"(,"dataset_version":)").string(effort.dataset_version).raw(R"(,"traffic_version":0})");
+  json.raw(R"(,"dataset_version":)").string(effort.dataset_version);
+  json.raw(R"(,"traffic_version":)")
+      .integer(static_cast<std::int64_t>(search ? search->traffic_version : effort.traffic_version))
+      .raw("}");
+}
+
+void write_breakdown(JsonWriter& json, const Breakdown& breakdown) {
+  json.raw(R"(,"toll_distance":)").tenths(breakdown.toll_m).raw(R"(,"distance_by_road_class":{)");
+  std::string_view separator;
+  for (const auto& [name, metres] : breakdown.by_road_class_m)
+    json.raw(std::exchange(separator, ",")).string(name).raw(":").tenths(metres);
+  json.raw("}");
 }
 
 void write_geometry(JsonWriter& json, std::span<const Coordinate> line, GeometryFormat format) {
@@ -85,8 +98,10 @@ void write_geometry(JsonWriter& json, std::span<const Coordinate> line, Geometry
 
 std::string route_json(const Route& route, const RouteCall& call, const Effort& effort) {
   JsonWriter json;
-  json.raw(R"({"code":"Ok","routes":[{"weight_name":"routability",)");
+  json.raw(R"({"code":"Ok","routes":[{"weight_name":)")
+      .raw(route.weight_is_distance ? R"("distance",)" : R"("routability",)");
   write_totals(json, route);
+  if (route.breakdown) write_breakdown(json, *route.breakdown);
   json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, call.annotations); });
   if (call.request.overview != Overview::kNone)
     write_geometry(json.raw(R"(,"geometry":)"), route.geometry, call.geometries);

@@ -15,12 +15,16 @@ namespace waymark::http {
 struct Effort {
   double seconds;
   std::string_view dataset_version;
+  std::uint64_t traffic_version = 0;  // If there was no search.
 };
 
 void write_waypoints(JsonWriter& json, std::span<const Waypoint> waypoints, const ReplyOptions& options);
 
 // Appends `,"stats":{...}`.
 void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, const Effort& effort);
+
+// Appends its two keys, each after a comma.
+void write_breakdown(JsonWriter& json, const Breakdown& breakdown);
 
 void write_geometry(JsonWriter& json, std::span<const Coordinate> line, GeometryFormat format);
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include "http/admin.h"
 #include "http/api.h"
 #include "http/connection_pool.h"
+#include "http/slow_lane.h"
 
 namespace waymark::http {
 namespace {
@@ -61,6 +63,8 @@ class InlineQueue : public httplib::TaskQueue {
 void fill_response(Reply reply, httplib::Response& response) {
   response.status = reply.status;
   response.set_header("Access-Control-Allow-Origin", "*");
+  if (reply.status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (reply.status == 503) response.set_header("Retry-After", "1");
   if (reply.status == 204 || reply.status == 405) {
     response.set_header("Allow", "GET, HEAD, OPTIONS");
     response.set_header("Access-Control-Allow-Methods", "GET, HEAD, OPTIONS");
@@ -91,6 +95,7 @@ void fill_response(Reply reply, httplib::Response& response) {
 // What the handlers, which cpp-httplib shares among threads, need to know of this thread's request.
 struct Exchange {
   const Refusal* refusal = nullptr;
+  Request* request = nullptr;
   bool ends_connection = false;
 };
 
@@ -102,13 +107,13 @@ thread_local Exchange exchange;
 // gives each open connection a thread, so the sockets go to a ConnectionPool, which hands whole requests back.
 class Server::Impl : public httplib::Server {
  public:
-  Impl(Router router, Settings settings) : router_(std::move(router)), settings_(std::move(settings)) {
+  Impl(Router router, Settings settings)
+      : router_(std::move(router)), settings_(std::move(settings)), slow_lane_(threads(), settings_.max_queued) {
     install_handlers();
     bind_address();
-    const std::size_t threads =
-        settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
-    pool_ = std::make_unique<ConnectionPool>(threads, ConnectionHandlers{std::bind_front(&Impl::on_request, this),
-                                                                         std::bind_front(&Impl::on_refusal, this)});
+    pool_ = std::make_unique<ConnectionPool>(threads(), ConnectionHandlers{std::bind_front(&Impl::on_request, this),
+                                                                           std::bind_front(&Impl::on_refusal, this),
+                                                                           std::bind_front(&Impl::longest_body, this)});
     listener_ = std::thread([this] { listen_after_bind(); });
     while (!is_running()) std::this_thread::yield();  // Before that, `stop` would do nothing.
   }
@@ -116,7 +121,7 @@ class Server::Impl : public httplib::Server {
   ~Impl() override {
     stop();
     listener_.join();
-    pool_.reset();
+    pool_->stop();
   }
 
   Impl(const Impl&) = delete;
@@ -125,14 +130,23 @@ class Server::Impl : public httplib::Server {
   int port() const { return port_; }
 
  private:
+  std::size_t threads() const {
+    return settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
+  }
+
+  std::size_t longest_body(std::string_view authorization) const {
+    return bears_token(authorization, settings_.admin_token) ? settings_.max_traffic_mib << 20U : kLongestBody;
+  }
+
   void install_handlers() {
     new_task_queue = [] { return new InlineQueue; };
     set_keep_alive_timeout(kClientTimeout.count());
     set_keep_alive_max_count(INT32_MAX);
     // Its regular-expression routes overflow the stack on long paths.
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      Reply reply = exchange.refusal != nullptr ? exchange.refusal->reply()
-                                                : answer(router_, settings_, request.method, request.target);
+      if (exchange.request != nullptr) exchange.request->method = request.method;
+      Reply reply =
+          exchange.request != nullptr ? answer(router_, settings_, *exchange.request) : exchange.refusal->reply();
       exchange.ends_connection = reply.stream && !reply.length;
       fill_response(std::move(reply), response);
       return HandlerResponse::Handled;
@@ -180,9 +194,17 @@ class Server::Impl : public httplib::Server {
     std::string head(part(frame.start, frame.target_start));
     head.append("/").append(part(frame.target_end, frame.head_end));
     MemoryStream stream(std::move(head), connection);
-    exchange = {};
+    std::optional<SlowLane::Turn> turn;
+    const auto step_aside = [&] { pool_->replace_this_thread(); };
+    Request ours = {.target = part(frame.target_start, frame.target_end),
+                    .authorization = frame.authorization(received),
+                    .body = part(frame.head_end, frame.end),
+                    .expect_delay = [&](Delay delay) {
+                      if (delay == Delay::kAdmin) return step_aside();
+                      turn.emplace(slow_lane_, step_aside);
+                    }};
+    exchange = {.request = &ours};
     const bool written = process(*this, stream, frame.closes, [&](httplib::Request& request) {
-      request.target = part(frame.target_start, frame.target_end);
       // Left alone, these make it compress with brotli, multiply the reply, and send a second "100 Continue".
       request.headers.erase("Accept-Encoding");
       request.ranges.clear();
@@ -211,6 +233,7 @@ class Server::Impl : public httplib::Server {
   Router router_;
   Settings settings_;
   int port_ = 0;
+  SlowLane slow_lane_;
   std::unique_ptr<ConnectionPool> pool_;
   std::thread listener_;
 };

@@ -1,21 +1,20 @@
 #include "http/settings.h"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 
-#include "engine/base/text_file.h"
-#include "http/reply.h"
+#include "engine/base/utf8.h"
+#include "http/config_file.h"
 
 namespace waymark::http {
 namespace {
 
 constexpr auto kSettings = std::to_array<SettingInfo>({
-    {"host", "Address to listen on", nullptr, 0, 0},
+    {"host", "Address to listen on", &Settings::host},
     {"port", "Port to listen on; 0 takes any free one", &Settings::port, 0, 65'535},
     {"threads", "Requests answered at once, and most threads for tables; 0 follows the cores", &Settings::threads, 0,
      1024},
@@ -24,48 +23,41 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"max_nearest_size", "Most results from nearest", &Settings::max_nearest_size, 1, 10'000},
     {"max_buffered_cells", "Larger tables are sent while they are computed", &Settings::max_buffered_cells, 0,
      1'000'000'000},
+    {"max_queued", "Most long requests that may wait, such as for a new vehicle", &Settings::max_queued, 0, 10'000},
+    {"max_traffic_mib", "Largest traffic update", &Settings::max_traffic_mib, 1, 4096},
+    {"vehicle_cache_mb", "Memory for the vehicles and areas of requests", &Settings::vehicle_cache_mb, 0, 100'000'000},
+    {"prepare", "Profiles to customize at the start, so that their first traffic update is quick too",
+     &Settings::prepare},
+    {"traffic_file", "A CSV file that replaces the live speeds whenever it changes", &Settings::traffic_file},
+    {"traffic_profiles", "The profiles that this file is for; default: all", &Settings::traffic_profiles},
+    {"traffic_store", "The folder that keeps live speeds; default: DATASET.traffic", &Settings::traffic_store},
+    {"save_traffic", "Whether updates are written there", &Settings::save_traffic},
 });
 
-void assign(Settings& settings, const SettingInfo& info, std::string_view text, std::string_view origin,
-            ErrorCode code) {
-  if (info.number == nullptr) {
-    if (text.empty()) throw Error(code, fmt::format("{} must not be empty", origin));
-    settings.host = text;
-    return;
-  }
-  std::size_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || value < info.lowest || value > info.highest) {
-    throw Error(code, fmt::format("{} must be a whole number from {} to {}, not {}", origin, info.lowest, info.highest,
-                                  quote(text)));
-  }
-  settings.*info.number = value;
-}
-
-void read_config(const std::filesystem::path& path, Settings& settings) {
-  toml::table config;
-  try {
-    config = toml::parse(read_text_file(path));
-  } catch (const toml::parse_error& error) {
-    throw Error(ErrorCode::kBadInput,
-                fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));
-  }
-  for (const auto& [key, node] : config) {
-    std::string name(key.str());
-    std::ranges::replace(name, '-', '_');
-    const std::string origin = fmt::format("{}:{}: {}", path.string(), node.source().begin.line, key.str());
-    const auto* info = std::ranges::find(kSettings, name, &SettingInfo::key);
-    if (info == kSettings.end())
-      throw Error(ErrorCode::kBadInput, origin + " is no setting; `waymark serve --help` lists them");
-    if (!node.is_string() && !node.is_integer())
-      throw Error(ErrorCode::kBadInput, origin + " must be a whole number or text");
-    const std::string text =
-        node.is_string() ? node.value_or(std::string()) : std::to_string(node.value_or(std::int64_t{0}));
-    assign(settings, *info, text, origin, ErrorCode::kBadInput);
-  }
-}
-
 }  // namespace
+
+void SettingInfo::assign(Settings& settings, std::string_view text, std::string_view origin, ErrorCode code) const {
+  const auto refusal = [&](std::string_view expected) {
+    return Error(code, fmt::format("{} must be {}, not {}", origin, expected, quote(text)));
+  };
+  std::visit(
+      [&]<class T>(T Settings::*field) {
+        if constexpr (std::is_same_v<T, std::size_t>) {
+          const auto [end, error] = std::from_chars(text.begin(), text.end(), settings.*field);
+          if (error != std::errc() || end != text.end() || settings.*field < lowest || settings.*field > highest)
+            throw refusal(fmt::format("a whole number from {} to {}", lowest, highest));
+        } else if constexpr (std::is_same_v<T, bool>) {
+          settings.*field = text == "true" || text == "1";
+          if (!(settings.*field) && text != "false" && text != "0") throw refusal("true or false");
+        } else {
+          if (text.empty()) throw Error(code, fmt::format("{} must not be empty", origin));
+          settings.*field = text;
+        }
+      },
+      member);
+}
+
+std::string_view SettingInfo::type_name() const { return std::array{"N", "BOOL", "TEXT", "PATH"}.at(member.index()); }
 
 std::string SettingInfo::flag() const {
   std::string name = fmt::format("--{}", key);
@@ -80,7 +72,15 @@ std::string SettingInfo::variable() const {
 }
 
 std::string SettingInfo::value_in(const Settings& settings) const {
-  return number == nullptr ? settings.host : std::to_string(settings.*number);
+  return std::visit(
+      [&]<class T>(T Settings::*field) {
+        if constexpr (std::is_arithmetic_v<T>) {
+          return fmt::format("{}", settings.*field);
+        } else {
+          return std::string(settings.*field);
+        }
+      },
+      member);
 }
 
 std::span<const SettingInfo> setting_infos() { return kSettings; }
@@ -88,15 +88,16 @@ std::span<const SettingInfo> setting_infos() { return kSettings; }
 Settings resolve_settings(const std::map<std::string_view, std::string>& flags,
                           const std::filesystem::path& config_file) {
   Settings settings;
-  if (!config_file.empty()) read_config(config_file, settings);
+  if (!config_file.empty()) read_config_file(config_file, settings);
   for (const SettingInfo& info : kSettings) {
     const char* const variable = std::getenv(info.variable().c_str());
     if (flags.contains(info.key)) {
-      assign(settings, info, flags.at(info.key), info.flag(), ErrorCode::kInvalidOptions);
+      info.assign(settings, flags.at(info.key), info.flag(), ErrorCode::kInvalidOptions);
     } else if (variable != nullptr && *variable != '\0') {
-      assign(settings, info, variable, info.variable(), ErrorCode::kInvalidOptions);
+      info.assign(settings, variable, info.variable(), ErrorCode::kInvalidOptions);
     }
   }
+  if (const char* const token = std::getenv("WAYMARK_ADMIN_TOKEN")) settings.admin_token = token;
   return settings;
 }
 

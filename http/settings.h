@@ -6,6 +6,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
+
+#include "waymark/router.h"
 
 namespace waymark::http {
 
@@ -17,16 +21,36 @@ struct Settings {
   std::size_t max_table_size = 10'000;
   std::size_t max_nearest_size = 100;
   std::size_t max_buffered_cells = 2'000'000;
+  std::size_t max_queued = 256;
+  std::size_t max_traffic_mib = 256;
+  std::size_t vehicle_cache_mb = RouterOptions().vehicle_cache_mb;
+  std::string prepare{};
+  std::filesystem::path traffic_file{};
+  std::string traffic_profiles{};
+  std::filesystem::path traffic_store{};
+  bool save_traffic = true;
+
+  std::vector<Preset> presets{};  // From the config file alone.
+  std::string admin_token{};      // From its variable alone: flags show in the list of processes.
+
+  RouterOptions router_options() const {
+    return {static_cast<unsigned>(threads), presets, vehicle_cache_mb, traffic_store, save_traffic};
+  }
 };
 
 // A setting is a flag (`--max-table-size`), a variable (`WAYMARK_MAX_TABLE_SIZE`) and a key (`max_table_size`).
 struct SettingInfo {
   std::string_view key;
   std::string_view help;
-  std::size_t Settings::*number;  // Null for the host.
-  std::size_t lowest;
-  std::size_t highest;
+  std::variant<std::size_t Settings::*, bool Settings::*, std::string Settings::*, std::filesystem::path Settings::*>
+      member;
+  std::size_t lowest = 0;
+  std::size_t highest = 0;
 
+  // Throws `code`, and names `origin`, if the setting cannot take that value.
+  void assign(Settings& settings, std::string_view text, std::string_view origin, ErrorCode code) const;
+
+  std::string_view type_name() const;
   std::string flag() const;
   std::string variable() const;
   std::string value_in(const Settings& settings) const;

@@ -18,13 +18,14 @@ class UrlParser {
  public:
   explicit UrlParser(std::string_view target) : target_(target) {}
 
+  ServiceUrl parse_bare() && {
+    parse_head();
+    skip("/");
+    return parse_options("the profile");
+  }
+
   ServiceUrl parse() && {
-    url_.service = path_part();
-    if (const std::string_view version = path_part(); version != "v1") {
-      throw Refusal("InvalidVersion",
-                    fmt::format("Service {} not found! Its version is v1, not {}.", url_.service, quote(version)));
-    }
-    url_.profile = path_part();
+    parse_head();
     expect_slash();
     if (rest().starts_with("polyline")) {
       parse_polyline();
@@ -32,12 +33,25 @@ class UrlParser {
       parse_coordinates();
     }
     if (skip(".")) url_.format = take_until("?");
-    if (!rest().empty() && !skip("?")) throw malformed_query(position_, "expected ? after the coordinates");
+    return parse_options("the coordinates");
+  }
+
+ private:
+  void parse_head() {
+    url_.service = path_part();
+    if (const std::string_view version = path_part(); version != "v1") {
+      throw Refusal("InvalidVersion",
+                    fmt::format("Service {} not found! Its version is v1, not {}.", url_.service, quote(version)));
+    }
+    url_.profile = path_part();
+  }
+
+  ServiceUrl parse_options(std::string_view after) {
+    if (!rest().empty() && !skip("?")) throw malformed_query(position_, fmt::format("expected ? after {}", after));
     for (; !rest().empty(); skip("&")) parse_option();
     return std::move(url_);
   }
 
- private:
   std::string_view rest() const { return target_.substr(position_); }
 
   bool skip(std::string_view text) {
@@ -134,6 +148,17 @@ std::string_view service_of(std::string_view target) {
 }
 
 ServiceUrl parse_service_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse(); }
+
+ServiceUrl parse_bare_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse_bare(); }
+
+std::vector<std::string> split_names(std::string_view text) {
+  std::vector<std::string> names;
+  for (std::string_view part : split(text, ',')) {
+    part.remove_prefix(std::min(part.size(), part.find_first_not_of(' ')));
+    if (!part.empty()) names.emplace_back(part.substr(0, part.find_last_not_of(' ') + 1));
+  }
+  return names;
+}
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;

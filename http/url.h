@@ -37,6 +37,12 @@ std::string_view service_of(std::string_view target);
 // Throws Refusal.
 ServiceUrl parse_service_url(std::string_view decoded_target);
 
+// The same for a URL that ends at the profile, but for options.
+ServiceUrl parse_bare_url(std::string_view decoded_target);
+
+// The parts of `a,b` or `a, b` that are not empty.
+std::vector<std::string> split_names(std::string_view text);
+
 // Keeps empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -14,6 +14,7 @@
 #include "preprocess/network/expansion.h"
 #include "preprocess/network/restrictions.h"
 #include "preprocess/osm/osm_reader.h"
+#include "preprocess/partition/fronts.h"
 
 namespace waymark {
 namespace {
@@ -64,7 +65,9 @@ class Build {
     std::map<std::string, ProfileSettings> settings;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       build_profile(i);
-      settings[profiles_[i].name] = {profiles_[i].continue_straight, profiles_[i].definition};
+      const Profile& profile = profiles_[i];
+      settings[profile.name] = {profile.continue_straight, profile.vehicle.of, profile.top_speed_kmh,
+                                profile.definition};
     }
     // No progress is reported after the swap: an exception from it would disown a finished build.
     report_progress("store", 0);
@@ -113,22 +116,35 @@ class Build {
     ProfileInfo& info = report_.dataset.profiles.emplace_back(
         ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
     Network network;
+    std::optional<Roads> roads;  // For the profile's own vehicle.
     Components components;
+    Cell whole;
     info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
       Segments segments = build_network(position, info, progress);
       network = std::move(segments.network);
-      components = strong_components(network.graph());
-      mark_connected_arcs(network, components);
-      info.example_trip = example_trip(network, segments.shapes, components);
+      const Shapes shapes = std::move(segments.shapes);
+      roads.emplace(network, permits_for(network, segments.signs, {profiles_[position].vehicle}));
+      info.graph.bytes += store_.write(info.name, segments.signs);
+      release(segments);
       info.graph.bytes += store_.write(info.name, network);
+      info.graph.bytes += store_.write(info.name, roads->permits());
+      info.graph.bytes += store_.write(info.name, find_reach(*roads));
+      components = strong_components(roads->graph());
+      info.example_trip = example_trip(*roads, shapes, components);
+      whole = whole_network(network, shapes);
       release(network.exits);
+    });
+
+    info.cch.build_seconds = stage(info.name + " CCH", [&](const Progress& progress) {
+      info.cch.bytes = store_.write(
+          info.name, lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress)));
     });
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {
-      hierarchy = assemble_hierarchy(contract(network.graph(), workers_, progress), [&](VertexId tail, VertexId head) {
-        const Move& move = network.best_move(tail, head);
-        return OriginalEdge{network.cost(move), index(move.arc)};
+      hierarchy = assemble_hierarchy(contract(roads->graph(), workers_, progress), [&](VertexId tail, VertexId head) {
+        const Move& move = roads->best_move(tail, head);
+        return OriginalEdge{roads->cost(move), index(move.arc)};
       });
       info.ch_edges = hierarchy.edges.items.size();
       info.ch.bytes = store_.write(info.name, hierarchy);
@@ -136,7 +152,8 @@ class Build {
 
     info.landmarks.build_seconds = stage(info.name + " landmarks", [&](const Progress& progress) {
       const OneToAll one_to_all(std::move(hierarchy));
-      const Graph graph = network.graph();
+      const Graph graph = roads->graph();
+      roads.reset();
       release(network);
       info.landmarks.bytes = store_.write(
           info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));
@@ -145,12 +162,14 @@ class Build {
 
   Segments build_network(std::size_t position, ProfileInfo& info, const Progress& progress) {
     const MapRules rules = std::move(map_.rules[position]);
-    Segments segments = cut_into_segments(map_, rules, workers_);
+    Segments segments = cut_into_segments(map_, rules, profiles_[position].minimises_distance, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
     if (position + 1 == profiles_.size()) release(map_);
     info.graph.bytes = store_.write(info.name, segments.osm_ids);
     info.graph.bytes += store_.write(info.name, segments.shapes);
+    info.graph.bytes += store_.write(info.name, segments.osm_index);
     release(segments.osm_ids);
+    release(segments.osm_index);
     progress(0.5);
 
     const ResolvedRestrictions restrictions = resolve_restrictions(rules.restrictions, segments);

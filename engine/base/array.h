@@ -124,6 +124,11 @@ Lists<Id, T> group_into_lists(std::size_t count, const Producer& produce) {
   return lists;
 }
 
+template <class... Vectors>
+std::size_t bytes_of(const Vectors&... vectors) {
+  return ((vectors.capacity() * sizeof(typename Vectors::value_type)) + ...);
+}
+
 // Frees a container's memory, which assigning `{}` to a vector does not.
 template <class Container>
 void release(Container& container) {

@@ -18,7 +18,7 @@ inline constexpr double kTicksPerMetre = 10;
 // Routes minimise weight. Duration and then distance break ties, so that routes and tables pick the same path.
 struct Cost {
   Weight weight;
-  std::int32_t duration;  // Centiseconds; never more than the weight.
+  std::int32_t duration;  // Centiseconds; never more than the weight, where that is time.
   std::int32_t distance;  // Decimetres.
 
   friend auto operator<=>(const Cost&, const Cost&) = default;
@@ -31,6 +31,9 @@ struct Cost {
 };
 
 inline constexpr Cost kUnreachable = {kInfinity, 0, 0};
+
+// Brings a sum that may hold kUnreachable back into range.
+constexpr Cost capped(Cost cost) { return cost.weight < kInfinity ? cost : kUnreachable; }
 
 constexpr Weight weight_of(Weight weight) { return weight; }
 constexpr Weight weight_of(Cost cost) { return cost.weight; }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "waymark/point.h"
+#include "waymark/coordinate.h"
 
 namespace waymark {
 
@@ -28,6 +28,9 @@ struct SpacePoint {
   double y;
   double z;
 };
+
+// False for NaN.
+inline bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::abs(place.lat) <= 90; }
 
 // Brings a longitude, or a difference of two, into [-180, 180].
 constexpr double wrap_degrees(double degrees) {

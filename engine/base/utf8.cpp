@@ -46,4 +46,9 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  return '"' + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...\"" : "\"");
+}
+
 }  // namespace waymark

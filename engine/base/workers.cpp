@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 
 namespace waymark {
 
@@ -27,10 +28,19 @@ void Workers::for_blocks(std::size_t count, std::size_t block_size,
     for (std::size_t block = 0; block < blocks; ++block) run(block);
     return;
   }
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how the packaged TBB synchronizes, and would take every block for a race.
+  auto odd_blocks = std::async(std::launch::async, [&] {
+    for (std::size_t block = 1; block < blocks; block += 2) run(block);
+  });
+  for (std::size_t block = 0; block < blocks; block += 2) run(block);
+  odd_blocks.get();
+#else
   arena_->execute([&] {
     // Isolated, so that a small request never waits behind another caller's blocks.
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, blocks, run, tbb::simple_partitioner()); });
   });
+#endif
 }
 
 void Workers::both(const std::function<void()>& first, const std::function<void()>& second) const {

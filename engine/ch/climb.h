@@ -8,12 +8,6 @@
 
 namespace waymark {
 
-// A vertex that a climb has settled.
-struct Hub {
-  Rank rank;
-  Cost cost;
-};
-
 // One half of a hierarchy query: the search from some seeds upwards, as far as the top.
 class Climb {
  public:

@@ -7,6 +7,7 @@
 
 #include "engine/base/array.h"
 #include "engine/base/cost.h"
+#include "engine/graph/direction.h"
 #include "engine/graph/graph.h"
 
 namespace waymark {
@@ -14,14 +15,14 @@ namespace waymark {
 // A vertex's place in the hierarchy. Every edge is kept at its less important end and names a smaller rank.
 enum class Rank : std::uint32_t {};
 
-enum class Direction : std::uint32_t { kForward, kBackward };
-
-constexpr Direction opposite(Direction direction) {
-  return direction == Direction::kForward ? Direction::kBackward : Direction::kForward;
-}
-
 struct ChEdge {
   Rank head;  // The more important end, whichever way the edge is travelled.
+  Cost cost;
+};
+
+// A vertex that an upward search has settled.
+struct Hub {
+  Rank rank;
   Cost cost;
 };
 

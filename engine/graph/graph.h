@@ -19,7 +19,7 @@ using Graph = Lists<VertexId, Edge>;
 
 Graph reversed(const Graph& graph);
 
-// Numbers the strongly connected components from 0.
+// Numbers the strongly connected components from 0. An edge between two of them leads to the smaller number.
 struct Components {
   IdArray<VertexId, std::uint32_t> of_vertex;
   Array<std::uint32_t> sizes;

@@ -8,6 +8,7 @@
 #include "engine/base/cost.h"
 #include "engine/base/geo.h"
 #include "engine/graph/graph.h"
+#include "engine/graph/road_class.h"
 
 namespace waymark {
 
@@ -23,71 +24,75 @@ constexpr ArcId backward_arc(SegmentId segment) { return opposite(forward_arc(se
 constexpr bool is_forward(ArcId arc) { return index(arc) % 2 == 0; }
 constexpr SegmentId segment_of(ArcId arc) { return id_at<SegmentId>(index(arc) / 2); }
 
-// What entering a private or destination-only road adds to a route's weight.
-inline constexpr std::uint16_t kEntryPenaltySeconds = 3600;
+// Leaves room for a turn, and keeps an arc from passing for a closed one.
+inline constexpr Weight kHeaviestArc = kInfinity / 2;
 
 struct Arc {
-  enum Flag : std::uint32_t {
+  enum Flag : std::uint16_t {
     kDestination = 1U << 0U,  // Only for trips that start or end there.
     kPrivate = 1U << 1U,      // The same, but kept apart: a trip to one kind has no right to cut through the other.
     kFerry = 1U << 2U,
-    kConnected = 1U << 3U,  // Part of a strongly connected piece that is no scrap.
+    kToll = 1U << 3U,
+    kMotorway = 1U << 4U,
+    kTunnel = 1U << 5U,
+    kUnpaved = 1U << 6U,
+    kExcludable = kFerry | kToll | kMotorway | kTunnel | kUnpaved,
   };
 
-  Cost cost;  // Without turns. The weight is infinite if the arc is closed; the distance is always its length.
+  Cost cost;  // Without turns. The weight is infinite if no vehicle may use the arc; the distance is always its length.
   JunctionId to;
   VertexId head;  // Where a trip that starts on this arc gets to.
-  std::uint32_t flags;
+  std::uint16_t flags;
+  RoadClass road_class;
+  bool is_link;
 
   bool is_open() const { return cost.weight < kInfinity; }
 
   // 0 for a public road, and the more the stricter.
-  std::uint32_t restriction() const { return flags & (kDestination | kPrivate); }
+  unsigned zone() const { return flags & (kDestination | kPrivate); }
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };
 
-struct TurnCost {
-  std::uint16_t duration;   // Centiseconds.
-  std::uint16_t penalty_s;  // Counts as weight only.
-
-  Cost cost() const { return {duration + penalty_s * static_cast<Weight>(kTicksPerSecond), duration, 0}; }
-  friend bool operator==(const TurnCost&, const TurnCost&) = default;
-};
-
 // Turn, then travel one arc.
 struct Move {
+  enum Flag : std::uint16_t {
+    kIntrudes = 1U << 0U,     // Passes a private or destination-only gate.
+    kOnlyIfStuck = 1U << 1U,  // A U-turn for vehicles that have no public road to go on by.
+  };
+
   VertexId head;
   ArcId arc;
-  TurnCost turn;
+  std::uint16_t turn_duration;  // Centiseconds.
+  std::uint16_t flags;
 
+  bool has(Flag flag) const { return (flags & flag) != 0; }
   friend bool operator==(const Move&, const Move&) = default;
 };
 
 // The roads of one profile, expanded so that searches need not know about turns. A vertex is a way of arriving at a
-// junction, with as much of the way there as restrictions care about. Only legal moves exist.
+// junction, with as much of the way there as restrictions care about. It has the moves of every vehicle; Roads
+// tells which are open to one.
 struct Network {
   IdArray<ArcId, Arc> arcs;
   Lists<JunctionId, ArcId> exits;  // Every arc that leaves a junction, open or not.
   Array<VertexId> first_vertex;    // By junction, and one more.
   Lists<VertexId, Move> moves;
+  std::uint32_t weighs_distance = 0;  // If so, weights are decimetres and not centiseconds.
 
   JunctionId from(ArcId arc) const { return arcs[opposite(arc)].to; }
   std::int32_t length(ArcId arc) const { return arcs[arc].cost.distance; }
-  Cost cost(const Move& move) const { return move.turn.cost() + arcs[move.arc].cost; }
+  std::size_t position(const Move& move) const { return static_cast<std::size_t>(&move - moves.items.data()); }
+
+  // In seconds, or metres.
+  double reported(Weight weight) const { return weighs_distance != 0 ? to_metres(weight) : to_seconds(weight); }
 
   IdRange<VertexId> vertices_at(JunctionId junction) const {
     return {first_vertex[index(junction)], first_vertex[index(junction) + 1]};
   }
 
-  // The cost of an open arc's first `offset` decimetres. Differences of it add up exactly to the whole.
+  // The usual cost of an open arc's first `offset` decimetres. Differences of it add up exactly to the whole.
   Cost cost_up_to(ArcId arc, std::int32_t offset) const;
-
-  // The cheapest move from `tail` to `head`, which must exist.
-  const Move& best_move(VertexId tail, VertexId head) const;
-
-  // One edge for each move.
-  Graph graph() const;
 };
 
 // What the roads of a Network look like and are called. Searches never read it.
@@ -101,16 +106,48 @@ struct Shapes {
     return {offsets.data() + points.first[index(segment)], points[segment].size()};
   }
 
+  Location start_of(ArcId arc) const {
+    return is_forward(arc) ? points[segment_of(arc)].front() : points[segment_of(arc)].back();
+  }
+
   std::string_view name(SegmentId segment) const {
     const auto text = names[name_ids[segment]];
     return {text.data(), text.size()};
   }
 };
 
+// An arc's points in the order travelled.
+class ArcPoints {
+ public:
+  ArcPoints(const Shapes& shapes, ArcId arc)
+      : offsets_(shapes.offsets_of(segment_of(arc))),
+        first_(shapes.points.first[index(segment_of(arc))]),
+        forward_(is_forward(arc)) {}
+
+  std::size_t size() const { return offsets_.size(); }
+
+  // The `i`-th point's position in the arrays that go by point.
+  std::size_t point(std::size_t i) const { return first_ + (forward_ ? i : size() - 1 - i); }
+  std::int32_t offset(std::size_t i) const {
+    return forward_ ? offsets_[i] : offsets_.back() - offsets_[size() - 1 - i];
+  }
+
+ private:
+  std::span<const std::int32_t> offsets_;
+  std::size_t first_;
+  bool forward_;
+};
+
 // Ties a Network back to the map that it came from.
 struct OsmIds {
   Array<std::int64_t> nodes;  // By point.
   IdArray<SegmentId, std::int64_t> ways;
+};
+
+// The other way round: orders in which OsmIds rise.
+struct OsmIndex {
+  Array<std::uint32_t> points;
+  Array<SegmentId> segments;
 };
 
 }  // namespace waymark

@@ -4,9 +4,7 @@ namespace waymark {
 
 StraightLine::StraightLine(const Network& network, const Shapes& shapes, const Graph& graph) : places_(graph.size()) {
   for (const JunctionId junction : network.exits.ids()) {
-    const ArcId exit = network.exits[junction].front();
-    const auto points = shapes.points[segment_of(exit)];
-    const SpacePoint place = to_space((is_forward(exit) ? points.front() : points.back()).degrees());
+    const SpacePoint place = to_space(shapes.start_of(network.exits[junction].front()).degrees());
     for (const VertexId vertex : network.vertices_at(junction)) places_[vertex] = place;
   }
   for (const VertexId tail : graph.ids()) {

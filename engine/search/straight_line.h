@@ -25,6 +25,8 @@ class StraightLine {
     return [estimate, excess](VertexId vertex) { return std::max(0, estimate(vertex) - excess); };
   }
 
+  std::size_t bytes() const { return bytes_of(places_); }
+
  private:
   IdArray<VertexId, SpacePoint> places_;
   double weight_per_metre_ = kInfinity;

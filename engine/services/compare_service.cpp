@@ -4,7 +4,7 @@
 #include <random>
 
 #include "engine/base/stopwatch.h"
-#include "engine/services/pathfinder.h"
+#include "engine/runtime/pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -32,8 +32,8 @@ struct Run {
   }
 };
 
-Run run(const ProfileData& profile, Algorithm algorithm, std::span<const Trip> trips, bool with_path) {
-  Pathfinder pathfinder(profile, algorithm);
+Run run(const View& view, Algorithm algorithm, std::span<const Trip> trips, bool with_path) {
+  Pathfinder pathfinder(view, algorithm);
   const auto answer = [&](const Trip& trip) {
     const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
     return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
@@ -96,32 +96,33 @@ std::vector<std::vector<Trip>> trips_by_rank(const Graph& graph, VertexSampler& 
 
 }  // namespace
 
-Comparison compare_algorithms(const ProfileData& profile, const CompareRequest& request) {
+Comparison compare_algorithms(const View& view, const CompareRequest& request) {
+  const ProfileData& profile = view.profile();
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
   const std::vector<Algorithm> algorithms =
       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
-  VertexSampler sampler(profile.graph(), request.seed);
+  VertexSampler sampler(view.graph(), request.seed);
   std::vector<Trip> trips(request.queries);
   for (Trip& trip : trips) trip = {sampler.next(), sampler.next()};
-  const auto ranked_trips = trips_by_rank(profile.graph(), sampler, request.rank_sources);
+  const auto ranked_trips = trips_by_rank(view.graph(), sampler, request.rank_sources);
 
   const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;
   const std::size_t checked = with_dijkstra ? trips.size() : std::min(trips.size(), kQueriesCheckedWithoutDijkstra);
-  const Run reference = run(profile, Algorithm::kDijkstra, std::span(trips).first(checked), false);
+  const Run reference = run(view, Algorithm::kDijkstra, std::span(trips).first(checked), false);
 
   Comparison comparison = {.profile = profile.info().name, .queries = trips.size()};
   for (const Algorithm algorithm : algorithms) {
-    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(profile, algorithm, trips, false);
-    const Run paths = run(profile, algorithm, trips, true);
+    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(view, algorithm, trips, false);
+    const Run paths = run(view, algorithm, trips, true);
     AlgorithmFigures figures = {algorithm, weights.mean_us(), weights.percentile_us(99), paths.mean_us(),
                                 weights.mean_settled};
     for (std::size_t i = 0; i < checked; ++i) {
       if (weights.weights[i] != reference.weights[i] || paths.weights[i] != reference.weights[i]) ++figures.mismatches;
     }
-    if (algorithm == Algorithm::kCh) figures.index = profile.info().ch;
+    if (algorithm == Algorithm::kCh) figures.index = view.metric() != nullptr ? profile.info().cch : profile.info().ch;
     if (algorithm == Algorithm::kAlt) figures.index = profile.info().landmarks;
     for (std::size_t level = 0; level < ranked_trips.size(); ++level) {
-      const Run ranked = run(profile, algorithm, ranked_trips[level], false);
+      const Run ranked = run(view, algorithm, ranked_trips[level], false);
       figures.ranks.push_back({kLowestRank << level, ranked.percentile_us(50), ranked.mean_settled});
     }
     comparison.algorithms.push_back(std::move(figures));

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/services/profile_data.h"
+#include "engine/runtime/view.h"
 #include "waymark/compare.h"
 
 namespace waymark {
 
-Comparison compare_algorithms(const ProfileData& profile, const CompareRequest& request);
+Comparison compare_algorithms(const View& view, const CompareRequest& request);
 
 }  // namespace waymark

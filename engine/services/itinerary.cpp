@@ -33,8 +33,8 @@ bool offers(const std::vector<Option>& options, ArcId arc, VertexId head) {
 
 class Planner {
  public:
-  Planner(const Network& network, Pathfinder& pathfinder, std::span<const Snap> stops, const ItineraryOptions& options)
-      : network_(network), pathfinder_(pathfinder), stops_(stops), options_(options) {}
+  Planner(const Roads& roads, Pathfinder& pathfinder, std::span<const Snap> stops, const ItineraryOptions& options)
+      : roads_(roads), network_(roads.network()), pathfinder_(pathfinder), stops_(stops), options_(options) {}
 
   std::optional<std::vector<LegPath>> run() && {
     start_at(stops_.front());
@@ -59,7 +59,7 @@ class Planner {
  private:
   void start_at(const Snap& stop) {
     onward_.clear();
-    for (const Departure& departure : departures(network_, stop)) onward_.push_back({departure, 0, kNoLeg});
+    for (const Departure& departure : departures(roads_, stop)) onward_.push_back({departure, 0, kNoLeg});
   }
 
   // Finds legs to `stop`, lightest first, until none is left that would open another way to leave it.
@@ -76,8 +76,7 @@ class Planner {
 
   void add_options(const Candidate& leg, Weight handicap) {
     const auto add = [&](std::vector<Option>& options, Position from, VertexId head) {
-      if (!offers(options, from.arc, head))
-        options.push_back({depart(network_, from, head), handicap, legs_.size() - 1});
+      if (!offers(options, from.arc, head)) options.push_back({depart(roads_, from, head), handicap, legs_.size() - 1});
     };
     const Position end = leg.end();
     add(onward_, end, leg.head);
@@ -87,9 +86,7 @@ class Planner {
     }
   }
 
-  bool may_leave_by(ArcId arc, std::size_t stop) const {
-    return network_.arcs[arc].is_open() && stops_[stop].admits(arc);
-  }
+  bool may_leave_by(ArcId arc, std::size_t stop) const { return roads_.admits(arc) && stops_[stop].admits(arc); }
 
   bool is_useful(ArcId last_arc, VertexId head, std::size_t stop) const {
     const ArcId back = opposite(last_arc);
@@ -101,9 +98,9 @@ class Planner {
   std::optional<Candidate> lightest_useful_leg(const std::vector<Option>& from, std::size_t stop) {
     std::optional<Candidate> best = search_leg(from, stop);
     const auto order = [](Weight weight, Cost cost) { return Cost{weight, cost.duration, cost.distance}; };
-    for (const Position end : end_positions(network_, stops_[stop])) {
+    for (const Position end : end_positions(roads_, stops_[stop])) {
       for (const auto& [departure, handicap, last_leg] : from) {
-        const std::optional<Cost> cost = direct_cost(network_, departure, end);
+        const std::optional<Cost> cost = direct_cost(roads_, departure, end);
         if (!cost || !is_useful(end.arc, departure.seed.vertex, stop)) continue;
         if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
         best = {{*cost, {end.arc}, departure.from.offset, end.offset},
@@ -117,14 +114,13 @@ class Planner {
   }
 
   std::optional<Candidate> search_leg(const std::vector<Option>& from, std::size_t stop) {
-    std::vector<Arrival> to = arrivals(network_, stops_[stop]);
+    std::vector<Arrival> to = arrivals(roads_, stops_[stop]);
     std::erase_if(to, [&](const Arrival& arrival) { return !is_useful(arrival.at.arc, arrival.head, stop); });
     const std::vector<Seed> targets = seeds_of(to);
     std::vector<Seed> sources;
     sources.reserve(from.size());
     for (const auto& [departure, handicap, last_leg] : from) {
-      const Cost cost = departure.seed.cost + Cost{handicap, 0, 0};
-      sources.push_back({departure.seed.vertex, std::min(cost, kUnreachable)});
+      sources.push_back({departure.seed.vertex, capped(departure.seed.cost + Cost{handicap, 0, 0})});
     }
     if (pathfinder_.search(sources, targets) == kInfinity) return std::nullopt;
 
@@ -141,6 +137,7 @@ class Planner {
                      stop};
   }
 
+  const Roads& roads_;
   const Network& network_;
   Pathfinder& pathfinder_;
   std::span<const Snap> stops_;
@@ -153,9 +150,9 @@ class Planner {
 
 }  // namespace
 
-std::optional<std::vector<LegPath>> plan_itinerary(const Network& network, Pathfinder& pathfinder,
+std::optional<std::vector<LegPath>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
                                                    std::span<const Snap> stops, const ItineraryOptions& options) {
-  return Planner(network, pathfinder, stops, options).run();
+  return Planner(roads, pathfinder, stops, options).run();
 }
 
 }  // namespace waymark

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/services/pathfinder.h"
+#include "engine/runtime/pathfinder.h"
 #include "engine/snap/trip_ends.h"
 
 namespace waymark {
@@ -24,7 +24,7 @@ struct ItineraryOptions {
 
 // The lightest way through all stops in order, as one leg for each pair; none if there is no way.
 // The legs are chosen together: how a stop is reached decides how it may be left.
-std::optional<std::vector<LegPath>> plan_itinerary(const Network& network, Pathfinder& pathfinder,
+std::optional<std::vector<LegPath>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
                                                    std::span<const Snap> stops, const ItineraryOptions& options);
 
 }  // namespace waymark

@@ -11,6 +11,8 @@ namespace waymark {
 void append_inner_points(const Shapes& shapes, const LegPath& leg, std::vector<Coordinate>& line);
 
 // One piece for each line of the leg's geometry. A leg that stays at `start` has a single, empty one.
-std::vector<Piece> leg_pieces(const ProfileData& profile, const LegPath& leg, const Snap& start);
+std::vector<Piece> leg_pieces(const View& view, const LegPath& leg, const Snap& start);
+
+Breakdown break_down(const Network& network, std::span<const LegPath> legs);
 
 }  // namespace waymark

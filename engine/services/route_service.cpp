@@ -25,15 +25,16 @@ std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPat
 
 }  // namespace
 
-std::optional<Route> find_route(const ProfileData& profile, const RouteRequest& request, const Workers& workers) {
+std::optional<Route> find_route(const View& view, const RouteRequest& request, const Workers& workers) {
+  const ProfileData& profile = view.profile();
   if (request.points.size() < 2)
     throw Error(ErrorCode::kInvalidOptions, "Number of coordinates needs to be at least two.");
-  const std::vector<Snap> stops = snap_all(profile, request.points, request.snapping, workers);
-  Pathfinder pathfinder(profile, request.algorithm.value_or(Algorithm::kCh));
+  const std::vector<Snap> stops = snap_all(view, request.points, request.snapping, workers);
+  Pathfinder pathfinder(view, request.algorithm.value_or(Algorithm::kCh));
   const auto legs =
-      plan_itinerary(profile.network(), pathfinder, stops,
+      plan_itinerary(view.roads(), pathfinder, stops,
                      {.continue_straight = request.continue_straight.value_or(profile.settings().continue_straight),
-                      .with_arcs = request.annotations || request.overview != Overview::kNone});
+                      .with_arcs = request.annotations || request.breakdown || request.overview != Overview::kNone});
   if (!legs) return std::nullopt;
 
   Route route;
@@ -41,13 +42,15 @@ std::optional<Route> find_route(const ProfileData& profile, const RouteRequest& 
   for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
   for (std::size_t i = 0; i < legs->size(); ++i) {
     const Cost cost = (*legs)[i].cost;
-    Leg leg = {to_seconds(cost.duration), to_metres(cost.distance), to_seconds(cost.weight), {}};
-    if (request.annotations) leg.pieces = leg_pieces(profile, (*legs)[i], stops[i]);
+    Leg leg = {to_seconds(cost.duration), to_metres(cost.distance), profile.network().reported(cost.weight), {}};
+    if (request.annotations) leg.pieces = leg_pieces(view, (*legs)[i], stops[i]);
     route.duration_s += leg.duration_s;
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;
     route.legs.push_back(std::move(leg));
   }
+  route.weight_is_distance = profile.network().weighs_distance != 0;
+  if (request.breakdown) route.breakdown = break_down(profile.network(), *legs);
   if (request.overview != Overview::kNone)
     route.geometry = overview_of(profile.shapes(), *legs, stops, request.overview);
   return route;

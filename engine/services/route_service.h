@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "engine/services/profile_data.h"
+#include "engine/runtime/view.h"
 #include "waymark/route.h"
 
 namespace waymark {
 
-std::optional<Route> find_route(const ProfileData& profile, const RouteRequest& request, const Workers& workers);
+std::optional<Route> find_route(const View& view, const RouteRequest& request, const Workers& workers);
 
 }  // namespace waymark

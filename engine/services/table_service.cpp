@@ -59,8 +59,8 @@ void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, co
 
 }  // namespace
 
-PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& request, const Workers& workers)
-    : profile_(profile),
+PreparedTable::PreparedTable(const View& view, const TableRequest& request, const Workers& workers)
+    : view_(view),
       workers_(workers),
       fallback_speed_mps_(request.fallback_speed_mps),
       scale_factor_(request.scale_factor) {
@@ -69,7 +69,8 @@ PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& req
   check_positive(scale_factor_, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  const std::vector<Snap> snaps = snap_all(profile, request.points, request.snapping, workers);
+  const ProfileData& profile = view.profile();
+  const std::vector<Snap> snaps = snap_all(view, request.points, request.snapping, workers);
 
   const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops,
                           std::vector<Waypoint>& waypoints) {
@@ -87,10 +88,10 @@ PreparedTable::PreparedTable(const ProfileData& profile, const TableRequest& req
     for (const SegmentId segment : segments_at(profile.network(), destination.snap)) {
       columns_by_segment_.emplace_back(segment, targets.size());
     }
-    targets.push_back(seeds_of(arrivals(profile.network(), destination.snap)));
+    targets.push_back(seeds_of(arrivals(view.roads(), destination.snap)));
   }
   std::ranges::sort(columns_by_segment_);
-  search_ = std::make_unique<ChTable>(profile.hierarchy(), targets, workers, stats_);
+  search_ = view.search_towards(targets, workers, stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
@@ -142,11 +143,13 @@ SearchStats PreparedTable::stats() const {
 std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {
   const auto stops = std::span(sources_).subspan(batch.first_row, batch.rows);
   std::vector<std::vector<Seed>> seeds;
-  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(profile_.network(), source.snap)));
+  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(view_.roads(), source.snap)));
 
-  const auto workspace = profile_.table_workspace();
+  const auto room = view_.profile().scratch().table_columns.borrow();
+  room->resize(destinations_.size());
+  const std::span<Lanes> columns = *room;
   SearchStats stats;
-  const std::span<Lanes> columns = search_->compute(seeds, batch.distances != nullptr, *workspace, stats);
+  search_->compute(seeds, batch.distances != nullptr, columns, stats);
   for (std::size_t lane = 0; lane < batch.rows; ++lane) add_direct_trips(stops[lane].snap, lane, columns);
 
   if (batch.durations != nullptr) {
@@ -166,15 +169,16 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
 
 // The search knows only trips that pass a vertex.
 void PreparedTable::add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const {
-  const Network& network = profile_.network();
-  const std::vector<Departure> starts = departures(network, source);
+  const Roads& roads = view_.roads();
+  const Network& network = roads.network();
+  const std::vector<Departure> starts = departures(roads, source);
   for (const SegmentId segment : segments_at(network, source)) {
     auto entry = std::ranges::lower_bound(columns_by_segment_, std::pair(segment, std::size_t{0}));
     for (; entry != columns_by_segment_.end() && entry->first == segment; ++entry) {
       const Snap& destination = destinations_[entry->second].snap;
       Cost best = share_junction(network, source, destination) ? Cost{} : columns[entry->second].get(lane);
-      for (const Position end : end_positions(network, destination)) {
-        for (const Departure& start : starts) best = std::min(best, direct_cost(network, start, end).value_or(best));
+      for (const Position end : end_positions(roads, destination)) {
+        for (const Departure& start : starts) best = std::min(best, direct_cost(roads, start, end).value_or(best));
       }
       columns[entry->second].set(lane, best);
     }

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/services/profile_data.h"
+#include "engine/runtime/view.h"
 #include "waymark/table.h"
 
 namespace waymark {
@@ -12,7 +12,7 @@ namespace waymark {
 // A table request with its points snapped and its destinations searched. Safe to use from many threads.
 class PreparedTable {
  public:
-  PreparedTable(const ProfileData& profile, const TableRequest& request, const Workers& workers);
+  PreparedTable(const View& view, const TableRequest& request, const Workers& workers);
 
   const std::vector<Waypoint>& sources() const { return source_waypoints_; }
   const std::vector<Waypoint>& destinations() const { return destination_waypoints_; }
@@ -44,7 +44,7 @@ class PreparedTable {
   void add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const;
   std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const;
 
-  const ProfileData& profile_;
+  const View& view_;
   const Workers& workers_;
   std::optional<double> fallback_speed_mps_;
   double scale_factor_;
@@ -53,7 +53,7 @@ class PreparedTable {
   std::vector<Waypoint> source_waypoints_;
   std::vector<Waypoint> destination_waypoints_;
   std::vector<std::pair<SegmentId, std::size_t>> columns_by_segment_;  // Sorted.
-  std::unique_ptr<ChTable> search_;
+  std::unique_ptr<TableSearch> search_;
   mutable std::mutex stats_mutex_;
   mutable SearchStats stats_;
 };

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "engine/services/pathfinder.h"
+#include "engine/runtime/pathfinder.h"
 #include "engine/store/structure.h"
 
 namespace waymark {
@@ -13,21 +13,22 @@ constexpr std::size_t kTargetsPerSource = 50;
 constexpr std::size_t kSlowTargetsPerSource = 2;  // For the algorithms that search much of the graph.
 
 // Whether the path's arcs are a chain of moves from `from` to `to` that costs what the path says.
-bool replays(const Network& network, const Path& path, VertexId from, VertexId to) {
+bool replays(const Roads& roads, const Path& path, VertexId from, VertexId to) {
   Cost cost{};
   for (const ArcId arc : path.arcs) {
-    const auto moves = network.moves[from];
+    const auto moves = roads.network().moves[from];
     const auto move = std::ranges::find(moves, arc, &Move::arc);
     if (move == moves.end()) return false;
-    cost = cost + network.cost(*move);
+    cost = capped(cost + roads.cost(*move));
     from = move->head;
   }
   return from == to && cost == path.cost;
 }
 
 // Returns how many routes it checked.
-std::uint64_t sample_routes(const StoreReader& store, const ProfileData& profile) {
-  const Graph& graph = profile.graph();
+std::uint64_t sample_routes(const StoreReader& store, const View& view) {
+  const ProfileData& profile = view.profile();
+  const Graph& graph = view.graph();
   std::mt19937_64 random(graph.size());
   const auto random_seed = [&] { return Seed{id_at<VertexId>(random() % graph.size()), {}}; };
   GraphSearch dijkstra(graph.size());
@@ -41,15 +42,15 @@ std::uint64_t sample_routes(const StoreReader& store, const ProfileData& profile
       dijkstra.relax(vertex, graph[vertex]);
     }
     for (const Algorithm algorithm : available_algorithms(profile.info())) {
-      if (algorithm == Algorithm::kDijkstra) continue;
-      Pathfinder pathfinder(profile, algorithm);
+      if (algorithm == Algorithm::kDijkstra || (algorithm != Algorithm::kCh && view.metric() != nullptr)) continue;
+      Pathfinder pathfinder(view, algorithm);
       for (std::size_t k = 0; k < (algorithm == Algorithm::kCh ? kTargetsPerSource : kSlowTargetsPerSource);
            ++k, ++routes) {
         const Seed target = random_seed();
         const Weight expected = dijkstra.find(target.vertex) != nullptr ? dijkstra.cost(target.vertex) : kInfinity;
         const Weight weight = pathfinder.search({&source, 1}, {&target, 1});
         if (weight == expected &&
-            (weight == kInfinity || replays(profile.network(), pathfinder.path(true), source.vertex, target.vertex)))
+            (weight == kInfinity || replays(view.roads(), pathfinder.path(true), source.vertex, target.vertex)))
           continue;
         store.report_damage(fmt::format("{} disagrees with Dijkstra from vertex {} to {} of profile {}",
                                         to_string(algorithm), index(source.vertex), index(target.vertex),
@@ -70,7 +71,9 @@ Verification verify(const std::filesystem::path& dataset) {
   for (const auto& [name, record] : store.manifest().arrays) verification.bytes += record.bytes;
   for (const ProfileInfo& info : store.manifest().info.profiles) {
     check_structure(store, info.name);
-    verification.routes += sample_routes(store, ProfileData(store, info, workers));
+    const ProfileData profile(store, info, workers);
+    const View stored(profile);
+    verification.routes += sample_routes(store, stored) + sample_routes(store, View(stored, stored.roads()));
   }
   return verification;
 }

@@ -32,7 +32,7 @@ std::string junction_name(const ProfileData& profile, JunctionId junction) {
 }  // namespace
 
 void check_point(const Point& point, std::size_t position) {
-  if (!within(point.location.lon, -180, 180) || !within(point.location.lat, -90, 90)) {
+  if (!is_on_earth(point.location)) {
     throw Error(
         ErrorCode::kInvalidValue,
         fmt::format("Invalid coordinate value. Coordinate {} is {},{}, but longitude comes first and lies within "
@@ -48,13 +48,12 @@ void check_point(const Point& point, std::size_t position) {
   }
 }
 
-std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping,
-                           const Workers& workers) {
+std::vector<Snap> snap_all(const View& view, std::span<const Point> points, Snapping snapping, const Workers& workers) {
   for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
   std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
   workers.for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const std::vector<Snap> found = profile.snapper().nearest(points[i], snapping, 1);
+      const std::vector<Snap> found = view.nearest(points[i], snapping, 1);
       if (found.empty()) return;
       snaps[i] = found.front();
     }
@@ -70,13 +69,14 @@ Waypoint to_waypoint(const ProfileData& profile, const Snap& snap) {
           on_junction ? junction_name(profile, snap.junction) : std::string(profile.shapes().name(snap.segment))};
 }
 
-std::vector<NearestRoad> find_nearest(const ProfileData& profile, const NearestRequest& request) {
+std::vector<NearestRoad> find_nearest(const View& view, const NearestRequest& request) {
+  const ProfileData& profile = view.profile();
   check_point(request.point, 0);
   if (request.count == 0) throw Error(ErrorCode::kInvalidOptions, "The number of results must be at least 1.");
   const std::size_t count = std::min(request.count, profile.shapes().points.size());
   const Array<std::int64_t>& nodes = profile.osm_ids().nodes;
   std::vector<NearestRoad> roads;
-  for (const Snap& snap : profile.snapper().nearest(request.point, request.snapping, count)) {
+  for (const Snap& snap : view.nearest(request.point, request.snapping, count)) {
     const std::size_t point = profile.shapes().points.first[index(snap.segment)] + snap.piece;
     roads.push_back({to_waypoint(profile, snap), {nodes[point], nodes[point + 1]}});
   }

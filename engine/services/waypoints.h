@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/services/profile_data.h"
+#include "engine/runtime/view.h"
 
 namespace waymark {
 
@@ -11,11 +11,10 @@ namespace waymark {
 void check_point(const Point& point, std::size_t position);
 
 // Snaps every point, on `workers` if there are many. Throws kNoSegment for the first that finds no road.
-std::vector<Snap> snap_all(const ProfileData& profile, std::span<const Point> points, Snapping snapping,
-                           const Workers& workers);
+std::vector<Snap> snap_all(const View& view, std::span<const Point> points, Snapping snapping, const Workers& workers);
 
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 
-std::vector<NearestRoad> find_nearest(const ProfileData& profile, const NearestRequest& request);
+std::vector<NearestRoad> find_nearest(const View& view, const NearestRequest& request);
 
 }  // namespace waymark

@@ -18,6 +18,10 @@ namespace bg = boost::geometry;
 using Corner = bg::model::point<float, 3, bg::cs::cartesian>;
 using Entry = std::pair<bg::model::box<Corner>, std::uint32_t>;
 
+Entry::first_type to_model(const BoxTree::Box& box) {
+  return {{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}};
+}
+
 }  // namespace
 
 struct BoxTree::Tree : bg::index::rtree<Entry, bg::index::linear<16>> {
@@ -27,10 +31,7 @@ struct BoxTree::Tree : bg::index::rtree<Entry, bg::index::linear<16>> {
 BoxTree::BoxTree(std::span<const Box> boxes) {
   Array<Entry> entries;
   entries.reserve(boxes.size());
-  for (const auto& [low, high] : boxes) {
-    entries.push_back(
-        {{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, static_cast<std::uint32_t>(entries.size())});
-  }
+  for (const Box& box : boxes) entries.emplace_back(to_model(box), static_cast<std::uint32_t>(entries.size()));
   tree_ = std::make_unique<Tree>(entries.begin(), entries.end());
 }
 
@@ -44,6 +45,13 @@ void BoxTree::nearest(const SpacePoint& place, std::size_t count, std::vector<Hi
                  hits.push_back({bg::distance(point, entry.first), entry.second});
                }));
   std::ranges::sort(hits, {}, &Hit::distance_m);
+}
+
+std::vector<std::uint32_t> BoxTree::overlapping(const Box& box) const {
+  std::vector<std::uint32_t> found;
+  tree_->query(bg::index::intersects(to_model(box)),
+               boost::make_function_output_iterator([&](const Entry& entry) { found.push_back(entry.second); }));
+  return found;
 }
 
 }  // namespace waymark

@@ -31,6 +31,8 @@ class BoxTree {
   // Replaces `hits` with the `count` boxes nearest to `place`, or all there are, nearest first.
   void nearest(const SpacePoint& place, std::size_t count, std::vector<Hit>& hits) const;
 
+  std::vector<std::uint32_t> overlapping(const Box& box) const;
+
  private:
   struct Tree;
   std::unique_ptr<Tree> tree_;

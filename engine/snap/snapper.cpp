@@ -2,44 +2,16 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 namespace waymark {
 namespace {
 
-constexpr std::size_t kPointsPerRun = 20;
-constexpr std::int64_t kRunExtent = 100'000;  // A hundredth of a degree.
 constexpr double kScrapEscapeM = 2000;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 // Six decimals, as replies print them, miss a junction by up to this many decimetres.
 constexpr std::int32_t kJunctionTolerance = 1;
-
-// Bounds the rectangle of longitudes and latitudes that holds the points, and thus the lines between them.
-BoxTree::Box box_around(std::span<const Location> points) {
-  const Coordinate origin = points.front().degrees();
-  Coordinate low = origin;
-  Coordinate high = origin;
-  for (const Location location : points) {
-    const Coordinate place = location.degrees();
-    const double lon = origin.lon + wrap_degrees(place.lon - origin.lon);
-    low = {std::min(low.lon, lon), std::min(low.lat, place.lat)};
-    high = {std::max(high.lon, lon), std::max(high.lat, place.lat)};
-  }
-  // The surface bulges between the corners, and floats are half a metre coarse.
-  const double span = (high.lon - low.lon + high.lat - low.lat) * kRadiansPerDegree;
-  const double margin_m = 0.5 + kEarthRadiusM * span * span / 8;
-  constexpr float kFar = std::numeric_limits<float>::max();
-  BoxTree::Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
-  for (const Coordinate corner : {low, high, Coordinate{low.lon, high.lat}, Coordinate{high.lon, low.lat}}) {
-    const SpacePoint place = to_space(corner);
-    const std::array<double, 3> axes = {place.x, place.y, place.z};
-    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-      box.low[axis] = std::min(box.low[axis], static_cast<float>(axes[axis] - margin_m));
-      box.high[axis] = std::max(box.high[axis], static_cast<float>(axes[axis] + margin_m));
-    }
-  }
-  return box;
-}
 
 bool fits(const Bearing& bearing, double heading) {
   return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
@@ -57,157 +29,194 @@ void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count)
   if (found.size() > count) found.pop_back();
 }
 
+struct Filter {
+  double radius_m;
+  bool allow_ferries;
+  bool allow_scraps;
+};
+
+// The search around one point.
+class Snapper {
+ public:
+  Snapper(const RoadIndex& road_index, const Roads& roads, const Reach& reach, const Point& point)
+      : index_(road_index),
+        shapes_(road_index.shapes()),
+        roads_(roads),
+        network_(roads.network()),
+        reach_(reach),
+        point_(point),
+        east_scale_(std::cos(point.location.lat * kRadiansPerDegree)) {}
+
+  std::vector<Snap> search(const Filter& filter, std::size_t count) {
+    filter_ = filter;
+    const SpacePoint place = to_space(point_.location);
+    std::vector<Snap> found;
+    std::vector<BoxTree::Hit> hits;
+    // The tree's effort grows with the number of boxes asked for, so ask for few until they prove too few.
+    for (std::size_t wanted = count + 5;; wanted *= 4) {
+      index_.tree().nearest(place, wanted, hits);
+      for (const BoxTree::Hit& hit : hits) {
+        if (hit.distance_m > (found.size() == count ? found.back().distance_m : filter.radius_m)) return found;
+        index_.for_each_part(hit.box, [&](const RoadIndex::Part& part) {
+          if (const auto snap = project(part)) keep_if_near(found, *snap, count);
+        });
+      }
+      if (hits.size() < wanted) return found;
+    }
+  }
+
+ private:
+  // A straight part of a segment, all of which is equally open. Without closures, that is a whole piece.
+  struct Line {
+    std::uint32_t piece;
+    Coordinate start;  // Of the piece.
+    Coordinate end;
+    double first_share = 0;  // Of the piece.
+    double last_share = 1;
+    std::int32_t from = 0;  // Offsets on the segment, which matter only if it is cut.
+    std::int32_t to = 0;
+  };
+
+  struct Foot {
+    double square = kUnlimited;  // Of its distance in the plane that touches the Earth at the point.
+    double share = 0;            // Of its piece.
+    Snap snap{};
+  };
+
+  std::optional<Snap> project(const RoadIndex::Part& part) const {
+    const ArcId forward = forward_arc(part.segment);
+    if (!filter_.allow_ferries && network_.arcs[forward].has(Arc::kFerry)) return std::nullopt;
+    const bool is_cut =
+        roads_.permits().has(forward, Permits::kCut) || roads_.permits().has(opposite(forward), Permits::kCut);
+    Foot foot;
+    for (std::uint32_t i = 0; i + 1 < part.points.size(); ++i) {
+      const Line piece = {part.first_piece + i, part.points[i].degrees(), part.points[i + 1].degrees()};
+      is_cut ? consider_between_closures(part.segment, piece, foot) : consider(part.segment, piece, foot);
+    }
+    if (foot.square == kUnlimited) return std::nullopt;
+
+    Snap& snap = foot.snap;
+    // To the millimetre, so that a radius of 0 finds a point that lies on the road.
+    snap.distance_m = std::round(great_circle_m(point_.location, snap.location) * 1000) / 1000;
+    if (snap.distance_m > filter_.radius_m) return std::nullopt;
+    snap.segment = part.segment;
+    place_on_segment(snap, foot.share);
+    return std::move(snap);
+  }
+
+  // Live closures end where pieces do, but areas end anywhere. They are alike in both directions.
+  void consider_between_closures(SegmentId segment, Line line, Foot& foot) const {
+    const std::int32_t start = shapes_.offsets_of(segment)[line.piece];
+    const std::int32_t end = shapes_.offsets_of(segment)[line.piece + 1];
+    const auto consider_up_to = [&](std::int32_t to) {
+      line.to = std::min(to, end);
+      line.first_share = static_cast<double>(line.from - start) / (end - start);
+      line.last_share = static_cast<double>(line.to - start) / (end - start);
+      if (line.from < line.to) consider(segment, line, foot);
+    };
+    line.from = start;
+    for (const Stretch& avoided : stretches_on(roads_.avoided(), forward_arc(segment))) {
+      consider_up_to(avoided.from);
+      line.from = std::max(line.from, avoided.to);
+    }
+    consider_up_to(end);
+  }
+
+  void consider(SegmentId segment, const Line& line, Foot& foot) const {
+    const double east = wrap_degrees(line.end.lon - line.start.lon);
+    const double x = wrap_degrees(line.start.lon - point_.location.lon) * east_scale_;
+    const double y = line.start.lat - point_.location.lat;
+    const double dx = east * east_scale_;
+    const double dy = line.end.lat - line.start.lat;
+    const double length_square = dx * dx + dy * dy;
+    const double share =
+        std::clamp(length_square > 0 ? -(x * dx + y * dy) / length_square : 0, line.first_share, line.last_share);
+    const double square = (x + share * dx) * (x + share * dx) + (y + share * dy) * (y + share * dy);
+    if (square >= foot.square) return;
+
+    const bool forward = may_face(forward_arc(segment), line.start, line.end);
+    const bool backward = may_face(backward_arc(segment), line.end, line.start);
+    const std::int32_t length = network_.length(forward_arc(segment));
+    const unsigned uses = (forward ? uses_of(forward_arc(segment), line.from, line.to) : 0) |
+                          (backward ? uses_of(backward_arc(segment), length - line.to, length - line.from) : 0);
+    if (filter_.allow_scraps ? uses == 0 : uses != (kStand | kArrive | kLeave)) return;
+    foot.square = square;
+    foot.share = share;
+    foot.snap.piece = line.piece;
+    foot.snap.location = {wrap_degrees(line.start.lon + share * east), line.start.lat + share * dy};
+    foot.snap.forward = forward;
+    foot.snap.backward = backward;
+  }
+
+  bool may_face(ArcId arc, Coordinate from, Coordinate to) const {
+    return roads_.admits(arc) && (!point_.bearing || fits(*point_.bearing, bearing_degrees(from, to)));
+  }
+
+  // What a vehicle can do on a part of an arc. It arrives from the wider network, and leaves for it.
+  enum Use : unsigned { kStand = 1U << 0U, kArrive = 1U << 1U, kLeave = 1U << 2U };
+
+  unsigned uses_of(ArcId arc, std::int32_t from, std::int32_t to) const {
+    if (!roads_.is_open(arc, from, to)) return 0;
+    const bool arrives = reach_.has(arc, Reach::kEnterable) && roads_.is_open(arc, 0, from);
+    const bool leaves = reach_.has(arc, Reach::kEscapes) && roads_.is_open(arc, to, network_.length(arc));
+    return kStand | (arrives ? kArrive : 0U) | (leaves ? kLeave : 0U);
+  }
+
+  void place_on_segment(Snap& snap, double share) const {
+    const auto offsets = shapes_.offsets_of(snap.segment);
+    const std::int32_t piece_length = offsets[snap.piece + 1] - offsets[snap.piece];
+    snap.offset = offsets[snap.piece] + static_cast<std::int32_t>(std::lround(share * piece_length));
+    snap.junction = kNone<JunctionId>;
+
+    const std::int32_t to_end = offsets.back() - snap.offset;
+    if (std::min(snap.offset, to_end) > kJunctionTolerance) return;
+    const bool at_start = snap.offset <= to_end;
+    const auto points = shapes_.points[snap.segment];
+    snap.offset = at_start ? 0 : offsets.back();
+    snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
+    snap.location = (at_start ? points.front() : points.back()).degrees();
+    const JunctionId junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
+    if (point_.bearing && point_.bearing->range < 180) {
+      snap.facing = arc_ends_facing(junction, *point_.bearing);
+    } else {
+      snap.junction = junction;
+    }
+  }
+
+  std::vector<Position> arc_ends_facing(JunctionId junction, const Bearing& bearing) const {
+    std::vector<Position> ends;
+    for (const ArcId exit : network_.exits[junction]) {
+      const auto points = shapes_.points[segment_of(exit)];
+      const Coordinate here = shapes_.start_of(exit).degrees();
+      const Coordinate next = points[is_forward(exit) ? 1 : points.size() - 2].degrees();
+      if (roads_.admits(exit) && fits(bearing, bearing_degrees(here, next))) ends.push_back({exit, 0});
+      if (roads_.admits(opposite(exit)) && fits(bearing, bearing_degrees(next, here)))
+        ends.push_back({opposite(exit), network_.length(exit)});
+    }
+    return ends;
+  }
+
+  const RoadIndex& index_;
+  const Shapes& shapes_;
+  const Roads& roads_;
+  const Network& network_;
+  const Reach& reach_;
+  const Point& point_;
+  double east_scale_;
+  Filter filter_{};
+};
+
 }  // namespace
 
-Snapper::Snapper(const Network& network, const Shapes& shapes)
-    : network_(network), shapes_(shapes), runs_(cut_into_runs(shapes)), tree_(boxes()) {}
-
-// Segments follow a Hilbert curve, so a run of them is compact. A box for each would take four times the memory.
-Array<Snapper::Run> Snapper::cut_into_runs(const Shapes& shapes) {
-  const Array<Location>& points = shapes.points.items;
-  const auto is_near = [](Location a, Location b) {
-    return std::abs(std::int64_t{a.lon} - b.lon) + std::abs(std::int64_t{a.lat} - b.lat) <= kRunExtent;
-  };
-  Array<Run> runs;
-  for (const SegmentId segment : shapes.points.ids()) {
-    const std::uint32_t first = shapes.points.first[index(segment)];
-    for (std::uint32_t start = first; start + 1 < shapes.points.first[index(segment) + 1]; ++start) {
-      // Within a segment, a run may grow to any extent: a long road has few others beside it.
-      const bool joins = !runs.empty() && start - runs.back().first_point < kPointsPerRun &&
-                         (start > first || is_near(points[runs.back().first_point], points[start]));
-      if (!joins) runs.push_back({segment, start, 0});
-      runs.back().last_point = start + 1;
-    }
-  }
-  runs.shrink_to_fit();
-  return runs;
-}
-
-Snapper::Part Snapper::part_of(const Run& run, SegmentId segment) const {
-  const std::uint32_t segment_start = shapes_.points.first[index(segment)];
-  const std::uint32_t begin = std::max(run.first_point, segment_start);
-  const std::uint32_t end = std::min(run.last_point + 1, shapes_.points.first[index(segment) + 1]);
-  return {segment, begin - segment_start, std::span(shapes_.points.items).subspan(begin, end - begin)};
-}
-
-Array<BoxTree::Box> Snapper::boxes() const {
-  Array<BoxTree::Box> boxes;
-  boxes.reserve(runs_.size());
-  for (const Run& run : runs_) {
-    boxes.push_back(
-        box_around(std::span(shapes_.points.items).subspan(run.first_point, run.last_point + 1 - run.first_point)));
-  }
-  return boxes;
-}
-
-std::vector<Snap> Snapper::nearest(const Point& point, Snapping snapping, std::size_t count) const {
+std::vector<Snap> nearest_places(const RoadIndex& road_index, const Roads& roads, const Reach& reach,
+                                 const Point& point, Snapping snapping, std::size_t count) {
+  Snapper snapper(road_index, roads, reach, point);
   const double radius_m = point.radius_m.value_or(kUnlimited);
-  if (snapping == Snapping::kAny) return search(point, {radius_m, true, true}, count);
+  if (snapping == Snapping::kAny) return snapper.search({radius_m, true, true}, count);
 
-  std::vector<Snap> connected = search(point, {std::min(radius_m, kScrapEscapeM), false, false}, count);
-  if (connected.empty()) return search(point, {radius_m, false, true}, count);
-  return connected.size() == count ? connected : search(point, {radius_m, false, false}, count);
-}
-
-std::vector<Snap> Snapper::search(const Point& point, const Filter& filter, std::size_t count) const {
-  const SpacePoint place = to_space(point.location);
-  const double east_scale = std::cos(point.location.lat * kRadiansPerDegree);
-  std::vector<Snap> found;
-  std::vector<BoxTree::Hit> hits;
-  // The tree's effort grows with the number of boxes asked for, so ask for few until they prove too few.
-  for (std::size_t wanted = count + 5;; wanted *= 4) {
-    tree_.nearest(place, wanted, hits);
-    for (const BoxTree::Hit& hit : hits) {
-      if (hit.distance_m > (found.size() == count ? found.back().distance_m : filter.radius_m)) return found;
-      const Run& run = runs_[hit.box];
-      for (std::uint32_t segment = index(run.first_segment); shapes_.points.first[segment] < run.last_point;
-           ++segment) {
-        const auto snap = project(point, east_scale, filter, part_of(run, id_at<SegmentId>(segment)));
-        if (snap) keep_if_near(found, *snap, count);
-      }
-    }
-    if (hits.size() < wanted) return found;
-  }
-}
-
-std::optional<Snap> Snapper::project(const Point& point, double east_scale, const Filter& filter,
-                                     const Part& part) const {
-  const Arc& forward = network_.arcs[forward_arc(part.segment)];
-  const Arc& backward = network_.arcs[backward_arc(part.segment)];
-  if (forward.has(Arc::kFerry) && !filter.allow_ferries) return std::nullopt;
-
-  Snap snap{};
-  double best_square = kUnlimited;
-  double best_fraction = 0;
-  const auto points = part.points;
-  for (std::uint32_t i = 0; i + 1 < points.size(); ++i) {
-    const Coordinate from = points[i].degrees();
-    const Coordinate to = points[i + 1].degrees();
-    const bool forward_fits = forward.is_open() && (!point.bearing || fits(*point.bearing, bearing_degrees(from, to)));
-    const bool backward_fits =
-        backward.is_open() && (!point.bearing || fits(*point.bearing, bearing_degrees(to, from)));
-    const auto qualifies = [&](const Arc& arc) { return filter.allow_scraps || arc.has(Arc::kConnected); };
-    if (!(forward_fits && qualifies(forward)) && !(backward_fits && qualifies(backward))) continue;
-
-    // In the plane that touches the Earth at the point.
-    const double east = wrap_degrees(to.lon - from.lon);
-    const double x = wrap_degrees(from.lon - point.location.lon) * east_scale;
-    const double y = from.lat - point.location.lat;
-    const double dx = east * east_scale;
-    const double dy = to.lat - from.lat;
-    const double length_square = dx * dx + dy * dy;
-    const double fraction = length_square > 0 ? std::clamp(-(x * dx + y * dy) / length_square, 0.0, 1.0) : 0;
-    const double square = (x + fraction * dx) * (x + fraction * dx) + (y + fraction * dy) * (y + fraction * dy);
-    if (square >= best_square) continue;
-    best_square = square;
-    best_fraction = fraction;
-    snap.piece = part.first_piece + i;
-    snap.location = {wrap_degrees(from.lon + fraction * east), from.lat + fraction * dy};
-    snap.forward = forward_fits;
-    snap.backward = backward_fits;
-  }
-  if (best_square == kUnlimited) return std::nullopt;
-
-  // To the millimetre, so that a radius of 0 finds a point that lies on the road.
-  snap.distance_m = std::round(great_circle_m(point.location, snap.location) * 1000) / 1000;
-  if (snap.distance_m > filter.radius_m) return std::nullopt;
-  snap.segment = part.segment;
-  place_on_segment(snap, best_fraction, point.bearing);
-  return snap;
-}
-
-void Snapper::place_on_segment(Snap& snap, double fraction, const std::optional<Bearing>& bearing) const {
-  const auto offsets = shapes_.offsets_of(snap.segment);
-  const std::int32_t piece_length = offsets[snap.piece + 1] - offsets[snap.piece];
-  snap.offset = offsets[snap.piece] + static_cast<std::int32_t>(std::lround(fraction * piece_length));
-  snap.junction = kNone<JunctionId>;
-
-  const std::int32_t to_end = offsets.back() - snap.offset;
-  if (std::min(snap.offset, to_end) > kJunctionTolerance) return;
-  const bool at_start = snap.offset <= to_end;
-  const auto points = shapes_.points[snap.segment];
-  snap.offset = at_start ? 0 : offsets.back();
-  snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
-  snap.location = (at_start ? points.front() : points.back()).degrees();
-  const JunctionId junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
-  if (bearing && bearing->range < 180) {
-    snap.facing = arc_ends_facing(junction, *bearing);
-  } else {
-    snap.junction = junction;
-  }
-}
-
-std::vector<Position> Snapper::arc_ends_facing(JunctionId junction, const Bearing& bearing) const {
-  std::vector<Position> ends;
-  for (const ArcId exit : network_.exits[junction]) {
-    const auto points = shapes_.points[segment_of(exit)];
-    const Coordinate here = (is_forward(exit) ? points.front() : points.back()).degrees();
-    const Coordinate next = points[is_forward(exit) ? 1 : points.size() - 2].degrees();
-    if (network_.arcs[exit].is_open() && fits(bearing, bearing_degrees(here, next))) ends.push_back({exit, 0});
-    if (network_.arcs[opposite(exit)].is_open() && fits(bearing, bearing_degrees(next, here)))
-      ends.push_back({opposite(exit), network_.length(exit)});
-  }
-  return ends;
+  std::vector<Snap> connected = snapper.search({std::min(radius_m, kScrapEscapeM), false, false}, count);
+  if (connected.empty()) return snapper.search({radius_m, false, true}, count);
+  return connected.size() == count ? connected : snapper.search({radius_m, false, false}, count);
 }
 
 }  // namespace waymark

@@ -17,62 +17,68 @@ std::vector<Position> positions_on_segment(const Network& network, const Snap& s
 
 }  // namespace
 
-std::vector<Position> end_positions(const Network& network, const Snap& snap) {
+std::vector<Position> end_positions(const Roads& roads, const Snap& snap) {
+  const Network& network = roads.network();
   if (snap.junction == kNone<JunctionId>) return positions_on_segment(network, snap);
   std::vector<Position> positions;
   for (const ArcId exit : network.exits[snap.junction]) {
-    if (network.arcs[opposite(exit)].is_open()) positions.push_back({opposite(exit), network.length(exit)});
+    if (roads.admits(opposite(exit))) positions.push_back({opposite(exit), network.length(exit)});
   }
   return positions;
 }
 
-Departure depart(const Network& network, Position from, VertexId head) {
-  return {from, {head, network.arcs[from.arc].cost - network.cost_up_to(from.arc, from.offset)}};
+Departure depart(const Roads& roads, Position from, VertexId head) {
+  return {from, {head, roads.cost(from.arc, from.offset, roads.network().length(from.arc))}};
 }
 
-std::vector<Departure> departures(const Network& network, const Snap& snap) {
+std::vector<Departure> departures(const Roads& roads, const Snap& snap) {
+  const Network& network = roads.network();
   std::vector<Departure> result;
   if (snap.junction == kNone<JunctionId>) {
     result.reserve(2);
     for (const Position from : positions_on_segment(network, snap)) {
-      result.push_back(depart(network, from, network.arcs[from.arc].head));
+      result.push_back(depart(roads, from, network.arcs[from.arc].head));
     }
     return result;
   }
   // Starting at a private road's mouth gives no right to cut through it.
   const auto exits = network.exits[snap.junction];
-  std::uint32_t mildest = UINT32_MAX;
+  unsigned mildest = UINT32_MAX;
   for (const ArcId exit : exits) {
     for (const ArcId arc : {exit, opposite(exit)}) {
-      if (network.arcs[arc].is_open()) mildest = std::min(mildest, network.arcs[arc].restriction());
+      if (roads.admits(arc)) mildest = std::min(mildest, roads.permits().zone(arc));
     }
   }
   for (const ArcId exit : exits) {
-    const Arc& arc = network.arcs[exit];
-    if (!arc.is_open()) continue;
-    const TurnCost entry = {0, arc.restriction() > mildest ? kEntryPenaltySeconds : std::uint16_t{0}};
-    result.push_back({{exit, 0}, {arc.head, entry.cost() + arc.cost}});
+    if (!roads.admits(exit)) continue;
+    const Cost entry = roads.permits().zone(exit) > mildest ? kEntryPenalty : Cost{};
+    result.push_back({{exit, 0}, {network.arcs[exit].head, capped(entry + roads.cost(exit))}, entry});
   }
   return result;
 }
 
-std::vector<Arrival> arrivals(const Network& network, const Snap& snap) {
+std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap) {
+  const Network& network = roads.network();
   std::vector<Arrival> result;
   result.reserve(8);
-  for (const Position at : end_positions(network, snap)) {
-    const Cost along_arc = network.cost_up_to(at.arc, at.offset);
+  for (const Position at : end_positions(roads, snap)) {
+    const Cost along_arc = roads.cost(at.arc, 0, at.offset);
     for (const VertexId tail : network.vertices_at(network.from(at.arc))) {
       for (const Move& move : network.moves[tail]) {
-        if (move.arc == at.arc) result.push_back({at, {tail, move.turn.cost() + along_arc}, move.head});
+        if (move.arc != at.arc) continue;
+        if (const Cost cost = roads.turn_cost(move) + along_arc; cost.weight < kInfinity)
+          result.push_back({at, {tail, cost}, move.head});
       }
     }
   }
   return result;
 }
 
-std::optional<Cost> direct_cost(const Network& network, const Departure& departure, Position end) {
-  if (departure.from.arc != end.arc || departure.from.offset > end.offset) return std::nullopt;
-  return departure.seed.cost - (network.arcs[end.arc].cost - network.cost_up_to(end.arc, end.offset));
+std::optional<Cost> direct_cost(const Roads& roads, const Departure& departure, Position end) {
+  const Position from = departure.from;
+  if (from.arc != end.arc || from.offset > end.offset || !roads.is_open(end.arc, from.offset, end.offset))
+    return std::nullopt;
+  return departure.entry + roads.cost(end.arc, from.offset, end.offset);
 }
 
 JunctionId junction_under(const Network& network, const Snap& snap) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/roads/roads.h"
 #include "engine/search/seed.h"
 #include "engine/snap/snap.h"
 
@@ -11,7 +12,8 @@ namespace waymark {
 // One way to leave a place: along the rest of an arc, to the seed's vertex.
 struct Departure {
   Position from;
-  Seed seed;
+  Seed seed;     // Unreachable if a closure lies ahead. A stop before that can be reached even so.
+  Cost entry{};  // What it costs to set off.
 };
 
 // One way to reach a place: by a move from the seed's vertex, cut short.
@@ -22,18 +24,18 @@ struct Arrival {
 };
 
 // Where a vehicle at `snap` may stand after driving there.
-std::vector<Position> end_positions(const Network& network, const Snap& snap);
+std::vector<Position> end_positions(const Roads& roads, const Snap& snap);
 
 // Drives the rest of `from`'s arc, to `head`.
-Departure depart(const Network& network, Position from, VertexId head);
+Departure depart(const Roads& roads, Position from, VertexId head);
 
 // For a trip that begins at `snap`.
-std::vector<Departure> departures(const Network& network, const Snap& snap);
+std::vector<Departure> departures(const Roads& roads, const Snap& snap);
 
-std::vector<Arrival> arrivals(const Network& network, const Snap& snap);
+std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap);
 
 // The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
-std::optional<Cost> direct_cost(const Network& network, const Departure& departure, Position end);
+std::optional<Cost> direct_cost(const Roads& roads, const Departure& departure, Position end);
 
 // The junction that `snap` lies on, whether or not a bearing ties it to its segment; else kNone.
 JunctionId junction_under(const Network& network, const Snap& snap);

@@ -18,7 +18,7 @@ class SilentLogger : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-rocksdb::Options dataset_options() {
+rocksdb::Options common_options() {
   rocksdb::BlockBasedTableOptions table;
   table.no_block_cache = true;  // Every value is read once.
   table.format_version = 5;     // Fixed, so that a newer RocksDB writes what an older one reads.
@@ -34,8 +34,12 @@ rocksdb::Options dataset_options() {
   options.advise_random_on_open = false;
   options.allow_fallocate = false;
   options.bytes_per_sync = std::uint64_t{4} << 20U;  // The disk works while the build goes on.
+  // A crash may cut the log's last record short. Other damage must not pass for that.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   return options;
 }
+
+std::string past(std::string_view prefix) { return std::string(prefix) + '\xff'; }
 
 // Takes the database that one of RocksDB's `Open` functions hands out.
 template <class Open>
@@ -49,7 +53,7 @@ std::unique_ptr<rocksdb::DB> take_database(const Open& open) {
 
 struct DatabaseWriter::Impl {
   std::filesystem::path folder;
-  rocksdb::Options options = dataset_options();
+  rocksdb::Options options = common_options();
   rocksdb::SstFileWriter table{rocksdb::EnvOptions(options), options, nullptr, /*invalidate_page_cache=*/false};
 
   std::string table_path() const { return (folder / "incoming").string(); }
@@ -82,23 +86,46 @@ struct DatabaseReader::Impl {
 
 DatabaseReader::DatabaseReader(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
   impl_->database =
-      take_database([&](auto** out) { return rocksdb::DB::OpenForReadOnly(dataset_options(), folder.string(), out); });
+      take_database([&](auto** out) { return rocksdb::DB::OpenForReadOnly(common_options(), folder.string(), out); });
 }
 
 DatabaseReader::~DatabaseReader() = default;
 
-void DatabaseReader::scan(std::string_view prefix, const std::function<void(std::string_view)>& on_value) const {
-  std::string past_prefix(prefix);
-  past_prefix += '\xff';
+void DatabaseReader::scan(std::string_view prefix,
+                          const std::function<void(std::string_view, std::string_view)>& on_entry) const {
+  const std::string past_prefix = past(prefix);
   const rocksdb::Slice upper_bound(past_prefix);
   rocksdb::ReadOptions options;
   options.fill_cache = false;
   options.iterate_upper_bound = &upper_bound;
   const std::unique_ptr<rocksdb::Iterator> entry(impl_->database->NewIterator(options));
-  for (entry->Seek(prefix); entry->Valid(); entry->Next()) on_value(entry->value().ToStringView());
+  for (entry->Seek(prefix); entry->Valid(); entry->Next())
+    on_entry(entry->key().ToStringView(), entry->value().ToStringView());
   check(entry->status());  // Damage just ends the iteration.
 }
 
 void DatabaseReader::verify_checksums() const { check(impl_->database->VerifyChecksum()); }
+
+struct DatabaseEditor::Impl {
+  std::unique_ptr<rocksdb::DB> database;
+};
+
+DatabaseEditor::DatabaseEditor(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
+  rocksdb::Options options = common_options();
+  options.create_if_missing = true;
+  options.write_buffer_size = std::size_t{16} << 20U;
+  impl_->database = take_database([&](auto** out) { return rocksdb::DB::Open(options, folder.string(), out); });
+}
+
+DatabaseEditor::~DatabaseEditor() = default;
+
+void DatabaseEditor::apply(const Change& change) {
+  rocksdb::WriteBatch batch;
+  for (const std::string& prefix : change.erased_prefixes) check(batch.DeleteRange(prefix, past(prefix)));
+  for (const auto& [key, value] : change.entries) check(batch.Put(key, value));
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  check(impl_->database->Write(options, &batch));
+}
 
 }  // namespace waymark

@@ -4,11 +4,14 @@
 #include <functional>
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace waymark {
 
-// RocksDB, as far as datasets need it. Both classes throw this, with RocksDB's own words.
+// RocksDB, as far as datasets and traffic need it. All classes throw this, with RocksDB's own words.
 class DatabaseError : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
@@ -41,10 +44,32 @@ class DatabaseReader {
   DatabaseReader(const DatabaseReader&) = delete;
   DatabaseReader& operator=(const DatabaseReader&) = delete;
 
-  // Hands over, in order, the value of each key that starts with `prefix`.
-  void scan(std::string_view prefix, const std::function<void(std::string_view)>& on_value) const;
+  // Hands over, in order, each entry whose key starts with `prefix`.
+  void scan(std::string_view prefix,
+            const std::function<void(std::string_view key, std::string_view value)>& on_entry) const;
 
   void verify_checksums() const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Changes a database, which it makes if need be. No other can have the same one open.
+class DatabaseEditor {
+ public:
+  struct Change {
+    std::vector<std::string> erased_prefixes;
+    std::vector<std::pair<std::string, std::string>> entries;  // Put after the erasing.
+  };
+
+  explicit DatabaseEditor(const std::filesystem::path& folder);
+  ~DatabaseEditor();
+  DatabaseEditor(const DatabaseEditor&) = delete;
+  DatabaseEditor& operator=(const DatabaseEditor&) = delete;
+
+  // All of it is on disk when this returns. A crash before that leaves all or none.
+  void apply(const Change& change);
 
  private:
   struct Impl;

@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "engine/cch/dissection.h"
 #include "engine/ch/hierarchy.h"
 #include "engine/graph/network.h"
+#include "engine/roads/reach.h"
 #include "engine/search/landmarks.h"
 
 // Which arrays a dataset holds, for both writing and reading. docs/dataset-format.md describes them.
@@ -16,6 +18,7 @@ inline constexpr std::uint32_t kFormatVersion = 1;
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
 static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6);
+static_assert(sizeof(Limits) == 96 && sizeof(Dissection::Front) == 24 && sizeof(Dissection::Input) == 8);
 
 template <class Given, class Part>
 concept MaybeConst = std::same_as<std::remove_const_t<Given>, Part>;
@@ -27,7 +30,22 @@ void for_each_array(MaybeConst<Network> auto& network, const auto& visit) {
   visit("graph/first_vertex", network.first_vertex);
   visit("graph/first_move", network.moves.first);
   visit("graph/moves", network.moves.items);
+  visit("graph/weighs_distance", network.weighs_distance);
 }
+
+void for_each_array(MaybeConst<Signs> auto& signs, const auto& visit) {
+  visit("signs/limits", signs.limits);
+  visit("signs/on_arcs", signs.on_arcs);
+  visit("signs/at_vertices", signs.at_vertices);
+  visit("signs/arrivals", signs.arrivals);
+}
+
+void for_each_array(MaybeConst<Permits> auto& permits, const auto& visit) {
+  visit("permits/arcs", permits.arcs);
+  visit("permits/turns", permits.turns);
+}
+
+void for_each_array(MaybeConst<Reach> auto& reach, const auto& visit) { visit("permits/reach", reach.arcs); }
 
 void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
   visit("shapes/first_point", shapes.points.first);
@@ -41,6 +59,24 @@ void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
 void for_each_array(MaybeConst<OsmIds> auto& ids, const auto& visit) {
   visit("osm/nodes", ids.nodes);
   visit("osm/ways", ids.ways);
+}
+
+void for_each_array(MaybeConst<OsmIndex> auto& osm_index, const auto& visit) {
+  visit("osm/points_by_node", osm_index.points);
+  visit("osm/segments_by_way", osm_index.segments);
+}
+
+void for_each_array(MaybeConst<Dissection> auto& dissection, const auto& visit) {
+  visit("cch/order", dissection.order);
+  visit("cch/places", dissection.places);
+  visit("cch/fronts", dissection.fronts);
+  visit("cch/first_entrance", dissection.entrances.first);
+  visit("cch/entrances", dissection.entrances.items);
+  visit("cch/first_exit", dissection.exits.first);
+  visit("cch/exits", dissection.exits.items);
+  visit("cch/first_input", dissection.inputs.first);
+  visit("cch/inputs", dissection.inputs.items);
+  visit("cch/first_front", dissection.first_front);
 }
 
 void for_each_array(MaybeConst<Hierarchy> auto& hierarchy, const auto& visit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -18,6 +19,8 @@ struct ArrayRecord {
 // What queries need to know of a profile.
 struct ProfileSettings {
   bool continue_straight = false;
+  std::array<std::int64_t, 6> vehicle{};  // As a Size holds it.
+  double top_speed_kmh = 0;
   std::string definition;  // The TOML that it was built from; empty for a DIMACS graph.
 };
 

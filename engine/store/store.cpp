@@ -1,6 +1,7 @@
 #include "engine/store/store.h"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 #include <xxhash.h>
 
 #include <cstring>
@@ -59,8 +60,10 @@ std::uint64_t StoreWriter::write_array(const std::string& name, std::span<const 
 DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileSettings> settings) {
   std::uint64_t content = 0;
   for (const auto& [name, record] : manifest_.arrays) content = extend_checksum(content ^ record.checksum, name);
-  for (const auto& [name, profile] : settings)
-    content = extend_checksum(content, profile.continue_straight ? "1" : "0");
+  for (const auto& [name, profile] : settings) {
+    content = extend_checksum(content, fmt::format("{} {} {}", profile.continue_straight,
+                                                   fmt::join(profile.vehicle, " "), profile.top_speed_kmh));
+  }
   info.format_version = kFormatVersion;
   info.version = fmt::format("{:016x}", content);
   info.built_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
@@ -80,7 +83,7 @@ StoreReader::StoreReader(const std::filesystem::path& dataset) : dataset_(datase
   std::string text;
   try {
     database_ = std::make_unique<DatabaseReader>(dataset);
-    database_->scan(kManifestKey, [&](std::string_view value) { text = value; });
+    database_->scan(kManifestKey, [&](std::string_view /*key*/, std::string_view value) { text = value; });
     if (!text.empty()) manifest_ = decode_manifest(text);
   } catch (const std::exception& error) {
     report_damage(error.what());
@@ -103,7 +106,7 @@ void StoreReader::read_array(const std::string& name, std::span<std::byte> room)
   const ArrayRecord& expected = record(name);
   std::uint64_t checksum = 0;
   try {
-    database_->scan(array_prefix(expected), [&](std::string_view chunk) {
+    database_->scan(array_prefix(expected), [&](std::string_view /*key*/, std::string_view chunk) {
       if (chunk.size() > room.size()) report_damage(fmt::format("the array {} is too long", name));
       checksum = extend_checksum(checksum, chunk);
       std::memcpy(room.data(), chunk.data(), chunk.size());

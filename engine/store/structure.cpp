@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/search/landmark_rows.h"
+
 namespace waymark {
 namespace {
 
@@ -13,6 +15,12 @@ bool is_sound(const Lists<Id, T>& lists, std::size_t count) {
          std::ranges::is_sorted(lists.first);
 }
 
+template <class Id>
+bool is_order_of(const Array<Id>& order, const Array<std::int64_t>& ids) {
+  return order.size() == ids.size() && std::ranges::all_of(order, [&](Id id) { return index(id) < ids.size(); }) &&
+         std::ranges::is_sorted(order, {}, [&](Id id) { return ids[index(id)]; });
+}
+
 class StructureCheck {
  public:
   StructureCheck(const StoreReader& store, const std::string& profile)
@@ -20,9 +28,13 @@ class StructureCheck {
 
   void run() const {
     check_network();
-    check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_));
+    check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_), store_.read<OsmIndex>(profile_));
     check_hierarchy(store_.read<Hierarchy>(profile_));
-    check_landmarks(store_.read<Landmarks>(profile_));
+    check_dissection(store_.read<Dissection>(profile_));
+    check_signs(store_.read<Signs>(profile_));
+    const Roads roads(network_, store_.read<Permits>(profile_));
+    check_reach(roads);
+    check_landmarks(store_.read<Landmarks>(profile_), roads);
   }
 
  private:
@@ -45,6 +57,7 @@ class StructureCheck {
     require(network_.arcs.size() % 2 == 0 && network_.exits.items.size() == network_.arcs.size(), "arcs");
     for (const Arc& arc : network_.arcs) {
       require(arc.cost.distance > 0 && arc.cost.weight >= 0 && (!arc.is_open() || lies_at(arc.head, arc.to)), "arcs");
+      require(index(arc.road_class) < kRoadClasses.size(), "road classes");
     }
     for (const JunctionId junction : network_.exits.ids()) {
       const auto leaves = [&](ArcId arc) { return network_.arcs.contains(arc) && network_.from(arc) == junction; };
@@ -59,10 +72,11 @@ class StructureCheck {
     }
   }
 
-  void check_shapes(const Shapes& shapes, const OsmIds& ids) const {
+  void check_shapes(const Shapes& shapes, const OsmIds& ids, const OsmIndex& osm_index) const {
     const std::size_t segments = network_.arcs.size() / 2;
     require(is_sound(shapes.points, segments) && shapes.offsets.size() == shapes.points.items.size(), "points");
     require(ids.nodes.size() == shapes.offsets.size() && ids.ways.size() == segments, "OSM ids");
+    require(is_order_of(osm_index.points, ids.nodes) && is_order_of(osm_index.segments, ids.ways), "OSM ids");
     require(!shapes.names.first.empty() && is_sound(shapes.names, shapes.names.size()) &&
                 shapes.name_ids.size() == segments,
             "names");
@@ -98,19 +112,55 @@ class StructureCheck {
     }
   }
 
-  // No move may beat the bound that the landmarks give for it.
-  void check_landmarks(const Landmarks& landmarks) const {
-    const std::size_t size = Landmarks::row_size(landmarks.vertices.size());
-    require(landmarks.rows.size() == size * vertex_count(), "landmarks");
-    for (const VertexId tail : network_.moves.ids()) {
-      for (const Move& move : network_.moves[tail]) {
-        Weight bound = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-          bound = std::max(bound, landmarks.rows[index(tail) * size + i] - landmarks.rows[index(move.head) * size + i]);
-        }
-        require(bound <= network_.cost(move).weight, "landmarks");
+  // Whether it yields the right routes is left to the samples.
+  void check_dissection(const Dissection& dissection) const {
+    const std::size_t fronts = dissection.fronts.size();
+    require(dissection.order.size() == vertex_count() && dissection.places.size() == vertex_count() &&
+                is_sound(dissection.entrances, fronts) && is_sound(dissection.exits, fronts) &&
+                is_sound(dissection.inputs, fronts) && dissection.inputs.items.size() == network_.moves.items.size() &&
+                dissection.first_front.size() > 1 && std::ranges::is_sorted(dissection.first_front) &&
+                index(dissection.first_front.back()) == fronts,
+            "fronts' lists");
+    std::uint32_t position = 0;
+    for (const FrontId id : dissection.fronts.ids()) {
+      const Dissection::Front& front = dissection.fronts[id];
+      require(front.first_position == position && position + front.size <= vertex_count() &&
+                  front.end_depth < Dissection::kDepths && front.parent > id &&
+                  index(front.block) < dissection.block_count(),
+              "fronts");
+      for (const VertexId vertex : std::span(dissection.order).subspan(position, front.size)) {
+        require(dissection.places.contains(vertex) && dissection.places[vertex].front == id &&
+                    dissection.places[vertex].position == position++,
+                "fronts' vertices");
+      }
+      for (const Dissection::Input& input : dissection.inputs[id]) {
+        require(input.move < network_.moves.items.size() && input.row < dissection.entrances[id].size() + front.size &&
+                    input.column < dissection.exits[id].size() + front.size,
+                "fronts' moves");
       }
     }
+  }
+
+  void check_signs(const Signs& signs) const {
+    const auto is_arc = [&](ArcId arc) { return network_.arcs.contains(arc); };
+    require(signs.arrivals.size() == vertex_count() && std::ranges::all_of(signs.arrivals, is_arc) &&
+                std::ranges::is_sorted(signs.at_vertices, {}, &Signs::AtVertex::vertex),
+            "limits");
+    for (const auto [arc, limits] : signs.on_arcs) require(is_arc(arc) && signs.limits.contains(limits), "limits");
+    for (const auto [vertex, limits] : signs.at_vertices) require(signs.limits.contains(limits), "limits");
+    const Permits expected = permits_for(network_, signs, {{store_.manifest().settings.at(profile_).vehicle}});
+    const auto stored = store_.read<Permits>(profile_);
+    require(stored.arcs == expected.arcs && stored.turns == expected.turns, "permits");
+  }
+
+  void check_reach(const Roads& roads) const {
+    require(store_.read<Reach>(profile_).arcs == find_reach(roads).arcs, "scraps");
+  }
+
+  void check_landmarks(const Landmarks& landmarks, const Roads& roads) const {
+    require(landmarks.rows.size() == Landmarks::row_size(landmarks.vertices.size()) * vertex_count() &&
+                bounds_hold(landmarks, roads.graph()),
+            "landmarks");
   }
 
   const StoreReader& store_;

@@ -133,7 +133,7 @@ Array<DimacsArc> read_arcs(const InputFile& file, std::int64_t vertex_count) {
 
 }  // namespace
 
-Profile dimacs_profile() { return {.name = "graph", .turns = {.u_turns_anywhere = true}}; }
+Profile dimacs_profile() { return {.name = "graph", .top_speed_kmh = 1000, .turns = {.u_turns_anywhere = true}}; }
 
 RoadMap read_dimacs(std::span<const InputFile> files) {
   const auto arc_file = std::ranges::find(files, InputFile::Format::kDimacsArcs, &InputFile::format);

@@ -7,17 +7,19 @@ namespace {
 
 using State = Bans::State;
 
-constexpr std::uint32_t kSmallestConnectedPiece = 1000;  // Segments.
-
 class Expansion {
  public:
   Expansion(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere)
       : network_(segments.network),
+        signs_(segments.signs),
         junction_rules_(segments.junction_rules),
         bans_(bans),
         turn_costs_(turn_costs),
         u_turns_anywhere_(u_turns_anywhere),
-        vertex_of_(bans.state_count(), kNone<VertexId>) {}
+        vertex_of_(bans.state_count(), kNone<VertexId>),
+        limits_of_(network_.arcs.size(), kNone<LimitsId>) {
+    for (const auto [arc, limits] : signs_.on_arcs) limits_of_[arc] = limits;
+  }
 
   void run() && {
     const auto states_at = group_into_lists<JunctionId, State>(network_.exits.size(), [&](const auto& add) {
@@ -27,7 +29,8 @@ class Expansion {
     });
     network_.first_vertex = {VertexId{}};
     for (const JunctionId junction : states_at.ids()) {
-      for (const State state : states_at[junction]) vertex_of_[state] = find_or_add_vertex(moves_from(state, junction));
+      for (const State state : states_at[junction])
+        vertex_of_[state] = find_or_add_vertex(state, junction_rules_[junction]);
       network_.first_vertex.push_back(id_at<VertexId>(network_.moves.size()));
     }
     for (Move& move : network_.moves.items) move.head = vertex_of_[id_at<State>(index(move.head))];
@@ -36,40 +39,71 @@ class Expansion {
 
  private:
   // Until every vertex is known, a move's head holds a state.
-  const std::vector<Move>& moves_from(State state, JunctionId junction) {
+  void find_moves(State state, const NodeRules& node) {
     const ArcId in = bans_.last_arc(state);
-    const NodeRules& node = junction_rules_[junction];
+    const bool may_turn_round = node.is_turning_place || u_turns_anywhere_;
     moves_.clear();
-    for (const ArcId out : network_.exits[junction]) {
-      if (!network_.arcs[out].is_open() || (node.access == Access::kClosed && out != opposite(in))) continue;
-      if (const auto next = bans_.step(state, out))
-        moves_.push_back({id_at<VertexId>(index(*next)), out, turn_costs_(in, out)});
+    for (const ArcId out : network_.exits[network_.arcs[in].to]) {
+      const bool passes = out != opposite(in);
+      const auto next = bans_.step(state, out);
+      if (!next || !network_.arcs[out].is_open() || (passes && node.access == Access::kClosed)) continue;
+      Move move = {id_at<VertexId>(index(*next)), out, turn_costs_(in, out), 0};
+      if (passes && node.access != Access::kOpen) move.flags |= Move::kIntrudes;
+      if (!passes && !may_turn_round) move.flags |= Move::kOnlyIfStuck;
+      moves_.push_back(move);
     }
-    const bool leads_on = std::ranges::any_of(moves_, [&](const Move& move) {
-      return move.arc != opposite(in) && move.turn.penalty_s == 0 && !network_.arcs[move.arc].has(Arc::kFerry);
-    });
-    if (leads_on && !node.is_turning_place && !u_turns_anywhere_) {
-      std::erase_if(moves_, [&](const Move& move) { return move.arc == opposite(in); });
+    if (limits_at(node, in) == kNone<LimitsId> &&
+        std::ranges::any_of(moves_, [&](const Move& move) { return is_free_for_all(in, move); })) {
+      std::erase_if(moves_, [](const Move& move) { return move.has(Move::kOnlyIfStuck); });
     }
-    return moves_;
   }
 
-  VertexId find_or_add_vertex(const std::vector<Move>& moves) {
+  static LimitsId limits_at(const NodeRules& node, ArcId in) { return node.limits[is_forward(in) ? 0 : 1]; }
+
+  bool is_free_for_all(ArcId in, const Move& move) const {
+    const Arc& out = network_.arcs[move.arc];
+    // Whatever bars the road ahead would have barred the one that led here.
+    const bool limits_nothing_new = limits_of_[move.arc] == kNone<LimitsId> || limits_of_[move.arc] == limits_of_[in];
+    const bool is_of_no_new_kind =
+        (out.flags & ~network_.arcs[in].flags & Arc::kExcludable) == 0 && !out.has(Arc::kFerry);
+    const bool stays_in_zone =
+        out.zone() == network_.arcs[in].zone() || (out.zone() == 0 && limits_of_[move.arc] == kNone<LimitsId>);
+    return move.flags == 0 && limits_nothing_new && is_of_no_new_kind && stays_in_zone;
+  }
+
+  // Equal for arcs that lie in the same kind of zone for every vehicle.
+  std::pair<unsigned, LimitsId> zone_of(ArcId arc) const {
+    const LimitsId limits = limits_of_[arc];
+    const bool has_exemption = limits != kNone<LimitsId> && signs_.limits[limits].exempts_deliveries();
+    return {network_.arcs[arc].zone(), has_exemption ? limits : kNone<LimitsId>};
+  }
+
+  VertexId find_or_add_vertex(State state, const NodeRules& node) {
+    const ArcId in = bans_.last_arc(state);
+    find_moves(state, node);
     const auto fresh = id_at<VertexId>(network_.moves.size());
     for (const VertexId vertex : IdRange(network_.first_vertex.back(), fresh)) {
-      if (std::ranges::equal(network_.moves[vertex], moves)) return vertex;
+      // At a node with limits, the arc also tells which move turns back.
+      const ArcId other = signs_.arrivals[vertex];
+      if (std::ranges::equal(network_.moves[vertex], moves_) &&
+          (other == in || (!node.has_limits() && zone_of(other) == zone_of(in))))
+        return vertex;
     }
-    network_.moves.items.insert(network_.moves.items.end(), moves.begin(), moves.end());
+    network_.moves.items.insert(network_.moves.items.end(), moves_.begin(), moves_.end());
     network_.moves.close_list("edges");
+    signs_.arrivals.push_back(in);
+    if (limits_at(node, in) != kNone<LimitsId>) signs_.at_vertices.push_back({fresh, limits_at(node, in)});
     return fresh;
   }
 
   Network& network_;
+  Signs& signs_;
   const IdArray<JunctionId, NodeRules>& junction_rules_;
   const Bans& bans_;
   const TurnCosts& turn_costs_;
   bool u_turns_anywhere_;
   IdArray<State, VertexId> vertex_of_;
+  IdArray<ArcId, LimitsId> limits_of_;
   std::vector<Move> moves_;
 };
 
@@ -77,30 +111,6 @@ class Expansion {
 
 void expand_turns(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere) {
   Expansion(segments, bans, turn_costs, u_turns_anywhere).run();
-}
-
-void mark_connected_arcs(Network& network, const Components& components) {
-  // An arc belongs to a piece if some move along it stays in that piece. Of several, the largest counts.
-  constexpr std::uint32_t kNoPiece = UINT32_MAX;
-  IdArray<ArcId, std::uint32_t> piece_of(network.arcs.size(), kNoPiece);
-  for (const VertexId tail : network.moves.ids()) {
-    const std::uint32_t piece = components.of_vertex[tail];
-    for (const Move& move : network.moves[tail]) {
-      std::uint32_t& known = piece_of[move.arc];
-      if (components.of_vertex[move.head] == piece &&
-          (known == kNoPiece || components.sizes[known] < components.sizes[piece]))
-        known = piece;
-    }
-  }
-  Array<std::uint32_t> segment_counts(components.sizes.size(), 0);
-  for (const ArcId arc : piece_of.ids()) {
-    if (piece_of[arc] != kNoPiece && (is_forward(arc) || piece_of[arc] != piece_of[opposite(arc)]))
-      ++segment_counts[piece_of[arc]];
-  }
-  for (const ArcId arc : piece_of.ids()) {
-    if (piece_of[arc] != kNoPiece && segment_counts[piece_of[arc]] >= kSmallestConnectedPiece)
-      network.arcs[arc].flags |= Arc::kConnected;
-  }
 }
 
 }  // namespace waymark

@@ -13,9 +13,6 @@ namespace waymark {
 enum class NodeId : std::uint32_t {};
 enum class WayId : std::uint32_t {};
 
-// Leaves room for a turn, and keeps an arc from passing for a closed one.
-inline constexpr Weight kHeaviestArc = kInfinity / 2;
-
 // A turn restriction relation. A member that is no road of the map is kNone.
 struct Restriction {
   std::int64_t osm_id = 0;
@@ -32,6 +29,7 @@ struct MapRules {
   IdArray<WayId, WayRules> ways;
   std::vector<std::pair<NodeId, NodeRules>> nodes;  // Only those that matter.
   std::vector<Restriction> restrictions;
+  LimitsTable limits;
 };
 
 // The roads that the inputs hold, whatever their format. Nodes and ways are in the order of their OSM ids.

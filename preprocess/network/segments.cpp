@@ -12,7 +12,7 @@ constexpr std::int64_t kLongestSegment = 400'000'000;  // Once round the Earth.
 constexpr std::size_t kSegmentsPerBlock = 4096;
 
 // Where a segment lies in `RoadMap::way_nodes.items`.
-struct Stretch {
+struct Span {
   WayId way;
   std::uint32_t first;
   std::uint32_t last;
@@ -20,14 +20,19 @@ struct Stretch {
 
 class Cutter {
  public:
-  Cutter(const RoadMap& map, const MapRules& rules) : map_(map), rules_(rules), nodes_(map.way_nodes.items) {}
+  Cutter(const RoadMap& map, const MapRules& rules, bool weighs_distance)
+      : map_(map), rules_(rules), nodes_(map.way_nodes.items) {
+    result_.network.weighs_distance = weighs_distance ? 1 : 0;
+    result_.signs.limits = rules.limits.all();
+  }
 
   Segments run(const Workers& workers) && {
     number_junctions();
     cut();
     copy_points();
-    Array<double> metres(stretches_.size());
-    workers.for_blocks(stretches_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
+    index_osm_ids();
+    Array<double> metres(spans_.size());
+    workers.for_blocks(spans_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) metres[i] = measure(id_at<SegmentId>(i));
     });
     make_arcs(metres);
@@ -44,19 +49,19 @@ class Cutter {
       for (std::uint32_t first = map_.way_nodes.first[index(way)], past = first; first < end; first = ++past) {
         bool moves = false;
         for (; past < end && nodes_[past] != kNone<NodeId>; ++past) moves |= nodes_[past] != nodes_[first];
-        if (moves) visit(Stretch{way, first, past - 1});
+        if (moves) visit(Span{way, first, past - 1});
       }
     }
   }
 
-  bool repeats(const Stretch& stretch, std::uint32_t position) const {
-    return position > stretch.first && nodes_[position] == nodes_[position - 1];
+  bool repeats(const Span& span, std::uint32_t position) const {
+    return position > span.first && nodes_[position] == nodes_[position - 1];
   }
 
   void number_junctions() {
     enum Use : std::uint8_t { kUnused, kPassed, kJunction };
     IdArray<NodeId, Use> uses(map_.locations.size(), kUnused);
-    for_each_run([&](const Stretch& run) {
+    for_each_run([&](const Span& run) {
       for (std::uint32_t i = run.first; i <= run.last; ++i) {
         if (!repeats(run, i)) uses[nodes_[i]] = uses[nodes_[i]] == kUnused ? kPassed : kJunction;
       }
@@ -85,8 +90,8 @@ class Cutter {
   }
 
   void cut() {
-    Array<Stretch> in_way_order;
-    for_each_run([&](const Stretch& run) {
+    Array<Span> in_way_order;
+    for_each_run([&](const Span& run) {
       for (std::uint32_t first = run.first, i = first + 1; i <= run.last; ++i) {
         if (repeats(run, i) || junction_of_[nodes_[i]] == kNone<JunctionId>) continue;
         in_way_order.push_back({run.way, std::exchange(first, i), i});
@@ -97,10 +102,10 @@ class Cutter {
       for (std::uint32_t i = 0; i < in_way_order.size(); ++i) add(junction_of_[nodes_[in_way_order[i].first]], i);
     });
     Array<SegmentId> segment_at(in_way_order.size());
-    stretches_.reserve(in_way_order.size());
+    spans_.reserve(in_way_order.size());
     for (const std::uint32_t position : by_junction.items) {
-      segment_at[position] = id_at<SegmentId>(stretches_.size());
-      stretches_.push_back(in_way_order[position]);
+      segment_at[position] = id_at<SegmentId>(spans_.size());
+      spans_.push_back(in_way_order[position]);
     }
     result_.of_way = group_into_lists<WayId, SegmentId>(map_.way_ids.size(), [&](const auto& add) {
       for (std::size_t i = 0; i < in_way_order.size(); ++i) add(in_way_order[i].way, segment_at[i]);
@@ -109,21 +114,35 @@ class Cutter {
 
   void copy_points() {
     Shapes& shapes = result_.shapes;
-    shapes.points.items.reserve(nodes_.size() + stretches_.size());
-    result_.osm_ids.nodes.reserve(nodes_.size() + stretches_.size());
-    for (const Stretch& stretch : stretches_) {
-      for (std::uint32_t i = stretch.first; i <= stretch.last; ++i) {
-        if (repeats(stretch, i)) continue;
+    shapes.points.items.reserve(nodes_.size() + spans_.size());
+    result_.osm_ids.nodes.reserve(nodes_.size() + spans_.size());
+    for (const Span& span : spans_) {
+      for (std::uint32_t i = span.first; i <= span.last; ++i) {
+        if (repeats(span, i)) continue;
         shapes.points.items.push_back(map_.locations[nodes_[i]]);
         result_.osm_ids.nodes.push_back(map_.node_ids[nodes_[i]]);
       }
       shapes.points.close_list("points");
-      shapes.name_ids.push_back(map_.way_names[stretch.way]);
-      result_.osm_ids.ways.push_back(map_.way_ids[stretch.way]);
-      result_.way_of.push_back(stretch.way);
+      shapes.name_ids.push_back(map_.way_names[span.way]);
+      result_.osm_ids.ways.push_back(map_.way_ids[span.way]);
+      result_.way_of.push_back(span.way);
     }
     shapes.offsets.resize(shapes.points.items.size());
     shapes.names = map_.names;
+  }
+
+  // Nodes and ways are numbered in the order of their ids already.
+  void index_osm_ids() {
+    const auto by_node = [&](const auto& add) {
+      std::uint32_t point = 0;
+      for (const Span& span : spans_) {
+        for (std::uint32_t i = span.first; i <= span.last; ++i) {
+          if (!repeats(span, i)) add(nodes_[i], point++);
+        }
+      }
+    };
+    result_.osm_index = {group_into_lists<NodeId, std::uint32_t>(map_.node_ids.size(), by_node).items,
+                         result_.of_way.items};
   }
 
   // Fills in the segment's offsets, and returns its exact length.
@@ -143,7 +162,7 @@ class Cutter {
   std::int32_t length(SegmentId segment) const { return result_.shapes.offsets_of(segment).back(); }
 
   Cost cost(SegmentId segment, std::size_t direction, double metres) const {
-    const WayId way = stretches_[segment].way;
+    const WayId way = spans_[segment].way;
     const WayRules& rules = rules_.ways[way];
     if (rules.access[direction] == Access::kClosed) return {kInfinity, 0, length(segment)};
     double duration = 0;
@@ -158,21 +177,25 @@ class Cutter {
     const auto ticks = [](double value) {
       return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc));
     };
-    return {ticks(duration * rules.weight_factor), ticks(duration), length(segment)};
+    const double weight = result_.network.weighs_distance != 0 ? length(segment) : duration * rules.weight_factor;
+    return {ticks(weight), ticks(duration), length(segment)};
   }
 
   void make_arcs(std::span<const double> metres) {
     Network& network = result_.network;
-    network.arcs.reserve(2 * stretches_.size());
-    for (const SegmentId segment : stretches_.ids()) {
-      const Stretch& stretch = stretches_[segment];
-      const WayRules& rules = rules_.ways[stretch.way];
+    network.arcs.reserve(2 * spans_.size());
+    for (const SegmentId segment : spans_.ids()) {
+      const Span& span = spans_[segment];
+      const WayRules& rules = rules_.ways[span.way];
       for (const std::size_t direction : {0, 1}) {
-        std::uint32_t flags = rules.is_ferry ? Arc::kFerry : 0U;
+        std::uint16_t flags = rules.excludable[direction];
         if (rules.access[direction] == Access::kDestination) flags |= Arc::kDestination;
         if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
-        const JunctionId to = junction_of_[nodes_[direction == 0 ? stretch.last : stretch.first]];
-        network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags});
+        const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];
+        if (rules.limits[direction] != kNone<LimitsId>)
+          result_.signs.on_arcs.push_back({id_at<ArcId>(network.arcs.size()), rules.limits[direction]});
+        network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,
+                                rules.road_class, rules.is_link});
       }
     }
     network.exits = group_into_lists<JunctionId, ArcId>(result_.node_of.size(), [&](const auto& add) {
@@ -184,14 +207,14 @@ class Cutter {
   const MapRules& rules_;
   const Array<NodeId>& nodes_;
   IdArray<NodeId, JunctionId> junction_of_;
-  IdArray<SegmentId, Stretch> stretches_;
+  IdArray<SegmentId, Span> spans_;
   Segments result_;
 };
 
 }  // namespace
 
-Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers) {
-  return Cutter(map, rules).run(workers);
+Segments cut_into_segments(const RoadMap& map, const MapRules& rules, bool weighs_distance, const Workers& workers) {
+  return Cutter(map, rules, weighs_distance).run(workers);
 }
 
 double initial_heading(const Shapes& shapes, ArcId arc) {

@@ -9,7 +9,9 @@ namespace waymark {
 struct Segments {
   Network network;
   Shapes shapes;
+  Signs signs;
   OsmIds osm_ids;
+  OsmIndex osm_index;
   IdArray<SegmentId, WayId> way_of;
   Lists<WayId, SegmentId> of_way;  // In the way's order. A forward arc runs as its way does.
   IdArray<JunctionId, NodeId> node_of;
@@ -18,7 +20,7 @@ struct Segments {
 
 // A junction is a node where ways meet or end, or that has rules of its own. No road crosses a missing node.
 // Junctions and segments are numbered along a Hilbert curve.
-Segments cut_into_segments(const RoadMap& map, const MapRules& rules, const Workers& workers);
+Segments cut_into_segments(const RoadMap& map, const MapRules& rules, bool weighs_distance, const Workers& workers);
 
 // The heading of a vehicle that has just set off along `arc`.
 double initial_heading(const Shapes& shapes, ArcId arc);

@@ -32,15 +32,10 @@ TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const Turn
   });
 }
 
-TurnCost TurnCosts::operator()(ArcId in, ArcId out) const {
-  const auto& arcs = segments_.network.arcs;
-  const NodeRules& node = segments_.junction_rules[arcs[in].to];
-  const bool passes_node = out != opposite(in);
-  const bool enters_zone = arcs[out].restriction() != 0 && arcs[out].restriction() != arcs[in].restriction();
-  const bool intrudes = enters_zone || (passes_node && node.access != Access::kOpen);
-  const std::int64_t delay = passes_node ? node.delay[is_forward(in) ? 0 : 1] : 0;
-  return {static_cast<std::uint16_t>(std::lround(steering_seconds(in, out) * kTicksPerSecond) + delay),
-          intrudes ? kEntryPenaltySeconds : std::uint16_t{0}};
+std::uint16_t TurnCosts::operator()(ArcId in, ArcId out) const {
+  const NodeRules& node = segments_.junction_rules[segments_.network.arcs[in].to];
+  const std::int64_t delay = out != opposite(in) ? node.delay[is_forward(in) ? 0 : 1] : 0;
+  return static_cast<std::uint16_t>(std::lround(steering_seconds(in, out) * kTicksPerSecond) + delay);
 }
 
 double TurnCosts::steering_seconds(ArcId in, ArcId out) const {

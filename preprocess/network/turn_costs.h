@@ -9,7 +9,8 @@ class TurnCosts {
  public:
   TurnCosts(const Segments& segments, const MapRules& rules, const TurnTimes& times, const Workers& workers);
 
-  TurnCost operator()(ArcId in, ArcId out) const;
+  // Centiseconds.
+  std::uint16_t operator()(ArcId in, ArcId out) const;
 
  private:
   double steering_seconds(ArcId in, ArcId out) const;

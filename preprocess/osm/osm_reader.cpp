@@ -108,8 +108,8 @@ class MapReader {
       return;
     }
     bool is_usable = false;
-    for (const Profile& profile : profiles_)
-      is_usable |= copy_rules_.emplace_back(way_rules(profile, way.tags)).is_usable();
+    for (std::size_t i = 0; i < profiles_.size(); ++i)
+      is_usable |= copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits)).is_usable();
     // An unusable copy still overrules an older one.
     copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
                        is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
@@ -201,7 +201,8 @@ class MapReader {
     map_.locations[id] = *node.location;
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
-      if (const NodeRules rules = node_rules(profiles_[i], node.tags); rules != NodeRules{}) node_rules_[i][id] = rules;
+      if (const NodeRules rules = node_rules(profiles_[i], node.tags, map_.rules[i].limits); rules != NodeRules{})
+        node_rules_[i][id] = rules;
     }
   }
 

@@ -25,7 +25,7 @@ constexpr Range kSize = {0, 1000};
 constexpr Range kSpeed = {0.1, 1000};
 constexpr Range kShare = {0.01, 10};
 constexpr Range kFactor = {1, 100};
-constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit TurnCost.
+constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit a Move.
 
 // A value in a profile file, with what an error about it must say.
 class Field {
@@ -134,37 +134,50 @@ class Field {
   const std::string& file_;
 };
 
+std::string builtin_names() {
+  std::vector<std::string_view> names;
+  for (const auto& [name, text] : builtin_profiles()) names.push_back(name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
 void read_vehicle(const Field& root, Profile& profile) {
-  const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load"});
-  profile.height_m = vehicle["height"].number(kSize);
-  profile.width_m = vehicle["width"].number(kSize);
-  profile.length_m = vehicle["length"].number(kSize);
-  profile.weight_t = vehicle["weight"].number(kSize);
-  profile.axle_load_t = vehicle["axle_load"].number(kSize);
+  const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat"});
+  const auto measure = [&](std::string_view key) { return Size::units(vehicle[key].number(kSize)); };
+  profile.vehicle = {{measure("height"), measure("width"), measure("length"), measure("weight"), measure("axle_load"),
+                      vehicle["hazmat"].flag(false) ? 1 : 0}};
+  auto& size = profile.vehicle.of;
+  if (size[Size::kWeight] > 0) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access = root["access"].with_keys({"classes", "open", "destination", "closed"});
+  const Field access = root["access"].with_keys(
+      {"classes", "lighter_classes", "passenger", "open", "destination", "closed", "by_permission"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
+  profile.lighter_classes = access["lighter_classes"].words();
+  profile.is_passenger = access["passenger"].flag(false);
+  profile.permission_ways = access["by_permission"].tag_set();
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 
-  const Field oneway = root["oneway"].with_keys({"obey", "implied"});
+  const Field oneway = root["oneway"].with_keys({"obey", "implied", "contraflow"});
   profile.obeys_oneway = oneway["obey"].flag(true);
   profile.implied_oneway = oneway["implied"].tag_set();
+  profile.contraflow = oneway["contraflow"].tag_set();
 
-  const Field barriers = root["barriers"].with_keys({"passable", "blocking"});
+  const Field barriers = root["barriers"].with_keys({"passable", "blocking", "heights"});
   profile.passable_barriers = barriers["passable"].words();
   profile.blocking_barriers = barriers["blocking"].tag_set();
+  profile.barrier_heights = barriers["heights"].numbers(kSize);
 }
 
 void read_speeds(const Field& root, Profile& profile) {
-  const Field speed =
-      root["speed"].with_keys({"top", "share_of_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
+  const Field speed = root["speed"].with_keys(
+      {"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
   profile.top_speed_kmh = speed.required("top").number(kSpeed);
   profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
+  profile.follows_limit = speed["follows_limit"].flag(true);
   profile.highway_speeds = speed.required("highway").numbers(kSpeed);
   profile.permission_speeds = speed["highway_by_permission"].numbers(kSpeed);
   profile.route_speeds = speed["route"].numbers(kSpeed);
@@ -175,8 +188,8 @@ void read_speeds(const Field& root, Profile& profile) {
 }
 
 void read_turns(const Field& root, Profile& profile) {
-  const Field turns =
-      root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn", "turning_places"});
+  const Field turns = root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn",
+                                               "u_turns_anywhere", "turning_places", "obey_restrictions"});
   const std::string side = turns["driving_side"].text("auto");
   if (side != "auto" && side != "right" && side != "left")
     turns["driving_side"].fail(R"(must be "auto", "right" or "left")");
@@ -184,25 +197,52 @@ void read_turns(const Field& root, Profile& profile) {
   profile.turns.with_traffic = turns["with_traffic"].by_angle();
   profile.turns.across_traffic = turns["across_traffic"].by_angle();
   profile.turns.u_turn_s = turns["u_turn"].number(kSeconds);
+  profile.turns.u_turns_anywhere = turns["u_turns_anywhere"].flag(false);
+  profile.obeys_restrictions = turns["obey_restrictions"].flag(true);
   profile.turning_places = turns["turning_places"].tag_set();
 }
 
-Profile parse_profile(std::string definition, const std::string& file) {
+// Tables merge key by key. `false` in place of a number, a list or a table removes it. Nodes are moved, because a
+// copy would forget its line.
+void merge_into(toml::table& base, toml::table& changes) {
+  for (auto&& [key, node] : changes) {
+    toml::node* const old = base.get(key.str());
+    if (old != nullptr && old->is_table() && node.is_table()) {
+      merge_into(*old->as_table(), *node.as_table());
+    } else if (old != nullptr && !old->is_boolean() && node.is_boolean() && !node.value_or(true)) {
+      base.erase(key.str());
+    } else {
+      node.visit([&, &name = key](auto& value) { base.insert_or_assign(name, std::move(value)); });
+    }
+  }
+}
+
+toml::table parse_document(std::string_view definition, const std::string& file) {
   toml::table document;
   try {
     document = toml::parse(definition);
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}:{}: {}", file, error.source().begin.line, error.description()));
   }
+  if (!document.contains("extends")) return document;
+  const Field extends = Field(&document, "", file)["extends"];
+  const std::string name(resolve_alias(extends.text()));
+  if (!builtin_profiles().contains(name)) extends.fail(fmt::format("must be one of: {}", builtin_names()));
+  toml::table base = parse_document(builtin_profiles().at(name), name);
+  merge_into(base, document);
+  return base;
+}
+
+Profile parse_profile(std::string definition, const std::string& file) {
+  const toml::table document = parse_document(definition, file);
   const Field root = Field(&document, "", file)
-                         .with_keys({"name", "continue_straight", "vehicle", "access", "oneway", "closed", "speed",
-                                     "dislike", "barriers", "delays", "turns"});
+                         .with_keys({"name", "extends", "minimise", "continue_straight", "vehicle", "access", "oneway",
+                                     "closed", "speed", "dislike", "barriers", "delays", "turns"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
-  const auto fits_url = [](unsigned char letter) {
-    return letter < 128 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
-  };
-  if (profile.name.empty() || !std::ranges::all_of(profile.name, fits_url))
-    root["name"].fail("must consist of letters, digits, _ and -");
+  if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
+  const std::string goal = root["minimise"].text("time");
+  if (goal != "time" && goal != "distance") root["minimise"].fail(R"(must be "time" or "distance")");
+  profile.minimises_distance = goal == "distance";
   profile.continue_straight = root["continue_straight"].flag(false);
   read_vehicle(root, profile);
   read_access(root, profile);
@@ -216,13 +256,8 @@ Profile parse_profile(std::string definition, const std::string& file) {
 std::string_view builtin_profile(std::string_view name) {
   const std::string_view resolved = resolve_alias(name);
   if (builtin_profiles().contains(resolved)) return builtin_profiles().at(resolved);
-  if (resolved == "truck" || resolved == "bike" || resolved == "foot") {
-    throw Error(ErrorCode::kNotImplemented, fmt::format("the profile {} is not implemented", resolved));
-  }
-  std::vector<std::string_view> names;
-  for (const auto& [known, text] : builtin_profiles()) names.push_back(known);
   throw Error(ErrorCode::kBadInput,
-              fmt::format("no built-in profile is called \"{}\"; there is: {}", name, fmt::join(names, ", ")));
+              fmt::format("no built-in profile is called \"{}\"; there are: {}", name, builtin_names()));
 }
 
 Profile load_profile(const std::string& name_or_path) {

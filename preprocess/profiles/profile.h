@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/roads/limits.h"
+
 namespace waymark {
 
 using Words = std::set<std::string, std::less<>>;
@@ -27,28 +29,29 @@ struct TurnTimes {
   bool u_turns_anywhere = false;
 };
 
-// A profile file, parsed. data/profiles/car.toml explains each field.
+// A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
   std::string definition;
   bool continue_straight = false;
-
-  double height_m = 0;
-  double width_m = 0;
-  double length_m = 0;
-  double weight_t = 0;
-  double axle_load_t = 0;
+  bool minimises_distance = false;
+  Size vehicle;
 
   std::vector<std::string> classes;
+  Words lighter_classes;
+  bool is_passenger = false;
   Words open_values;
   Words destination_values;
   Words closed_values;
   TagSet closed_ways;
+  TagSet permission_ways;
   bool obeys_oneway = true;
   TagSet implied_oneway;
+  TagSet contraflow;
 
   double top_speed_kmh = 0;
   double share_of_limit = 1;
+  bool follows_limit = true;
   NumberByWord highway_speeds;
   NumberByWord permission_speeds;
   NumberByWord route_speeds;
@@ -58,7 +61,9 @@ struct Profile {
 
   Words passable_barriers;
   TagSet blocking_barriers;
+  NumberByWord barrier_heights;
   NumberByTag delays;
+  bool obeys_restrictions = true;
   TagSet turning_places;
   TurnTimes turns;
 };

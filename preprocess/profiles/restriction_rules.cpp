@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/rules.h"
 #include "preprocess/profiles/tag_values.h"
 
@@ -35,16 +36,23 @@ std::optional<RestrictionRules> restriction_rules(const Profile& profile, const 
   std::vector<std::string> keys;
   keys.reserve(profile.classes.size() + 1);
   for (const std::string& name : profile.classes) keys.push_back(std::string(kPrefix) + name);
-  keys.emplace_back("restriction");
+  if (profile.obeys_restrictions || type != "restriction") keys.emplace_back("restriction");
   for (const std::string& key : keys) {
     if (tags[key] == "none") return std::nullopt;
     if (!tags[key].empty()) return parse_restriction(to_lower(tags[key]));
+  }
+  for (const std::string& key : keys) {
+    for (const auto& [value, condition] : parse_clauses(tags.get(key, "conditional"))) {
+      // A request's vehicle cannot change which turns exist, so the profile's own decides.
+      if (const auto spared = largest_spared_by(condition); spared && !profile.vehicle.fits(*spared))
+        return parse_restriction(value);
+    }
   }
   if (std::ranges::any_of(keys, [&](const std::string& key) { return !tags.get(key, "conditional").empty(); })) {
     return RestrictionRules{Kind::kConditional};
   }
   const bool is_for_others = std::ranges::any_of(tags, [&](const Tag& tag) { return tag.key.starts_with(kPrefix); });
-  return is_for_others ? std::nullopt : std::optional(RestrictionRules{Kind::kUnknown});
+  return is_for_others || !profile.obeys_restrictions ? std::nullopt : std::optional(RestrictionRules{Kind::kUnknown});
 }
 
 }  // namespace waymark

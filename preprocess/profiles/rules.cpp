@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/base/cost.h"
+#include "preprocess/profiles/features.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
@@ -34,54 +35,20 @@ void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& 
   }
 }
 
-// `key:direction` if there is one, else `key`.
-std::string_view directed(const Tags& tags, std::string_view key, std::string_view direction) {
-  const std::string_view value = direction.empty() ? "" : tags.get(key, direction);
-  return value.empty() ? tags[key] : value;
-}
-
-// A list admits whom any of its parts admits.
-std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
-  std::optional<Access> best;
-  std::string values = to_lower(list);
-  std::ranges::replace(values, ',', ';');
-  for (const std::string_view value : split_list(values)) {
-    if (value == "unknown") continue;
-    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kPrivate;
-    if (profile.destination_values.contains(value)) access = Access::kDestination;
-    if (profile.closed_values.contains(value)) access = Access::kClosed;
-    best = std::max(best.value_or(access), access);
-  }
-  return best;
-}
-
-std::optional<Access> class_access(const Profile& profile, const Tags& tags, std::string_view direction) {
+// What the tags of the vehicle's classes say, or else `otherwise`.
+Access class_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
+  Access ceiling = Access::kOpen;
   for (const std::string& name : profile.classes) {
-    if (const auto access = parse_access(profile, directed(tags, name, direction))) return access;
+    if (const auto access = parse_access(profile, tags.directed(name, direction))) return std::min(*access, ceiling);
+    for (const std::string& lighter : profile.lighter_classes)
+      ceiling = std::min(ceiling, parse_access(profile, tags.directed(lighter, direction)).value_or(ceiling));
   }
-  return std::nullopt;
+  return std::min(otherwise, ceiling);
 }
 
-std::optional<Access> tagged_access(const Profile& profile, const Tags& tags, std::string_view direction) {
-  const auto access = class_access(profile, tags, direction);
-  return access ? access : parse_access(profile, directed(tags, "access", direction));
-}
-
-bool is_too_big(const Profile& profile, const Tags& tags, std::string_view direction) {
-  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("max") && tag.key != "maxspeed"; }))
-    return false;
-  const auto exceeds = [&](double size, std::string_view key, auto parse) {
-    const auto parts = split_list(directed(tags, key, direction));
-    return std::ranges::any_of(parts, [&](std::string_view part) { return size > parse(part).value_or(size) + 1e-9; });
-  };
-  return exceeds(profile.height_m, "maxheight", parse_length_m) ||
-         exceeds(profile.height_m, "maxheight:physical", parse_length_m) ||
-         exceeds(profile.width_m, "maxwidth", parse_length_m) ||
-         exceeds(profile.width_m, "maxwidth:physical", parse_length_m) ||
-         exceeds(profile.length_m, "maxlength", parse_length_m) ||
-         exceeds(profile.weight_t, "maxweight", parse_weight_t) ||
-         exceeds(profile.weight_t, "maxweightrating", parse_weight_t) ||
-         exceeds(profile.axle_load_t, "maxaxleload", parse_weight_t);
+Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
+  return class_access(profile, tags, direction,
+                      parse_access(profile, tags.directed("access", direction)).value_or(otherwise));
 }
 
 // The value of `key:class` for the vehicle's most specific class that has one.
@@ -112,7 +79,7 @@ std::optional<Directions> parse_oneway(std::string_view list) {
 
 Directions open_directions(const Profile& profile, const Tags& tags) {
   if (const auto open = parse_oneway(class_value(profile, tags, "oneway"))) return *open;
-  if (!profile.obeys_oneway) return {true, true};
+  if (!profile.obeys_oneway || has_any(tags, profile.contraflow)) return {true, true};
   return parse_oneway(tags["oneway"]).value_or(Directions{true, !has_any(tags, profile.implied_oneway)});
 }
 
@@ -135,7 +102,7 @@ std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std:
   for (const std::string_view key : {"maxspeed", "maxspeed:type", "source:maxspeed", "zone:maxspeed"}) {
     if (!limit) limit = parse_speed_limit(profile, tags[key]);
   }
-  const std::optional<double> advised = parse_speed_limit(profile, directed(tags, "maxspeed:advisory", direction));
+  const std::optional<double> advised = parse_speed_limit(profile, tags.directed("maxspeed:advisory", direction));
   return advised ? std::min(limit.value_or(*advised), *advised) : limit;
 }
 
@@ -148,13 +115,16 @@ struct Kind {
 
 std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
   if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
-    // A ferry that counts as a footway, or lists only passengers or bicycles, does not take this vehicle unasked.
+    // A ferry that counts as a footway, or lists only passengers or bicycles, takes no motor vehicle unasked.
     const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
     const std::string_view road = tags["ferry"].empty() || tags["ferry"] == "yes" ? tags["highway"] : tags["ferry"];
-    return Kind{*speed, road.empty() ? lists("foot") || lists("bicycle") : !profile.highway_speeds.contains(road),
-                true};
+    const bool takes_cars = std::ranges::any_of(profile.lighter_classes, lists);
+    const bool is_for_passengers =
+        road.empty() ? (lists("foot") || lists("bicycle")) && !takes_cars : !profile.highway_speeds.contains(road);
+    return Kind{*speed, is_for_passengers && !profile.is_passenger, true};
   }
-  if (const auto speed = look_up(profile.highway_speeds, tags["highway"])) return Kind{*speed, false, false};
+  if (const auto speed = look_up(profile.highway_speeds, tags["highway"]))
+    return Kind{*speed, has_any(tags, profile.permission_ways), false};
   if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return Kind{*speed, true, false};
   return std::nullopt;
 }
@@ -162,39 +132,57 @@ std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
 double speed_on(const Profile& profile, const Tags& tags, const Kind& kind, std::string_view direction) {
   const std::optional<double> limit = speed_limit(profile, tags, direction);
   double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
-  if (kind.needs_permission && !kind.is_ferry) speed = std::min(speed, kind.speed_kmh);
+  if (profile.is_passenger && kind.is_ferry) return kind.speed_kmh;
+  if (!profile.follows_limit || (kind.needs_permission && !kind.is_ferry)) speed = std::min(speed, kind.speed_kmh);
   for_each_number(tags, profile.speed_caps, [&](double cap) { speed = std::min(speed, cap); });
   return speed;
 }
 
 Access node_access(const Profile& profile, const Tags& tags) {
-  if (is_too_big(profile, tags, "")) return Access::kClosed;
   const std::string_view barrier = tags["barrier"];
   // On a crossing, access tags speak of those who cross.
   if (barrier.empty() && tags["highway"] == "crossing") return Access::kOpen;
-  if (const auto access = tagged_access(profile, tags, "")) return *access;
-  if (barrier.empty()) return Access::kOpen;
   const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
-  const bool passes =
-      std::ranges::all_of(split_list(barrier), is_passable) && !has_any(tags, profile.blocking_barriers);
-  return passes ? Access::kOpen : Access::kClosed;
+  const bool passes = barrier.empty() || (std::ranges::all_of(split_list(barrier), is_passable) &&
+                                          !has_any(tags, profile.blocking_barriers));
+  return tagged_access(profile, tags, "", passes ? Access::kOpen : Access::kClosed);
 }
 
 }  // namespace
 
-WayRules way_rules(const Profile& profile, const Tags& tags) {
+std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
+  std::optional<Access> best;
+  std::string values = to_lower(list);
+  std::ranges::replace(values, ',', ';');
+  for (const std::string_view value : split_list(values)) {
+    if (value == "unknown") continue;
+    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kPrivate;
+    if (profile.destination_values.contains(value)) access = Access::kDestination;
+    if (profile.closed_values.contains(value)) access = Access::kClosed;
+    best = std::max(best.value_or(access), access);
+  }
+  return best;
+}
+
+WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   WayRules rules;
   const std::optional<Kind> kind = kind_of(profile, tags);
   if (!kind || has_any(tags, profile.closed_ways)) return rules;
 
   const std::array<bool, 2> open = open_directions(profile, tags);
   for (std::size_t i = 0; i < kDirections.size(); ++i) {
-    if (!open[i] || is_too_big(profile, tags, kDirections[i])) continue;
-    rules.access[i] = kind->needs_permission ? class_access(profile, tags, kDirections[i]).value_or(Access::kClosed)
-                                             : tagged_access(profile, tags, kDirections[i]).value_or(Access::kOpen);
-    rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, kDirections[i]));
+    if (!open[i]) continue;
+    const std::string_view direction = kDirections[i];
+    rules.access[i] = kind->needs_permission ? class_access(profile, tags, direction, Access::kClosed)
+                                             : tagged_access(profile, tags, direction, Access::kOpen);
+    if (rules.access[i] == Access::kClosed) continue;
+    rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
+    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
+    rules.excludable[i] = excludable_flags(profile, tags, direction);
   }
-  rules.is_ferry = kind->is_ferry;
+  for (std::uint16_t& flags : rules.excludable) flags |= kind->is_ferry ? Arc::kFerry : 0;
+  rules.road_class = road_class_of(kind->is_ferry ? "ferry" : tags["highway"]);
+  rules.is_link = tags["highway"].ends_with("_link");
   if (const auto seconds = parse_duration_s(tags["duration"]);
       seconds && kind->is_ferry && *seconds <= kLongestCrossingS) {
     rules.duration.fill(static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond)));
@@ -208,7 +196,7 @@ WayRules way_rules(const Profile& profile, const Tags& tags) {
   return rules;
 }
 
-NodeRules node_rules(const Profile& profile, const Tags& tags) {
+NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   double delay_s = 0;
   for_each_number(tags, profile.delays, [&](double seconds) { delay_s = std::max(delay_s, seconds); });
   const std::string_view signal_faces = tags["traffic_signals:direction"];
@@ -217,6 +205,8 @@ NodeRules node_rules(const Profile& profile, const Tags& tags) {
   NodeRules rules = {node_access(profile, tags), has_any(tags, profile.turning_places), {delay, delay}};
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
+  for (std::size_t i = 0; i < kDirections.size(); ++i)
+    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, kDirections[i]));
   return rules;
 }
 

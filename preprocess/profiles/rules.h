@@ -2,25 +2,44 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 
+#include "engine/roads/limits.h"
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
 
-// The tag logic that all profiles share: what an OSM object means for one vehicle.
+// The tag logic that all profiles share: what an OSM object means for one profile.
 namespace waymark {
 
-// From worst to best.
-enum class Access : std::uint8_t { kClosed, kPrivate, kDestination, kOpen };
+// Numbers the distinct limits of one profile's map.
+class LimitsTable {
+ public:
+  LimitsId id_of(const std::optional<Limits>& limits) {
+    if (!limits) return kNone<LimitsId>;
+    const auto [entry, added] = ids_.try_emplace(*limits, id_at<LimitsId>(all_.size()));
+    if (added) all_.push_back(*limits);
+    return entry->second;
+  }
+
+  const IdArray<LimitsId, Limits>& all() const { return all_; }
+
+ private:
+  std::map<Limits, LimitsId> ids_;
+  IdArray<LimitsId, Limits> all_;
+};
 
 // Arrays of two hold the way's own direction first, then the opposite one.
 struct WayRules {
   static constexpr std::int32_t kBySpeed = -1;
 
   std::array<Access, 2> access{};
-  bool is_ferry = false;
+  RoadClass road_class{};
+  bool is_link = false;
   bool is_roundabout = false;
   DrivingSide side = DrivingSide::kUnknown;
+  std::array<std::uint16_t, 2> excludable{};  // Arc flags.
+  std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
   float weight_factor = 1;
@@ -31,8 +50,11 @@ struct WayRules {
 struct NodeRules {
   Access access = Access::kOpen;
   bool is_turning_place = false;
-  std::array<std::uint16_t, 2> delay{};  // Centiseconds, by the direction of the way that the vehicle arrives on.
+  // These two go by the direction of the way that the vehicle arrives on.
+  std::array<std::uint16_t, 2> delay{};  // Centiseconds.
+  std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
 
+  bool has_limits() const { return limits != NodeRules().limits; }
   friend bool operator==(const NodeRules&, const NodeRules&) = default;
 };
 
@@ -44,9 +66,15 @@ struct RestrictionRules {
   Turn turn = Turn::kAny;
 };
 
-WayRules way_rules(const Profile& profile, const Tags& tags);
+WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
 
-NodeRules node_rules(const Profile& profile, const Tags& tags);
+NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
+
+// A list admits whom any of its parts admits. Nothing if it says nothing.
+std::optional<Access> parse_access(const Profile& profile, std::string_view list);
+
+// Nothing if the object limits no vehicle in that direction, which is "forward" or "backward".
+std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction);
 
 // Nothing if the relation is no turn restriction, or is one for other vehicles.
 std::optional<RestrictionRules> restriction_rules(const Profile& profile, const Tags& tags);

@@ -36,12 +36,6 @@ constexpr auto kTimeUnits = std::to_array<Unit>({
 
 constexpr std::string_view kDigits = "0123456789";
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 std::string_view take(std::string_view& text, std::size_t length) {
   const std::string_view head = text.substr(0, length);
   text.remove_prefix(head.size());
@@ -87,6 +81,12 @@ std::optional<double> parse_amount(std::string_view original, std::span<const Un
 
 }  // namespace
 
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
 std::vector<std::string_view> split_list(std::string_view text) {
   std::vector<std::string_view> parts;
   for (; !text.empty(); take(text, 1)) {
@@ -117,6 +117,11 @@ std::optional<double> parse_speed_kmh(std::string_view text) {
 std::optional<double> parse_length_m(std::string_view text) { return parse_amount(text, kLengthUnits); }
 
 std::optional<double> parse_weight_t(std::string_view text) { return parse_amount(text, kWeightUnits); }
+
+std::optional<std::int64_t> parse_measure(Size::Dimension dimension, std::string_view text) {
+  const std::optional<double> amount = dimension <= Size::kLength ? parse_length_m(text) : parse_weight_t(text);
+  return amount ? std::optional(Size::units(*amount)) : std::nullopt;
+}
 
 std::optional<double> parse_duration_s(std::string_view text) {
   std::string spelled = to_lower(trim(text));

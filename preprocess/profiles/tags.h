@@ -33,6 +33,12 @@ class Tags : public std::vector<Tag> {
     }
     return {};
   }
+
+  // `key:direction` if there is one, else `key`.
+  std::string_view directed(std::string_view key, std::string_view direction) const {
+    const std::string_view value = direction.empty() ? "" : get(key, direction);
+    return value.empty() ? (*this)[key] : value;
+  }
 };
 
 }  // namespace waymark

@@ -1,68 +1,84 @@
 // waymark_benchmarks DATASET [Google Benchmark's options]   times the library's calls and its kernels
 // waymark_benchmarks DATASET --points                       prints the random places that it uses
+// waymark_benchmarks DATASET --speeds SEED                  prints a traffic update for 5% of the roads
+// waymark_benchmarks DATASET --closures SEED                prints one with 200 closures
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
 #include <random>
 
-#include "engine/ch/lanes.h"
-#include "engine/search/queue.h"
-#include "engine/store/store.h"
+#include "engine/cch/customization.h"
+#include "engine/runtime/view.h"
 #include "http/json.h"
+#include "tests/benchmarks/workload.h"
 #include "waymark/router.h"
 
 namespace waymark {
 namespace {
 
 constexpr std::size_t kPointCount = 20'000;
+constexpr double kLiveShare = 0.05;
 
-// Places between the first two nodes of random public roads of the main network.
-std::vector<Point> random_points(const std::string& dataset) {
-  const StoreReader store(dataset);
-  const std::string& profile = store.manifest().info.profiles.front().name;
-  const auto network = store.read<Network>(profile);
-  const auto shapes = store.read<Shapes>(profile);
-  std::vector<SegmentId> segments;
-  for (const std::uint32_t wanted_flags : {std::uint32_t{Arc::kConnected}, 0U}) {
-    for (const SegmentId segment : shapes.points.ids()) {
-      if (network.arcs[forward_arc(segment)].flags == wanted_flags) segments.push_back(segment);
-    }
-    if (!segments.empty()) break;
-  }
-  std::mt19937_64 random(1);
+enum class Setting { kPlain, kVehicle, kTraffic };
+
+struct Workload {
+  std::string dataset;
   std::vector<Point> points;
-  while (points.size() < kPointCount && !segments.empty()) {
-    const auto line = shapes.points[segments[random() % segments.size()]];
-    const Coordinate a = line[0].degrees();
-    const Coordinate b = line[1].degrees();
-    points.emplace_back((a.lon + b.lon) / 2, (a.lat + b.lat) / 2);
-  }
-  return points;
-}
+  Setting setting = Setting::kPlain;
 
-void table(benchmark::State& state, const std::string& dataset, const std::vector<Point>& points, Measures measures) {
-  const Router router(dataset, {.threads = static_cast<unsigned>(state.range(1))});
-  TableRequest request = {.measures = measures};
+  Vehicle vehicle() const { return setting == Setting::kVehicle ? Vehicle{.height_m = 3.9, .weight_t = 18} : Vehicle(); }
+
+  Router open(std::int64_t threads = 0) const {
+    Router router(dataset, {.threads = static_cast<unsigned>(threads), .save_traffic = false});
+    if (setting == Setting::kVehicle) router.prepare("", vehicle());
+    if (setting == Setting::kTraffic) router.update_traffic({{""}, random_speeds(dataset, kLiveShare, 1)});
+    return router;
+  }
+};
+
+void table(benchmark::State& state, const Workload& workload, Measures measures) {
+  const Router router = workload.open(state.range(1));
+  TableRequest request = {.vehicle = workload.vehicle(), .measures = measures};
   // Sources and destinations are different places.
   for (std::size_t i = 0; i < 2 * static_cast<std::size_t>(state.range(0)); ++i) {
-    request.points.push_back(points.at(i));
+    request.points.push_back(workload.points.at(i));
     (i % 2 == 0 ? request.sources : request.destinations).push_back(i);
   }
   while (state.KeepRunning()) benchmark::DoNotOptimize(router.table(request));
 }
 
-void route(benchmark::State& state, const std::string& dataset, const std::vector<Point>& points, Overview overview) {
-  const Router router(dataset);
+void route(benchmark::State& state, const Workload& workload, Overview overview) {
+  const Router router = workload.open();
   for (std::size_t i = 0; state.KeepRunning(); i = (i + 2) % kPointCount) {
-    benchmark::DoNotOptimize(router.route({.points = {points.at(i), points.at(i + 1)}, .overview = overview}));
+    benchmark::DoNotOptimize(router.route({.points = {workload.points.at(i), workload.points.at(i + 1)}, .vehicle = workload.vehicle(), .overview = overview}));
   }
 }
 
-void nearest(benchmark::State& state, const std::string& dataset, const std::vector<Point>& points) {
-  const Router router(dataset);
+void nearest(benchmark::State& state, const Workload& workload) {
+  const Router router = workload.open();
   for (std::size_t i = 0; state.KeepRunning(); i = (i + 1) % kPointCount)
-    benchmark::DoNotOptimize(router.nearest({.point = points.at(i)}));
+    benchmark::DoNotOptimize(router.nearest({.point = workload.points.at(i)}));
+}
+
+void customization(benchmark::State& state, const Workload& workload) {
+  const StoreReader store(workload.dataset);
+  const Workers workers(static_cast<unsigned>(state.range(0)));
+  const ProfileData profile(store, store.manifest().info.profiles.front(), workers);
+  const View view(profile);
+  const Dissection& dissection = profile.dissection();
+  while (state.KeepRunning()) benchmark::DoNotOptimize(customize(dissection, view.roads(), workers));
+}
+
+void close_ten_roads(benchmark::State& state, const Workload& workload) {
+  const Router router = workload.open();
+  router.prepare("");
+  const std::vector<LiveSpeed> closures = random_closures(workload.dataset, 1000, 1);
+  for (std::size_t i = 0; state.KeepRunning();) {
+    TrafficUpdate update = {.profiles = {""}};
+    while (update.speeds.size() < 10 && !closures.empty()) update.speeds.push_back(closures[i++ % closures.size()]);
+    router.update_traffic(update);
+  }
 }
 
 void pull_lanes(benchmark::State& state) {
@@ -97,26 +113,37 @@ BENCHMARK(pull_lanes)->ArgName("distances")->Arg(0)->Arg(1);
 BENCHMARK(queue_pop_and_push)->ArgName("size")->Arg(30)->Arg(3000);
 BENCHMARK(json_number);
 
-void run(const std::string& dataset, bool only_points) {
-  const std::vector<Point> points = random_points(dataset);
-  if (only_points) {
-    for (const Point& point : points) fmt::print("{:.6f},{:.6f}\n", point.location.lon, point.location.lat);
-    return;
-  }
-  for (const auto& [name, measures] :
-       {std::pair{"table/durations", Measures::kDurations}, {"table/both", Measures::kBoth}}) {
-    benchmark::RegisterBenchmark(name, table, dataset, points, measures)
+void print_csv(const std::vector<LiveSpeed>& speeds) {
+  for (const LiveSpeed& speed : speeds)
+    fmt::print("{},{},{}\n", std::get<NodePair>(speed.road).from, std::get<NodePair>(speed.road).to, speed.speed_kmh.value_or(0));
+}
+
+void register_queries(const std::string& prefix, const Workload& workload) {
+  for (const auto& [name, measures] : {std::pair{"table/durations", Measures::kDurations}, {"table/both", Measures::kBoth}}) {
+    benchmark::RegisterBenchmark((prefix + name).c_str(), table, workload, measures)
         ->ArgNames({"size", "cores"})
         ->ArgsProduct({{100, 1000}, {1, 2}})
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   }
-  for (const auto& [name, overview] : {std::pair{"route/none", Overview::kNone},
-                                       {"route/simplified", Overview::kSimplified},
-                                       {"route/full", Overview::kFull}}) {
-    benchmark::RegisterBenchmark(name, route, dataset, points, overview)->Unit(benchmark::kMicrosecond);
+  for (const auto& [name, overview] : {std::pair{"route/none", Overview::kNone}, {"route/simplified", Overview::kSimplified}, {"route/full", Overview::kFull}})
+    benchmark::RegisterBenchmark((prefix + name).c_str(), route, workload, overview)->Unit(benchmark::kMicrosecond);
+}
+
+void run(const std::string& dataset, std::string_view mode, unsigned seed) {
+  if (mode == "--speeds") return print_csv(random_speeds(dataset, kLiveShare, seed));
+  if (mode == "--closures") return print_csv(random_closures(dataset, 200, seed));
+  const Workload workload = {dataset, random_points(dataset, kPointCount)};
+  if (mode == "--points") {
+    for (const Point& point : workload.points) fmt::print("{:.6f},{:.6f}\n", point.location.lon, point.location.lat);
+    return;
   }
-  benchmark::RegisterBenchmark("nearest", nearest, dataset, points)->Unit(benchmark::kMicrosecond);
+  register_queries("plain/", workload);
+  register_queries("vehicle/", {dataset, workload.points, Setting::kVehicle});
+  register_queries("traffic/", {dataset, workload.points, Setting::kTraffic});
+  benchmark::RegisterBenchmark("nearest", nearest, workload)->Unit(benchmark::kMicrosecond);
+  benchmark::RegisterBenchmark("customization", customization, workload)->ArgName("cores")->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("close_ten_roads", close_ten_roads, workload)->UseRealTime()->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
 }
 
@@ -125,8 +152,8 @@ void run(const std::string& dataset, bool only_points) {
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (argc < 2) throw std::runtime_error("usage: waymark_benchmarks DATASET [--points]");
-  waymark::run(argv[1], argc > 2 && std::string_view(argv[2]) == "--points");
+  if (argc < 2) throw std::runtime_error("usage: waymark_benchmarks DATASET [--points | --speeds SEED | --closures SEED]");
+  waymark::run(argv[1], argc > 2 ? argv[2] : "", argc > 3 ? static_cast<unsigned>(std::stoul(argv[3])) : 1);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -11,7 +11,7 @@ enum class Algorithm {
   kBidijkstra,
   kAstar,  // One direction, guided by the straight line at the network's top speed.
   kAlt,    // Both directions, guided by landmarks.
-  kCh,     // Both directions, in a contraction hierarchy.
+  kCh,     // Both directions, in a contraction hierarchy, customized if the vehicle or the traffic needs it.
 };
 
 std::string_view to_string(Algorithm algorithm);
@@ -24,6 +24,7 @@ struct SearchStats {
   Algorithm algorithm = Algorithm::kCh;
   std::uint64_t settled = 0;
   std::uint64_t peak_queue = 0;
+  std::uint64_t traffic_version = 0;  // That they saw.
 };
 
 }  // namespace waymark

@@ -7,12 +7,14 @@
 
 #include "waymark/algorithm.h"
 #include "waymark/dataset.h"
+#include "waymark/vehicle.h"
 
 namespace waymark {
 
 // Queries join seeded random vertices of the largest connected piece, on one thread, without snapping.
 struct CompareRequest {
-  std::string profile{};                // Empty: the dataset's first.
+  std::string profile{};  // Empty: the dataset's first.
+  Vehicle vehicle{};
   std::vector<Algorithm> algorithms{};  // Empty: all that the dataset supports.
   std::size_t queries = 1000;
   std::uint64_t seed = 1;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "waymark/point.h"
+#include "waymark/coordinate.h"
 
 namespace waymark {
 
@@ -38,6 +38,7 @@ struct ProfileInfo {
   std::array<Coordinate, 2> example_trip{};  // Two places far apart that have a route.
   PartInfo graph;
   PartInfo ch;
+  PartInfo cch;
   PartInfo landmarks;
 };
 

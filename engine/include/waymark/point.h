@@ -5,15 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "waymark/coordinate.h"
+#include "waymark/vehicle.h"
+
 namespace waymark {
-
-// WGS 84 degrees.
-struct Coordinate {
-  double lon = 0;
-  double lat = 0;
-
-  friend bool operator==(const Coordinate&, const Coordinate&) = default;
-};
 
 // Admits headings within `range` (0 to 180) of `degrees` (0 to 360, clockwise from north).
 struct Bearing {
@@ -47,6 +42,7 @@ struct Waypoint {
 struct NearestRequest {
   std::string profile{};  // Empty: the dataset's first.
   Point point{};
+  Vehicle vehicle{};
   std::size_t count = 1;
   Snapping snapping = Snapping::kDefault;
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "waymark/compare.h"
@@ -11,15 +12,23 @@
 #include "waymark/point.h"
 #include "waymark/route.h"
 #include "waymark/table.h"
+#include "waymark/traffic.h"
+#include "waymark/vehicle.h"
 
 namespace waymark {
 
 struct RouterOptions {
-  unsigned threads = 0;  // For tables. 0: one for each core.
+  unsigned threads = 0;  // For tables and customization. 0: one for each core.
+  std::vector<Preset> presets{};
+  // For what is prepared for requests' own vehicles. Profiles and presets keep theirs beside this.
+  std::size_t vehicle_cache_mb = 1024;
+  // The database that keeps live traffic. Empty: the dataset's path plus ".traffic". The first update makes it.
+  std::filesystem::path traffic_store{};
+  bool save_traffic = true;  // If false, stored traffic is still read, but updates live in memory alone.
 };
 
 // Answers queries on one dataset. Every method is safe to call from many threads, and throws Error on a bad request.
-// Copies are cheap and share the data, which stays valid even if the dataset is replaced on disk.
+// Copies are cheap and share the data and the traffic. The data stays valid even if the dataset is replaced on disk.
 class Router {
  public:
   explicit Router(const std::filesystem::path& dataset, const RouterOptions& options = {});
@@ -39,9 +48,20 @@ class Router {
 
   Comparison compare(const CompareRequest& request) const;
 
+  // Does now what the first request for this vehicle would otherwise wait for. Without one, prepares for traffic.
+  void prepare(std::string_view profile, const Vehicle& vehicle = {}) const;
+
+  // False if a request for this vehicle would first have to customize a hierarchy.
+  bool is_prepared(std::string_view profile, const Vehicle& vehicle = {}) const;
+
+  // In force and on disk when this returns. Queries go on meanwhile, and each sees all of it or none.
+  TrafficReport update_traffic(const TrafficUpdate& update) const;
+
+  TrafficInfo traffic(std::string_view profile = {}) const;
+
  private:
   struct Impl;
-  std::shared_ptr<const Impl> impl_;
+  std::shared_ptr<Impl> impl_;
 };
 
 }  // namespace waymark

@@ -21,6 +21,7 @@ enum class FallbackCoordinate { kInput, kSnapped };
 struct TableRequest {
   std::string profile{};  // Empty: the dataset's first.
   std::vector<Point> points{};
+  Vehicle vehicle{};
   std::vector<std::size_t> sources{};       // Indices into `points`. Empty: all.
   std::vector<std::size_t> destinations{};  // Likewise.
   Measures measures = Measures::kDurations;

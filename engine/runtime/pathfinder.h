@@ -2,21 +2,14 @@
 
 #include <vector>
 
-#include "engine/services/profile_data.h"
+#include "engine/runtime/view.h"
 
 namespace waymark {
-
-struct Path {
-  Cost cost;           // With both seeds'.
-  std::size_t source;  // Which seeds it joins.
-  std::size_t target;
-  std::vector<ArcId> arcs;  // Of its moves.
-};
 
 // Runs any of the algorithms behind one interface. For one thread; it borrows its memory from the profile.
 class Pathfinder {
  public:
-  Pathfinder(const ProfileData& profile, Algorithm algorithm);
+  Pathfinder(const View& view, Algorithm algorithm);
 
   // The least weight from any source to any target, or kInfinity. The seeds must outlive the call to `path`.
   Weight search(Seeds sources, Seeds targets);
@@ -29,9 +22,13 @@ class Pathfinder {
 
  private:
   Weight search_graph();
+  Path hierarchy_path(bool with_arcs);
+  Path graph_path();
 
-  const ProfileData& profile_;
+  const View& view_;
+  // One of these three.
   Pool<ChQuery>::Loan ch_query_;
+  Pool<CchQuery>::Loan cch_query_;
   Pool<GraphQuery>::Loan graph_query_;
   Seeds sources_;
   Seeds targets_;

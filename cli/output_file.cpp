@@ -1,0 +1,44 @@
+#include "cli/output_file.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "waymark/error.h"
+
+namespace waymark::cli {
+
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+  if (path_.empty()) return;
+  // A device or a pipe cannot be replaced.
+  if (!exists(path_) || is_regular_file(path_)) {
+    path_ = weakly_canonical(path_);
+    draft_ = path_.parent_path() / fmt::format(".{}.{}", path_.filename().string(), getpid());
+  }
+  file_ = std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb");
+  check(file_ != nullptr);
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != stdout) std::fclose(file_);
+  if (!draft_.empty()) std::remove(draft_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  check(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_) == 1);
+}
+
+void OutputFile::commit() {
+  check(std::fflush(file_) == 0);
+  if (!draft_.empty()) check(std::rename(draft_.c_str(), path_.c_str()) == 0);
+  draft_.clear();
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (succeeded) return;
+  throw Error(ErrorCode::kIo, fmt::format("cannot write {}: {}", path_.empty() ? "the result" : path_.string(),
+                                          std::generic_category().message(errno)));
+}
+
+}  // namespace waymark::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/commands.h"
+#include "http/url.h"
+#include "waymark/router.h"
+
+// What the commands that ask a dataset share.
+namespace waymark::cli {
+
+// It sees the stored traffic, or the file given, and never changes the store.
+Router open_router(const QueryArguments& arguments);
+
+std::vector<Point> parse_points(std::span<const std::string> coordinates);
+
+// Flags mean what a URL's options mean, so they go through the same parser. The result views `arguments`.
+http::ServiceUrl as_url(std::string_view service, const QueryArguments& arguments, std::vector<Point> points);
+
+}  // namespace waymark::cli

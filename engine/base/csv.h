@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "waymark/error.h"
+
+namespace waymark {
+
+// Reads a table as spreadsheets save it: in any encoding of `decode_text`, with any line ends, and with commas,
+// semicolons or tabs. It passes over blank rows and those that start with #. All errors are kInvalidValue.
+class CsvReader {
+ public:
+  explicit CsvReader(std::string_view bytes);
+  CsvReader(const CsvReader&) = delete;
+  CsvReader& operator=(const CsvReader&) = delete;
+
+  // False at the end.
+  bool next_row();
+
+  // Trimmed, without quotes, and without the empty ones at the row's end. They live as long as the reader.
+  const std::vector<std::string_view>& cells() const { return cells_; }
+  std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
+
+  // Where the row starts, from 1.
+  std::size_t line() const { return line_; }
+
+  Error error(std::string_view cause) const { return error_at(line_, cause); }
+  static Error error_at(std::size_t line, std::string_view cause);
+
+ private:
+  void choose_separator();
+  std::string_view read_cell();
+  bool end_line();
+
+  std::string text_;  // Quoted cells are unescaped in place.
+  std::size_t position_ = 0;
+  char separator_ = ',';
+  std::size_t line_ = 0;
+  std::size_t next_line_ = 1;
+  std::vector<std::string_view> cells_;
+};
+
+// A finite number, with a decimal point or comma.
+std::optional<double> parse_decimal(std::string_view cell);
+
+// A heading in lower case, with only its ASCII letters and digits.
+std::string plain_heading(std::string_view cell);
+
+}  // namespace waymark

@@ -1,0 +1,108 @@
+#include "engine/cch/customization.h"
+
+#include "engine/base/pool.h"
+#include "engine/cch/front_matrix.h"
+
+namespace waymark {
+namespace {
+
+// Below this many vertices in a cell's front and border, pruning costs more than it saves searches.
+constexpr std::size_t kSmallestPrunedFront = 12;
+
+class BlockMaker {
+ public:
+  BlockMaker(const Dissection* dissection, const Roads* roads)
+      : dissection_(*dissection), roads_(*roads), matrix_(*dissection) {}
+
+  // The blocks below must be in `metric` already.
+  std::shared_ptr<const MetricBlock> make(BlockId id, const Metric& metric) {
+    for (MetricBlock::Side& side : sides_) side.edges.first.resize(1);
+    waiting_.clear();
+    for (const FrontId front : dissection_.fronts_in(id)) contract(front, metric);
+
+    auto block = std::make_shared<MetricBlock>();
+    block->first_position = dissection_.fronts[dissection_.first_front[index(id)]].first_position;
+    block->crossings = waiting_;
+    for (std::size_t i = 0; i < sides_.size(); ++i) {
+      const auto& [edges, rests] = sides_[i];
+      block->sides[i] = {{edges.first, {edges.items.begin(), edges.items.begin() + edges.first.back()}},
+                         {rests.begin(), rests.begin() + edges.first.back()}};
+    }
+    return block;
+  }
+
+ private:
+  void contract(FrontId id, const Metric& metric) {
+    const Dissection::Front& front = dissection_.fronts[id];
+    matrix_.start(id);
+    for (const Dissection::Input& input : dissection_.inputs[id]) {
+      const Move& move = roads_.network().moves.items[input.move];
+      matrix_.add_move(input, {roads_.cost(move), Via(move.arc)});
+    }
+    const bool is_leaf = front.children[0] == kNone<FrontId>;
+    if (!is_leaf) {
+      add_child(front.children[1], front.block, metric);
+      add_child(front.children[0], front.block, metric);
+    }
+    matrix_.contract();
+    if (!is_leaf && front.size + dissection_.exits[id].size() >= kSmallestPrunedFront) matrix_.prune();
+    for (const Direction direction : {Direction::kForward, Direction::kBackward})
+      matrix_.append_edges(direction, sides_[index(direction)]);
+    matrix_.append_crossings(waiting_);
+  }
+
+  void add_child(FrontId child, BlockId block, const Metric& metric) {
+    if (const BlockId below = dissection_.fronts[child].block; below != block)
+      return matrix_.add_crossings(child, metric[below].crossings.data());
+    const std::size_t start = waiting_.size() - dissection_.entrances[child].size() * dissection_.exits[child].size();
+    matrix_.add_crossings(child, waiting_.data() + start);
+    waiting_.resize(start);
+  }
+
+  const Dissection& dissection_;
+  const Roads& roads_;
+  FrontMatrix matrix_;
+  std::array<MetricBlock::Side, 2> sides_;
+  Array<Shortest> waiting_;  // A stack: the crossings of the fronts whose parent is yet to come.
+};
+
+// Makes the blocks that `metric` lacks, and all above them, in waves whose blocks do not depend on each other.
+Metric complete(Metric metric, const Dissection& dissection, const Roads& roads, const Workers& workers) {
+  std::vector<std::vector<BlockId>> waves;
+  std::vector<std::size_t> wave_of(metric.blocks.size(), 0);
+  for (const BlockId block : IdRange<BlockId>(metric.blocks.size())) {
+    const std::size_t wave = wave_of[index(block)];
+    if (wave == 0 && metric.blocks[index(block)]) continue;
+    if (wave == waves.size()) waves.emplace_back();
+    waves[wave].push_back(block);
+    if (const BlockId above = dissection.block_above(block); above != kNone<BlockId>)
+      wave_of[index(above)] = std::max(wave_of[index(above)], wave + 1);
+  }
+  Pool<BlockMaker> makers;
+  for (const std::vector<BlockId>& wave : waves) {
+    workers.for_blocks(wave.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+      metric.blocks[index(wave[i])] = makers.borrow(&dissection, &roads)->make(wave[i], metric);
+    });
+  }
+  return metric;
+}
+
+}  // namespace
+
+Metric customize(const Dissection& dissection, const Roads& roads, const Workers& workers) {
+  return complete({decltype(Metric::blocks)(dissection.block_count())}, dissection, roads, workers);
+}
+
+Metric customize(const Dissection& dissection, const Roads& roads, const Metric& base, const Roads& base_roads,
+                 const Workers& workers) {
+  Metric metric = base;
+  for (const VertexId tail : roads.vertices_differing_from(base_roads)) {
+    for (const Move& move : roads.network().moves[tail]) {
+      const FrontId lower = std::min(dissection.places[tail].front, dissection.places[move.head].front);
+      metric.blocks[index(dissection.fronts[lower].block)] = nullptr;
+    }
+  }
+  return complete(std::move(metric), dissection, roads, workers);
+}
+
+}  // namespace waymark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "waymark/coordinate.h"
+
+namespace waymark {
+
+enum class Exclude { kToll, kMotorway, kFerry, kTunnel, kUnpaved };
+
+// Rings are closed for you. Their sides are straight in longitude and latitude, and do not cross the antimeridian.
+struct Polygon {
+  std::vector<Coordinate> outline{};
+  std::vector<std::vector<Coordinate>> holes{};
+};
+
+// How one request's vehicle differs from its profile's or preset's. A size replaces theirs; the rest adds to theirs.
+struct Vehicle {
+  std::optional<double> height_m{};
+  std::optional<double> width_m{};
+  std::optional<double> length_m{};
+  std::optional<double> weight_t{};
+  std::optional<double> axle_load_t{};  // Counts as no more than the weight.
+  std::optional<bool> hazmat{};
+  std::set<Exclude> exclude{};
+  std::vector<Polygon> avoid{};  // At most 500, with 10,000 corners in all.
+};
+
+// A vehicle under a name that requests give in place of a profile's.
+struct Preset {
+  std::string name{};
+  std::string profile{};  // Empty: the dataset's first.
+  Vehicle vehicle{};
+};
+
+}  // namespace waymark

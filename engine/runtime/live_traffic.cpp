@@ -1,0 +1,226 @@
+#include "engine/runtime/live_traffic.h"
+
+#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <deque>
+
+#include "engine/traffic/speed_matcher.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kRowsPerBlock = 4096;
+
+// Rows that expire one after another must not keep the cores customizing.
+constexpr std::chrono::milliseconds kExpiryPause{250};
+constexpr std::chrono::milliseconds kLongestWatch{60'000};
+
+UnixMs now_ms() { return to_unix_ms(std::chrono::system_clock::now()); }
+
+SpeedMatcher matcher_for(const ProfileData& profile) {
+  return {profile.network(), profile.shapes(), profile.osm_ids(), profile.osm_index(),
+          profile.settings().top_speed_kmh};
+}
+
+// Joins what `produce(position, results)` appends for each position below `count`, in order.
+template <class T, class Produce>
+std::vector<T> collect(const Workers& workers, std::size_t count, const Produce& produce) {
+  std::vector<std::vector<T>> blocks(count / kRowsPerBlock + 1);
+  workers.for_blocks(count, kRowsPerBlock, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) produce(i, blocks[begin / kRowsPerBlock]);
+  });
+  std::vector<T> all;
+  for (const std::vector<T>& block : blocks) all.insert(all.end(), block.begin(), block.end());
+  return all;
+}
+
+struct Matches {
+  SpeedRows matched;
+  SpeedRows unmatched;
+  std::vector<ArcId> arcs;
+};
+
+Matches match(const ProfileData& profile, const SpeedRows& rows) {
+  Matches matches;
+  if (rows.empty()) return matches;
+  const SpeedMatcher matcher = matcher_for(profile);
+  std::vector<std::uint8_t> found(rows.size());
+  matches.arcs = collect<ArcId>(profile.workers(), rows.size(), [&](std::size_t i, std::vector<ArcId>& arcs) {
+    found[i] = matcher.find_arcs(rows[i], arcs) ? 1 : 0;
+  });
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    (found[i] != 0 ? matches.matched : matches.unmatched).push_back(rows[i]);
+  return matches;
+}
+
+bool holds(const SpeedRows& rows, const SpeedRow& row) {
+  return std::ranges::binary_search(rows, row.road(), {}, &SpeedRow::road);
+}
+
+// `before`, with what `rows` now make of `arcs`.
+Stretches with_arcs_redone(const ProfileData& profile, const Stretches& before, const SpeedRows& rows,
+                           std::vector<ArcId> arcs) {
+  boost::sort::pdqsort(arcs.begin(), arcs.end());
+  arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
+  const SpeedMatcher matcher = matcher_for(profile);
+  const Stretches redone = collect<Stretch>(profile.workers(), arcs.size(), [&](std::size_t i, Stretches& stretches) {
+    matcher.append_stretches(rows, arcs[i], stretches);
+  });
+  Stretches all;
+  all.reserve(before.size() + redone.size());
+  auto arc = arcs.begin();
+  for (const Stretch& stretch : before) {
+    while (arc != arcs.end() && *arc < stretch.arc) ++arc;
+    if (arc == arcs.end() || *arc != stretch.arc) all.push_back(stretch);
+  }
+  std::ranges::inplace_merge(all, all.insert(all.end(), redone.begin(), redone.end()));
+  return all;
+}
+
+}  // namespace
+
+LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache& views,
+                         const std::filesystem::path& store, bool saves)
+    : views_(views), store_(store), saves_(saves) {
+  const std::lock_guard lock(updating_);
+  for (const ProfileData* profile : profiles) speeds_[profile] = {};
+  adopt(store_.read());
+}
+
+TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, std::span<const LiveSpeed> speeds,
+                                  TrafficMode mode) {
+  std::vector<SpeedRow> given;
+  for (std::size_t i = 0; i < speeds.size(); ++i) append_rows(speeds[i], i, given);
+  const SpeedRows rows = latest_rows(std::move(given));
+
+  const std::lock_guard lock(updating_);
+  if (saves_ && store_.lock()) {
+    // Another router may have written since this one read.
+    if (TrafficStore::Content stored = store_.read(); stored.version != stored_version_) adopt(std::move(stored));
+  }
+  const UnixMs now = now_ms();
+  const Speeds none;
+  ByProfile next;
+  std::deque<SpeedRows> added;
+  std::vector<TrafficStore::Change> changes;
+  SpeedRows unmatched = rows;
+  for (const ProfileData* profile : profiles) {
+    const Speeds& before = mode == TrafficMode::kMerge ? speeds_.at(profile) : none;
+    Matches matches = match(*profile, rows);
+    std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds(matches.unmatched, row); });
+    // A row from an older map can still be overruled, or it would be back with a map that has its road.
+    std::erase_if(matches.unmatched, [&](const SpeedRow& row) { return !holds(before.unmatched, row); });
+    added.push_back(merged_rows(matches.matched, matches.unmatched));
+    next[profile] = merged(*profile, before, added.back(), std::move(matches.arcs), now);
+    next[profile].updated = now;
+    changes.push_back(
+        {profile->info().name, now, &next[profile].rows, mode == TrafficMode::kMerge ? &added.back() : nullptr});
+  }
+  const std::uint64_t version = version_ + 1;
+  put_in_force(std::move(next), version, [&] {
+    if (!saves_) return;
+    store_.write(version, changes);
+    stored_version_ = version;
+  });
+
+  TrafficReport report = {.version = version};
+  for (std::size_t i = 0; i < speeds.size() && !unmatched.empty(); ++i) {
+    given.clear();
+    append_rows(speeds[i], i, given);
+    if (std::ranges::all_of(given, [&](const SpeedRow& row) { return holds(unmatched, row); }))
+      report.unmatched.push_back(i);
+  }
+  report.applied = speeds.size() - report.unmatched.size();
+  return report;
+}
+
+LiveTraffic::Speeds LiveTraffic::merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added,
+                                        std::vector<ArcId> arcs, UnixMs now) {
+  Speeds after = {without_expired(merged_rows(before.rows, added), now), before.stretches, before.unmatched,
+                  before.updated};
+  std::erase_if(after.unmatched, [&](const SpeedRow& row) { return !holds(after.rows, row); });
+  for (const SpeedRow& row : after.rows) after.next_expiry = std::min(after.next_expiry, row.expires);
+  for (const SpeedRow& row : before.rows) {
+    if (row.expires <= now) matcher_for(profile).find_arcs(row, arcs);
+  }
+  if (!arcs.empty())
+    after.stretches =
+        std::make_shared<Stretches>(with_arcs_redone(profile, *before.stretches, after.rows, std::move(arcs)));
+  return after;
+}
+
+void LiveTraffic::adopt(TrafficStore::Content stored) {
+  ByProfile next;
+  for (const auto& [profile, unused] : speeds_) {
+    const TrafficStore::Profile& saved = stored.profiles[profile->info().name];
+    Matches matches = match(*profile, saved.rows);
+    next[profile] = merged(*profile, {.unmatched = std::move(matches.unmatched), .updated = saved.updated}, saved.rows,
+                           std::move(matches.arcs), now_ms());
+  }
+  put_in_force(std::move(next), std::max(stored.version, version_), [] {});
+  stored_version_ = stored.version;
+}
+
+void LiveTraffic::put_in_force(ByProfile next, std::uint64_t version, const std::function<void()>& save) {
+  ViewCache::Live live;
+  for (auto& [profile, speeds] : next) {
+    // An update that changes no stretch leaves every view as good as it was.
+    if (const auto& current = speeds_.at(profile).stretches; *current == *speeds.stretches) {
+      speeds.stretches = current;
+    } else {
+      live[profile] = speeds.stretches;
+    }
+  }
+  ViewCache::Successor successor = views_.prepare_successor(std::move(live));
+  save();
+  views_.publish(std::move(successor), version);
+  version_ = version;
+
+  const std::lock_guard lock(describing_);
+  for (auto& [profile, changed] : next) {
+    const Speeds& speeds = speeds_[profile] = std::move(changed);
+    const auto closures = static_cast<std::size_t>(std::ranges::count(speeds.rows, 0U, &SpeedRow::metres_per_hour));
+    TrafficInfo& info =
+        infos_[profile] = {profile->info().name, 0, speeds.rows.size() - closures, closures, speeds.unmatched.size()};
+    if (speeds.updated != 0) info.updated = from_unix_ms(speeds.updated);
+    if (speeds.next_expiry == SpeedRow::kNever) continue;
+    info.next_expiry = from_unix_ms(speeds.next_expiry);
+    if (!expiry_watcher_.joinable())
+      expiry_watcher_ = std::jthread([this](const std::stop_token& stop) { watch_expiry(stop); });
+  }
+  for (auto& [profile, info] : infos_) info.version = version;
+  has_changed_.notify_all();
+}
+
+TrafficInfo LiveTraffic::info(const ProfileData& profile) const {
+  const std::lock_guard lock(describing_);
+  return infos_.at(&profile);
+}
+
+// The store needs no word of it: it knows when its rows expire.
+void LiveTraffic::end_expired() {
+  const UnixMs now = now_ms();
+  ByProfile next;
+  for (const auto& [profile, speeds] : speeds_) {
+    if (speeds.next_expiry <= now) next[profile] = merged(*profile, speeds, {}, {}, now);
+  }
+  if (!next.empty()) put_in_force(std::move(next), version_ + 1, [] {});
+}
+
+void LiveTraffic::watch_expiry(const std::stop_token& stop) {
+  std::unique_lock lock(updating_);
+  while (!stop.stop_requested()) {
+    UnixMs due = now_ms() + kLongestWatch.count();
+    for (const auto& [profile, speeds] : speeds_) due = std::min(due, speeds.next_expiry);
+    if (has_changed_.wait_until(lock, stop, from_unix_ms(due), [&, seen = version_] { return version_ != seen; }))
+      continue;
+    try {
+      end_expired();
+    } catch (const std::exception&) {
+      // Out of memory, most likely. The rows stay due, so the next round tries again.
+    }
+    has_changed_.wait_for(lock, stop, kExpiryPause, [] { return false; });
+  }
+}
+
+}  // namespace waymark

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "engine/base/lazy.h"
+#include "engine/base/pool.h"
+#include "engine/base/workers.h"
+#include "engine/cch/cch_query.h"
+#include "engine/cch/cch_table.h"
+#include "engine/ch/ch_query.h"
+#include "engine/ch/ch_table.h"
+#include "engine/search/graph_query.h"
+#include "engine/snap/road_index.h"
+#include "engine/store/store.h"
+
+namespace waymark {
+
+// One profile of a dataset, in memory. What default routes and tables need is loaded at once, the rest on first use.
+// Safe to use from many threads.
+class ProfileData {
+ public:
+  // What searches borrow.
+  struct Scratch {
+    Pool<ChQuery> ch_queries;
+    Pool<CchQuery> cch_queries;
+    Pool<GraphQuery> graph_queries;
+    Pool<ChTable::Workspace> ch_tables;
+    Pool<CchTable::Workspace> cch_tables;
+    Pool<Array<Lanes>> table_columns;
+  };
+
+  ProfileData(const StoreReader& store, const ProfileInfo& info, const Workers& workers);
+
+  const ProfileInfo& info() const { return info_; }
+  const ProfileSettings& settings() const { return settings_; }
+  const Workers& workers() const { return workers_; }
+  Scratch& scratch() const { return scratch_; }
+
+  const Network& network() const { return network_; }
+  const Shapes& shapes() const { return shapes_; }
+  const Hierarchy& hierarchy() const { return hierarchy_; }
+  const RoadIndex& road_index() const { return *road_index_; }
+
+  const OsmIds& osm_ids() const { return load(osm_ids_); }
+  const OsmIndex& osm_index() const { return load(osm_index_); }
+  const Signs& signs() const { return load(signs_); }
+  const Dissection& dissection() const { return load(dissection_); }
+  const Landmarks& landmarks() const { return load(landmarks_); }
+
+  // Reads a part that the caller is to keep.
+  template <class Part>
+  Part read() const {
+    return store_.read<Part>(info_.name);
+  }
+
+  // The smallest vehicle that this map's limits and roads do not tell apart from `vehicle`.
+  VehicleKind simplest_like(VehicleKind vehicle) const;
+
+ private:
+  // What can tell two vehicles apart on this map.
+  struct Distinctions {
+    std::array<std::vector<std::int64_t>, Size::kDimensions> limits;  // Rising.
+    std::uint32_t arc_flags = 0;
+  };
+
+  template <class Part>
+  const Part& load(const Lazy<Part>& part) const {
+    return part.get([&] { return read<Part>(); });
+  }
+
+  Distinctions find_distinctions() const;
+
+  const StoreReader& store_;
+  const ProfileInfo& info_;
+  const ProfileSettings& settings_;
+  const Workers& workers_;
+  Network network_;
+  Shapes shapes_;
+  Hierarchy hierarchy_;
+  std::unique_ptr<RoadIndex> road_index_;
+
+  Lazy<OsmIds> osm_ids_;
+  Lazy<OsmIndex> osm_index_;
+  Lazy<Signs> signs_;
+  Lazy<Dissection> dissection_;
+  Lazy<Landmarks> landmarks_;
+  Lazy<Distinctions> distinctions_;
+  mutable Scratch scratch_;
+};
+
+}  // namespace waymark

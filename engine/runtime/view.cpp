@@ -1,0 +1,77 @@
+#include "engine/runtime/view.h"
+
+#include "engine/cch/customization.h"
+#include "engine/search/landmark_rows.h"
+
+namespace waymark {
+
+View::View(const ProfileData& profile)
+    : profile_(profile),
+      roads_(profile.network(), profile.read<Permits>()),
+      reach_(std::make_shared<Reach>(profile.read<Reach>())) {}
+
+View::View(const View& similar, Roads roads)
+    : profile_(similar.profile_), roads_(std::move(roads)), reach_(similar.reach_) {
+  const Workers& workers = profile_.workers();
+  const Dissection& dissection = profile_.dissection();
+  workers.both(
+      [&] {
+        metric_ = similar.metric_ ? customize(dissection, roads_, *similar.metric_, similar.roads_, workers)
+                                  : customize(dissection, roads_, workers);
+      },
+      [&] {
+        if (!roads_.opens_same_as(similar.roads_)) reach_ = std::make_shared<Reach>(find_reach(roads_));
+      });
+}
+
+std::unique_ptr<TableSearch> View::search_towards(SeedLists targets, const Workers& workers, SearchStats& stats) const {
+  ProfileData::Scratch& scratch = profile_.scratch();
+  if (metric_)
+    return std::make_unique<CchTable>(profile_.dissection(), *metric_, targets, scratch.cch_tables, workers, stats);
+  return std::make_unique<ChTable>(profile_.hierarchy(), targets, scratch.ch_tables, workers, stats);
+}
+
+const Graph& View::graph() const {
+  return graph_.get([&] { return roads_.graph(); });
+}
+
+const Graph& View::reverse_graph() const {
+  return reverse_graph_.get([&] { return reversed(graph()); });
+}
+
+const StraightLine& View::straight_line() const {
+  return straight_line_.get([&] { return StraightLine(profile_.network(), profile_.shapes(), graph()); });
+}
+
+// The dataset's bounds hold while roads only close or slow down. A smaller vehicle or a higher speed can break them.
+const Landmarks& View::landmarks() const {
+  const Landmarks& stored = profile_.landmarks();
+  if (!metric_) return stored;
+  const auto& own = own_landmarks_.get([&]() -> std::optional<Landmarks> {
+    if (bounds_hold(stored, graph())) return std::nullopt;
+    return measure_landmarks(stored.vertices, graph(), reverse_graph(), profile_.workers());
+  });
+  return own ? *own : stored;
+}
+
+std::size_t View::bytes_beyond(const View& other) const {
+  std::size_t bytes = roads_.bytes() + (reach_ != other.reach_ ? bytes_of(reach_->arcs) : 0);
+  if (roads_.live() != other.roads_.live()) bytes += bytes_of(*roads_.live());
+  if (!metric_) return bytes;
+  for (std::size_t i = 0; i < metric_->blocks.size(); ++i) {
+    if (!other.metric_ || other.metric_->blocks[i] != metric_->blocks[i]) bytes += metric_->blocks[i]->bytes();
+  }
+  return bytes + bytes_of(metric_->blocks);
+}
+
+std::size_t View::lazy_bytes() const {
+  std::size_t bytes = 0;
+  for (const Graph* graph : {graph_.peek(), reverse_graph_.peek()}) {
+    if (graph != nullptr) bytes += bytes_of(graph->first, graph->items);
+  }
+  if (const StraightLine* line = straight_line_.peek()) bytes += line->bytes();
+  if (const auto* own = own_landmarks_.peek(); own != nullptr && own->has_value()) bytes += bytes_of((*own)->rows);
+  return bytes;
+}
+
+}  // namespace waymark

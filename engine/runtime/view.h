@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/runtime/profile_data.h"
+#include "engine/search/straight_line.h"
+#include "engine/snap/snapper.h"
+
+namespace waymark {
+
+// All that answers a request: a profile's roads under one vehicle and one state of the traffic, with their indexes.
+// What it answers never changes. Safe to use from many threads.
+class View {
+ public:
+  // The profile's own vehicle without traffic, which the dataset's hierarchy serves.
+  explicit View(const ProfileData& profile);
+
+  // Customizes a hierarchy for `roads`. It shares with `similar` what it can, and the more alike the sooner it is done.
+  View(const View& similar, Roads roads);
+
+  const ProfileData& profile() const { return profile_; }
+  const Roads& roads() const { return roads_; }
+
+  // Null if the dataset's hierarchy serves.
+  const Metric* metric() const { return metric_ ? &*metric_ : nullptr; }
+
+  std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
+    return nearest_places(profile_.road_index(), roads_, *reach_, point, snapping, count);
+  }
+
+  std::unique_ptr<TableSearch> search_towards(SeedLists targets, const Workers& workers, SearchStats& stats) const;
+
+  // For the algorithms other than `ch`, made on first use.
+  const Graph& graph() const;
+  const Graph& reverse_graph() const;
+  const StraightLine& straight_line() const;
+  const Landmarks& landmarks() const;
+
+  // The memory that it does not share with `other`.
+  std::size_t bytes_beyond(const View& other) const;
+
+  // What has been made on first use so far.
+  std::size_t lazy_bytes() const;
+
+ private:
+  const ProfileData& profile_;
+  Roads roads_;
+  std::shared_ptr<const Reach> reach_;
+  std::optional<Metric> metric_;
+
+  Lazy<Graph> graph_;
+  Lazy<Graph> reverse_graph_;
+  Lazy<StraightLine> straight_line_;
+  Lazy<std::optional<Landmarks>> own_landmarks_;  // None if the dataset's hold.
+};
+
+}  // namespace waymark

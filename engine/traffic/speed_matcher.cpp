@@ -1,0 +1,57 @@
+#include "engine/traffic/speed_matcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace waymark {
+namespace {
+
+const SpeedRow* find_row(const SpeedRows& rows, SpeedRow::Kind kind, std::int64_t first, std::int64_t second) {
+  const auto road = std::tuple(kind, first, second);
+  const auto row = std::ranges::lower_bound(rows, road, {}, &SpeedRow::road);
+  return row != rows.end() && row->road() == road ? &*row : nullptr;
+}
+
+}  // namespace
+
+bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) const {
+  const std::size_t size_before = arcs.size();
+  const auto add = [&](SegmentId segment, bool forward) {
+    if (const ArcId arc = forward ? forward_arc(segment) : backward_arc(segment); network_.arcs[arc].is_open())
+      arcs.push_back(arc);
+  };
+  if (row.kind == SpeedRow::Kind::kWay) {
+    const auto way_of = [&](SegmentId segment) { return ids_.ways[segment]; };
+    for (const SegmentId segment : std::ranges::equal_range(index_.segments, row.first, {}, way_of))
+      add(segment, row.second == 0);
+    return arcs.size() > size_before;
+  }
+  const auto node_of = [&](std::uint32_t point) { return ids_.nodes[point]; };
+  for (const std::uint32_t point : std::ranges::equal_range(index_.points, row.first, {}, node_of)) {
+    const auto next_start = std::ranges::upper_bound(shapes_.points.first, point);
+    const auto segment = id_at<SegmentId>(static_cast<std::size_t>(next_start - shapes_.points.first.begin()) - 1);
+    if (point + 1 < *next_start && ids_.nodes[point + 1] == row.second) add(segment, true);
+    if (point > *std::prev(next_start) && ids_.nodes[point - 1] == row.second) add(segment, false);
+  }
+  return arcs.size() > size_before;
+}
+
+void SpeedMatcher::append_stretches(const SpeedRows& rows, ArcId arc, Stretches& stretches) const {
+  const SpeedRow* const way = find_row(rows, SpeedRow::Kind::kWay, ids_.ways[segment_of(arc)], is_forward(arc) ? 0 : 1);
+  const ArcPoints points(shapes_, arc);
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const SpeedRow* row =
+        find_row(rows, SpeedRow::Kind::kNodePair, ids_.nodes[points.point(i - 1)], ids_.nodes[points.point(i)]);
+    if (row == nullptr || (way != nullptr && way->metres_per_hour == 0)) row = way;
+    if (row == nullptr) continue;
+    Stretch stretch = {arc, points.offset(i - 1), points.offset(i), Stretch::kClosed};
+    if (row->metres_per_hour > 0) {
+      const double metres_per_second = std::min<double>(row->metres_per_hour, top_speed_kmh_ * 1000) / 3600;
+      const double ticks = to_metres(stretch.to - stretch.from) / metres_per_second * kTicksPerSecond;
+      stretch.duration = static_cast<std::int32_t>(std::clamp<double>(std::round(ticks), 1, kHeaviestArc));
+    }
+    stretches.push_back(stretch);
+  }
+}
+
+}  // namespace waymark

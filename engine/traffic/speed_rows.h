@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "waymark/traffic.h"
+
+namespace waymark {
+
+using UnixMs = std::int64_t;
+
+inline UnixMs to_unix_ms(std::chrono::system_clock::time_point time) {
+  return std::chrono::floor<std::chrono::milliseconds>(time).time_since_epoch().count();
+}
+
+inline std::chrono::system_clock::time_point from_unix_ms(UnixMs time) {
+  return std::chrono::system_clock::time_point(std::chrono::milliseconds(time));
+}
+
+// A live speed for one direction, as it is stored. It names OSM's ids, so it holds for any map.
+struct SpeedRow {
+  enum class Kind : std::uint32_t { kNodePair, kWay };
+
+  static constexpr UnixMs kNever = INT64_MAX;
+  static constexpr UnixMs kTakenBack = INT64_MIN;
+
+  std::int64_t first;   // A node, or the way.
+  std::int64_t second;  // The next node, or 0 for the way's direction and 1 for the opposite one.
+  UnixMs expires;
+  std::uint32_t metres_per_hour;  // 0 closes.
+  Kind kind;
+
+  auto road() const { return std::tuple(kind, first, second); }
+};
+
+// In the order of their roads, with one at most for each.
+using SpeedRows = std::vector<SpeedRow>;
+
+// Appends one row for each direction that the `position`-th speed of an update names. Throws if it is no speed.
+void append_rows(const LiveSpeed& speed, std::size_t position, std::vector<SpeedRow>& rows);
+
+// Keeps the last row for each road.
+SpeedRows latest_rows(std::vector<SpeedRow> rows);
+
+// `newer` overrules `older`.
+SpeedRows merged_rows(const SpeedRows& older, const SpeedRows& newer);
+
+SpeedRows without_expired(SpeedRows rows, UnixMs now);
+
+}  // namespace waymark

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "http/reply.h"
+#include "http/request.h"
+#include "http/settings.h"
+#include "waymark/router.h"
+
+namespace waymark::http {
+
+// Answers /traffic/v1/{profiles}. Throws Refusal or Error.
+Reply traffic(const Router& router, const Settings& settings, const Request& request, std::string_view decoded_target);
+
+}  // namespace waymark::http

@@ -1,0 +1,100 @@
+#include "http/traffic_file.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "engine/base/text_file.h"
+
+namespace waymark::http {
+namespace {
+
+constexpr std::chrono::milliseconds kPollInterval{250};
+
+std::vector<LiveSpeed> read_speeds(const std::filesystem::path& file, std::size_t most_mib) {
+  const std::string bytes = read_file(file, most_mib);
+  try {
+    return parse_traffic_csv(bytes);
+  } catch (const Error& error) {
+    throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+std::string apply_traffic_file(const Router& router, const std::filesystem::path& file,
+                               const std::vector<std::string>& profiles, std::size_t most_mib) {
+  const TrafficUpdate update = {profiles, read_speeds(file, most_mib)};
+  const TrafficReport report = router.update_traffic(update);
+  std::string summary = fmt::format("{}: {} of {} rows applied", file.string(), report.applied, update.speeds.size());
+  if (!report.unmatched.empty())
+    summary +=
+        fmt::format("; the first that names no road is in line {}", update.speeds[report.unmatched.front()].line);
+  return summary;
+}
+
+TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles,
+                                       std::size_t most_mib, Log log)
+    : router_(std::move(router)),
+      file_(std::move(file)),
+      profiles_(std::move(profiles)),
+      most_mib_(most_mib),
+      log_(std::move(log)) {
+  if (profiles_.empty()) {
+    for (const ProfileInfo& profile : router_.info().profiles) profiles_.push_back(profile.name);
+  }
+  const Stamp stamp = look();
+  if (is_newer_than_traffic(stamp)) {
+    apply(stamp);
+  } else {
+    handled_ = stamp;
+    log_(fmt::format("{}: {}; watching it", file_.string(),
+                     stamp == Stamp() ? "not there yet" : "older than the stored traffic"));
+  }
+  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+TrafficFileWatcher::Stamp TrafficFileWatcher::look() const {
+  struct stat status {};
+  if (stat(file_.c_str(), &status) != 0) return {};
+  return {status.st_ino, status.st_size,
+          std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec)};
+}
+
+bool TrafficFileWatcher::is_newer_than_traffic(const Stamp& stamp) const {
+  // Counted, so that every name is checked.
+  return std::ranges::count_if(profiles_, [&](const std::string& profile) {
+           return stamp.changed >
+                  router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
+         }) > 0;
+}
+
+void TrafficFileWatcher::apply(const Stamp& stamp) {
+  try {
+    log_(apply_traffic_file(router_, file_, profiles_, most_mib_));
+    handled_ = stamp;
+    last_complaint_.clear();
+  } catch (const std::exception& failure) {
+    // A bad file stays bad until it changes. Anything else, such as a full disk, may pass.
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    if (error != nullptr && error->code() != ErrorCode::kIo) handled_ = stamp;
+    if (std::exchange(last_complaint_, failure.what()) != failure.what())
+      log_(last_complaint_ + "; the traffic is unchanged");
+  }
+}
+
+void TrafficFileWatcher::watch(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never_notified;
+  for (Stamp before; !never_notified.wait_for(lock, stop, kPollInterval, [&] { return stop.stop_requested(); });) {
+    const Stamp stamp = look();
+    if (std::exchange(before, stamp) == stamp && stamp != handled_ && stamp != Stamp()) apply(stamp);
+  }
+}
+
+}  // namespace waymark::http

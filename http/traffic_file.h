@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "waymark/router.h"
+
+namespace waymark::http {
+
+// Replaces the live speeds of `profiles` with the file's, and sums that up in a line. Throws Error.
+std::string apply_traffic_file(const Router& router, const std::filesystem::path& file,
+                               const std::vector<std::string>& profiles, std::size_t most_mib);
+
+// Applies a traffic file whenever it has changed and come to rest, until it is destroyed.
+class TrafficFileWatcher {
+ public:
+  using Log = std::function<void(const std::string&)>;
+
+  // Applies it at once, unless the stored traffic is newer: a restart must not undo later updates.
+  TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles, std::size_t most_mib,
+                     Log log);
+
+ private:
+  // Differs after any write or replacement. All zero if there is no file.
+  struct Stamp {
+    std::uint64_t inode = 0;
+    std::int64_t bytes = 0;
+    std::chrono::nanoseconds changed{};
+
+    bool operator==(const Stamp&) const = default;
+  };
+
+  Stamp look() const;
+  bool is_newer_than_traffic(const Stamp& stamp) const;
+  void apply(const Stamp& stamp);
+  void watch(const std::stop_token& stop);
+
+  Router router_;
+  std::filesystem::path file_;
+  std::vector<std::string> profiles_;
+  std::size_t most_mib_;
+  Log log_;
+  Stamp handled_;
+  std::string last_complaint_;
+  std::jthread thread_;
+};
+
+}  // namespace waymark::http

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/roads/limits.h"
+
+// The values of `*:conditional` tags, as far as they do not depend on the time.
+namespace waymark {
+
+struct Clause {
+  std::string value;
+  std::string condition;
+};
+
+// "none @ destination; 12 @ (delivery)", in lower case and without the brackets.
+std::vector<Clause> parse_clauses(std::string_view text);
+
+// "delivery", or a list of kinds of user with that or "destination" in it.
+bool names_deliveries(std::string_view condition);
+
+// For a condition such as "weight>7.5": the largest vehicle that does not meet it.
+std::optional<Size> largest_spared_by(std::string_view condition);
+
+}  // namespace waymark

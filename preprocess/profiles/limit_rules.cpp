@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/rules.h"
+#include "preprocess/profiles/tag_values.h"
+
+namespace waymark {
+namespace {
+
+// Each binds on its own.
+constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Size::Dimension>>({
+    {"maxheight", Size::kHeight},
+    {"maxheight:physical", Size::kHeight},
+    {"maxheight:legal", Size::kHeight},
+    {"maxwidth", Size::kWidth},
+    {"maxwidth:physical", Size::kWidth},
+    {"maxlength", Size::kLength},
+    {"maxlength:physical", Size::kLength},
+    {"maxweight", Size::kWeight},
+    {"maxweightrating", Size::kWeight},
+    {"maxgcweight", Size::kWeight},
+    {"maxgcweightrating", Size::kWeight},
+    {"maxaxleload", Size::kAxleLoad},
+});
+
+// What `maxheight=below_default` stands for: too low for a full-size truck, by an unknown amount.
+constexpr double kBelowDefaultM = 3.5;
+
+class LimitReader {
+ public:
+  LimitReader(const Profile& profile, const Tags& tags, std::string_view direction)
+      : profile_(profile), tags_(tags), direction_(direction) {}
+
+  Limits read() && {
+    for (const auto& [key, dimension] : kLimitKeys) read_limit(key, dimension);
+    read_hazmat();
+    read_conditional_access();
+    if (const auto height = profile_.barrier_heights.find(tags_["barrier"]);
+        height != profile_.barrier_heights.end() && limits_.through.of[Size::kHeight] == Size::kUnlimited) {
+      lower(Size::kHeight, Size::units(height->second), Size::units(height->second));
+    }
+    return limits_;
+  }
+
+ private:
+  void lower(std::size_t dimension, std::int64_t through, std::int64_t delivery) {
+    limits_.through.of[dimension] = std::min(limits_.through.of[dimension], through);
+    limits_.delivery.of[dimension] = std::min(limits_.delivery.of[dimension], std::max(through, delivery));
+  }
+
+  std::string_view directed(const std::string& key, std::string_view suffix) const {
+    const std::string_view value = direction_.empty() ? "" : tags_[key + ':' + std::string(direction_).append(suffix)];
+    return value.empty() ? tags_[std::string(key).append(suffix)] : value;
+  }
+
+  // The value of `key[:class][:direction]suffix` that is most specific to the vehicle.
+  std::string_view most_specific(std::string_view key, std::string_view suffix = "") const {
+    for (const std::string& name : profile_.classes) {
+      if (const std::string_view value = directed(std::string(key) + ':' + name, suffix); !value.empty()) return value;
+    }
+    return directed(std::string(key), suffix);
+  }
+
+  // The lowest of a list. Nothing if it neither gives an amount nor says that there is no limit.
+  static std::optional<std::int64_t> parse_limit(Size::Dimension dimension, std::string_view list) {
+    std::optional<std::int64_t> lowest;
+    for (const std::string_view part : split_list(list)) {
+      std::optional<std::int64_t> amount = parse_measure(dimension, part);
+      if (part == "none" || part == "no" || part == "default") amount = Size::kUnlimited;
+      if (part == "below_default" && dimension == Size::kHeight) amount = Size::units(kBelowDefaultM);
+      if (amount) lowest = std::min(lowest.value_or(*amount), *amount);
+    }
+    return lowest;
+  }
+
+  void read_limit(std::string_view key, Size::Dimension dimension) {
+    if (std::ranges::none_of(tags_, [&](const Tag& tag) { return tag.key.starts_with(key); })) return;
+    // A more specific value that cannot be read must not hide the general one.
+    const std::int64_t through = parse_limit(dimension, most_specific(key))
+                                     .value_or(parse_limit(dimension, tags_[key]).value_or(Size::kUnlimited));
+    std::int64_t delivery = through;
+    for (const std::string_view suffix : {":destination", ":delivery"})
+      delivery = std::max(delivery, parse_limit(dimension, most_specific(key, suffix)).value_or(0));
+    for (const auto& [value, condition] : parse_clauses(most_specific(key, ":conditional"))) {
+      if (names_deliveries(condition)) delivery = std::max(delivery, parse_limit(dimension, value).value_or(0));
+    }
+    lower(dimension, through, delivery);
+  }
+
+  // Requests do not tell kinds of hazardous goods apart, so a ban on any kind binds.
+  void read_hazmat() {
+    const auto obey = [&](std::string_view value, bool exempts_deliveries) {
+      if (value == "no" && !exempts_deliveries) lower(Size::kHazmat, 0, 0);
+      if (value == "no" || value == "destination" || value == "delivery" || value == "private")
+        lower(Size::kHazmat, 0, Size::kUnlimited);
+    };
+    const auto exempts = [](const Clause& clause) {
+      return clause.value != "no" && names_deliveries(clause.condition);
+    };
+    obey(directed("hazmat", ""), std::ranges::any_of(parse_clauses(directed("hazmat", ":conditional")), exempts));
+    for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
+      obey(directed("hazmat:" + std::string(kind), ""), false);
+    for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
+      if (!tags_[key].empty() && tags_[key] != "A") obey("no", false);
+    }
+  }
+
+  // `hgv:conditional=no @ (weight>7.5)` is a limit by another name.
+  void read_conditional_access() {
+    std::vector<std::string> keys = profile_.classes;
+    keys.emplace_back("access");
+    for (const std::string& key : keys) {
+      for (const auto& [value, condition] : parse_clauses(directed(key, ":conditional"))) {
+        const std::optional<Size> spared = largest_spared_by(condition);
+        const Access access = parse_access(profile_, value).value_or(Access::kOpen);
+        if (!spared || access == Access::kOpen) continue;
+        for (std::size_t i = 0; i < Size::kDimensions; ++i)
+          lower(i, spared->of[i], access == Access::kClosed ? 0 : Size::kUnlimited);
+      }
+      if (!directed(key, "").empty()) return;  // It overrules the less specific keys.
+    }
+  }
+
+  const Profile& profile_;
+  const Tags& tags_;
+  std::string_view direction_;
+  Limits limits_;
+};
+
+}  // namespace
+
+std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction) {
+  const auto may_limit = [](const Tag& tag) {
+    return (tag.key.starts_with("max") && !tag.key.starts_with("maxspeed")) || tag.key.starts_with("hazmat") ||
+           tag.key.ends_with(":conditional") || tag.key == "barrier";
+  };
+  if (std::ranges::none_of(tags, may_limit)) return std::nullopt;
+  const Limits limits = LimitReader(profile, tags, direction).read();
+  return limits != Limits() ? std::optional(limits) : std::nullopt;
+}
+
+}  // namespace waymark
