@@ -57,6 +57,7 @@ Path CchQuery::path(bool with_arcs) {
 
 std::vector<ArcId> CchQuery::unpack(const Summit& summit) {
   links_.clear();
+  pending_.clear();
   for (auto step = forward_.steps()[summit.forward]; step.before != Sweep::kSeed; step = forward_.steps()[step.before])
     links_.push_back({forward_.edge_to(step).via, forward_.steps()[step.before].depth, step.depth});
   std::ranges::reverse(links_);
@@ -64,14 +65,16 @@ std::vector<ArcId> CchQuery::unpack(const Summit& summit) {
        step = backward_.steps()[step.before])
     links_.push_back({backward_.edge_to(step).via, step.depth, backward_.steps()[step.before].depth});
 
-  // Breadth first, into a linked list. Depth first would wait for each shortcut's memory in turn.
-  pending_.clear();
+  // Level by level, into a linked list. Depth first would wait for each shortcut's memory in turn.
   for (std::uint32_t link = 0; link < links_.size(); ++link) {
     links_[link].next = link + 1;
-    pending_.push_back(link);
+    note(link);
   }
-  for (std::size_t i = 0; i < pending_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
-    if (!links_[pending_[i]].via.is_arc()) split(pending_[i]);
+  while (!pending_.empty()) {
+    located_.resize(pending_.size());
+    std::ranges::transform(pending_, located_.begin(), [&](std::uint32_t link) { return locate(link); });
+    pending_.clear();
+    for (const Shortcut& shortcut : located_) split(shortcut);
   }
 
   std::vector<ArcId> arcs(links_.size());
@@ -80,22 +83,37 @@ std::vector<ArcId> CchQuery::unpack(const Summit& summit) {
   return arcs;
 }
 
-void CchQuery::split(std::uint32_t link) {
-  const Link whole = links_[link];
-  const Dissection::Place middle = dissection_->places[whole.via.middle()];
+void CchQuery::note(std::uint32_t link) {
+  if (links_[link].via.is_arc()) return;
+  __builtin_prefetch(&dissection_->places[links_[link].via.middle()]);
+  pending_.push_back(link);
+}
+
+CchQuery::Shortcut CchQuery::locate(std::uint32_t link) const {
+  const Dissection::Place middle = dissection_->places[links_[link].via.middle()];
   const Dissection::Front& front = dissection_->fronts[middle.front];
   const MetricBlock& block = (*metric_)[front.block];
+  Shortcut shortcut = {link, front.depth_of(middle.position)};
+  for (std::size_t i = 0; i < block.sides.size(); ++i) {
+    const std::uint32_t first = block.sides[i].edges.first[middle.position - block.first_position];
+    __builtin_prefetch(shortcut.edges[i] = &block.sides[i].edges.items[first]);
+    __builtin_prefetch(shortcut.rests[i] = &block.sides[i].rests[first]);
+  }
+  return shortcut;
+}
+
+void CchQuery::split(const Shortcut& shortcut) {
   const auto half = [&](Direction direction, Depth upper) {
-    const MetricBlock::Side& side = block.sides[index(direction)];
-    std::uint32_t edge = side.edges.first[middle.position - block.first_position];
-    while (side.edges.items[edge].depth != upper) ++edge;
-    return side.rests[edge].via;
+    std::size_t edge = 0;
+    while (shortcut.edges[index(direction)][edge].depth != upper) ++edge;
+    return shortcut.rests[index(direction)][edge].via;
   };
+  const Link whole = links_[shortcut.link];
   const auto added = static_cast<std::uint32_t>(links_.size());
-  const Depth depth = front.depth_of(middle.position);
-  links_[link] = {half(Direction::kBackward, whole.from), whole.from, depth, added};
-  links_.push_back({half(Direction::kForward, whole.to), depth, whole.to, whole.next});
-  pending_.insert(pending_.end(), {link, added});
+  links_[shortcut.link] = {half(Direction::kBackward, whole.from), whole.from, shortcut.middle, added};
+  links_.push_back({half(Direction::kForward, whole.to), shortcut.middle, whole.to, whole.next});
+  note(shortcut.link);
+  note(added);
 }
 
 }  // namespace waymark

@@ -34,8 +34,18 @@ class CchQuery {
     std::uint32_t next;
   };
 
+  // A link that is a shortcut, and its middle's edges in either direction.
+  struct Shortcut {
+    std::uint32_t link;
+    Depth middle;
+    std::array<const MetricBlock::Edge*, 2> edges;
+    std::array<const MetricBlock::Rest*, 2> rests;
+  };
+
   std::vector<ArcId> unpack(const Summit& summit);
-  void split(std::uint32_t link);
+  Shortcut locate(std::uint32_t link) const;
+  void split(const Shortcut& shortcut);
+  void note(std::uint32_t link);
 
   const Dissection* dissection_ = nullptr;
   const Metric* metric_ = nullptr;
@@ -46,7 +56,8 @@ class CchQuery {
   Weight weight_ = kInfinity;
   std::vector<Summit> summits_;
   std::vector<Link> links_;
-  std::vector<std::uint32_t> pending_;
+  std::vector<std::uint32_t> pending_;  // The links that are shortcuts.
+  std::vector<Shortcut> located_;
 };
 
 }  // namespace waymark

@@ -7,7 +7,7 @@ namespace waymark {
 namespace {
 
 // Below this many vertices in a cell's front and border, pruning costs more than it saves searches.
-constexpr std::size_t kSmallestPrunedFront = 12;
+constexpr std::size_t kSmallestPrunedFront = 40;
 
 class BlockMaker {
  public:
@@ -18,6 +18,7 @@ class BlockMaker {
   std::shared_ptr<const MetricBlock> make(BlockId id, const Metric& metric) {
     for (MetricBlock::Side& side : sides_) side.edges.first.resize(1);
     waiting_.clear();
+    look_up_moves(id);
     for (const FrontId front : dissection_.fronts_in(id)) contract(front, metric);
 
     auto block = std::make_shared<MetricBlock>();
@@ -32,13 +33,30 @@ class BlockMaker {
   }
 
  private:
+  // All at once, so that the waits for memory overlap.
+  void look_up_moves(BlockId block) {
+    constexpr std::size_t kAhead = 16;
+    const auto& first = dissection_.inputs.first;
+    const std::uint32_t begin = first[index(dissection_.first_front[index(block)])];
+    const auto inputs = std::span(dissection_.inputs.items)
+                            .subspan(begin, first[index(dissection_.first_front[index(block) + 1])] - begin);
+    const Network& network = roads_.network();
+    const auto move_at = [&](std::size_t i) -> const Move& {
+      return network.moves.items[inputs[std::min(i, inputs.size() - 1)].move];
+    };
+    moves_.resize(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      __builtin_prefetch(&move_at(i + 2 * kAhead));
+      __builtin_prefetch(&network.arcs[move_at(i + kAhead).arc]);
+      moves_[i] = {roads_.cost(move_at(i)), Via(move_at(i).arc)};
+    }
+    next_move_ = moves_.data();
+  }
+
   void contract(FrontId id, const Metric& metric) {
     const Dissection::Front& front = dissection_.fronts[id];
     matrix_.start(id);
-    for (const Dissection::Input& input : dissection_.inputs[id]) {
-      const Move& move = roads_.network().moves.items[input.move];
-      matrix_.add_move(input, {roads_.cost(move), Via(move.arc)});
-    }
+    for (const Dissection::Input& input : dissection_.inputs[id]) matrix_.add_move(input, *next_move_++);
     const bool is_leaf = front.children[0] == kNone<FrontId>;
     if (!is_leaf) {
       add_child(front.children[1], front.block, metric);
@@ -63,6 +81,8 @@ class BlockMaker {
   const Roads& roads_;
   FrontMatrix matrix_;
   std::array<MetricBlock::Side, 2> sides_;
+  Array<Shortest> moves_;
+  const Shortest* next_move_ = nullptr;
   Array<Shortest> waiting_;  // A stack: the crossings of the fronts whose parent is yet to come.
 };
 

@@ -5,8 +5,6 @@
 namespace waymark {
 namespace {
 
-const Shortest kNoPath = {kUnreachable, Via(VertexId{})};
-
 template <class T>
 std::size_t padded(std::size_t count) {
   constexpr std::size_t kPerVector = MinPlus::kVectorBytes / sizeof(T);
@@ -33,7 +31,7 @@ void FrontMatrix::start(FrontId front) {
   lay_out(columns(), dissection_.exits[front]);
   stride_ = padded<Shortest>(columns().depths.size());
   ensure_size(entries_, rows().depths.size() * stride_);
-  std::fill_n(entries_.begin(), rows().depths.size() * stride_, kNoPath);
+  kernels_.clear(std::span(entries_).first(rows().depths.size() * stride_));
   const std::size_t longest = std::max(rows().depths.size(), stride_) + 1;
   ensure_size(onward_, longest);
   ensure_size(reaching_rows_, longest);
@@ -118,19 +116,19 @@ void FrontMatrix::append_edges(Direction direction, MetricBlock::Side& side) {
   std::size_t size = side.edges.first.back();
   ensure_size(side.edges.items, size + front_->size * ahead.depths.size());
   ensure_size(side.rests, side.edges.items.size());
+  MetricBlock::Edge* const edges = side.edges.items.data();
+  MetricBlock::Rest* const rests = side.rests.data();
+  const Depth* const depths = ahead.depths.data();
   for (std::size_t own = front_->size; own-- > 0;) {
     const std::size_t line = behind.border + own;
+    const Weight* const least = is_pruned_ ? &ahead.least[line * ahead.least_stride] : nullptr;
     const Shortest* const entries = entries_.data() + line * (is_forward ? stride_ : 1);
-    std::size_t count = 0;
+    // Writing every edge and keeping some is quicker than a branch for each.
     for (std::size_t i = 0; i < ahead.border + own; ++i) {
-      const Weight bound = is_pruned_ ? std::min(ahead.least[line * ahead.least_stride + i] + 1, kInfinity) : kInfinity;
-      chosen_[count] = static_cast<Depth>(i);
-      count += entries[i * step].cost.weight < bound ? 1 : 0;
-    }
-    for (const Depth i : std::span(chosen_).first(count)) {
-      const auto& [cost, via] = entries[i * step];
-      side.edges.items[size] = {ahead.depths[i], cost.weight};
-      side.rests[size++] = {cost.duration, cost.distance, via};
+      const auto [cost, via] = entries[i * step];
+      edges[size] = {depths[i], cost.weight};
+      rests[size] = {cost.duration, cost.distance, via};
+      size += cost.weight <= (least != nullptr ? std::min(least[i], kInfinity - 1) : kInfinity - 1) ? 1 : 0;
     }
     side.edges.first.push_back(static_cast<std::uint32_t>(size));
   }

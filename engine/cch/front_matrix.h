@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -38,8 +39,12 @@ class FrontMatrix {
     std::size_t least_stride = 0;
   };
 
+  // Without a branch, which would be taken at random.
   static void improve(Shortest& known, const Shortest& offered) {
-    known = offered.cost.weight < known.cost.weight ? offered : known;
+    using Words = std::int32_t __attribute__((vector_size(sizeof(Shortest))));
+    const Words is_lighter = Words{} - static_cast<std::int32_t>(offered.cost.weight < known.cost.weight);
+    known = std::bit_cast<Shortest>((std::bit_cast<Words>(offered) & is_lighter) |
+                                    (std::bit_cast<Words>(known) & ~is_lighter));
   }
 
   Shortest& at(std::size_t row, std::size_t column) { return entries_[row * stride_ + column]; }

@@ -16,8 +16,8 @@ class Via {
   static constexpr std::uint32_t kIdLimit = 1U << 31U;
 
   Via() = default;
-  explicit Via(VertexId middle) : bits_(index(middle)) {}
-  explicit Via(ArcId arc) : bits_(index(arc) | kIdLimit) {}
+  constexpr explicit Via(VertexId middle) : bits_(index(middle)) {}
+  constexpr explicit Via(ArcId arc) : bits_(index(arc) | kIdLimit) {}
 
   bool is_arc() const { return bits_ >= kIdLimit; }
   ArcId arc() const { return id_at<ArcId>(bits_ - kIdLimit); }
@@ -32,6 +32,8 @@ struct alignas(16) Shortest {
   Cost cost;
   Via via;
 };
+
+inline constexpr Shortest kNoPath = {kUnreachable, Via(VertexId{})};
 
 // The edges between one block's vertices and those above them. Those that a lighter path is known to beat are left out.
 struct MetricBlock {

@@ -1,5 +1,7 @@
 #include "engine/cch/min_plus.h"
 
+#include <algorithm>
+
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/cch/min_plus.cpp"
@@ -45,7 +47,18 @@ void lower_weights(Weight* weights, std::span<const MinPlus::Detour> detours, st
   }
 }
 
-MinPlus min_plus_kernels() { return {&contract_rows, &lower_weights}; }
+void clear_entries(std::span<Shortest> entries) {
+#if HWY_TARGET == HWY_SCALAR
+  std::ranges::fill(entries, kNoPath);
+#else
+  const RowTag tag;
+  const auto no_path = hn::LoadDup128(tag, reinterpret_cast<const std::int32_t*>(&kNoPath));
+  for (std::size_t i = 0; i < 4 * entries.size(); i += hn::Lanes(tag))
+    hn::Store(no_path, tag, reinterpret_cast<std::int32_t*>(entries.data()) + i);
+#endif
+}
+
+MinPlus min_plus_kernels() { return {&contract_rows, &lower_weights, &clear_entries}; }
 
 }  // namespace waymark::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

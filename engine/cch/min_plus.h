@@ -7,7 +7,7 @@
 
 namespace waymark {
 
-// The two inner loops of customization, for the fastest instructions that this processor has.
+// The inner loops of customization, for the fastest instructions that this processor has.
 struct MinPlus {
   // They work in whole vectors: a row must have room for a multiple of this many bytes.
   static constexpr std::size_t kVectorBytes = 32;
@@ -24,6 +24,9 @@ struct MinPlus {
 
   // Lowers the first `width` weights to the least that any detour gives.
   void (*lower)(Weight* weights, std::span<const Detour> detours, std::size_t width);
+
+  // Makes entries unreachable.
+  void (*clear)(std::span<Shortest> entries);
 
   static MinPlus choose();
 };

@@ -5,64 +5,70 @@
 namespace waymark {
 namespace {
 
-// Tarjan's algorithm with an explicit stack: a road network is deeper than the call stack.
+// Tarjan's algorithm in Pearce's form, which needs one number for each vertex: its place among the open ones, and
+// then its component, counted down from the largest value. The stack is explicit, because roads run deep.
 class ComponentFinder {
  public:
-  explicit ComponentFinder(const Graph& graph) : graph_(graph), lowest_(graph.size(), kUnseen) {
-    components_.of_vertex.assign(graph.size(), kUnseen);
+  explicit ComponentFinder(const Graph& graph)
+      : graph_(graph), numbers_(graph.size(), kUnseen), calls_(graph.size() + 1) {
+    open_.reserve(graph.size());
   }
 
   Components run() && {
     for (const VertexId root : graph_.ids()) {
-      if (lowest_[root] == kUnseen) enter(root);
-      while (!calls_.empty()) step();
+      if (numbers_[root] == kUnseen) explore(root);
     }
-    return std::move(components_);
+    for (std::uint32_t& component : numbers_) component = UINT32_MAX - component;
+    return {std::move(numbers_), std::move(sizes_)};
   }
 
  private:
-  static constexpr std::uint32_t kUnseen = UINT32_MAX;
+  static constexpr std::uint32_t kUnseen = 0;
 
   struct Call {
     VertexId vertex;
     std::uint32_t next_edge;
-    std::uint32_t order;
+    std::uint32_t lowest;
   };
 
-  void enter(VertexId vertex) {
-    lowest_[vertex] = seen_;
-    calls_.push_back({vertex, 0, seen_++});
+  Call enter(VertexId vertex) {
     open_.push_back(vertex);
+    numbers_[vertex] = static_cast<std::uint32_t>(open_.size());
+    return {vertex, graph_.first[index(vertex)], numbers_[vertex]};
   }
 
-  void step() {
-    Call& call = calls_.back();
-    for (const auto edges = graph_[call.vertex]; call.next_edge < edges.size(); ++call.next_edge) {
-      const VertexId head = edges[call.next_edge].head;
-      if (lowest_[head] == kUnseen) return enter(head);
-      if (components_.of_vertex[head] == kUnseen) lowest_[call.vertex] = std::min(lowest_[call.vertex], lowest_[head]);
+  void explore(VertexId root) {
+    Call call = enter(root);
+    for (std::size_t depth = 0;;) {
+      if (call.next_edge < graph_.first[index(call.vertex) + 1]) {
+        const VertexId head = graph_.items[call.next_edge++].head;
+        if (numbers_[head] == kUnseen) {
+          calls_[depth++] = std::exchange(call, enter(head));
+        } else {
+          call.lowest = std::min(call.lowest, numbers_[head]);
+        }
+        continue;
+      }
+      if (call.lowest == numbers_[call.vertex]) close_component(call.lowest - 1);
+      if (depth == 0) return;
+      const std::uint32_t lowest = call.lowest;
+      call = calls_[--depth];
+      call.lowest = std::min(call.lowest, lowest);
     }
-    if (lowest_[call.vertex] == call.order) close_component(call.vertex);
-    calls_.pop_back();
   }
 
-  void close_component(VertexId root) {
-    const auto component = static_cast<std::uint32_t>(components_.sizes.size());
-    std::uint32_t size = 0;
-    while (components_.of_vertex[root] == kUnseen) {
-      components_.of_vertex[open_.back()] = component;
-      open_.pop_back();
-      ++size;
-    }
-    components_.sizes.push_back(size);
+  void close_component(std::size_t first) {
+    for (const VertexId vertex : std::span(open_).subspan(first))
+      numbers_[vertex] = UINT32_MAX - static_cast<std::uint32_t>(sizes_.size());
+    sizes_.push_back(static_cast<std::uint32_t>(open_.size() - first));
+    open_.resize(first);
   }
 
   const Graph& graph_;
-  IdArray<VertexId, std::uint32_t> lowest_;
+  IdArray<VertexId, std::uint32_t> numbers_;
   Array<Call> calls_;
   Array<VertexId> open_;
-  std::uint32_t seen_ = 0;
-  Components components_;
+  Array<std::uint32_t> sizes_;
 };
 
 }  // namespace

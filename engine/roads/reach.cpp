@@ -6,8 +6,10 @@
 namespace waymark {
 namespace {
 
-constexpr std::uint32_t kSmallestLargePiece = 1000;  // Segments.
+constexpr std::size_t kSmallestLargePiece = 1000;  // Segments.
+constexpr std::uint8_t kLarge = Reach::kEnterable | Reach::kEscapes;
 
+// Every closure waits for this, so nearly all moves are looked at just once after the search for the pieces.
 class ReachFinder {
  public:
   explicit ReachFinder(const Roads& roads)
@@ -17,64 +19,74 @@ class ReachFinder {
         pieces_(strong_components(graph_)) {}
 
   Reach run() && {
-    find_large_pieces();
-    follow_bridges();
-    Reach reach;
-    reach.arcs.assign(network_.arcs.size(), 0);
-    for (const ArcId arc : network_.arcs.ids()) {
-      if (!permits_.has(arc, Permits::kBarred))
-        reach.arcs[arc] = flags_[pieces_.of_vertex[network_.arcs[arc].head]] & Reach::kEscapes;
-    }
+    reach_.arcs.assign(network_.arcs.size(), 0);
+    mark_huge_pieces();
+    std::vector<VertexId> others;
     for (const VertexId tail : network_.moves.ids()) {
-      if ((flags_[pieces_.of_vertex[tail]] & Reach::kEnterable) == 0) continue;
-      for (const Move& move : network_.moves[tail]) reach.arcs[move.arc] |= may_turn(move) ? Reach::kEnterable : 0;
+      flags_of(tail) == kLarge ? mark_entries(tail) : others.push_back(tail);
+      for (const Edge& edge : graph_[tail]) {
+        if (pieces_.of_vertex[edge.head] != pieces_.of_vertex[tail])
+          bridges_.emplace_back(pieces_.of_vertex[tail], pieces_.of_vertex[edge.head]);
+      }
     }
-    return reach;
+    mark_large_pieces(others);
+    follow_bridges();
+    for (const VertexId tail : others) {
+      if ((flags_of(tail) & Reach::kEnterable) != 0) mark_entries(tail);
+    }
+    for (const ArcId arc : network_.arcs.ids()) {
+      const VertexId head = std::min(network_.arcs[arc].head, nowhere());
+      reach_.arcs[arc] |= flags_of(head) & Reach::kEscapes;
+    }
+    return std::move(reach_);
   }
 
  private:
+  VertexId nowhere() const { return id_at<VertexId>(network_.moves.size()); }
+  std::uint8_t flags_of(VertexId vertex) const { return flags_[pieces_.of_vertex[vertex]]; }
   bool may_turn(const Move& move) const { return permits_.turns[network_.position(move)] != Permits::Turn::kBarred; }
 
-  // An edge's cost holds its arc.
+  // One edge for each move. Those that are closed lead to an extra vertex.
   Graph open_graph() const {
     Graph graph;
-    graph.first.resize(network_.moves.first.size());
-    graph.items.resize(network_.moves.items.size() + 1);
-    std::uint32_t count = 0;
-    for (const VertexId tail : network_.moves.ids()) {
-      for (const Move& move : network_.moves[tail]) {
-        graph.items[count] = {move.head, static_cast<Weight>(move.arc)};
-        count += may_turn(move) && !permits_.has(move.arc, Permits::kCut) ? 1 : 0;
-      }
-      graph.first[index(tail) + 1] = count;
-    }
+    graph.first.reserve(network_.moves.first.size() + 1);
+    graph.first.assign(network_.moves.first.begin(), network_.moves.first.end());
+    graph.items.resize(network_.moves.items.size());
+    std::ranges::transform(network_.moves.items, graph.items.begin(), [&](const Move& move) {
+      return Edge{may_turn(move) && !permits_.has(move.arc, Permits::kCut) ? move.head : nowhere(), 0};
+    });
+    graph.close_list("edges");
     return graph;
   }
 
-  // An arc belongs to a piece if some move along it stays in that piece. Of several, the largest counts.
-  void find_large_pieces() {
-    constexpr std::uint32_t kNoPiece = UINT32_MAX;
-    IdArray<ArcId, std::uint32_t> piece_of(network_.arcs.size(), kNoPiece);
-    for (const VertexId tail : graph_.ids()) {
-      const std::uint32_t piece = pieces_.of_vertex[tail];
-      for (const Edge& edge : graph_[tail]) {
-        std::uint32_t& known = piece_of[static_cast<ArcId>(edge.cost)];
-        if (pieces_.of_vertex[edge.head] != piece) {
-          bridges_.emplace_back(piece, pieces_.of_vertex[edge.head]);
-        } else if (known == kNoPiece || pieces_.sizes[known] < pieces_.sizes[piece]) {
-          known = piece;
-        }
+  void mark_entries(VertexId tail) {
+    for (const Move& move : network_.moves[tail]) reach_.arcs[move.arc] |= may_turn(move) ? Reach::kEnterable : 0;
+  }
+
+  // Those with so many vertices that they must have enough junctions, and thus segments.
+  void mark_huge_pieces() {
+    std::size_t most_at_junction = 1;
+    for (std::size_t i = 1; i < network_.first_vertex.size(); ++i)
+      most_at_junction = std::max<std::size_t>(most_at_junction,
+                                               index(network_.first_vertex[i]) - index(network_.first_vertex[i - 1]));
+    for (const std::uint32_t size : pieces_.sizes)
+      flags_.push_back(size > kSmallestLargePiece * most_at_junction ? kLarge : 0);
+  }
+
+  // A segment belongs to a piece if some move along it stays in that piece.
+  void mark_large_pieces(std::span<const VertexId> vertices) {
+    std::vector<std::pair<std::uint32_t, SegmentId>> members;
+    for (const VertexId tail : vertices) {
+      for (const Move& move : network_.moves[tail]) {
+        if (pieces_.of_vertex[graph_.items[network_.position(move)].head] == pieces_.of_vertex[tail])
+          members.emplace_back(pieces_.of_vertex[tail], segment_of(move.arc));
       }
     }
-    Array<std::uint32_t> segment_counts(pieces_.sizes.size(), 0);
-    for (const SegmentId segment : IdRange<SegmentId>(piece_of.size() / 2)) {
-      const std::uint32_t forward = piece_of[forward_arc(segment)];
-      const std::uint32_t backward = piece_of[backward_arc(segment)];
-      if (forward != kNoPiece) ++segment_counts[forward];
-      if (backward != kNoPiece && backward != forward) ++segment_counts[backward];
+    std::ranges::sort(members);
+    members.erase(std::unique(members.begin(), members.end()), members.end());
+    for (std::size_t last = kSmallestLargePiece - 1; last < members.size(); ++last) {
+      if (members[last + 1 - kSmallestLargePiece].first == members[last].first) flags_[members[last].first] = kLarge;
     }
-    for (const std::uint32_t count : segment_counts)
-      flags_.push_back(count >= kSmallestLargePiece ? Reach::kEnterable | Reach::kEscapes : 0);
   }
 
   void follow_bridges() {
@@ -89,6 +101,7 @@ class ReachFinder {
   Components pieces_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> bridges_;  // From one piece to another.
   Array<std::uint8_t> flags_;                                     // By piece.
+  Reach reach_;
 };
 
 }  // namespace

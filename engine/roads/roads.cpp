@@ -1,6 +1,7 @@
 #include "engine/roads/roads.h"
 
 #include <algorithm>
+#include <cstring>
 #include <iterator>
 
 namespace waymark {
@@ -13,8 +14,13 @@ bool closes(std::span<const Stretch> stretches, std::int32_t from, std::int32_t 
 // Calls `visit` with each position at which the arrays differ in a bit of `mask`.
 template <class Byte, class Visit>
 void for_each_difference(const Array<Byte>& a, const Array<Byte>& b, unsigned mask, const Visit& visit) {
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (((static_cast<unsigned>(a[i]) ^ static_cast<unsigned>(b[i])) & mask) != 0) visit(i);
+  constexpr std::size_t kChunk = 256;
+  for (std::size_t first = 0; first < a.size(); first += kChunk) {
+    const std::size_t size = std::min(kChunk, a.size() - first);
+    if (std::memcmp(&a[first], &b[first], size) == 0) continue;
+    for (std::size_t i = first; i < first + size; ++i) {
+      if (((static_cast<unsigned>(a[i]) ^ static_cast<unsigned>(b[i])) & mask) != 0) visit(i);
+    }
   }
 }
 
@@ -80,9 +86,11 @@ Graph Roads::graph() const {
 }
 
 bool Roads::opens_same_as(const Roads& other) const {
-  const auto obstacles = [](std::uint8_t flags) { return flags & (Permits::kBarred | Permits::kCut); };
-  return permits_.turns == other.permits_.turns &&
-         std::ranges::equal(permits_.arcs, other.permits_.arcs, {}, obstacles, obstacles);
+  bool differs = false;
+  const auto note = [&](std::size_t /*position*/) { differs = true; };
+  for_each_difference<std::uint8_t>(permits_.arcs, other.permits_.arcs, Permits::kBarred | Permits::kCut, note);
+  for_each_difference(permits_.turns, other.permits_.turns, UINT8_MAX, note);
+  return !differs;
 }
 
 std::vector<VertexId> Roads::vertices_differing_from(const Roads& other) const {

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmark.service import Service
+from benchmark.service import ADMIN_TOKEN, Service
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -49,6 +49,10 @@ def is_dimacs(source: Path) -> bool:
     return ".gr" in source.suffixes
 
 
+def coordinates_of(graph: Path) -> Path:
+    return graph.with_name(".co".join(graph.name.rsplit(".gr", 1)))
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
@@ -59,16 +63,16 @@ class Waymark:
         self.dataset = folder / "waymark"
         self.program = ROOT / "build" / "waymark"
 
-    def build(self, source: Path, threads: int) -> BuildCost:
-        coordinates = [source.with_name(".co".join(source.name.rsplit(".gr", 1)))] if is_dimacs(source) else []
-        return BuildCost().add_step(
-            self.program, "build", source, *coordinates, "-o", self.dataset, "--threads", threads
-        )
+    def build(self, source: Path, threads: int, profile: str = "car") -> BuildCost:
+        more = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile]
+        return BuildCost().add_step(self.program, "build", source, *more, "-o", self.dataset, "--threads", threads)
 
     def serve(self, threads: int) -> Service:
         port = free_port()
         return Service(
-            port, [self.program, "serve", self.dataset, "--host", "127.0.0.1", "--port", port, "--threads", threads]
+            port,
+            [self.program, "serve", self.dataset, "--host", "127.0.0.1", "--port", port, "--threads", threads],
+            {"WAYMARK_ADMIN_TOKEN": ADMIN_TOKEN},
         )
 
     def command(self, name: str, *options: object) -> Any:
@@ -95,6 +99,21 @@ class Osrm:
             self.programs / "osrm-extract", link, "--profile", self.profile, "--threads", threads
         )
         return cost.add_step(self.programs / "osrm-contract", self._dataset(), "--threads", threads)
+
+    def customize_ms(self, speeds: str, threads: int) -> float:
+        """Its quick-update mode, without the reload that must follow. The dataset is unfit for `serve` afterwards."""
+        file = self.folder / "speeds.csv"
+        file.write_text(speeds)
+        BuildCost().add_step(self.programs / "osrm-partition", self._dataset(), "--threads", threads)
+        command = (
+            self.programs / "osrm-customize",
+            self._dataset(),
+            "--segment-speed-file",
+            file,
+            "--threads",
+            threads,
+        )
+        return 1000 * min(BuildCost().add_step(*command).seconds for _ in range(3))
 
     def _dataset(self) -> Path:
         """What OSRM calls it depends on the map's suffix."""

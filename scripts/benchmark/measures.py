@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from benchmark.engines import Osrm, Waymark, is_dimacs
+from benchmark.engines import Osrm, Waymark, coordinates_of, is_dimacs
+from benchmark.fleet import FleetBench
 from benchmark.report import plot_ranks, print_row
 from benchmark.service import Service
+from benchmark.valhalla import Valhalla
 
-SECTIONS = ["queries", "algorithms", "http", "durations", "big-table"]
+SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "fleet"]
 CH_QUERIES = 20_000
 SLOW_QUERIES = 200
 REPEATS = 5
@@ -38,6 +40,8 @@ class Bench:
             self.queries()
         if "algorithms" in sections:
             self.algorithms()
+        if "customization" in sections:
+            self.customization()
         if is_dimacs(self.source):
             return
         for threads in self.threads if "http" in sections else ():
@@ -46,6 +50,15 @@ class Bench:
             self.durations(self.osrm)
         if "big-table" in sections:
             self.big_table()
+        if "fleet" in sections:
+            fleet = FleetBench(self.name, self.waymark, self.points)
+            fleet.vehicles()
+            fleet.queries()
+            fleet.updates(self.osrm)
+
+    def truck_table(self, valhalla: Valhalla) -> None:
+        if not is_dimacs(self.source):
+            FleetBench(self.name, self.waymark, self.points).truck_table(self.source, valhalla)
 
     @cached_property
     def points(self) -> list[str]:
@@ -55,7 +68,8 @@ class Bench:
     def routingkit(self) -> dict[str, float]:
         if not self.routingkit_program:
             return {}
-        graph = gzip.decompress(self.source.read_bytes()) if self.source.suffix == ".gz" else self.source.read_bytes()
+        files = (self.source, coordinates_of(self.source))
+        graph = b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files)
         return dict(
             json.loads(
                 subprocess.check_output([self.routingkit_program.resolve(), str(CH_QUERIES), "1000"], input=graph)
@@ -93,13 +107,18 @@ class Bench:
                 self.routingkit.get(peer_key),
             )
         for threads in self.threads:
-            options = (
-                f"--benchmark_filter=table/durations/size:1000/cores:{threads}",
-                f"--benchmark_repetitions={REPEATS}",
-            )
-            results = json.loads(self.waymark.benchmarks(*options, "--benchmark_format=json"))["benchmarks"]
-            best = min(result["real_time"] for result in results if result["run_type"] == "iteration")
+            best = self.best_time(f"plain/table/durations/size:1000/cores:{threads}")
             print_row(self.name, "1000 x 1000 table, library", threads, "ms", best, self.routingkit.get("table_ms"))
+
+    def best_time(self, benchmark: str) -> float:
+        options = (f"--benchmark_filter={benchmark}", f"--benchmark_repetitions={REPEATS}", "--benchmark_format=json")
+        results = json.loads(self.waymark.benchmarks(*options))["benchmarks"]
+        return float(min(result["real_time"] for result in results if result["run_type"] == "iteration"))
+
+    def customization(self) -> None:
+        for threads in self.threads:
+            ours = self.best_time(f"customization/cores:{threads}")
+            print_row(self.name, "customization", threads, "ms", ours, self.routingkit.get(f"customize_{threads}_ms"))
 
     def algorithms(self) -> None:
         figures = {

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import socket
 import subprocess
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 LOAD_SECONDS = 4
+ADMIN_TOKEN = secrets.token_hex()
 
 # Connections and headers. Each server is credited with the mode that suits it best.
 CLIENT_MODES = [(16, "keep-alive"), (16, "close"), (512, "keep-alive")]
@@ -58,20 +60,23 @@ class Service:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
-    def _send(self, target: str) -> socket.socket:
+    def _send(self, target: str, method: str = "GET", body: str = "") -> socket.socket:
         connection = socket.create_connection(("127.0.0.1", self.port), timeout=600)
-        connection.sendall(f"GET {target} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n".encode())
+        admin = "" if method == "GET" else f"Authorization: Bearer {ADMIN_TOKEN}\r\nContent-Length: {len(body)}\r\n"
+        connection.sendall(
+            f"{method} {target} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{admin}\r\n{body}".encode()
+        )
         return connection
 
     def get(self, target: str) -> Any:
         with self._send(target) as connection, connection.makefile("rb") as reply:
             return json.loads(reply.read().partition(b"\r\n\r\n")[2])
 
-    def seconds_for(self, target: str) -> float:
+    def seconds_for(self, target: str, method: str = "GET", body: str = "") -> float:
         """From connecting to the reply's last byte."""
         buffer = bytearray(1 << 20)
         start = time.monotonic()
-        with self._send(target) as connection:
+        with self._send(target, method, body) as connection:
             status = connection.recv(12, socket.MSG_WAITALL)
             while connection.recv_into(buffer):
                 pass

@@ -27,7 +27,9 @@ struct Workload {
   std::vector<Point> points;
   Setting setting = Setting::kPlain;
 
-  Vehicle vehicle() const { return setting == Setting::kVehicle ? Vehicle{.height_m = 3.9, .weight_t = 18} : Vehicle(); }
+  Vehicle vehicle() const {
+    return setting == Setting::kVehicle ? Vehicle{.height_m = 3.9, .weight_t = 18} : Vehicle();
+  }
 
   Router open(std::int64_t threads = 0) const {
     Router router(dataset, {.threads = static_cast<unsigned>(threads), .save_traffic = false});
@@ -51,7 +53,9 @@ void table(benchmark::State& state, const Workload& workload, Measures measures)
 void route(benchmark::State& state, const Workload& workload, Overview overview) {
   const Router router = workload.open();
   for (std::size_t i = 0; state.KeepRunning(); i = (i + 2) % kPointCount) {
-    benchmark::DoNotOptimize(router.route({.points = {workload.points.at(i), workload.points.at(i + 1)}, .vehicle = workload.vehicle(), .overview = overview}));
+    benchmark::DoNotOptimize(router.route({.points = {workload.points.at(i), workload.points.at(i + 1)},
+                                           .vehicle = workload.vehicle(),
+                                           .overview = overview}));
   }
 }
 
@@ -115,18 +119,22 @@ BENCHMARK(json_number);
 
 void print_csv(const std::vector<LiveSpeed>& speeds) {
   for (const LiveSpeed& speed : speeds)
-    fmt::print("{},{},{}\n", std::get<NodePair>(speed.road).from, std::get<NodePair>(speed.road).to, speed.speed_kmh.value_or(0));
+    fmt::print("{},{},{}\n", std::get<NodePair>(speed.road).from, std::get<NodePair>(speed.road).to,
+               speed.speed_kmh.value_or(0));
 }
 
 void register_queries(const std::string& prefix, const Workload& workload) {
-  for (const auto& [name, measures] : {std::pair{"table/durations", Measures::kDurations}, {"table/both", Measures::kBoth}}) {
+  for (const auto& [name, measures] :
+       {std::pair{"table/durations", Measures::kDurations}, {"table/both", Measures::kBoth}}) {
     benchmark::RegisterBenchmark((prefix + name).c_str(), table, workload, measures)
         ->ArgNames({"size", "cores"})
         ->ArgsProduct({{100, 1000}, {1, 2}})
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   }
-  for (const auto& [name, overview] : {std::pair{"route/none", Overview::kNone}, {"route/simplified", Overview::kSimplified}, {"route/full", Overview::kFull}})
+  for (const auto& [name, overview] : {std::pair{"route/none", Overview::kNone},
+                                       {"route/simplified", Overview::kSimplified},
+                                       {"route/full", Overview::kFull}})
     benchmark::RegisterBenchmark((prefix + name).c_str(), route, workload, overview)->Unit(benchmark::kMicrosecond);
 }
 
@@ -142,8 +150,15 @@ void run(const std::string& dataset, std::string_view mode, unsigned seed) {
   register_queries("vehicle/", {dataset, workload.points, Setting::kVehicle});
   register_queries("traffic/", {dataset, workload.points, Setting::kTraffic});
   benchmark::RegisterBenchmark("nearest", nearest, workload)->Unit(benchmark::kMicrosecond);
-  benchmark::RegisterBenchmark("customization", customization, workload)->ArgName("cores")->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
-  benchmark::RegisterBenchmark("close_ten_roads", close_ten_roads, workload)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("customization", customization, workload)
+      ->ArgName("cores")
+      ->Arg(1)
+      ->Arg(2)
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("close_ten_roads", close_ten_roads, workload)
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
 }
 
@@ -152,7 +167,8 @@ void run(const std::string& dataset, std::string_view mode, unsigned seed) {
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (argc < 2) throw std::runtime_error("usage: waymark_benchmarks DATASET [--points | --speeds SEED | --closures SEED]");
+  if (argc < 2)
+    throw std::runtime_error("usage: waymark_benchmarks DATASET [--points | --speeds SEED | --closures SEED]");
   waymark::run(argv[1], argc > 2 ? argv[2] : "", argc > 3 ? static_cast<unsigned>(std::stoul(argv[3])) : 1);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

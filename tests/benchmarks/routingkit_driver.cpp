@@ -1,8 +1,10 @@
-// Times RoutingKit for scripts/bench, on the DIMACS graph given on standard input. Prints one JSON object.
-// Usage: routingkit_driver QUERIES TABLE_SIZE < X.gr
-// It is no part of this project's build: it belongs with a RoutingKit of your own.
+// Times RoutingKit for scripts/bench, on the DIMACS graph and coordinates given on standard input. Prints one JSON
+// object. Usage: cat X.gr X.co | routingkit_driver QUERIES TABLE_SIZE It is no part of this project's build: it belongs
+// with a RoutingKit of your own.
 
 #include <routingkit/contraction_hierarchy.h>
+#include <routingkit/customizable_contraction_hierarchy.h>
+#include <routingkit/nested_dissection.h>
 
 #include <algorithm>
 #include <chrono>
@@ -39,7 +41,13 @@ int main(int argc, char** argv) {
   std::vector<unsigned> tails;
   std::vector<unsigned> heads;
   std::vector<unsigned> weights;
+  std::vector<float> longitudes;
+  std::vector<float> latitudes;
   for (std::string line; std::getline(std::cin, line);) {
+    if (float lon = 0, lat = 0; std::sscanf(line.c_str(), "v %*u %f %f", &lon, &lat) == 2) {
+      longitudes.push_back(lon / 1e6F);
+      latitudes.push_back(lat / 1e6F);
+    }
     unsigned tail = 0;
     unsigned head = 0;
     unsigned weight = 0;
@@ -81,6 +89,17 @@ int main(int argc, char** argv) {
           .get_distances_to_targets(&cells[i * table_size]);
     }
   });
-  std::printf(R"({"build_s": %f, "query_us": %f, "path_us": %f, "table_ms": %f})", build, distances / queries * 1e6,
-              paths / queries * 1e6, table * 1e3);
+
+  const RoutingKit::CustomizableContractionHierarchy customizable(
+      RoutingKit::compute_nested_node_dissection_order_using_inertial_flow(vertices, tails, heads, latitudes,
+                                                                           longitudes),
+      tails, heads);
+  RoutingKit::CustomizableContractionHierarchyMetric metric(customizable, weights);
+  RoutingKit::CustomizableContractionHierarchyParallelization parallel(customizable);
+  const double alone = best_of_five([&] { metric.customize(); });
+  const double paired = best_of_five([&] { parallel.customize(metric, 2); });
+
+  std::printf(
+      R"({"build_s": %f, "query_us": %f, "path_us": %f, "table_ms": %f, "customize_1_ms": %f, "customize_2_ms": %f})",
+      build, distances / queries * 1e6, paths / queries * 1e6, table * 1e3, alone * 1e3, paired * 1e3);
 }

@@ -23,7 +23,8 @@ std::vector<NodePair> shuffled_pairs(const std::string& dataset, unsigned seed, 
   for (const ArcId arc : network.arcs.ids()) {
     if (!network.arcs[arc].is_open() || !is_wanted(network.arcs[arc])) continue;
     const ArcPoints points(shapes, arc);
-    for (std::size_t i = 1; i < points.size(); ++i) pairs.push_back({ids.nodes[points.point(i - 1)], ids.nodes[points.point(i)]});
+    for (std::size_t i = 1; i < points.size(); ++i)
+      pairs.push_back({ids.nodes[points.point(i - 1)], ids.nodes[points.point(i)]});
   }
   std::ranges::shuffle(pairs, std::mt19937_64(seed));
   return pairs;
@@ -41,7 +42,8 @@ std::vector<Point> random_points(const std::string& dataset, std::size_t count) 
   for (const int wanted_reach : {Reach::kEnterable | Reach::kEscapes, 0}) {
     for (const SegmentId segment : shapes.points.ids()) {
       const ArcId arc = forward_arc(segment);
-      if (permits.arcs[arc] == 0 && reach.arcs[arc] == wanted_reach && !network.arcs[arc].has(Arc::kFerry)) segments.push_back(segment);
+      if (permits.arcs[arc] == 0 && reach.arcs[arc] == wanted_reach && !network.arcs[arc].has(Arc::kFerry))
+        segments.push_back(segment);
     }
     if (!segments.empty()) break;
   }

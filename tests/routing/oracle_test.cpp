@@ -8,40 +8,13 @@
 #include <cmath>
 #include <thread>
 
-#include "tests/support/sketch.h"
+#include "tests/support/built_town.h"
 
 namespace waymark::test {
 namespace {
 
 // The engine rounds each arc and turn to a centisecond.
 constexpr double kRoundingS = 0.6;
-
-struct BuiltTown {
-  BuiltTown(unsigned seed, int side)
-      : town(seed, side),
-        report(build_in(scratch, {scratch.write("town.osm", town.xml())}, {.landmarks = 1 + seed % 9})),
-        router(scratch / "dataset") {}
-
-  std::vector<int> random_stops(std::size_t count) {
-    std::vector<int> stops = {town.random_spot()};
-    while (stops.size() < count) {
-      if (const int stop = town.random_spot(); stop != stops.back()) stops.push_back(stop);
-    }
-    return stops;
-  }
-
-  std::vector<Point> points(const std::vector<int>& stops) const {
-    std::vector<Point> result;
-    result.reserve(stops.size());
-    for (const int stop : stops) result.emplace_back(town.spots[stop].place);
-    return result;
-  }
-
-  Scratch scratch;
-  RandomTown town;
-  BuildReport report;
-  Router router;
-};
 
 // Returns whether there is a route.
 bool check_trip(const BuiltTown& built, const Oracle& oracle, const std::vector<int>& stops, bool continue_straight) {
@@ -87,23 +60,6 @@ TEST(Oracle, LegsThroughStopsAreChosenTogether) {
       routes += check_trip(built, oracle, built.random_stops(3 + trip % 3), trip % 2 == 0) ? 1 : 0;
   }
   EXPECT_GT(routes, 150);
-}
-
-void check_table_against_routes(const Router& router, const std::vector<Point>& points) {
-  const Table both = router.table({.points = points, .measures = Measures::kBoth});
-  std::vector<double> durations;
-  std::vector<double> distances;
-  for (const Point& from : points) {
-    for (const Point& to : points) {
-      const Route route =
-          router.route({.points = {from, to}, .overview = Overview::kNone}).value_or(Route{INFINITY, INFINITY});
-      durations.push_back(route.duration_s);
-      distances.push_back(route.distance_m);
-    }
-  }
-  EXPECT_EQ(both.durations_s, durations);
-  EXPECT_EQ(both.distances_m, distances);
-  EXPECT_EQ(router.table({.points = points}).durations_s, durations);
 }
 
 TEST(Oracle, TableCellsEqualRoutesOnEveryInstructionSet) {

@@ -7,20 +7,8 @@
 namespace waymark::test {
 namespace {
 
-// A short road through m, beside a long bypass.
-Sketch road_with_bypass(const std::string& way_tags, const std::string& node_tags) {
-  return {.picture = "s-a-m-b-t" + std::string(40, '\n') + "  x---y",
-          .ways = {{"sa", ""}, {"amb", way_tags}, {"bt", ""}, {"axyb", ""}},
-          .nodes = {{'m', node_tags}}};
-}
-
-// The directions in which through traffic takes the short road.
 std::string used(const std::string& way_tags, const std::string& node_tags = "") {
-  const SketchMap map(road_with_bypass(way_tags, node_tags));
-  const bool forward = map.path("st") == "sambt";
-  const bool backward = map.path("ts") == "tbmas";
-  if (forward == backward) return forward ? "both" : "none";
-  return forward ? "forward" : "backward";
+  return directions_used(SketchMap(road_with_bypass(way_tags, node_tags)));
 }
 
 TEST(Roads, WayTagsDecideWhoPasses) {

@@ -49,7 +49,8 @@ TEST(Route, PiecesMatchTheGeometryAndAddUp) {
       SketchMap({.picture = "a-1-b-c---d-2-e", .ways = {{"abc", "maxspeed=45"}, {"edc", "maxspeed=90"}}})
           .route("12", {.annotations = true});
   const auto piece = [](char from, char to, double seconds, double metres) {
-    return testing::FieldsAre(from, to, DoubleNear(seconds, 0.03), DoubleNear(metres, 0.11), DoubleNear(seconds, 0.03));
+    return testing::FieldsAre(from, to, DoubleNear(seconds, 0.03), DoubleNear(metres, 0.11), DoubleNear(seconds, 0.03),
+                              false);
   };
   const std::vector<Piece>& pieces = route.legs[0].pieces;
   ASSERT_THAT(pieces, ElementsAre(piece('a', 'b', 10, 100), piece('b', 'c', 10, 100), piece('c', 'd', 10, 200),

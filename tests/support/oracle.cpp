@@ -13,17 +13,66 @@ namespace {
 // The town lies on the equator, where degrees are square.
 double metres(Coordinate a, Coordinate b) { return std::hypot(a.lon - b.lon, a.lat - b.lat) * kMetresPerDegree; }
 
+// Clips the line to each side's half-plane in turn.
+bool touches(const Polygon& area, Coordinate from, Coordinate to) {
+  double first = 0;
+  double last = 1;
+  for (std::size_t i = 0; i < area.outline.size(); ++i) {
+    const Coordinate a = area.outline[i];
+    const Coordinate b = area.outline[(i + 1) % area.outline.size()];
+    const auto inside = [&](Coordinate c) {
+      return (b.lon - a.lon) * (c.lat - a.lat) - (b.lat - a.lat) * (c.lon - a.lon);
+    };
+    if (inside(from) < 0 && inside(to) < 0) return false;
+    if (inside(from) < 0) first = std::max(first, inside(from) / (inside(from) - inside(to)));
+    if (inside(to) < 0) last = std::min(last, inside(from) / (inside(from) - inside(to)));
+  }
+  return first <= last;
+}
+
 }  // namespace
 
-Oracle::Oracle(const RandomTown& town) : town_(town) {
+Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds)
+    : town_(town), vehicle_(std::move(vehicle)), speeds_(std::move(speeds)) {
   for (const auto& restriction : town.restrictions) restrictions_from_.emplace(restriction.spots.front(), &restriction);
 }
 
+bool Oracle::admits(const RandomTown::Way& road) const {
+  return vehicle_.height_m.value_or(2) <= road.max_height_m &&
+         !(road.has_toll && vehicle_.exclude.contains(Exclude::kToll)) &&
+         (vehicle_.weight_t.value_or(2) <= road.max_weight_t || road.exempts_deliveries);
+}
+
+int Oracle::zone(const RandomTown::Way& road) const {
+  return std::max(road.restriction, vehicle_.weight_t.value_or(2) > road.max_weight_t ? 1 : 0);
+}
+
+int Oracle::corner_beyond(int from, int spot) const {
+  if (town_.spots[spot].is_corner) return spot;
+  const auto& neighbours = town_.spots[spot].ways;
+  return corner_beyond(spot,
+                       neighbours.begin()->first == from ? neighbours.rbegin()->first : neighbours.begin()->first);
+}
+
+double Oracle::drive_seconds(int here, int next) const {
+  const Coordinate from = town_.spots[here].place;
+  const Coordinate to = town_.spots[next].place;
+  if (std::ranges::any_of(vehicle_.avoid, [&](const Polygon& area) { return touches(area, from, to); }))
+    return INFINITY;
+  const auto live = speeds_.find({corner_beyond(next, here), corner_beyond(here, next)});
+  if (live != speeds_.end() && live->second == 0) return INFINITY;
+  return metres(from, to) * 3.6 /
+         (live != speeds_.end() ? std::min(live->second, 130.0) : 0.8 * way(here, next).limit_kmh);
+}
+
+// Closures do not count here: they make no place to turn.
 bool Oracle::is_allowed(const History& history, int next) const {
   const int here = history.back();
   const std::vector<int>& spots = way(here, next).spots;
   if (way(here, next).is_oneway && std::ranges::find(spots, next) < std::ranges::find(spots, here)) return false;
-  if (history.size() > 1 && town_.spots[here].has_bollard && next != history[history.size() - 2]) return false;
+  const bool blocks = town_.spots[here].has_bollard || vehicle_.height_m.value_or(2) > town_.spots[here].max_height_m;
+  if (!admits(way(here, next))) return false;
+  if (history.size() > 1 && blocks && next != history[history.size() - 2]) return false;
   for (auto start = history.begin(); start + 1 < history.end(); ++start) {
     const auto driven = static_cast<std::size_t>(history.end() - start);
     for (auto [entry, end] = restrictions_from_.equal_range(*start); entry != end; ++entry) {
@@ -37,10 +86,11 @@ bool Oracle::is_allowed(const History& history, int next) const {
 
 bool Oracle::enters_private(const History& history, int next) const {
   const int here = history.back();
-  const int restriction = way(here, next).restriction;
-  if (history.size() > 1) return restriction != 0 && restriction != way(here, history[history.size() - 2]).restriction;
-  return std::ranges::any_of(town_.spots[here].ways,
-                             [&](const auto& entry) { return town_.ways[entry.second].restriction < restriction; });
+  const int restriction = zone(way(here, next));
+  if (history.size() > 1) return restriction != 0 && restriction != zone(way(here, history[history.size() - 2]));
+  return std::ranges::any_of(town_.spots[here].ways, [&](const auto& entry) {
+    return admits(town_.ways[entry.second]) && zone(town_.ways[entry.second]) < restriction;
+  });
 }
 
 double Oracle::turn_seconds(int before, int here, int next) const {
@@ -62,9 +112,7 @@ double Oracle::turn_seconds(int before, int here, int next) const {
 double Oracle::step_weight(const History& history, int next) const {
   const int here = history.back();
   if (!town_.spots[here].ways.contains(next) || !is_allowed(history, next)) return INFINITY;
-  const double weight =
-      metres(town_.spots[here].place, town_.spots[next].place) * 3.6 / (0.8 * way(here, next).limit_kmh) +
-      (enters_private(history, next) ? 3600 : 0);
+  const double weight = drive_seconds(here, next) + (enters_private(history, next) ? 3600 : 0);
   if (history.size() == 1) return weight;
   const int before = history[history.size() - 2];
   for (const auto& [other, id] : town_.spots[here].ways) {
@@ -113,8 +161,8 @@ double Oracle::best_weight(const std::vector<int>& stops, bool continue_straight
       // Turning round is free, and forgets the way there.
       const History back = {history.back(), history[history.size() - 2]};
       if (way(back[0], back[1]).is_oneway) continue;
-      const double turned = weight + metres(town_.spots[back[0]].place, town_.spots[back[1]].place) * 3.6 /
-                                         (0.8 * way(back[0], back[1]).limit_kmh);
+      const double turned = weight + drive_seconds(back[0], back[1]);
+      if (!std::isfinite(turned)) continue;
       double& known = with_turning.try_emplace(back, turned).first->second;
       known = std::min(known, turned);
     }

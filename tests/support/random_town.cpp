@@ -75,10 +75,23 @@ void RandomTown::add_restriction() {
   if (restriction.ways.size() == member_count) restrictions.push_back(restriction);
 }
 
+void RandomTown::add_limits_and_tolls() {
+  for (Spot& spot : spots) {
+    if (spot.is_corner && below(12) == 0) spot.max_height_m = 1.5 + below(3);
+  }
+  for (Way& way : ways) {
+    if (below(6) == 0) way.max_height_m = 1.5 + below(3);
+    if (below(4) == 0) way.max_weight_t = 1.5 + 5 * below(3);
+    way.exempts_deliveries = below(3) > 0;
+    way.has_toll = below(8) == 0;
+  }
+}
+
 std::string RandomTown::xml() const {
   OsmXml xml;
   for (std::size_t id = 0; id < spots.size() && spots[id].is_corner; ++id) {
-    const std::string signal = spots[id].has_signal ? "highway=traffic_signals" : "";
+    const std::string signal =
+        fmt::format("maxheight={},{}", spots[id].max_height_m, spots[id].has_signal ? "highway=traffic_signals" : "");
     xml.node(static_cast<std::int64_t>(id) + 1, spots[id].place,
              (spots[id].has_bollard ? "barrier=bollard," : "") + signal);
   }
@@ -87,8 +100,11 @@ std::string RandomTown::xml() const {
     std::vector<std::int64_t> nodes;
     for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
     xml.way(++id, nodes,
-            fmt::format("highway=tertiary,maxspeed={},oneway={},access={}", way.limit_kmh, way.is_oneway ? "yes" : "no",
-                        std::array{"yes", "destination", "private"}.at(way.restriction)));
+            fmt::format("highway=tertiary,maxspeed={},oneway={},access={},maxheight={},maxweight={},toll={},{}",
+                        way.limit_kmh, way.is_oneway ? "yes" : "no",
+                        std::array{"yes", "destination", "private"}.at(way.restriction), way.max_height_m,
+                        way.max_weight_t, way.has_toll ? "yes" : "no",
+                        way.exempts_deliveries ? "maxweight:conditional=none @ delivery" : ""));
   }
   for (const Restriction& restriction : restrictions) {
     std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <random>
 #include <string>
@@ -18,6 +19,7 @@ class RandomTown {
     bool is_corner = false;
     bool has_bollard = false;
     bool has_signal = false;
+    double max_height_m = INFINITY;
     std::map<int, int> ways{};  // The way to each neighbouring spot.
   };
 
@@ -26,6 +28,10 @@ class RandomTown {
     bool is_oneway;
     int restriction;  // 0 if it is public, 1 if it is for destinations, 2 if it is private.
     int limit_kmh;
+    double max_height_m = INFINITY;
+    double max_weight_t = INFINITY;
+    bool exempts_deliveries = false;  // From the weight limit.
+    bool has_toll = false;
   };
 
   struct Restriction {
@@ -35,6 +41,8 @@ class RandomTown {
   };
 
   RandomTown(unsigned seed, int side);
+
+  void add_limits_and_tolls();
 
   std::string xml() const;
   int random_spot();

@@ -26,7 +26,11 @@ std::string tags_xml(const std::string& tags) {
 
 BuildReport build_sketch(const Scratch& scratch, const Sketch& sketch) {
   BuildOptions options = {.landmarks = 4};
-  if (!sketch.profile.empty()) options.profiles = {scratch.write("profile.toml", sketch.profile).string()};
+  if (sketch.profile.find('=') != std::string::npos) {
+    options.profiles = {scratch.write("profile.toml", sketch.profile).string()};
+  } else if (!sketch.profile.empty()) {
+    options.profiles = {sketch.profile};
+  }
   return build_in(scratch, {scratch.write("map.osm", sketch.xml())}, options);
 }
 
@@ -114,8 +118,10 @@ std::optional<Route> SketchMap::find(const std::string& stops, RouteRequest requ
         << to_string(algorithm);
   }
   if (request.points.size() == 2) {
-    const Table table =
-        router_.table({.points = request.points, .measures = Measures::kBoth, .snapping = request.snapping});
+    const Table table = router_.table({.points = request.points,
+                                       .vehicle = request.vehicle,
+                                       .measures = Measures::kBoth,
+                                       .snapping = request.snapping});
     EXPECT_EQ(table.durations_s[1], found.duration_s);
     EXPECT_EQ(table.distances_m[1], found.distance_m);
   }
@@ -136,6 +142,20 @@ std::string SketchMap::path(const std::string& stops, RouteRequest request) cons
     }
   }
   return names;
+}
+
+Sketch road_with_bypass(const std::string& way_tags, const std::string& node_tags, const std::string& profile) {
+  return {.picture = "s-a-m-b-t" + std::string(40, '\n') + "  x---y",
+          .ways = {{"sa", ""}, {"amb", way_tags}, {"bt", ""}, {"axyb", ""}},
+          .nodes = {{'m', node_tags}},
+          .profile = profile};
+}
+
+std::string directions_used(const SketchMap& map, const Vehicle& vehicle) {
+  const bool forward = map.path("st", {.vehicle = vehicle}) == "sambt";
+  const bool backward = map.path("ts", {.vehicle = vehicle}) == "tbmas";
+  if (forward == backward) return forward ? "both" : "none";
+  return forward ? "forward" : "backward";
 }
 
 }  // namespace waymark::test

@@ -51,7 +51,7 @@ struct Sketch {
   std::map<char, std::string> nodes{};
   std::vector<Restriction> restrictions{};
   Coordinate origin = {8, 47};
-  std::string profile{};  // The text of a profile file, if not the car.
+  std::string profile{};  // A built-in profile's name or a profile file's text, if not the car.
 
   std::map<char, Coordinate> places() const;
   std::string xml() const;
@@ -83,6 +83,13 @@ class SketchMap {
   BuildReport report_;
   Router router_;
 };
+
+// A short road through m, beside a long bypass.
+Sketch road_with_bypass(const std::string& way_tags, const std::string& node_tags = "",
+                        const std::string& profile = "");
+
+// The directions in which through traffic takes that short road: "both", "forward", "backward" or "none".
+std::string directions_used(const SketchMap& map, const Vehicle& vehicle = {});
 
 // Builds the files into `scratch / "dataset"`.
 BuildReport build_in(const Scratch& scratch, const std::vector<std::filesystem::path>& inputs,

@@ -93,7 +93,7 @@ TEST_F(Cli, ExitStatusTellsUsageFromFailure) {
   }
   for (const std::string arguments :
        {"info absent", "build absent -o x", "profile boat", "route set 1,2 3,4 --radiuses '1;1'",
-        "route set 1,2 3,4 --height 3", "info set >/dev/full"}) {
+        "table set absent.csv", "info set >/dev/full"}) {
     EXPECT_EQ(shell("$W " + arguments), 1) << arguments;
     EXPECT_THAT(err, testing::MatchesRegex("waymark: [^\n]+\n")) << arguments;
   }
@@ -114,6 +114,80 @@ TEST_F(Cli, FlagsBeatVariablesWhichBeatTheConfigFile) {
   scratch.write("server.toml", "\nprot = 1\n");
   EXPECT_EQ(shell("$W serve set --config server.toml"), 1);
   EXPECT_THAT(err, HasSubstr("server.toml:2: prot is no setting"));
+}
+
+TEST_F(Cli, QueriesTakeAVehicleAPresetAndATrafficFile) {
+  Sketch sketch = road_with_bypass("maxheight=3,hazmat=no,toll=yes");
+  sketch.origin = {0, 0};
+  scratch.write("map.osm", sketch.xml());
+  output_of("build map.osm -o set --profile car --profile truck");
+  scratch.write("fleet.toml",
+                "[presets.van]\nprofile = 'truck'\nheight = 2.8\nexclude = ['ferry', 'tunnel']\n"
+                "[presets.shy]\nprofile = 'car'\navoid = [[[0.001, -0.001], [0.002, -0.001], [0.002, 0.001]]]\n");
+  scratch.write("closed.csv", "97;109;0\r\n");
+  const std::string route = "route set 0,0 0.0036,0 --config fleet.toml ";
+  for (const std::string options : {"", "--profile van", "--profile truck --height 3 --hazmat=false"})
+    EXPECT_THAT(output_of(route + options), testing::StartsWith("400 m")) << options;
+  for (const std::string options :
+       {"--profile truck", "--profile shy", "--profile van --hazmat", "--exclude toll --exclude ferry",
+        "--traffic closed.csv", "--avoid '0.001,-0.001;0.002,-0.001;0.002,0.001' --avoid '5,5;6,5;6,6'"})
+    EXPECT_THAT(output_of(route + options), testing::StartsWith("8.40 km")) << options;
+  EXPECT_FALSE(exists(scratch / "set.traffic"));
+  EXPECT_THAT(output_of(route + "--breakdown"), testing::ContainsRegex("with a toll +200 m"));
+  EXPECT_THAT(output_of("nearest set 0.0018,0 --profile truck"), HasSubstr("100 m away"));
+
+  scratch.write("fleet.toml", "[presets.van]\nprofile = 'truck'\nheight = 'tall'\n");
+  EXPECT_EQ(shell("$W " + route), 1);
+  EXPECT_THAT(err, HasSubstr("fleet.toml:3: the option \"height\" takes a number"));
+}
+
+TEST_F(Cli, AnAcknowledgedUpdateSurvivesAKill) {
+  const std::string serve =
+      "rm -f log; WAYMARK_ADMIN_TOKEN=t $W serve set --port 0 2>log & until grep -qs Serving log; do sleep 0.01; done; "
+      "url=$(grep -o 'http://[^ ]*' log)/traffic/v1/car; ";
+  shell(serve +
+        "curl -s --noproxy '*' -X PUT -H 'Authorization: Bearer t' --data-binary 97,98,3.6 $url; kill -9 $!; wait $!");
+  EXPECT_THAT(out, HasSubstr(R"("applied":1)"));
+  EXPECT_THAT(output_of("route set -8.61,41.15 -8.6,41.15"), HasSubstr("200 m, 1 min 54 s"));
+  shell(serve + "curl -s --noproxy '*' $url; kill $!; wait $!");
+  EXPECT_THAT(out, HasSubstr(R"("traffic_version":1,"profiles":[{"name":"car","speeds":1)"));
+}
+
+TEST_F(Cli, TableReadsAListAsSavedAndWritesEachFormat) {
+  const std::string expected =
+      "from,to,duration_s,distance_m\n\"K\u00f6ln; \"\"A\"\"\",\"K\u00f6ln; \"\"A\"\"\",0,0\n\"K\u00f6ln; "
+      "\"\"A\"\"\",'=1+1,28.8,200\n"
+      "'=1+1,\"K\u00f6ln; \"\"A\"\"\",28.8,200\n'=1+1,'=1+1,0,0\n";
+  for (const std::string list : {"name,lon,lat\n\"K\u00f6ln; \"\"A\"\"\",-8.61,41.15\n=1+1,-8.6076,41.15\n",
+                                 "Tour 7, Monday;;\r\n\r\nLatitude;Kunde;X\r\n41,15;\"K\xf6ln; "
+                                 "\"\"A\"\"\";-8,61\r\n;;\r\n41,15\xb0 N;=1+1;8,6076 W\r\n",
+                                 "-8.61\t41.15\tK\u00f6ln; \"A\"\n-8.6076\t41.15\t=1+1"}) {
+    scratch.write("stops.csv", list);
+    EXPECT_EQ(output_of("table set stops.csv"), expected) << list;
+  }
+  EXPECT_THAT(output_of("table set stops.csv --format wide --annotations distance"),
+              testing::EndsWith("\n'=1+1,200,0\n"));
+  output_of("table set stops.csv -o out.json");
+  const Json table = Json::parse(read_file(scratch / "out.json"));
+  EXPECT_EQ(std::tuple(table["names"][1], table["durations"][0][1]), std::tuple("=1+1", 28.8));
+  output_of("table set stops.csv -o out.npy");
+  EXPECT_THAT(read_file(scratch / "out.npy"), HasSubstr("'shape': (2, 2, 2)"));
+}
+
+TEST_F(Cli, TableNamesWhatIsWrongWithAList) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"lon,lat\n41.15,-8.61\n41.15,-8.6076\n", "swapped in every row"},
+      {"lon,lat\n-8.61,41.15\n-8.7,41.15\n-8.61,41.3\n", "line 3: .* km from .*line 4: .*2 of 3 stops"},
+      {"lon,lat,lng\n1,2,3\n", "line 1: both \"lon\" and \"lng\""},
+      {"1,-8.61,41.15\n2,-8.6,41.15\n", "line 1: cannot tell where the coordinates are"},
+      {"name,lon,lat\nA,-8,61,41,15\n", "line 2: it has more cells than the heading"},
+      {"name,lon,lat\nA,-8.61,41.15\nB,,41.15\n", "line 3: expected a longitude"}};
+  for (const auto& [list, message] : cases) {
+    scratch.write("stops.csv", list);
+    EXPECT_EQ(shell("$W table set stops.csv -o out.csv"), 1) << list;
+    EXPECT_THAT(err, testing::ContainsRegex(message));
+  }
+  EXPECT_FALSE(exists(scratch / "out.csv"));
 }
 
 TEST_F(Cli, AnInterruptedKilledOrStarvedBuildLeavesTheOldDataset) {

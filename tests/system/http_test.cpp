@@ -98,7 +98,7 @@ TEST_F(Http, ErrorsHaveOsrmsCodesAndACause) {
       {"/nearest/v1/car/0,0?number=101", "TooBig", "maximum (100)"},
       {"/route" + two + ".flatbuffers", "NotImplemented", "flatbuffers"},
       {"/route" + two + "?steps=true", "NotImplemented", "steps"},
-      {"/table" + two + "?exclude=toll", "NotImplemented", "exclude"},
+      {"/table" + two + "?exclude=tolls", "InvalidQuery", "exclude"},
       {"/trip" + two, "NotImplemented", "trip"}};
   for (const auto& [target, code, cause] : cases) {
     SCOPED_TRACE(target);

@@ -28,7 +28,9 @@ class Store : public testing::Test {
     const StoreReader reader(dataset);
     StoreWriter writer(dataset);
     auto parts = std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
-                            reader.read<Hierarchy>("car"), reader.read<Landmarks>("car"));
+                            reader.read<OsmIndex>("car"), reader.read<Signs>("car"), reader.read<Permits>("car"),
+                            reader.read<Reach>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
+                            reader.read<Landmarks>("car"));
     change(std::get<Part>(parts));
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);
@@ -144,6 +146,11 @@ TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
   EXPECT_THAT(refusal(), HasSubstr("landmarks of profile car"));
   build_in(scratch, {town});
   rewrite<Hierarchy>([](Hierarchy& hierarchy) { std::ranges::fill(hierarchy.top_weights, kInfinity); });
+  EXPECT_THAT(refusal(), HasSubstr("ch disagrees with Dijkstra"));
+  build_in(scratch, {town});
+  rewrite<Dissection>([](Dissection& dissection) {
+    for (Dissection::Input& input : dissection.inputs.items) input.move /= 2;
+  });
   EXPECT_THAT(refusal(), HasSubstr("ch disagrees with Dijkstra"));
 }
 

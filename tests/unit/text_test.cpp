@@ -135,8 +135,9 @@ TEST(Polyline, MatchesThePublishedExampleAndRoundTrips) {
 TEST(Framer, FindsTheSameFrameByteByByte) {
   const std::string request = "\r\nPUT /a?b HTTP/1.1\r\nContent-Length:  3 \r\nConnection: TE, close\r\n\r\n";
   http::Framer framer;
-  for (std::size_t size = 0; size < request.size(); ++size) ASSERT_FALSE(framer.scan(request.substr(0, size)));
-  const http::Frame frame = framer.scan(request).value_or(http::Frame{});
+  const auto limit = [](std::string_view /*authorization*/) { return http::kLongestBody; };
+  for (std::size_t size = 0; size < request.size(); ++size) ASSERT_FALSE(framer.scan(request.substr(0, size), limit));
+  const http::Frame frame = framer.scan(request, limit).value_or(http::Frame{});
   EXPECT_EQ(request.substr(frame.target_start, frame.target_end - frame.target_start), "/a?b");
   EXPECT_EQ(frame.start, 2);
   EXPECT_EQ(frame.end, request.size() + 3);

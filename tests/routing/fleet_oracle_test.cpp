@@ -1,0 +1,206 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <atomic>
+#include <thread>
+
+#include "tests/support/built_town.h"
+#include "tests/support/oracle.h"
+
+namespace waymark::test {
+namespace {
+
+// Random vehicles, areas and traffic for a town, and what the oracle needs to know of them.
+class Dispatcher {
+ public:
+  Dispatcher(const BuiltTown& built, unsigned seed) : built_(built), town_(built.town), random_(seed) {}
+
+  Vehicle random_vehicle() {
+    Vehicle vehicle;
+    if (below(2) == 0) vehicle.height_m = 1 + below(4);
+    if (below(2) == 0) vehicle.weight_t = 1 + 4 * below(4);
+    if (below(3) == 0) vehicle.exclude = {Exclude::kToll};
+    for (int areas = below(4) - 1; areas > 0; --areas) vehicle.avoid.push_back(random_triangle());
+    return vehicle;
+  }
+
+  void send_random_update(int rows) {
+    TrafficUpdate update = {.mode = below(3) == 0 ? TrafficMode::kReplace : TrafficMode::kMerge};
+    if (update.mode == TrafficMode::kReplace) {
+      by_pair_.clear();
+      by_way_.clear();
+    }
+    for (int i = below(rows + 1); i > 0; --i) update.speeds.push_back(random_speed());
+    EXPECT_EQ(built_.router.update_traffic(update).applied, update.speeds.size());
+  }
+
+  Oracle::Speeds speeds() const {
+    Oracle::Speeds all = by_pair_;
+    for (const auto& [corners, kmh] : by_way_) {
+      if (kmh == 0 || !all.contains(corners)) all[corners] = kmh;
+    }
+    return all;
+  }
+
+ private:
+  int below(std::size_t limit) { return static_cast<int>(random_() % limit); }
+
+  Polygon random_triangle() {
+    const Coordinate centre = town_.spots[below(town_.spots.size())].place;
+    const double lon = centre.lon + (below(200) - 100) * 1.01e-5;
+    const double lat = centre.lat + (below(200) - 100) * 1.01e-5;
+    const auto reach = [&] { return (20 + below(300)) * 1.03e-5; };
+    return {{{lon + reach(), lat}, {lon, lat + reach()}, {lon - reach(), lat - reach()}}};
+  }
+
+  LiveSpeed random_speed() {
+    const int id = below(town_.ways.size());
+    const RandomTown::Way& way = town_.ways[id];
+    const bool forward = way.is_oneway || below(2) == 0;
+    const std::optional<double> kmh = std::array<std::optional<double>, 6>{0, 0, 10, 45, 150, std::nullopt}[below(6)];
+    const auto note = [&](Oracle::Speeds& speeds, std::size_t step) {
+      const std::pair corners(way.spots[forward ? step : step + 3], way.spots[forward ? step + 3 : step]);
+      speeds.erase(corners);
+      if (kmh) speeds[corners] = *kmh;
+      return corners;
+    };
+    if (below(3) > 0) {
+      const auto [from, to] = note(by_pair_, std::size_t{3} * below(way.spots.size() / 3));
+      return {NodePair{from + 1, to + 1}, kmh};
+    }
+    for (std::size_t step = 0; step + 1 < way.spots.size(); step += 3) note(by_way_, step);
+    return {Way{id + 1, forward ? Way::Direction::kForward : Way::Direction::kBackward}, kmh};
+  }
+
+  const BuiltTown& built_;
+  const RandomTown& town_;
+  std::mt19937 random_;
+  Oracle::Speeds by_pair_;
+  Oracle::Speeds by_way_;
+};
+
+// A stop that may not move. Where its road is closed there is no route.
+std::optional<Route> route_exactly(const Router& router, RouteRequest request) {
+  for (Point& point : request.points) point.radius_m = 0.02;
+  request.snapping = Snapping::kAny;
+  try {
+    return router.route(request);
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ErrorCode::kNoSegment);
+    return std::nullopt;
+  }
+}
+
+bool check_fleet_trip(const BuiltTown& built, const Oracle& oracle, const Vehicle& vehicle,
+                      const std::vector<int>& stops) {
+  SCOPED_TRACE(fmt::format("stops {}", stops));
+  const bool continue_straight = stops.front() % 2 == 0;
+  const double expected = oracle.best_weight(stops, continue_straight);
+  for (const Algorithm algorithm : kAlgorithms) {
+    SCOPED_TRACE(to_string(algorithm));
+    const auto route = route_exactly(built.router, {.points = built.points(stops),
+                                                    .vehicle = vehicle,
+                                                    .algorithm = algorithm,
+                                                    .continue_straight = continue_straight});
+    EXPECT_EQ(route.has_value(), std::isfinite(expected));
+    if (!route) continue;
+    EXPECT_NEAR(route->weight, expected, 0.6);
+    if (stops.size() == 2) {
+      EXPECT_NEAR(oracle.replay(route->geometry), expected, 0.6);
+    }
+  }
+  return std::isfinite(expected);
+}
+
+TEST(FleetOracle, RoutesAndTablesFollowVehiclesAreasAndUpdates) {
+  int routes = 0;
+  for (unsigned seed = 300; seed < 324; ++seed) {
+    BuiltTown built(seed, 5 + static_cast<int>(seed % 4), true);
+    Dispatcher dispatcher(built, seed);
+    Vehicle vehicle;
+    for (int round = 0; round < 8; ++round) {
+      SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
+      // A vehicle that stays has its view brought up to date, not made anew.
+      if (round % 2 == 1) vehicle = dispatcher.random_vehicle();
+      if (round > 1) dispatcher.send_random_update(12);
+      const Oracle oracle(built.town, vehicle, dispatcher.speeds());
+      for (int trip = 0; trip < 8; ++trip)
+        routes += check_fleet_trip(built, oracle, vehicle, built.random_stops(trip < 6 ? 2 : 3)) ? 1 : 0;
+      check_table_against_routes(built.router, built.points(built.random_stops(6)), vehicle);
+    }
+  }
+  EXPECT_GT(routes, 300);
+}
+
+// Large enough for many blocks, and for fronts that are pruned.
+TEST(FleetOracle, PartialUpdatesEqualAFreshStartOnEveryInstructionSet) {
+  BuiltTown built(400, 40, true);
+  Dispatcher dispatcher(built, 400);
+  const std::vector<Point> points = built.points(built.random_stops(18));
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    const Vehicle vehicle = dispatcher.random_vehicle();
+    for (const int rows : {200, 2}) {
+      built.router.prepare("", vehicle);
+      dispatcher.send_random_update(rows);
+    }
+    check_table_against_routes(built.router, points, vehicle);
+    const Comparison comparison =
+        built.router.compare({.vehicle = vehicle, .algorithms = {Algorithm::kCh, Algorithm::kAlt}, .queries = 60});
+    EXPECT_EQ(comparison.algorithms[0].mismatches + comparison.algorithms[1].mismatches, 0);
+    const TableRequest request = {.points = points, .vehicle = vehicle, .measures = Measures::kBoth};
+    EXPECT_EQ(built.router.table(request).distances_m,
+              Router(built.scratch / "dataset", {.threads = 1}).table(request).distances_m);
+    const Oracle oracle(built.town, vehicle, dispatcher.speeds());
+    check_fleet_trip(built, oracle, vehicle, built.random_stops(2));
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Threads, QueriesSeeAllOfAnUpdateOrNone) {
+  BuiltTown built(9, 14, true);
+  const std::vector<Point> points = built.points(built.random_stops(20));
+  std::array<TrafficUpdate, 2> updates;
+  for (std::size_t way = 0; way < built.town.ways.size(); ++way)
+    updates[way % 2].speeds.push_back(
+        {Way{static_cast<std::int64_t>(way) + 1}, way % 17 == 0 ? 0 : 7.0 + static_cast<double>(way % 90)});
+  const std::array<Vehicle, 4> vehicles = {{{}, {.height_m = 3}, {.weight_t = 9}, {.exclude = {Exclude::kToll}}}};
+  const Router router(built.scratch / "dataset", {.presets = {{"van", "car", vehicles[1]}}, .vehicle_cache_mb = 0});
+  std::array<std::array<std::vector<double>, 2>, vehicles.size()> expected;
+  for (std::size_t state = 0; state < updates.size(); ++state) {
+    router.update_traffic(updates[state]);
+    for (std::size_t i = 0; i < vehicles.size(); ++i)
+      expected[i][state] = router.table({.points = points, .vehicle = vehicles[i]}).durations_s;
+  }
+  ASSERT_NE(expected[0][0], expected[0][1]);
+  router.prepare("van");
+
+  std::atomic<int> answers = 0;
+  std::vector<std::jthread> threads;
+  for (std::size_t i = 0; i < vehicles.size(); ++i) {
+    threads.emplace_back([&, i](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++answers) {
+        const TableRows rows = router.table_rows({.points = points, .vehicle = vehicles[i]});
+        std::vector<double> cells(points.size() * points.size());
+        rows.compute(0, points.size(), Measures::kDurations, [&](const TableRow& row) {
+          std::ranges::copy(row.durations_s, &cells[row.index * points.size()]);
+        });
+        EXPECT_EQ(cells, expected[i][(rows.stats().traffic_version + 1) % 2]);
+        router.route({.points = {points[0], points[1]},
+                      .vehicle = vehicles[i],
+                      .algorithm = kAlgorithms[answers % kAlgorithms.size()]});
+      }
+    });
+  }
+  for (int round = 0; round < 20 || answers < 40; ++round) {
+    router.update_traffic(updates[round % 2]);
+    EXPECT_TRUE(router.is_prepared("van"));
+    EXPECT_EQ(router.table({.profile = "van", .points = points}).durations_s, expected[1][round % 2]);
+  }
+}
+
+}  // namespace
+}  // namespace waymark::test

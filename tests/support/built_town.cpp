@@ -1,0 +1,53 @@
+#include "tests/support/built_town.h"
+
+#include <gtest/gtest.h>
+
+namespace waymark::test {
+namespace {
+
+RandomTown make_town(unsigned seed, int side, bool with_limits) {
+  RandomTown town(seed, side);
+  if (with_limits) town.add_limits_and_tolls();
+  return town;
+}
+
+}  // namespace
+
+BuiltTown::BuiltTown(unsigned seed, int side, bool with_limits)
+    : town(make_town(seed, side, with_limits)),
+      report(build_in(scratch, {scratch.write("town.osm", town.xml())}, {.landmarks = 1 + seed % 9})),
+      router(scratch / "dataset") {}
+
+std::vector<int> BuiltTown::random_stops(std::size_t count) {
+  std::vector<int> stops = {town.random_spot()};
+  while (stops.size() < count) {
+    if (const int stop = town.random_spot(); stop != stops.back()) stops.push_back(stop);
+  }
+  return stops;
+}
+
+std::vector<Point> BuiltTown::points(const std::vector<int>& stops) const {
+  std::vector<Point> result;
+  result.reserve(stops.size());
+  for (const int stop : stops) result.emplace_back(town.spots[stop].place);
+  return result;
+}
+
+void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle) {
+  const Table both = router.table({.points = points, .vehicle = vehicle, .measures = Measures::kBoth});
+  std::vector<double> durations;
+  std::vector<double> distances;
+  for (const Point& from : points) {
+    for (const Point& to : points) {
+      const Route route = router.route({.points = {from, to}, .vehicle = vehicle, .overview = Overview::kNone})
+                              .value_or(Route{INFINITY, INFINITY});
+      durations.push_back(route.duration_s);
+      distances.push_back(route.distance_m);
+    }
+  }
+  EXPECT_EQ(both.durations_s, durations);
+  EXPECT_EQ(both.distances_m, distances);
+  EXPECT_EQ(router.table({.points = points, .vehicle = vehicle}).durations_s, durations);
+}
+
+}  // namespace waymark::test

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <deque>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "http/framing.h"
+#include "http/reply.h"
+#include "http/server.h"
+#include "http/slow_lane.h"
+#include "http/traffic_file.h"
+#include "tests/support/client.h"
+#include "tests/support/sketch.h"
+
+namespace waymark::test {
+namespace {
+
+using Json = nlohmann::json;
+using testing::HasSubstr;
+
+class FleetHttp : public testing::Test {
+ protected:
+  Client::Response send(const std::string& method, const std::string& body, const std::string& token = "secret",
+                        const std::string& target = "/traffic/v1/car") {
+    client.send(fmt::format("{} {} HTTP/1.1\r\nauthorization: Bearer {}\r\nContent-Length: {}\r\n\r\n{}", method,
+                            target, token, body.size(), body));
+    return client.receive();
+  }
+
+  std::string trip(const std::string& service, const std::string& options) const {
+    return fmt::format("/{}/v1/car/{},{};{},{}?{}", service, map.at('s').lon, map.at('s').lat, map.at('t').lon,
+                       map.at('t').lat, options);
+  }
+
+  bool is_short(const std::string& options = "") {
+    const double metres = Json::parse(client.get(trip("route", options)).body)["routes"][0]["distance"];
+    EXPECT_EQ(Json::parse(client.get(trip("table", options + "&annotations=distance")).body)["distances"][0][1],
+              metres);
+    return metres < 500;
+  }
+
+  SketchMap map{road_with_bypass("maxheight=3,toll=yes,hazmat=no")};
+  http::Server server{map.router(), {.port = 0, .threads = 1, .admin_token = "secret"}};
+  Client client{server.port()};
+};
+
+TEST_F(FleetHttp, TakesTheVehicleOnEveryService) {
+  const Coordinate m = map.at('m');
+  const std::string area = fmt::format("avoid=0,0;1,0;1,1%7C{0},{1};{2},{1};{3},{4}", m.lon - 1e-4, m.lat - 1e-4,
+                                       m.lon + 1e-4, m.lon, m.lat + 1e-4);
+  EXPECT_TRUE(is_short("height=3&width=3&length=20&weight=40&axle_load=12&hazmat=false&exclude=ferry,tunnel"));
+  for (const std::string& options :
+       std::vector<std::string>{"height=3.01", "hazmat=true", "exclude=motorway%2Ctoll", area}) {
+    EXPECT_FALSE(is_short(options)) << options;
+    const Json nearest = Json::parse(client.get(fmt::format("/nearest/v1/car/{},{}?{}", m.lon, m.lat, options)).body);
+    EXPECT_GT(nearest["waypoints"][0]["distance"], 1) << options;
+  }
+  const Json route = Json::parse(client.get(trip("route", "breakdown=true")).body)["routes"][0];
+  EXPECT_EQ(route["toll_distance"], 200);
+  EXPECT_EQ(route["distance_by_road_class"], Json::parse(R"({"residential": 400})"));
+  for (const std::string options :
+       {"height=tall", "height=0", "exclude=bridges", "avoid=1,2;3", "avoid=1,2;3,4", "hazmat=maybe"})
+    EXPECT_EQ(client.get(trip("route", options)).status, 400) << options;
+}
+
+TEST_F(FleetHttp, ReplacesMergesDescribesAndClears) {
+  EXPECT_EQ(
+      Json::parse(send("PUT", "from,to,speed\n97,109,0\n1,2,50\n").body),
+      Json::parse(
+          R"({"code": "Ok", "traffic_version": 1, "applied": 1, "unmatched_count": 1, "unmatched": [{"line": 3, "from": 1, "to": 2}]})"));
+  EXPECT_FALSE(is_short());
+  EXPECT_EQ(send("PATCH", "115,97,5", "secret", "/traffic/v1/driving,car?ttl=3600").status, 200);
+  const Json route = Json::parse(client.get(trip("route", "annotations=datasources&stats=true")).body);
+  EXPECT_EQ(route["routes"][0]["legs"][0]["annotation"]["datasources"], Json::parse("[1, 0, 0, 0, 0]"));
+  EXPECT_EQ(route["stats"]["traffic_version"], 2);
+  const Json state = Json::parse(client.get("/traffic/v1/car").body)["profiles"][0];
+  EXPECT_EQ(std::tuple(state["speeds"], state["closures"], state["next_expiry"].is_string()), std::tuple(1, 1, true));
+
+  EXPECT_THAT(send("PUT", "97,109,50\n97,109,fast\n").body, HasSubstr("line 2"));
+  EXPECT_EQ(send("DELETE", "97,109,0").status, 400);
+  EXPECT_EQ(send("POST", "").status, 405);
+  EXPECT_FALSE(is_short());
+  EXPECT_EQ(send("DELETE", "").status, 200);
+  EXPECT_TRUE(is_short());
+}
+
+TEST_F(FleetHttp, WritingNeedsTheToken) {
+  for (const std::string token : {"", "secre", "secretsecret", "Secret"})
+    EXPECT_EQ(send("PUT", "97,109,0", token).status, 401) << token;
+  const http::Server locked(map.router(), {.port = 0});
+  Client other(locked.port());
+  other.send("DELETE /traffic/v1/car HTTP/1.1\r\nAuthorization: Bearer \r\n\r\n");
+  EXPECT_EQ(other.receive().status, 403);
+  EXPECT_TRUE(is_short());
+
+  const std::string large = std::string(http::kLongestBody, '\n') + "97,109,0";
+  EXPECT_EQ(send("PUT", large).status, 200);
+  EXPECT_FALSE(is_short());
+  client.send(fmt::format("PUT /traffic/v1/car HTTP/1.1\r\nContent-Length: {}\r\n\r\n", large.size()));
+  EXPECT_EQ(client.receive().status, 413);
+}
+
+TEST_F(FleetHttp, AnswersAFloodOfAreasBesideOtherRequests) {
+  std::deque<Client> flood;
+  for (int i = 0; i < 40; ++i)
+    flood.emplace_back(server.port())
+        .send(fmt::format("GET {} HTTP/1.1\r\n\r\n", trip("route", fmt::format("avoid=0,0;1,0;1,{}", i + 1))));
+  EXPECT_TRUE(is_short());
+  for (Client& waiting : flood) EXPECT_EQ(waiting.receive().status, 200);
+}
+
+TEST(SlowLane, AdmitsInOrderAndRefusesPastItsQueue) {
+  http::SlowLane lane(1, 1);
+  std::optional<http::SlowLane::Turn> first(std::in_place, lane, [] {});
+  std::atomic<int> stage = 0;
+  std::jthread second([&] {
+    const http::SlowLane::Turn turn(lane, [&] { stage = 1; });
+    stage = 2;
+  });
+  while (stage == 0) std::this_thread::yield();
+  EXPECT_THROW(http::SlowLane::Turn(lane, [] {}), http::Refusal);
+  EXPECT_EQ(stage, 1);
+  first.reset();
+  second.join();
+  EXPECT_EQ(stage, 2);
+}
+
+TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
+  const Scratch scratch;
+  std::mutex mutex;
+  std::vector<std::string> lines;
+  const auto line = [&](std::size_t number) {
+    for (int i = 0; i < 3000; ++i, std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+      if (const std::lock_guard lock(mutex); lines.size() > number) return lines[number];
+    }
+    return std::string();
+  };
+  const auto watch = [&] {
+    return std::make_unique<http::TrafficFileWatcher>(map.router(), scratch / "live.csv", std::vector<std::string>(), 1,
+                                                      [&](const std::string& text) {
+                                                        const std::lock_guard lock(mutex);
+                                                        lines.push_back(text);
+                                                      });
+  };
+  scratch.write("live.csv", "97,109,0\n5,6,7\n");
+  auto watcher = watch();
+  EXPECT_THAT(line(0), HasSubstr("1 of 2 rows applied"));
+  scratch.write("live.csv", "97,109,50\noops\n");
+  EXPECT_THAT(line(1), HasSubstr("live.csv: line 2"));
+  EXPECT_FALSE(is_short());
+  std::filesystem::rename(scratch.write("next.csv", "97,109,50\n"), scratch / "live.csv");
+  EXPECT_THAT(line(2), HasSubstr("1 of 1"));
+  EXPECT_TRUE(is_short());
+
+  watcher.reset();
+  send("PATCH", "97,109,0");
+  watcher = watch();
+  EXPECT_THAT(line(3), HasSubstr("older than the stored traffic"));
+  EXPECT_FALSE(is_short());
+}
+
+}  // namespace
+}  // namespace waymark::test

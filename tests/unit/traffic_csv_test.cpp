@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/files.h"
+#include "waymark/traffic.h"
+
+namespace waymark::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string rows_of(std::string_view csv) {
+  std::string text;
+  for (const LiveSpeed& speed : parse_traffic_csv(csv)) {
+    const auto* way = std::get_if<Way>(&speed.road);
+    text += way != nullptr
+                ? fmt::format("w{}/{}", way->id, static_cast<int>(way->direction))
+                : fmt::format("{}>{}", std::get<NodePair>(speed.road).from, std::get<NodePair>(speed.road).to);
+    text += fmt::format("={}", speed.speed_kmh.value_or(-1));
+    text += speed.expires ? fmt::format("@{} ", std::chrono::system_clock::to_time_t(*speed.expires)) : " ";
+  }
+  return text;
+}
+
+std::string as_utf16(std::string_view ascii, std::string start) {
+  for (const char letter : ascii) start += {letter, '\0'};
+  return start;
+}
+
+TEST(TrafficCsv, ReadsFilesAsSpreadsheetsSaveThem) {
+  for (const std::string& csv :
+       std::vector<std::string>{"12345678901,-2,12.5\n3,4,0",
+                                "\xEF\xBB\xBF"
+                                "12345678901,-2,12.5\r\n3,4,0\r\n\r\n,,\r\n",
+                                "12345678901,-2,12.5,3.1,a comment; with more\r3,4,0,,\r",
+                                "12345678901;-2;12,5\n3;4;0\n", "sep=|\n12345678901|-2|12.5\n3|4|closed\n",
+                                "# From the feed; hourly\n 12345678901 , -2 , 12.5 \n\"3\",\"4\",\"0\"\n",
+                                "\"12,345,678,901\",-2.0,\"12,5\"\n3.00,4,0.0\n",
+                                "Stra\xDF"
+                                "ensperren\n\nVon;Nach;Tempo\n12.345.678.901;-2;12,5\n3;4;0\n",
+                                "Closures,,,\nNote,Speed (km/h),to_osm_node,From OSM ID\n\"two\nlines, "
+                                "\"\"quoted\"\"\",12.5,-2,12345678901\n,0,4,3\n",
+                                as_utf16("from\tto\tspeed\r\n12345678901\t-2\t12,5\r\n3\t4\t0\r\n", "\xFF\xFE"),
+                                as_utf16("12345678901,-2,12.5\n3,4,0\n", "")}) {
+    EXPECT_EQ(rows_of(csv), "12345678901>-2=12.5 3>4=0 ") << csv;
+  }
+  EXPECT_EQ(rows_of(""), "");
+  EXPECT_EQ(rows_of("from,to,speed\n"), "");
+}
+
+TEST(TrafficCsv, AHeadingBringsWaysAndExpiry) {
+  EXPECT_EQ(rows_of("way_id,speed\n7,30\n"), "w7/0=30 ");
+  EXPECT_EQ(rows_of("from,to,way,direction,speed,expires\n1,2,,,clear,\n,,7,Backward,0,2030-01-01T01:00+01:00\n"
+                    ",,8,forward,5,1893456001\n,,9,,5,2030-01-01 00:00:02.5Z\n"),
+            "1>2=-1 w7/2=0@1893456000 w8/1=5@1893456001 w9/0=5@1893456002 ");
+  const auto before = std::chrono::system_clock::now();
+  EXPECT_GE(parse_traffic_csv("way,speed,ttl\n7,0,600")[0].expires, before + std::chrono::minutes(10));
+}
+
+TEST(TrafficCsv, NamesTheLineAndTheCauseOfAMistake) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"1,2,3\n\n4,5\n", "line 3: expected a speed"},
+      {"1,2\n", "line 1: expected a speed"},
+      {"1,2,3\r\n4,5,-6\r\n", "line 2: expected a speed"},
+      {"1,2,nan\n", "line 1: expected a speed"},
+      {"1,2,30 mph\n", "found \"30 mph\""},
+      {"1,x,3\n", "line 1: expected an OSM node id in column 2"},
+      {"1.5,2,3\n", "line 1: expected an OSM node id in column 1"},
+      {"99999999999999999999,2,3\n", "line 1: expected an OSM node id"},
+      {"1.23457E+10,2,3\n", "has lost digits"},
+      {"1,2,3\nfrom,to,speed\n", "line 2"},
+      {"not,a,csv\n", "line 1: expected from_osm_node"},
+      {"<html>\n<body>Bad gateway</body>\n", "line 1: expected from_osm_node"},
+      {"1,2,3,,\"a\nb\"\n4,5,\"6\n", "line 3: a quote is not closed"},
+      {"from,to,speed_mph\n1,2,3\n", "not mph"},
+      {"to,speed,note\n1,2,3\n", "line 1: the heading must name"},
+      {"way,speed,expires\n1,2,2030-01-01 10:00\n", "line 2: expected a time with its zone"},
+      {"way,speed,expires\n1,2,46382\n", "line 2: expected a time with its zone"},
+      {"way,speed,direction\n1,2,north\n", "forward, backward or both"},
+      {std::string("PK\x03\x04", 4), "workbook"}};
+  for (const auto& test : cases)
+    EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { parse_traffic_csv(test.first); }), HasSubstr(test.second));
+}
+
+}  // namespace
+}  // namespace waymark::test
