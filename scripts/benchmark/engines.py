@@ -64,7 +64,7 @@ class Waymark:
         self.program = ROOT / "build" / "waymark"
 
     def build(self, source: Path, threads: int, profile: str = "car") -> BuildCost:
-        more = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile]
+        more: list[object] = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile]
         return BuildCost().add_step(self.program, "build", source, *more, "-o", self.dataset, "--threads", threads)
 
     def serve(self, threads: int) -> Service:
