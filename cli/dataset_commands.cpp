@@ -8,7 +8,7 @@
 namespace waymark::cli {
 namespace {
 
-void print_json(const DatasetInfo& info) {
+void print_info_json(const DatasetInfo& info) {
   http::JsonWriter json;
   json.raw(R"({"format_version":)").integer(info.format_version).raw(R"(,"version":)").string(info.version);
   json.raw(R"(,"built_at":)").string(info.built_at).raw(R"(,"built_by":)").string(info.built_by);
@@ -40,7 +40,7 @@ void print_part(std::string_view name, const PartInfo& part, const std::string& 
              content);
 }
 
-void print_text(const DatasetInfo& info) {
+void print_info_text(const DatasetInfo& info) {
   fmt::print("Dataset {}, format {}, built {} by {}\n", info.version, info.format_version, info.built_at,
              info.built_by);
   for (const SourceInfo& source : info.sources) {
@@ -63,7 +63,9 @@ void print_text(const DatasetInfo& info) {
 
 }  // namespace
 
-void run_info(const std::string& dataset, bool as_json) { (as_json ? print_json : print_text)(describe(dataset)); }
+void run_info(const std::string& dataset, bool as_json) {
+  (as_json ? print_info_json : print_info_text)(describe(dataset));
+}
 
 void run_verify(const std::string& dataset) {
   const Verification verification = verify(dataset);

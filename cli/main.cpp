@@ -92,6 +92,7 @@ CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::s
 void add_snapping_options(CLI::App& command, QueryArguments& arguments) {
   add_request_option(command, arguments, "radiuses", "Metres for each point, as 'R;R;...'");
   add_request_option(command, arguments, "bearings", "For each point, as 'DEGREES,RANGE;...'");
+  add_request_option(command, arguments, "approaches", "For each point, curb, opposite or unrestricted, as 'A;A;...'");
   add_request_option(command, arguments, "snapping", "default or any");
 }
 
@@ -110,8 +111,9 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
   add("annotations", "In JSON: true, or a list such as nodes,speed");
   add_request_flag(command, arguments, "breakdown", "Report the distance with a toll, and by road class");
   add_request_flag(command, arguments, "stats", "Report the search's effort");
-  for (const char* name : {"steps", "alternatives", "approaches", "waypoints"})
-    add(name, "")->group("");  // Hidden: these only say that they are not implemented.
+  add("alternatives", "Up to 3 more routes");
+  add("waypoints", "The points that end legs, as '0;I;...'");
+  add_request_flag(command, arguments, "steps", "Give turn-by-turn instructions");
   command.callback([&] { run_route(arguments); });
 }
 

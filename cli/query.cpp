@@ -23,7 +23,7 @@ Router open_router(const QueryArguments& arguments) {
   return router;
 }
 
-std::vector<Point> parse_points(std::span<const std::string> coordinates) {
+std::vector<Point> parse_coordinates(std::span<const std::string> coordinates) {
   std::vector<Point> points;
   for (std::string text : coordinates) {
     std::erase(text, ' ');

@@ -14,7 +14,7 @@ namespace waymark::cli {
 // It sees the stored traffic, or the file given, and never changes the store.
 Router open_router(const QueryArguments& arguments);
 
-std::vector<Point> parse_points(std::span<const std::string> coordinates);
+std::vector<Point> parse_coordinates(std::span<const std::string> coordinates);
 
 // Flags mean what a URL's options mean, so they go through the same parser. The result views `arguments`.
 http::ServiceUrl as_url(std::string_view service, const QueryArguments& arguments, std::vector<Point> points);

@@ -12,11 +12,12 @@ namespace waymark::cli {
 namespace {
 
 http::RouteCall parse_call(const RouteArguments& arguments) {
-  http::ServiceUrl url = as_url("route", arguments, parse_points(arguments.coordinates));
+  http::ServiceUrl url = as_url("route", arguments, parse_coordinates(arguments.coordinates));
   if (arguments.format != "json") url.options.insert(url.options.begin(), {"overview", "full"});
   http::RouteCall call = http::parse_route_call(std::move(url));
-  if (call.request.overview == Overview::kNone && (arguments.format == "geojson" || arguments.format == "gpx")) {
-    throw UsageError(fmt::format("--format {} needs a geometry, which --overview false leaves out", arguments.format));
+  const bool has_line = call.request.overview == Overview::kFull || call.request.overview == Overview::kSimplified;
+  if (!has_line && (arguments.format == "geojson" || arguments.format == "gpx")) {
+    throw UsageError(fmt::format("--format {} needs a geometry, which this --overview leaves out", arguments.format));
   }
   return call;
 }
@@ -24,6 +25,19 @@ http::RouteCall parse_call(const RouteArguments& arguments) {
 std::string place_text(const Waypoint& stop) {
   return fmt::format("{} ({:.6f},{:.6f})", stop.name.empty() ? "an unnamed road" : printable(stop.name),
                      stop.location.lon, stop.location.lat);
+}
+
+void print_steps(const Leg& leg) {
+  for (const Step& step : leg.steps) {
+    std::string text(to_string(step.maneuver.type));
+    if (step.maneuver.exit) {
+      text += fmt::format(", exit {}", *step.maneuver.exit);
+    } else if (step.maneuver.modifier) {
+      text += fmt::format(" {}", to_string(*step.maneuver.modifier));
+    }
+    const std::string& road = step.name.empty() ? step.ref : step.name;
+    fmt::print("  {:>8}  {}{}{}\n", distance_text(step.distance_m), text, road.empty() ? "" : ": ", printable(road));
+  }
 }
 
 void print_text(const Route& route, bool with_stats, double seconds) {
@@ -34,11 +48,12 @@ void print_text(const Route& route, bool with_stats, double seconds) {
     const char* const arrival = i + 1 == route.waypoints.size() ? "to" : "via";
     fmt::print("  {:<4} {}", i == 0 ? "from" : arrival, place_text(stop));
     if (stop.distance_m > kNotableSnapM) fmt::print(", {} from the point given", distance_text(stop.distance_m));
-    if (i > 0 && route.legs.size() > 1)
+    if (i > 0 && route.legs.size() > 1 && route.legs.size() + 1 == route.waypoints.size())
       fmt::print(": {}, {}", distance_text(route.legs[i - 1].distance_m),
                  travel_time_text(route.legs[i - 1].duration_s));
     fmt::print("\n");
   }
+  for (const Leg& leg : route.legs) print_steps(leg);
   if (route.breakdown) {
     fmt::print("  {:<14}{:>9}\n", "with a toll", distance_text(route.breakdown->toll_m));
     for (const auto& [name, metres] : route.breakdown->by_road_class_m)
@@ -97,19 +112,25 @@ void run_route(const RouteArguments& arguments) {
   const std::optional<Route> route = router.route(call.request);
   const double seconds = stopwatch.seconds();
   if (!route) throw std::runtime_error("No route found between points");
-  if (arguments.format == "text") print_text(*route, call.reply.stats, seconds);
-  if (arguments.format == "json") fmt::print("{}\n", http::route_json(*route, call, {seconds, router.info().version}));
+  if (arguments.format == "text") {
+    print_text(*route, call.reply.stats, seconds);
+    for (const Route& alternative : route->alternatives) {
+      fmt::print("or ");
+      print_text(alternative, false, 0);
+    }
+  }
+  if (arguments.format == "json") fmt::print("{}\n", http::route_json(*route, call.reply, {seconds, router}));
   if (arguments.format == "geojson") print_geojson(*route);
   if (arguments.format == "gpx") print_gpx(*route);
 }
 
 void run_nearest(const RouteArguments& arguments) {
   const http::NearestCall call =
-      http::parse_nearest_call(as_url("nearest", arguments, parse_points(arguments.coordinates)));
+      http::parse_nearest_call(as_url("nearest", arguments, parse_coordinates(arguments.coordinates)));
   const Router router = open_router(arguments);
   const std::vector<NearestRoad> roads = router.nearest(call.request);
   if (roads.empty()) throw std::runtime_error("No road fits that point");
-  if (arguments.format == "json") return fmt::print("{}\n", http::nearest_json(roads, call.reply, {}));
+  if (arguments.format == "json") return fmt::print("{}\n", http::nearest_json(roads, call.reply, {0, router}));
   for (const auto& [waypoint, nodes] : roads)
     fmt::print("{}, {} away, between the nodes {} and {}\n", place_text(waypoint), distance_text(waypoint.distance_m),
                nodes[0], nodes[1]);

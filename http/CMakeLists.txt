@@ -1,7 +1,13 @@
+find_package(ZLIB REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
+
+waymark_embed(embedded.cpp.in openapi.json)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(waymark_http STATIC ${sources})
+add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 waymark_configure(waymark_http)
+target_include_directories(waymark_http SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(waymark_http PUBLIC waymark::engine
-                      PRIVATE PkgConfig::httplib PkgConfig::tomlplusplus fmt::fmt Threads::Threads)
+                      PRIVATE PkgConfig::httplib PkgConfig::tomlplusplus fmt::fmt nlohmann_json::nlohmann_json
+                              Threads::Threads ZLIB::ZLIB)

@@ -54,7 +54,7 @@ class ConfigReader {
     return fmt::format("{}:{}", path_.string(), key.source().begin.line);
   }
 
-  static std::string name_of(const toml::key& key) {
+  static std::string key_name(const toml::key& key) {
     std::string name(key.str());
     std::ranges::replace(name, '-', '_');
     return name;
@@ -69,7 +69,7 @@ class ConfigReader {
   void read_setting(const toml::key& key, const toml::node& node) const {
     const std::string origin = fmt::format("{}: {}", place(key), key.str());
     const auto infos = setting_infos();
-    const auto info = std::ranges::find(infos, name_of(key), &SettingInfo::key);
+    const auto info = std::ranges::find(infos, key_name(key), &SettingInfo::key);
     if (info == infos.end() || node.is_table())
       throw Error(ErrorCode::kBadInput, origin + " is no setting; `waymark serve --help` lists them");
     info->assign(settings_, as_text(node), origin, ErrorCode::kBadInput);
@@ -80,11 +80,13 @@ class ConfigReader {
   Preset read_preset(const toml::key& name, const toml::table& keys) const {
     Preset preset = {.name = std::string(name.str())};
     for (const auto& [key, node] : keys) {
-      const std::string option = name_of(key);
+      const std::string option = key_name(key);
       const std::string text = as_text(node);
       try {
         if (option == "profile") {
           preset.profile = text;
+        } else if (option == "approaches" || option == "approach") {
+          preset.vehicle.approach = parse_approach({option}, text);
         } else if (!(text.empty() && option == "avoid") && !apply_vehicle_option({option, text}, preset.vehicle)) {
           throw Option{option}.malformed(
               "is unknown; a preset takes profile, height, width, length, weight, axle_load, hazmat, exclude and "

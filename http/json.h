@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <string>
@@ -15,6 +16,9 @@ inline constexpr std::size_t kLongestNumber = 32;
 // Writes `value` rounded to a tenth, without a trailing `.0`, or `null` if it is infinite. Returns the text's end.
 char* write_tenths(char* out, double value);
 
+// The whole number of tenths that it writes.
+inline double to_tenths(double value) { return std::floor(value * 10 + 0.5); }
+
 // Appends JSON straight to a buffer. Building a tree of values first would cost more than the search.
 class JsonWriter {
  public:
@@ -29,6 +33,8 @@ class JsonWriter {
   JsonWriter& string(std::string_view text);
 
   JsonWriter& integer(std::int64_t value);
+  JsonWriter& count(std::uint64_t value) { return integer(static_cast<std::int64_t>(value)); }
+  JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& tenths(double value) { return advance_to(write_tenths(room(kLongestNumber), value)); }
   JsonWriter& number(double value, int decimals);
   JsonWriter& coordinate(Coordinate place);

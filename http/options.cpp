@@ -16,8 +16,10 @@ std::vector<std::size_t> indices(const Option& option) {
   return result;
 }
 
-Refusal not_implemented(std::string_view name, std::string_view value) {
-  return {"NotImplemented", fmt::format("The option {}={} is not implemented.", name, quote(value))};
+std::vector<double> numbers(const Option& option, char separator) {
+  std::vector<double> result;
+  for (const std::string_view text : split(option.value, separator)) result.push_back(number(option, text));
+  return result;
 }
 
 // Calls `apply(text, point)` for each slot of the option that is not empty.
@@ -45,10 +47,8 @@ bool apply_to_points(const Option& option, std::span<Point> points) {
       point.bearing = {number(option, parts[0]), number(option, parts[1])};
     });
   } else if (option.name == "approaches") {
-    for_each_slot(option, points, [&](std::string_view text, Point& /*point*/) {
-      if (choose<bool>(option, text, {{"unrestricted", false}, {"curb", true}, {"opposite", true}}))
-        throw not_implemented(option.name, text);
-    });
+    for_each_slot(option, points,
+                  [&](std::string_view text, Point& point) { point.approach = parse_approach(option, text); });
   } else {
     return option.name == "hints";
   }
@@ -59,12 +59,16 @@ bool apply_to_points(const Option& option, std::span<Point> points) {
 // An option without a value counts as absent.
 template <class AnyRequest, class ApplyOwn>
 void apply_options(ServiceUrl& url, AnyRequest& request, ReplyOptions& reply, const ApplyOwn& apply_own) {
+  request.profile = url.profile;
+  request.vehicle.avoid = std::move(url.areas);
   for (const Option& option : url.options) {
     if (option.value.empty() || apply_own(option) || apply_to_points(option, url.points) ||
         apply_vehicle_option(option, request.vehicle))
       continue;
     if (option.name == "snapping") {
-      request.snapping = choose<Snapping>(option, {{"default", Snapping::kDefault}, {"any", Snapping::kAny}});
+      [[maybe_unused]] const auto snapping =
+          choose<Snapping>(option, {{"default", Snapping::kDefault}, {"any", Snapping::kAny}});
+      if constexpr (requires { request.snapping; }) request.snapping = snapping;
     } else if (option.name == "generate_hints") {
       reply.hints = flag(option);
     } else if (option.name == "skip_waypoints") {
@@ -105,43 +109,100 @@ std::set<Annotation> annotations(const Option& option) {
                                       {"weight", kWeight},
                                       {"speed", kSpeed},
                                       {"nodes", kNodes},
-                                      {"datasources", kDatasources}}));
+                                      {"datasources", kDatasources},
+                                      {"ways", kWays}}));
   }
   return chosen;
 }
 
-bool apply_route_option(const Option& option, RouteCall& call) {
+// The options of the services that answer with routes.
+template <class Request>
+bool apply_detail_option(const Option& option, Call<Request>& call) {
   if (option.name == "overview") {
-    if (option.value == "by_legs") throw not_implemented(option.name, option.value);
+    using enum Overview;
     call.request.overview = choose<Overview>(
-        option, {{"simplified", Overview::kSimplified}, {"full", Overview::kFull}, {"false", Overview::kNone}});
+        option, {{"simplified", kSimplified}, {"full", kFull}, {"false", kNone}, {"by_legs", kByLegs}});
   } else if (option.name == "geometries") {
     using enum GeometryFormat;
-    call.geometries =
+    call.reply.geometries =
         choose<GeometryFormat>(option, {{"polyline", kPolyline}, {"polyline6", kPolyline6}, {"geojson", kGeoJson}});
   } else if (option.name == "annotations") {
-    call.annotations = annotations(option);
-  } else if (option.name == "continue_straight") {
-    call.request.continue_straight =
-        choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
+    call.reply.annotations = annotations(option);
+    call.request.annotations = !call.reply.annotations.empty();
+  } else if (option.name == "steps") {
+    call.request.steps = flag(option);
   } else if (option.name == "breakdown") {
     call.request.breakdown = flag(option);
-  } else if (option.name == "algorithm") {
-    call.request.algorithm = parse_algorithm(option.value);
-  } else if (option.name == "steps") {
-    if (flag(option)) throw not_implemented(option.name, option.value);
-  } else if (option.name == "alternatives") {
-    if (parse_number(option.value) ? whole_number(option, option.value) > 0 : flag(option))
-      throw not_implemented(option.name, option.value);
-  } else if (option.name == "waypoints") {
-    throw not_implemented(option.name, option.value);
   } else {
     return false;
   }
   return true;
 }
 
+bool apply_own_option(const Option& option, RouteRequest& request) {
+  if (option.name == "continue_straight") {
+    request.continue_straight =
+        choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
+  } else if (option.name == "algorithm") {
+    request.algorithm = parse_algorithm(option.value);
+  } else if (option.name == "alternatives") {
+    request.alternatives =
+        parse_number(option.value) ? whole_number(option, option.value) : static_cast<std::size_t>(flag(option));
+  } else if (option.name == "waypoints") {
+    request.waypoints = indices(option);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool apply_own_option(const Option& option, MatchRequest& request) {
+  if (option.name == "timestamps") {
+    request.timestamps_s = numbers(option, ';');
+  } else if (option.name == "gaps") {
+    request.split_at_gaps = choose<bool>(option, {{"split", true}, {"ignore", false}});
+  } else if (option.name == "tidy") {
+    request.tidy = flag(option);
+  } else if (option.name == "waypoints") {
+    request.waypoints = indices(option);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool apply_own_option(const Option& option, TripRequest& request) {
+  if (option.name == "roundtrip") {
+    request.roundtrip = flag(option);
+  } else if (option.name == "source") {
+    request.starts_at_first = choose<bool>(option, {{"any", false}, {"first", true}});
+  } else if (option.name == "destination") {
+    request.ends_at_last = choose<bool>(option, {{"any", false}, {"last", true}});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+template <class Request>
+Call<Request> parse_call_for_routes(ServiceUrl url) {
+  check_format(url);
+  Call<Request> call = {{.overview = Overview::kSimplified}};
+  apply_options(url, call.request, call.reply, [&](const Option& option) {
+    return apply_detail_option(option, call) || apply_own_option(option, call.request);
+  });
+  call.request.points = std::move(url.points);
+  return call;
+}
+
+Point only_point(const ServiceUrl& url) {
+  if (url.points.size() != 1) throw Refusal("InvalidOptions", "Only one input coordinate is supported");
+  check_ranges(url.points);
+  return url.points.front();
+}
+
 Measures measures(const Option& option) {
+  if (option.value == "true" || option.value == "false") return flag(option) ? Measures::kBoth : Measures::kDurations;
   std::set<Measures> chosen;
   for (const std::string_view word : split(option.value, ',')) {
     chosen.insert(
@@ -172,17 +233,14 @@ bool apply_table_option(const Option& option, TableRequest& request) {
 
 }  // namespace
 
-RouteCall parse_route_call(ServiceUrl url) {
-  check_format(url);
-  RouteCall call = {.request = {.profile = std::string(url.profile), .overview = Overview::kSimplified}};
-  apply_options(url, call.request, call.reply, [&](const Option& option) { return apply_route_option(option, call); });
-  call.request.points = std::move(url.points);
-  call.request.annotations = !call.annotations.empty();
-  return call;
-}
+RouteCall parse_route_call(ServiceUrl url) { return parse_call_for_routes<RouteRequest>(std::move(url)); }
+
+MatchCall parse_match_call(ServiceUrl url) { return parse_call_for_routes<MatchRequest>(std::move(url)); }
+
+TripCall parse_trip_call(ServiceUrl url) { return parse_call_for_routes<TripRequest>(std::move(url)); }
 
 TableCall parse_table_call(ServiceUrl url) {
-  TableCall call = {.request = {.profile = std::string(url.profile)}, .as_npy = url.format == "npy"};
+  TableCall call = {.as_npy = url.format == "npy"};
   if (!call.as_npy) check_format(url);
   apply_options(url, call.request, call.reply,
                 [&](const Option& option) { return apply_table_option(option, call.request); });
@@ -194,14 +252,40 @@ TableCall parse_table_call(ServiceUrl url) {
 
 NearestCall parse_nearest_call(ServiceUrl url) {
   check_format(url);
-  NearestCall call = {.request = {.profile = std::string(url.profile)}};
+  NearestCall call;
   apply_options(url, call.request, call.reply, [&](const Option& option) {
     if (option.name == "number") call.request.count = whole_number(option, option.value);
     return option.name == "number";
   });
-  if (url.points.size() != 1) throw Refusal("InvalidOptions", "Only one input coordinate is supported");
-  check_ranges(url.points);
-  call.request.point = url.points.front();
+  call.request.point = only_point(url);
+  return call;
+}
+
+IsochroneCall parse_isochrone_call(ServiceUrl url) {
+  check_format(url);
+  IsochroneCall call;
+  apply_options(url, call.request, call.reply, [&](const Option& option) {
+    if (option.name == "seconds") call.request.seconds = numbers(option, ',');
+    if (option.name == "meters") call.request.meters = numbers(option, ',');
+    if (option.name == "reverse") call.request.reverse = flag(option);
+    return option.name == "seconds" || option.name == "meters" || option.name == "reverse";
+  });
+  call.request.point = only_point(url);
+  return call;
+}
+
+TileCall parse_tile_call(ServiceUrl url) {
+  const std::vector<std::string_view> parts = split(url.tile, ',');
+  if (parts.size() != 3 || (url.format != "mvt" && url.format != "json"))
+    throw Refusal("InvalidQuery", "Expected tile(x,y,zoom).mvt, or .json.");
+  const auto part = [&](std::size_t i) {
+    return static_cast<std::uint32_t>(std::min<std::size_t>(whole_number({"tile"}, parts[i]), UINT32_MAX));
+  };
+  TileCall call = {{std::string(url.profile), part(0), part(1), part(2)}, url.format == "json"};
+  for (const Option& option : url.options) {
+    if (!option.value.empty() && !apply_vehicle_option(option, call.request.vehicle))
+      throw option.malformed("is unknown to the service tile");
+  }
   return call;
 }
 

@@ -27,12 +27,15 @@ std::string_view osrm_code(ErrorCode code) {
 }  // namespace
 
 Refusal::Refusal(const Error& error)
-    : Refusal(osrm_code(error.code()), error.what(), osrm_code(error.code()) == kInternalError ? 500 : 400) {}
+    : Refusal(osrm_code(error.code()), error.what(), osrm_code(error.code()) == kInternalError ? 500 : 400) {
+  points_ = error.points();
+}
 
 Reply Refusal::reply() const {
   JsonWriter json;
-  json.raw(R"({"code":)").string(code_).raw(R"(,"message":)").string(what()).raw("}");
-  return {.status = status_, .body = json.take()};
+  json.raw(R"({"code":)").string(code_).raw(R"(,"message":)").string(what());
+  if (!points_.empty()) json.raw(R"(,"coordinates":)").array(points_, [&](std::size_t point) { json.count(point); });
+  return {.status = status_, .body = json.raw("}").take()};
 }
 
 }  // namespace waymark::http

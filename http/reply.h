@@ -22,6 +22,7 @@ struct Reply {
   std::function<bool(const BodySink&)> stream;
   // Of the stream. If it is unknown, the end of the connection marks the end of the body.
   std::optional<std::size_t> length;
+  bool is_gzipped = false;
 };
 
 // A request that is turned down, with one of OSRM's codes.
@@ -37,6 +38,7 @@ class Refusal : public std::runtime_error {
  private:
   std::string_view code_;
   int status_ = 400;
+  std::vector<std::size_t> points_;
 };
 
 }  // namespace waymark::http

@@ -3,20 +3,26 @@
 #include <utility>
 
 #include "http/polyline.h"
+#include "http/step_json.h"
 
 namespace waymark::http {
 namespace {
 
-// Leaves the object open.
-void open_waypoint(JsonWriter& json, const Waypoint& waypoint, const ReplyOptions& options) {
-  json.raw(options.hints ? R"({"hint":"","location":)" : R"({"location":)").coordinate(waypoint.location);
+// Its keys alone, without the braces.
+void write_waypoint(JsonWriter& json, const Waypoint& waypoint, const ReplyOptions& options) {
+  json.raw(options.hints ? R"("hint":"","location":)" : R"("location":)").coordinate(waypoint.location);
   json.raw(R"(,"name":)").string(waypoint.name).raw(R"(,"distance":)").number(waypoint.distance_m, 3);
 }
 
-template <class Totals>
-void write_totals(JsonWriter& json, const Totals& totals) {
-  json.raw(R"("weight":)").tenths(totals.weight).raw(R"(,"duration":)").tenths(totals.duration_s);
-  json.raw(R"(,"distance":)").tenths(totals.distance_m);
+// The sums of the legs as they are printed.
+void write_totals(JsonWriter& json, std::span<const Leg> legs) {
+  const auto sum = [&](double Leg::*figure) {
+    double tenths = 0;
+    for (const Leg& leg : legs) tenths += to_tenths(leg.*figure);
+    return tenths / 10;
+  };
+  json.raw(R"("weight":)").tenths(sum(&Leg::weight)).raw(R"(,"duration":)").tenths(sum(&Leg::duration_s));
+  json.raw(R"(,"distance":)").tenths(sum(&Leg::distance_m));
 }
 
 void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotation annotation) {
@@ -40,6 +46,9 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
       for (const Piece& piece : pieces) json.raw(",").integer(piece.to_node);
       json.raw("]");
       break;
+    case Annotation::kWays:
+      json.raw(R"("ways":)").array(pieces, [&](const Piece& piece) { json.integer(piece.way); });
+      break;
     case Annotation::kDatasources:
       json.raw(R"("metadata":{"datasource_names":["profile","traffic"]},"datasources":)")
           .array(pieces, [&](const Piece& piece) { json.raw(piece.is_live ? "1" : "0"); });
@@ -47,9 +56,11 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
   }
 }
 
-void write_leg(JsonWriter& json, const Leg& leg, const std::set<Annotation>& annotations) {
-  json.raw(R"({"steps":[],"summary":"",)");
-  write_totals(json, leg);
+void write_leg(JsonWriter& json, const Leg& leg, const ReplyOptions& options) {
+  const std::set<Annotation>& annotations = options.annotations;
+  write_steps(json.raw(R"({"steps":)"), leg, options.geometries);
+  write_totals(json.raw(R"(,"summary":)").string(leg.summary).raw(","), {&leg, 1});
+  if (!leg.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), leg.geometry, options.geometries);
   for (const Annotation annotation : annotations) {
     json.raw(annotation == *annotations.begin() ? R"(,"annotation":{)" : ",");
     write_annotation(json, leg.pieces, annotation);
@@ -57,11 +68,20 @@ void write_leg(JsonWriter& json, const Leg& leg, const std::set<Annotation>& ann
   json.raw(annotations.empty() ? "}" : "}}");
 }
 
+// Leaves the object open.
+void open_route(JsonWriter& json, const Route& route, const ReplyOptions& options) {
+  json.raw(R"({"weight_name":)").raw(route.weight_is_distance ? R"("distance",)" : R"("routability",)");
+  write_totals(json, route.legs);
+  if (route.breakdown) write_breakdown(json, *route.breakdown);
+  json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, options); });
+  if (!route.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), route.geometry, options.geometries);
+}
+
 }  // namespace
 
 void write_waypoints(JsonWriter& json, std::span<const Waypoint> waypoints, const ReplyOptions& options) {
   json.array(waypoints, [&](const Waypoint& waypoint) {
-    open_waypoint(json, waypoint, options);
+    write_waypoint(json.raw("{"), waypoint, options);
     json.raw("}");
   });
 }
@@ -74,9 +94,9 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
     json.raw(R"(,"peak_queue":)").integer(static_cast<std::int64_t>(search->peak_queue)).raw(",");
   }
   json.raw(R"("microseconds":)").tenths(effort.seconds * 1e6);
-  json.raw(R"(,"dataset_version":)").string(effort.dataset_version);
+  json.raw(R"(,"dataset_version":)").string(effort.router.info().version);
   json.raw(R"(,"traffic_version":)")
-      .integer(static_cast<std::int64_t>(search ? search->traffic_version : effort.traffic_version))
+      .integer(static_cast<std::int64_t>(search ? search->traffic_version : effort.router.traffic().version))
       .raw("}");
 }
 
@@ -96,18 +116,56 @@ void write_geometry(JsonWriter& json, std::span<const Coordinate> line, Geometry
       .raw("}");
 }
 
-std::string route_json(const Route& route, const RouteCall& call, const Effort& effort) {
+std::string route_json(const Route& route, const ReplyOptions& options, const Effort& effort) {
   JsonWriter json;
-  json.raw(R"({"code":"Ok","routes":[{"weight_name":)")
-      .raw(route.weight_is_distance ? R"("distance",)" : R"("routability",)");
-  write_totals(json, route);
-  if (route.breakdown) write_breakdown(json, *route.breakdown);
-  json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, call.annotations); });
-  if (call.request.overview != Overview::kNone)
-    write_geometry(json.raw(R"(,"geometry":)"), route.geometry, call.geometries);
+  open_route(json.raw(R"({"code":"Ok","routes":[)"), route, options);
+  for (const Route& alternative : route.alternatives) open_route(json.raw("},"), alternative, options);
   json.raw("}]");
-  if (call.reply.waypoints) write_waypoints(json.raw(R"(,"waypoints":)"), route.waypoints, call.reply);
-  if (call.reply.stats) write_stats(json, route.stats, effort);
+  if (options.waypoints) write_waypoints(json.raw(R"(,"waypoints":)"), route.waypoints, options);
+  if (options.stats) write_stats(json, route.stats, effort);
+  return json.raw("}").take();
+}
+
+std::string match_json(const Match& match, const ReplyOptions& options, const Effort& effort) {
+  JsonWriter json;
+  json.raw(R"({"code":"Ok","matchings":)").array(match.matchings, [&](const Matching& matching) {
+    open_route(json, matching.route, options);
+    json.raw(R"(,"confidence":)").number(matching.confidence, 6).raw("}");
+  });
+  const auto write_tracepoint = [&](const Tracepoint& point) {
+    json.raw(R"({"matchings_index":)").count(point.matching).raw(R"(,"waypoint_index":)");
+    point.waypoint_index ? json.count(*point.waypoint_index) : json.raw("null");
+    write_waypoint(json.raw(R"(,"alternatives_count":)").count(point.alternatives).raw(","), point.waypoint, options);
+    json.raw("}");
+  };
+  if (options.waypoints) {
+    json.raw(R"(,"tracepoints":)").array(match.tracepoints, [&](const std::optional<Tracepoint>& point) {
+      point ? write_tracepoint(*point) : static_cast<void>(json.raw("null"));
+    });
+  }
+  if (options.stats) write_stats(json, match.matchings.front().route.stats, effort);
+  return json.raw("}").take();
+}
+
+std::string trip_json(const Trip& trip, const ReplyOptions& options, const Effort& effort) {
+  JsonWriter json;
+  open_route(json.raw(R"({"code":"Ok","trips":[)"), trip.route, options);
+  json.raw("}]");
+  std::vector<std::size_t> visits(trip.order.size());
+  for (std::size_t visit = 0; visit < visits.size(); ++visit) visits[trip.order[visit]] = visit;
+  if (options.waypoints) {
+    // R's osrm package takes the first, second and fifth keys by position.
+    json.raw(R"(,"waypoints":)").array(visits, [&](std::size_t visit) {
+      const Waypoint& stop = trip.route.waypoints[visit];
+      json.raw(R"({"waypoint_index":)").count(visit).raw(R"(,"trips_index":0,"distance":)").number(stop.distance_m, 3);
+      json.raw(R"(,"name":)")
+          .string(stop.name)
+          .raw(R"(,"location":)")
+          .coordinate(stop.location)
+          .raw(options.hints ? R"(,"hint":""})" : "}");
+    });
+  }
+  if (options.stats) write_stats(json, trip.route.stats, effort);
   return json.raw("}").take();
 }
 
@@ -116,7 +174,7 @@ std::string nearest_json(std::span<const NearestRoad> roads, const ReplyOptions&
   json.raw(R"({"code":"Ok")");
   if (options.waypoints) {
     json.raw(R"(,"waypoints":)").array(roads, [&](const NearestRoad& road) {
-      open_waypoint(json, road.waypoint, options);
+      write_waypoint(json.raw("{"), road.waypoint, options);
       json.raw(R"(,"nodes":[)").integer(road.nodes[0]).raw(",").integer(road.nodes[1]).raw("]}");
     });
   }

@@ -63,11 +63,15 @@ class InlineQueue : public httplib::TaskQueue {
 void fill_response(Reply reply, httplib::Response& response) {
   response.status = reply.status;
   response.set_header("Access-Control-Allow-Origin", "*");
+  if (reply.is_gzipped) {
+    response.set_header("Content-Encoding", "gzip");
+    response.set_header("Vary", "Accept-Encoding");
+  }
   if (reply.status == 401) response.set_header("WWW-Authenticate", "Bearer");
   if (reply.status == 503) response.set_header("Retry-After", "1");
   if (reply.status == 204 || reply.status == 405) {
-    response.set_header("Allow", "GET, HEAD, OPTIONS");
-    response.set_header("Access-Control-Allow-Methods", "GET, HEAD, OPTIONS");
+    response.set_header("Allow", "GET, HEAD, POST, OPTIONS");
+    response.set_header("Access-Control-Allow-Methods", "GET, HEAD, POST, OPTIONS");
     response.set_header("Access-Control-Allow-Headers", "X-Requested-With, Content-Type");
   }
   const std::string type(reply.content_type);
@@ -108,7 +112,10 @@ thread_local Exchange exchange;
 class Server::Impl : public httplib::Server {
  public:
   Impl(Router router, Settings settings)
-      : router_(std::move(router)), settings_(std::move(settings)), slow_lane_(threads(), settings_.max_queued) {
+      : router_(std::move(router)),
+        settings_(std::move(settings)),
+        new_vehicles_(threads(), settings_.max_queued),
+        long_work_(threads(), settings_.max_queued) {
     install_handlers();
     bind_address();
     pool_ = std::make_unique<ConnectionPool>(threads(), ConnectionHandlers{std::bind_front(&Impl::on_request, this),
@@ -201,10 +208,14 @@ class Server::Impl : public httplib::Server {
                     .body = part(frame.head_end, frame.end),
                     .expect_delay = [&](Delay delay) {
                       if (delay == Delay::kAdmin) return step_aside();
-                      turn.emplace(slow_lane_, step_aside);
+                      turn.emplace(delay == Delay::kNewVehicle ? new_vehicles_ : long_work_, step_aside);
                     }};
     exchange = {.request = &ours};
+    std::string content_type;
+    std::string accept_encoding;
     const bool written = process(*this, stream, frame.closes, [&](httplib::Request& request) {
+      ours.content_type = content_type = request.get_header_value("Content-Type");
+      ours.accept_encoding = accept_encoding = request.get_header_value("Accept-Encoding");
       // Left alone, these make it compress with brotli, multiply the reply, and send a second "100 Continue".
       request.headers.erase("Accept-Encoding");
       request.ranges.clear();
@@ -233,7 +244,8 @@ class Server::Impl : public httplib::Server {
   Router router_;
   Settings settings_;
   int port_ = 0;
-  SlowLane slow_lane_;
+  SlowLane new_vehicles_;
+  SlowLane long_work_;
   std::unique_ptr<ConnectionPool> pool_;
   std::thread listener_;
 };

@@ -20,6 +20,10 @@ struct Settings {
   std::size_t max_route_size = 10'000;
   std::size_t max_table_size = 10'000;
   std::size_t max_nearest_size = 100;
+  std::size_t max_match_size = 10'000;
+  std::size_t max_trip_size = 2000;
+  std::size_t max_isochrone_seconds = 14'400;
+  std::size_t max_isochrone_meters = 500'000;
   std::size_t max_buffered_cells = 2'000'000;
   std::size_t max_queued = 256;
   std::size_t max_traffic_mib = 256;

@@ -48,7 +48,7 @@ class TableBody {
         options_(call.reply),
         measures_(call.request.measures),
         as_npy_(call.as_npy),
-        dataset_version_(router.info().version),
+        router_(router),
         rows_(table_.sources().size()),
         columns_(table_.destinations().size()),
         is_buffered_(rows_ * columns_ <= buffered_cells) {
@@ -143,7 +143,7 @@ class TableBody {
       }
       json.raw("]");
     }
-    if (options_.stats) write_stats(json, table_.stats(), {stopwatch_.seconds(), dataset_version_});
+    if (options_.stats) write_stats(json, table_.stats(), {stopwatch_.seconds(), router_});
     return sink(json.raw("}").take());
   }
 
@@ -152,7 +152,7 @@ class TableBody {
   ReplyOptions options_;
   Measures measures_;
   bool as_npy_;
-  std::string dataset_version_;
+  Router router_;
   std::size_t rows_;
   std::size_t columns_;
   bool is_buffered_;

@@ -48,8 +48,13 @@ TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file
     for (const ProfileInfo& profile : router_.info().profiles) profiles_.push_back(profile.name);
   }
   const Stamp stamp = look();
-  if (is_newer_than_traffic(stamp)) {
-    apply(stamp);
+  std::vector<std::string> behind = profiles_;
+  std::erase_if(behind, [&](const std::string& profile) {
+    return stamp.changed <=
+           router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
+  });
+  if (!behind.empty()) {
+    apply(stamp, behind);
   } else {
     handled_ = stamp;
     log_(fmt::format("{}: {}; watching it", file_.string(),
@@ -65,17 +70,9 @@ TrafficFileWatcher::Stamp TrafficFileWatcher::look() const {
           std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec)};
 }
 
-bool TrafficFileWatcher::is_newer_than_traffic(const Stamp& stamp) const {
-  // Counted, so that every name is checked.
-  return std::ranges::count_if(profiles_, [&](const std::string& profile) {
-           return stamp.changed >
-                  router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
-         }) > 0;
-}
-
-void TrafficFileWatcher::apply(const Stamp& stamp) {
+void TrafficFileWatcher::apply(const Stamp& stamp, const std::vector<std::string>& profiles) {
   try {
-    log_(apply_traffic_file(router_, file_, profiles_, most_mib_));
+    log_(apply_traffic_file(router_, file_, profiles, most_mib_));
     handled_ = stamp;
     last_complaint_.clear();
   } catch (const std::exception& failure) {
@@ -93,7 +90,7 @@ void TrafficFileWatcher::watch(const std::stop_token& stop) {
   std::condition_variable_any never_notified;
   for (Stamp before; !never_notified.wait_for(lock, stop, kPollInterval, [&] { return stop.stop_requested(); });) {
     const Stamp stamp = look();
-    if (std::exchange(before, stamp) == stamp && stamp != handled_ && stamp != Stamp()) apply(stamp);
+    if (std::exchange(before, stamp) == stamp && stamp != handled_ && stamp != Stamp()) apply(stamp, profiles_);
   }
 }
 

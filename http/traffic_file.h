@@ -19,7 +19,7 @@ class TrafficFileWatcher {
  public:
   using Log = std::function<void(const std::string&)>;
 
-  // Applies it at once, unless the stored traffic is newer: a restart must not undo later updates.
+  // Applies it at once to the profiles whose stored traffic is older: a restart must not undo later updates.
   TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles, std::size_t most_mib,
                      Log log);
 
@@ -34,8 +34,7 @@ class TrafficFileWatcher {
   };
 
   Stamp look() const;
-  bool is_newer_than_traffic(const Stamp& stamp) const;
-  void apply(const Stamp& stamp);
+  void apply(const Stamp& stamp, const std::vector<std::string>& profiles);
   void watch(const std::stop_token& stop);
 
   Router router_;

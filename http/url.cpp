@@ -27,16 +27,24 @@ class UrlParser {
   ServiceUrl parse() && {
     parse_head();
     expect_slash();
-    if (rest().starts_with("polyline")) {
-      parse_polyline();
-    } else {
-      parse_coordinates();
+    if (url_.service != "tile") {
+      parse_places();
+    } else if (!skip("tile(") || (url_.tile = take_until(")")).empty() || !skip(")")) {
+      throw malformed_query(position_, "expected tile(x,y,zoom).mvt");
     }
     if (skip(".")) url_.format = take_until("?");
     return parse_options("the coordinates");
   }
 
+  std::vector<Point> parse_points() && {
+    parse_places();
+    if (!rest().empty()) throw malformed_query(position_, "expected nothing after the coordinates");
+    return std::move(url_.points);
+  }
+
  private:
+  void parse_places() { rest().starts_with("polyline") ? parse_polyline() : parse_coordinates(); }
+
   void parse_head() {
     url_.service = path_part();
     if (const std::string_view version = path_part(); version != "v1") {
@@ -150,6 +158,8 @@ std::string_view service_of(std::string_view target) {
 ServiceUrl parse_service_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse(); }
 
 ServiceUrl parse_bare_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse_bare(); }
+
+std::vector<Point> parse_points(std::string_view text) { return UrlParser(text).parse_points(); }
 
 std::vector<std::string> split_names(std::string_view text) {
   std::vector<std::string> names;

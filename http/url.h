@@ -26,6 +26,8 @@ struct ServiceUrl {
   std::vector<Point> points;
   std::string_view format;
   std::vector<Option> options;
+  std::vector<Polygon> areas;  // To avoid, from a POST's GeoJSON.
+  std::string_view tile;       // "x,y,z", in place of points.
 };
 
 // OSRM decodes first and parses afterwards, and its clients rely on that.
@@ -39,6 +41,9 @@ ServiceUrl parse_service_url(std::string_view decoded_target);
 
 // The same for a URL that ends at the profile, but for options.
 ServiceUrl parse_bare_url(std::string_view decoded_target);
+
+// `lon,lat;lon,lat`, `polyline(...)` or `polyline6(...)`.
+std::vector<Point> parse_points(std::string_view text);
 
 // The parts of `a,b` or `a, b` that are not empty.
 std::vector<std::string> split_names(std::string_view text);

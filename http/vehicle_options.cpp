@@ -15,6 +15,12 @@ constexpr auto kMeasures = std::to_array<std::pair<std::string_view, std::option
      {"weight", &Vehicle::weight_t},
      {"axle_load", &Vehicle::axle_load_t}});
 
+const Choices<Exclude> kKinds = {{"toll", Exclude::kToll},
+                                 {"motorway", Exclude::kMotorway},
+                                 {"ferry", Exclude::kFerry},
+                                 {"tunnel", Exclude::kTunnel},
+                                 {"unpaved", Exclude::kUnpaved}};
+
 Polygon polygon(const Option& option, std::string_view ring) {
   Polygon result;
   for (const std::string_view text : split(ring, ';')) {
@@ -29,7 +35,6 @@ Polygon polygon(const Option& option, std::string_view ring) {
 }  // namespace
 
 bool apply_vehicle_option(const Option& option, Vehicle& vehicle) {
-  using enum Exclude;
   if (const auto* measure = std::ranges::find(kMeasures, option.name, &decltype(kMeasures)::value_type::first);
       measure != kMeasures.end()) {
     vehicle.*measure->second = number(option, option.value);
@@ -37,9 +42,7 @@ bool apply_vehicle_option(const Option& option, Vehicle& vehicle) {
     vehicle.hazmat = flag(option);
   } else if (option.name == "exclude") {
     for (const std::string& word : split_names(option.value)) {
-      vehicle.exclude.insert(choose<Exclude>(
-          option, word,
-          {{"toll", kToll}, {"motorway", kMotorway}, {"ferry", kFerry}, {"tunnel", kTunnel}, {"unpaved", kUnpaved}}));
+      vehicle.exclude.insert(choose<Exclude>(option, word, kKinds));
     }
   } else if (option.name == "avoid") {
     for (const std::string_view ring : split(option.value, '|')) vehicle.avoid.push_back(polygon(option, ring));
@@ -47,6 +50,16 @@ bool apply_vehicle_option(const Option& option, Vehicle& vehicle) {
     return false;
   }
   return true;
+}
+
+Approach parse_approach(const Option& option, std::string_view word) {
+  return choose<Approach>(
+      option, word,
+      {{"unrestricted", Approach::kUnrestricted}, {"curb", Approach::kCurb}, {"opposite", Approach::kOpposite}});
+}
+
+std::string_view name_of(Exclude kind) {
+  return std::ranges::find(kKinds, kind, &std::pair<std::string_view, Exclude>::second)->first;
 }
 
 }  // namespace waymark::http

@@ -6,16 +6,8 @@ pkg_check_modules(liblz4 REQUIRED IMPORTED_TARGET liblz4)
 find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 
-# The built-in profiles become string literals.
 file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/profiles/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profile_files})
-set(profile_entries "")
-foreach(profile_file IN LISTS profile_files)
-  cmake_path(GET profile_file STEM name)
-  file(READ ${profile_file} text)
-  string(APPEND profile_entries "{\"${name}\", R\"toml(${text})toml\"},")
-endforeach()
-configure_file(profiles/builtin.cpp.in builtin.cpp @ONLY)
+waymark_embed(profiles/builtin.cpp.in ${profile_files})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(waymark_preprocess STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp)

@@ -66,7 +66,7 @@ class Build {
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       build_profile(i);
       const Profile& profile = profiles_[i];
-      settings[profile.name] = {profile.continue_straight, profile.vehicle.of, profile.top_speed_kmh,
+      settings[profile.name] = {profile.continue_straight, profile.vehicle.of, profile.top_speed_kmh, profile.mode,
                                 profile.definition};
     }
     // No progress is reported after the swap: an exception from it would disown a finished build.
@@ -176,8 +176,9 @@ class Build {
     for (const auto& [id, reason] : restrictions.skipped)
       report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
     const TurnTimes& turns = profiles_[position].turns;
-    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden),
-                 TurnCosts(segments, rules, turns, workers_), turns.u_turns_anywhere);
+    const TurnCosts turn_costs(segments, rules, turns, workers_);
+    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden), turn_costs,
+                 turns.u_turns_anywhere);
 
     info.segments = segments.way_of.size();
     info.vertices = segments.network.moves.size();

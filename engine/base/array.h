@@ -18,13 +18,14 @@ void free_pages(void* block, std::size_t bytes) noexcept;
 template <class T>
 struct PageAllocator {
   using value_type = T;
+  static constexpr std::size_t kBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): it may be a pointer.
 
   PageAllocator() = default;
   template <class U>
   explicit PageAllocator(const PageAllocator<U>& /*other*/) {}
 
-  T* allocate(std::size_t count) { return static_cast<T*>(allocate_pages(count * sizeof(T))); }
-  void deallocate(T* block, std::size_t count) noexcept { free_pages(block, count * sizeof(T)); }
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_pages(count * kBytes)); }
+  void deallocate(T* block, std::size_t count) noexcept { free_pages(block, count * kBytes); }
 
   template <class U>
   void construct(U* place) {

@@ -60,7 +60,7 @@ void CsvReader::choose_separator() {
       in_line = {};
       is_comment = letter == '#';
     }
-    is_quoted ^= letter == '"' && !is_comment;
+    if (letter == '"' && !is_comment) is_quoted = !is_quoted;
     const std::size_t kind = kSeparators.find(letter);
     if (is_quoted || is_comment || kind == std::string_view::npos || in_line[kind]) continue;
     lines_led[kind] += std::ranges::count(in_line, true) == 0 ? 1 : 0;
@@ -76,7 +76,7 @@ bool CsvReader::next_row() {
   cells_.clear();
   while (cells_.empty() && position_ < text_.size()) {
     line_ = next_line_;
-    if (text_[position_] == '#' && position_ + 1 < text_.size() && text_[position_ + 1] != separator_) {
+    if (text_.compare(position_, 2, "# ") == 0 && text_.compare(position_, 3, std::string("# ") + separator_) != 0) {
       position_ = std::min(text_.find_first_of("\r\n", position_), text_.size());
       end_line();
       continue;

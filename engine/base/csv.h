@@ -12,7 +12,7 @@
 namespace waymark {
 
 // Reads a table as spreadsheets save it: in any encoding of `decode_text`, with any line ends, and with commas,
-// semicolons or tabs. It passes over blank rows and those that start with #. All errors are kInvalidValue.
+// semicolons or tabs. It passes over blank rows and those that start with "# ". All errors are kInvalidValue.
 class CsvReader {
  public:
   explicit CsvReader(std::string_view bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -10,6 +11,7 @@ namespace waymark {
 
 inline constexpr double kEarthRadiusM = 6'371'008.7714;
 inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+inline constexpr double kMetresPerDegree = kEarthRadiusM * kRadiansPerDegree;
 
 // A coordinate as OSM stores it, in units of 1e-7 degrees.
 struct Location {
@@ -37,6 +39,38 @@ constexpr double wrap_degrees(double degrees) {
   if (degrees > 180) return degrees - 360;
   return degrees < -180 ? degrees + 360 : degrees;
 }
+
+constexpr Coordinate between(Coordinate a, Coordinate b, double share) {
+  return {wrap_degrees(a.lon + share * wrap_degrees(b.lon - a.lon)), a.lat + share * (b.lat - a.lat)};
+}
+
+// The plane that touches the Earth at one point, for finding what is nearest to that.
+class Plane {
+ public:
+  struct Foot {
+    double share;   // Of the way along its line.
+    double square;  // Of its distance, in degrees of latitude.
+
+    double metres() const { return std::sqrt(square) * kMetresPerDegree; }
+  };
+
+  explicit Plane(Coordinate point) : point_(point), east_scale_(std::cos(point.lat * kRadiansPerDegree)) {}
+
+  // The nearest place on the line from `a` to `b`, between two shares of it.
+  Foot foot_on(Coordinate a, Coordinate b, double first = 0, double last = 1) const {
+    const double x = wrap_degrees(a.lon - point_.lon) * east_scale_;
+    const double y = a.lat - point_.lat;
+    const double dx = wrap_degrees(b.lon - a.lon) * east_scale_;
+    const double dy = b.lat - a.lat;
+    const double length_square = dx * dx + dy * dy;
+    const double share = std::clamp(length_square > 0 ? -(x * dx + y * dy) / length_square : 0, first, last);
+    return {share, (x + share * dx) * (x + share * dx) + (y + share * dy) * (y + share * dy)};
+  }
+
+ private:
+  Coordinate point_;
+  double east_scale_;
+};
 
 SpacePoint to_space(Coordinate place);
 

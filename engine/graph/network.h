@@ -37,6 +37,8 @@ struct Arc {
     kTunnel = 1U << 5U,
     kUnpaved = 1U << 6U,
     kExcludable = kFerry | kToll | kMotorway | kTunnel | kUnpaved,
+    kRoundabout = 1U << 7U,
+    kLeftHand = 1U << 8U,  // Traffic keeps to the left.
   };
 
   Cost cost;  // Without turns. The weight is infinite if no vehicle may use the arc; the distance is always its length.
@@ -53,6 +55,9 @@ struct Arc {
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };
+
+// In the order of Exclude.
+inline constexpr std::array kFlagOfExclude = {Arc::kToll, Arc::kMotorway, Arc::kFerry, Arc::kTunnel, Arc::kUnpaved};
 
 // Turn, then travel one arc.
 struct Move {
@@ -95,12 +100,27 @@ struct Network {
   Cost cost_up_to(ArcId arc, std::int32_t offset) const;
 };
 
+template <class Segments>
+Lists<RoadClass, SegmentId> group_by_class(const Network& network, const Segments& segments) {
+  return group_into_lists<RoadClass, SegmentId>(kRoadClasses.size(), [&](const auto& add) {
+    for (const SegmentId segment : segments) add(network.arcs[forward_arc(segment)].road_class, segment);
+  });
+}
+
+// What signs say of an arc. Any part may be empty.
+struct Label {
+  std::string_view name;
+  std::string_view ref;
+  std::string_view destinations;
+  std::string_view exits;
+};
+
 // What the roads of a Network look like and are called. Searches never read it.
 struct Shapes {
   Lists<SegmentId, Location> points;  // Both ends included.
   Array<std::int32_t> offsets;        // By point: decimetres from its segment's start, strictly rising.
   IdArray<SegmentId, NameId> name_ids;
-  Lists<NameId, char> names;
+  Lists<NameId, char> names;  // The name, ref, exits, and destinations each way, with zero bytes between them.
 
   std::span<const std::int32_t> offsets_of(SegmentId segment) const {
     return {offsets.data() + points.first[index(segment)], points[segment].size()};
@@ -110,10 +130,7 @@ struct Shapes {
     return is_forward(arc) ? points[segment_of(arc)].front() : points[segment_of(arc)].back();
   }
 
-  std::string_view name(SegmentId segment) const {
-    const auto text = names[name_ids[segment]];
-    return {text.data(), text.size()};
-  }
+  Label label(ArcId arc) const;
 };
 
 // An arc's points in the order travelled.

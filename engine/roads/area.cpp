@@ -15,8 +15,8 @@
 namespace waymark {
 namespace {
 
-using PlanePoint = boost::geometry::model::point<double, 2, boost::geometry::cs::cartesian>;
-using Rectangle = boost::geometry::model::box<PlanePoint>;
+using Corner = boost::geometry::model::point<double, 2, boost::geometry::cs::cartesian>;
+using Rectangle = boost::geometry::model::box<Corner>;
 using Side = std::pair<Coordinate, Coordinate>;
 using SideTree = boost::geometry::index::rtree<std::pair<Rectangle, Side>, boost::geometry::index::linear<8>>;
 
@@ -94,7 +94,8 @@ struct Area::Sides : SideTree {
   bool enclose(Coordinate place) const {
     bool inside = false;
     for_each_near(place, {INFINITY, place.lat}, [&](Coordinate a, Coordinate b) {
-      inside ^= (a.lat > place.lat) != (b.lat > place.lat) && (orientation(a, b, place) > 0) == (b.lat > a.lat);
+      if ((a.lat > place.lat) != (b.lat > place.lat) && (orientation(a, b, place) > 0) == (b.lat > a.lat))
+        inside = !inside;
     });
     return inside;
   }

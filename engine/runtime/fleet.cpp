@@ -74,6 +74,13 @@ ViewCache::Request Fleet::request_for(std::string_view name, const Vehicle& vehi
   return request;
 }
 
+Context Fleet::context(std::string_view name, const Vehicle& vehicle) {
+  auto [view, traffic_version] = views_.get(request_for(name, vehicle));
+  const Preset* const preset = find_preset(name);
+  const std::optional<Approach> usual = preset != nullptr ? preset->vehicle.approach : std::nullopt;
+  return {std::move(view), traffic_version, vehicle.approach.value_or(usual.value_or(Approach::kUnrestricted))};
+}
+
 void Fleet::prepare(std::string_view name, const Vehicle& vehicle) {
   const ViewCache::Request request = request_for(name, vehicle);
   if (request.key.is_own()) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/runtime/context.h"
 #include "engine/runtime/live_traffic.h"
 #include "engine/runtime/view_cache.h"
 #include "waymark/router.h"
@@ -18,13 +19,12 @@ class Fleet {
   Fleet(const std::filesystem::path& dataset, const RouterOptions& options);
 
   const DatasetInfo& info() const { return store_.manifest().info; }
-  const Workers& workers() const { return workers_; }
 
   // Each takes the name of a profile or a preset, and throws for an unknown one.
-  ViewCache::Found view(std::string_view name, const Vehicle& vehicle) {
-    return views_.get(request_for(name, vehicle));
+  Context context(std::string_view name, const Vehicle& vehicle);
+  Readiness readiness(std::string_view name, const Vehicle& vehicle) {
+    return views_.readiness(request_for(name, vehicle));
   }
-  bool is_prepared(std::string_view name, const Vehicle& vehicle) { return views_.has(request_for(name, vehicle)); }
   void prepare(std::string_view name, const Vehicle& vehicle);
   TrafficInfo traffic(std::string_view name) const { return traffic_->info(*request_for(name, {}).profile); }
 

@@ -1,8 +1,9 @@
 #include "engine/runtime/live_traffic.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
-#include <deque>
 
 #include "engine/traffic/speed_matcher.h"
 
@@ -10,6 +11,9 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kRowsPerBlock = 4096;
+
+// They are kept, because a newer map may have their roads. The others cannot outgrow the map.
+constexpr std::size_t kMostUnmatchedRows = 20'000'000;
 
 // Rows that expire one after another must not keep the cores customizing.
 constexpr std::chrono::milliseconds kExpiryPause{250};
@@ -34,23 +38,10 @@ std::vector<T> collect(const Workers& workers, std::size_t count, const Produce&
   return all;
 }
 
-struct Matches {
-  SpeedRows matched;
-  SpeedRows unmatched;
-  std::vector<ArcId> arcs;
-};
-
-Matches match(const ProfileData& profile, const SpeedRows& rows) {
-  Matches matches;
-  if (rows.empty()) return matches;
-  const SpeedMatcher matcher = matcher_for(profile);
-  std::vector<std::uint8_t> found(rows.size());
-  matches.arcs = collect<ArcId>(profile.workers(), rows.size(), [&](std::size_t i, std::vector<ArcId>& arcs) {
-    found[i] = matcher.find_arcs(rows[i], arcs) ? 1 : 0;
-  });
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    (found[i] != 0 ? matches.matched : matches.unmatched).push_back(rows[i]);
-  return matches;
+void check_unmatched(const SpeedRows& rows) {
+  if (rows.size() > kMostUnmatchedRows)
+    throw Error(ErrorCode::kTooBig,
+                fmt::format("More than {} live speeds would name no road of this map.", kMostUnmatchedRows));
 }
 
 bool holds(const SpeedRows& rows, const SpeedRow& row) {
@@ -101,20 +92,16 @@ TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, 
   const UnixMs now = now_ms();
   const Speeds none;
   ByProfile next;
-  std::deque<SpeedRows> added;
   std::vector<TrafficStore::Change> changes;
   SpeedRows unmatched = rows;
   for (const ProfileData* profile : profiles) {
     const Speeds& before = mode == TrafficMode::kMerge ? speeds_.at(profile) : none;
     Matches matches = match(*profile, rows);
     std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds(matches.unmatched, row); });
-    // A row from an older map can still be overruled, or it would be back with a map that has its road.
-    std::erase_if(matches.unmatched, [&](const SpeedRow& row) { return !holds(before.unmatched, row); });
-    added.push_back(merged_rows(matches.matched, matches.unmatched));
-    next[profile] = merged(*profile, before, added.back(), std::move(matches.arcs), now);
+    next[profile] = merged(*profile, before, rows, std::move(matches), now);
+    check_unmatched(next[profile].unmatched);
     next[profile].updated = now;
-    changes.push_back(
-        {profile->info().name, now, &next[profile].rows, mode == TrafficMode::kMerge ? &added.back() : nullptr});
+    changes.push_back({profile->info().name, now, &next[profile].rows, mode == TrafficMode::kMerge ? &rows : nullptr});
   }
   const std::uint64_t version = version_ + 1;
   put_in_force(std::move(next), version, [&] {
@@ -134,11 +121,25 @@ TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, 
   return report;
 }
 
+LiveTraffic::Matches LiveTraffic::match(const ProfileData& profile, const SpeedRows& rows) {
+  Matches matches;
+  if (rows.empty()) return matches;
+  const SpeedMatcher matcher = matcher_for(profile);
+  std::vector<std::uint8_t> found(rows.size());
+  matches.arcs = collect<ArcId>(profile.workers(), rows.size(), [&](std::size_t i, std::vector<ArcId>& arcs) {
+    found[i] = matcher.find_arcs(rows[i], arcs) ? 1 : 0;
+  });
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (found[i] == 0) matches.unmatched.push_back(rows[i]);
+  }
+  return matches;
+}
+
 LiveTraffic::Speeds LiveTraffic::merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added,
-                                        std::vector<ArcId> arcs, UnixMs now) {
-  Speeds after = {without_expired(merged_rows(before.rows, added), now), before.stretches, before.unmatched,
-                  before.updated};
-  std::erase_if(after.unmatched, [&](const SpeedRow& row) { return !holds(after.rows, row); });
+                                        Matches matches, UnixMs now) {
+  Speeds after = {without_expired(merged_rows(before.rows, added), now), before.stretches,
+                  without_expired(merged_rows(before.unmatched, matches.unmatched), now), before.updated};
+  std::vector<ArcId>& arcs = matches.arcs;
   for (const SpeedRow& row : after.rows) after.next_expiry = std::min(after.next_expiry, row.expires);
   for (const SpeedRow& row : before.rows) {
     if (row.expires <= now) matcher_for(profile).find_arcs(row, arcs);
@@ -153,9 +154,7 @@ void LiveTraffic::adopt(TrafficStore::Content stored) {
   ByProfile next;
   for (const auto& [profile, unused] : speeds_) {
     const TrafficStore::Profile& saved = stored.profiles[profile->info().name];
-    Matches matches = match(*profile, saved.rows);
-    next[profile] = merged(*profile, {.unmatched = std::move(matches.unmatched), .updated = saved.updated}, saved.rows,
-                           std::move(matches.arcs), now_ms());
+    next[profile] = merged(*profile, {.updated = saved.updated}, saved.rows, match(*profile, saved.rows), now_ms());
   }
   put_in_force(std::move(next), std::max(stored.version, version_), [] {});
   stored_version_ = stored.version;
@@ -179,9 +178,13 @@ void LiveTraffic::put_in_force(ByProfile next, std::uint64_t version, const std:
   const std::lock_guard lock(describing_);
   for (auto& [profile, changed] : next) {
     const Speeds& speeds = speeds_[profile] = std::move(changed);
-    const auto closures = static_cast<std::size_t>(std::ranges::count(speeds.rows, 0U, &SpeedRow::metres_per_hour));
+    const auto closures_in = [](const SpeedRows& rows) {
+      return static_cast<std::size_t>(std::ranges::count(rows, 0U, &SpeedRow::metres_per_hour));
+    };
+    const std::size_t closures = closures_in(speeds.rows) - closures_in(speeds.unmatched);
     TrafficInfo& info =
-        infos_[profile] = {profile->info().name, 0, speeds.rows.size() - closures, closures, speeds.unmatched.size()};
+        infos_[profile] = {profile->info().name, 0, speeds.rows.size() - speeds.unmatched.size() - closures, closures,
+                           speeds.unmatched.size()};
     if (speeds.updated != 0) info.updated = from_unix_ms(speeds.updated);
     if (speeds.next_expiry == SpeedRow::kNever) continue;
     info.next_expiry = from_unix_ms(speeds.next_expiry);

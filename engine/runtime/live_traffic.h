@@ -38,9 +38,16 @@ class LiveTraffic {
 
   using ByProfile = std::map<const ProfileData*, Speeds>;
 
-  // `arcs` are those that `added` lies on.
-  static Speeds merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added,
-                       std::vector<ArcId> arcs, UnixMs now);
+  struct Matches {
+    SpeedRows unmatched;
+    std::vector<ArcId> arcs;  // That the others lie on.
+  };
+
+  static Matches match(const ProfileData& profile, const SpeedRows& rows);
+
+  // `matches` are those of `added`.
+  static Speeds merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added, Matches matches,
+                       UnixMs now);
 
   // These need `updating_`.
   void adopt(TrafficStore::Content stored);

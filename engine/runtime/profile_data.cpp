@@ -17,6 +17,33 @@ ProfileData::ProfileData(const StoreReader& store, const ProfileInfo& info, cons
       });
 }
 
+const ProfileData::Inbound& ProfileData::inbound() const {
+  return inbound_.get([&] {
+    Inbound inbound;
+    for (const JunctionId junction : network_.exits.ids())
+      inbound.junction_of.resize(index(network_.first_vertex[index(junction) + 1]), junction);
+    inbound.moves = group_into_lists<VertexId, Inbound::Entry>(network_.moves.size(), [&](const auto& add) {
+      for (const VertexId tail : network_.moves.ids()) {
+        for (const Move& move : network_.moves[tail])
+          add(move.head, {tail, static_cast<std::uint32_t>(network_.position(move))});
+      }
+    });
+    return inbound;
+  });
+}
+
+const IdArray<Rank, VertexId>& ProfileData::vertices_by_rank() const {
+  return vertices_by_rank_.get([&] {
+    IdArray<Rank, VertexId> vertices(hierarchy_.rank_of.size());
+    for (const VertexId vertex : hierarchy_.rank_of.ids()) vertices[hierarchy_.rank_of[vertex]] = vertex;
+    return vertices;
+  });
+}
+
+const Lists<RoadClass, SegmentId>& ProfileData::segments_by_class() const {
+  return segments_by_class_.get([&] { return group_by_class(network_, shapes_.points.ids()); });
+}
+
 VehicleKind ProfileData::simplest_like(VehicleKind vehicle) const {
   const Distinctions& distinctions = distinctions_.get([&] { return find_distinctions(); });
   for (std::size_t i = 0; i < Size::kDimensions; ++i) {

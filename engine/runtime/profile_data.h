@@ -21,6 +21,24 @@ namespace waymark {
 // Safe to use from many threads.
 class ProfileData {
  public:
+  struct SpreadMemory {
+    SpreadMemory(std::size_t vertices, std::size_t arcs) : search(vertices), costs_of_arcs(arcs) {}
+
+    Search<VertexId, Cost, DenseMap> search;
+    DenseMap<ArcId, Cost> costs_of_arcs;
+  };
+
+  // The network, seen from the heads of its moves.
+  struct Inbound {
+    struct Entry {
+      VertexId tail;
+      std::uint32_t move;
+    };
+
+    IdArray<VertexId, JunctionId> junction_of;
+    Lists<VertexId, Entry> moves;
+  };
+
   // What searches borrow.
   struct Scratch {
     Pool<ChQuery> ch_queries;
@@ -29,6 +47,7 @@ class ProfileData {
     Pool<ChTable::Workspace> ch_tables;
     Pool<CchTable::Workspace> cch_tables;
     Pool<Array<Lanes>> table_columns;
+    Pool<SpreadMemory> spreads;
   };
 
   ProfileData(const StoreReader& store, const ProfileInfo& info, const Workers& workers);
@@ -48,6 +67,10 @@ class ProfileData {
   const Signs& signs() const { return load(signs_); }
   const Dissection& dissection() const { return load(dissection_); }
   const Landmarks& landmarks() const { return load(landmarks_); }
+
+  const Inbound& inbound() const;
+  const IdArray<Rank, VertexId>& vertices_by_rank() const;
+  const Lists<RoadClass, SegmentId>& segments_by_class() const;
 
   // Reads a part that the caller is to keep.
   template <class Part>
@@ -86,6 +109,9 @@ class ProfileData {
   Lazy<Signs> signs_;
   Lazy<Dissection> dissection_;
   Lazy<Landmarks> landmarks_;
+  Lazy<Inbound> inbound_;
+  Lazy<IdArray<Rank, VertexId>> vertices_by_rank_;
+  Lazy<Lists<RoadClass, SegmentId>> segments_by_class_;
   Lazy<Distinctions> distinctions_;
   mutable Scratch scratch_;
 };

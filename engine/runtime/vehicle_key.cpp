@@ -25,9 +25,6 @@ constexpr auto kMeasures = std::to_array<Measure>({{"height", "metres", &Vehicle
                                                    {"weight", "tonnes", &Vehicle::weight_t},
                                                    {"axle_load", "tonnes", &Vehicle::axle_load_t}});
 
-// In the order of Exclude.
-constexpr std::array kExcludedFlags = {Arc::kToll, Arc::kMotorway, Arc::kFerry, Arc::kTunnel, Arc::kUnpaved};
-
 VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
   auto& size = kind.size.of;
   for (std::size_t i = 0; i < kMeasures.size(); ++i) {
@@ -42,7 +39,7 @@ VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
   }
   if (vehicle.weight_t) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
   if (vehicle.hazmat) size[Size::kHazmat] = *vehicle.hazmat ? 1 : 0;
-  for (const Exclude exclude : vehicle.exclude) kind.excluded |= kExcludedFlags.at(static_cast<std::size_t>(exclude));
+  for (const Exclude exclude : vehicle.exclude) kind.excluded |= kFlagOfExclude.at(static_cast<std::size_t>(exclude));
   return kind;
 }
 
@@ -54,6 +51,7 @@ Vehicle combined(Vehicle base, const Vehicle& over) {
   for (const Measure& measure : kMeasures) {
     if (over.*measure.field) base.*measure.field = over.*measure.field;
   }
+  if (over.approach) base.approach = over.approach;
   if (over.hazmat) base.hazmat = over.hazmat;
   base.exclude.insert(over.exclude.begin(), over.exclude.end());
   base.avoid.insert(base.avoid.end(), over.avoid.begin(), over.avoid.end());

@@ -24,7 +24,8 @@ View::View(const View& similar, Roads roads)
       });
 }
 
-std::unique_ptr<TableSearch> View::search_towards(SeedLists targets, const Workers& workers, SearchStats& stats) const {
+std::unique_ptr<TableSearch> View::search_towards(SeedLists targets, SearchStats& stats) const {
+  const Workers& workers = profile_.workers();
   ProfileData::Scratch& scratch = profile_.scratch();
   if (metric_)
     return std::make_unique<CchTable>(profile_.dissection(), *metric_, targets, scratch.cch_tables, workers, stats);

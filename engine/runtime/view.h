@@ -22,6 +22,8 @@ class View {
   const ProfileData& profile() const { return profile_; }
   const Roads& roads() const { return roads_; }
 
+  const Reach& reach() const { return *reach_; }
+
   // Null if the dataset's hierarchy serves.
   const Metric* metric() const { return metric_ ? &*metric_ : nullptr; }
 
@@ -29,7 +31,7 @@ class View {
     return nearest_places(profile_.road_index(), roads_, *reach_, point, snapping, count);
   }
 
-  std::unique_ptr<TableSearch> search_towards(SeedLists targets, const Workers& workers, SearchStats& stats) const;
+  std::unique_ptr<TableSearch> search_towards(SeedLists targets, SearchStats& stats) const;
 
   // For the algorithms other than `ch`, made on first use.
   const Graph& graph() const;

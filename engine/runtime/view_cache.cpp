@@ -15,12 +15,13 @@ void ViewCache::add_profile(const ProfileData& profile) {
   profiles_[&profile] = {stored, stored->roads().live()};
 }
 
-bool ViewCache::has(const Request& request) {
+Readiness ViewCache::readiness(const Request& request) {
   const std::lock_guard lock(mutex_);
   const ProfileState& state = profiles_.at(request.profile);
-  if (request.key.is_own() && state.live->empty()) return true;
+  if (request.key.is_own() && state.live->empty()) return Readiness::kReady;
   const auto entry = entry_for(request.profile, request.key);
-  return entry != entries_.end() && entry->view->roads().live() == state.live;
+  if (entry == entries_.end()) return Readiness::kNew;
+  return entry->view->roads().live() == state.live ? Readiness::kReady : Readiness::kOutdated;
 }
 
 ViewCache::Found ViewCache::find(const Request& request) {

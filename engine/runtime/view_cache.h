@@ -9,6 +9,7 @@
 
 #include "engine/runtime/vehicle_key.h"
 #include "engine/runtime/view.h"
+#include "waymark/router.h"
 
 namespace waymark {
 
@@ -39,8 +40,7 @@ class ViewCache {
   // Before any other call.
   void add_profile(const ProfileData& profile);
 
-  // Whether `get` would return at once.
-  bool has(const Request& request);
+  Readiness readiness(const Request& request);
 
   // Makes the view if need be. Callers that have to do so take turns.
   Found get(const Request& request);

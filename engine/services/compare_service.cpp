@@ -14,7 +14,7 @@ constexpr std::size_t kQueriesCheckedWithoutDijkstra = 100;
 constexpr std::size_t kLowestRank = 16;
 constexpr double kMicroseconds = 1e6;
 
-struct Trip {
+struct Query {
   Seed source;
   Seed target;
 };
@@ -32,16 +32,16 @@ struct Run {
   }
 };
 
-Run run(const View& view, Algorithm algorithm, std::span<const Trip> trips, bool with_path) {
+Run run(const View& view, Algorithm algorithm, std::span<const Query> trips, bool with_path) {
   Pathfinder pathfinder(view, algorithm);
-  const auto answer = [&](const Trip& trip) {
+  const auto answer = [&](const Query& trip) {
     const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
     return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
   };
   answer({trips.front().source, trips.front().source});  // Loads what the algorithm needs.
   const std::uint64_t settled_before = pathfinder.stats().settled;
   Run result{};
-  for (const Trip& trip : trips) {
+  for (const Query& trip : trips) {
     const Stopwatch stopwatch;
     const Weight weight = answer(trip);
     result.microseconds.push_back(stopwatch.seconds() * kMicroseconds);
@@ -76,8 +76,8 @@ class VertexSampler {
 };
 
 // The k-th list holds trips to the vertex that Dijkstra settles (kLowestRank * 2^k)-th.
-std::vector<std::vector<Trip>> trips_by_rank(const Graph& graph, VertexSampler& sampler, std::size_t source_count) {
-  std::vector<std::vector<Trip>> trips;
+std::vector<std::vector<Query>> trips_by_rank(const Graph& graph, VertexSampler& sampler, std::size_t source_count) {
+  std::vector<std::vector<Query>> trips;
   GraphSearch search(source_count > 0 ? graph.size() : 0);
   for (std::size_t i = 0; i < source_count; ++i) {
     const Seed source = sampler.next();
@@ -102,8 +102,8 @@ Comparison compare_algorithms(const View& view, const CompareRequest& request) {
   const std::vector<Algorithm> algorithms =
       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
   VertexSampler sampler(view.graph(), request.seed);
-  std::vector<Trip> trips(request.queries);
-  for (Trip& trip : trips) trip = {sampler.next(), sampler.next()};
+  std::vector<Query> trips(request.queries);
+  for (Query& trip : trips) trip = {sampler.next(), sampler.next()};
   const auto ranked_trips = trips_by_rank(view.graph(), sampler, request.rank_sources);
 
   const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;

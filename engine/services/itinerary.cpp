@@ -16,13 +16,13 @@ struct Option {
 
 // A leg that may become part of the itinerary.
 struct Candidate {
-  LegPath path;
+  Drive path;
   Weight weight;  // With its option's handicap.
   VertexId head;  // Where its last arc leads.
   std::size_t previous_leg;
   std::size_t stop;  // The one that it ends at.
 
-  Position end() const { return {path.arcs.back(), path.end_offset}; }
+  Position end() const { return {path.travels.back().arc, path.travels.back().to}; }
 };
 
 bool offers(const std::vector<Option>& options, ArcId arc, VertexId head) {
@@ -36,7 +36,7 @@ class Planner {
   Planner(const Roads& roads, Pathfinder& pathfinder, std::span<const Snap> stops, const ItineraryOptions& options)
       : roads_(roads), network_(roads.network()), pathfinder_(pathfinder), stops_(stops), options_(options) {}
 
-  std::optional<std::vector<LegPath>> run() && {
+  std::optional<std::vector<Drive>> run() && {
     start_at(stops_.front());
     for (std::size_t stop = 1; stop < stops_.size(); ++stop) {
       const bool unmoved = legs_.empty();
@@ -49,8 +49,9 @@ class Planner {
       const std::vector<Option> last_resort = std::exchange(last_resort_, {});
       if (!drive(onward, stop) && !drive(last_resort, stop)) return std::nullopt;
     }
-    std::vector<LegPath> paths(stops_.size() - 1);
+    std::vector<Drive> paths(stops_.size() - 1);
     for (std::size_t leg = lightest_leg_; leg != kNoLeg; leg = legs_[leg].previous_leg) {
+      if (options_.with_turns) find_turns(roads_, legs_[leg].path);
       paths[legs_[leg].stop - 1] = std::move(legs_[leg].path);
     }
     return paths;
@@ -81,9 +82,14 @@ class Planner {
     const Position end = leg.end();
     add(onward_, end, leg.head);
     if (const ArcId back = opposite(end.arc); may_leave_by(back, leg.stop)) {
-      add(options_.continue_straight ? last_resort_ : onward_, {back, network_.length(back) - end.offset},
+      add(drives_on(leg.stop) ? last_resort_ : onward_, {back, network_.length(back) - end.offset},
           network_.arcs[back].head);
     }
+  }
+
+  bool drives_on(std::size_t stop) const {
+    return options_.continue_straight ||
+           (!options_.waypoints.empty() && !std::ranges::binary_search(options_.waypoints, stop));
   }
 
   bool may_leave_by(ArcId arc, std::size_t stop) const { return roads_.admits(arc) && stops_[stop].admits(arc); }
@@ -92,7 +98,7 @@ class Planner {
     const ArcId back = opposite(last_arc);
     return !offers(onward_, last_arc, head) ||
            (may_leave_by(back, stop) &&
-            !offers(options_.continue_straight ? last_resort_ : onward_, back, network_.arcs[back].head));
+            !offers(drives_on(stop) ? last_resort_ : onward_, back, network_.arcs[back].head));
   }
 
   std::optional<Candidate> lightest_useful_leg(const std::vector<Option>& from, std::size_t stop) {
@@ -103,7 +109,7 @@ class Planner {
         const std::optional<Cost> cost = direct_cost(roads_, departure, end);
         if (!cost || !is_useful(end.arc, departure.seed.vertex, stop)) continue;
         if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
-        best = {{*cost, {end.arc}, departure.from.offset, end.offset},
+        best = {{*cost, {{end.arc, departure.from.offset, end.offset}}, departure.seed.vertex},
                 cost->weight + handicap,
                 departure.seed.vertex,
                 last_leg,
@@ -124,13 +130,14 @@ class Planner {
     }
     if (pathfinder_.search(sources, targets) == kInfinity) return std::nullopt;
 
-    Path path = pathfinder_.path(options_.with_arcs);
+    Path path = pathfinder_.path(options_.with_travels);
     const Option& option = from[path.source];
     const Arrival& arrival = to[path.target];
     path.arcs.insert(path.arcs.begin(), option.departure.from.arc);
     path.arcs.push_back(arrival.at.arc);
-    return Candidate{{path.cost - Cost{option.handicap, 0, 0}, std::move(path.arcs), option.departure.from.offset,
-                      arrival.at.offset},
+    return Candidate{{path.cost - Cost{option.handicap, 0, 0},
+                      travels_along(network_, path.arcs, option.departure.from.offset, arrival.at.offset),
+                      option.departure.seed.vertex},
                      path.cost.weight,
                      arrival.head,
                      option.last_leg,
@@ -150,8 +157,8 @@ class Planner {
 
 }  // namespace
 
-std::optional<std::vector<LegPath>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
-                                                   std::span<const Snap> stops, const ItineraryOptions& options) {
+std::optional<std::vector<Drive>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
+                                                 std::span<const Snap> stops, const ItineraryOptions& options) {
   return Planner(roads, pathfinder, stops, options).run();
 }
 

@@ -4,27 +4,22 @@
 #include <span>
 #include <vector>
 
+#include "engine/guidance/drive.h"
 #include "engine/runtime/pathfinder.h"
 #include "engine/snap/trip_ends.h"
 
 namespace waymark {
 
-// The drive from one stop to the next.
-struct LegPath {
-  Cost cost{};
-  std::vector<ArcId> arcs;        // None if the vehicle stays on a junction.
-  std::int32_t start_offset = 0;  // On the first arc.
-  std::int32_t end_offset = 0;    // On the last.
-};
-
 struct ItineraryOptions {
   bool continue_straight;
-  bool with_arcs;  // Without, only the legs' costs are meaningful.
+  std::span<const std::size_t> waypoints{};  // If there are any, the other stops are driven through in any case.
+  bool with_travels;                         // Without, only the drives' costs are meaningful.
+  bool with_turns;
 };
 
-// The lightest way through all stops in order, as one leg for each pair; none if there is no way.
+// The lightest way through all stops in order, as one drive for each pair; none if there is no way.
 // The legs are chosen together: how a stop is reached decides how it may be left.
-std::optional<std::vector<LegPath>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
-                                                   std::span<const Snap> stops, const ItineraryOptions& options);
+std::optional<std::vector<Drive>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
+                                                 std::span<const Snap> stops, const ItineraryOptions& options);
 
 }  // namespace waymark

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "engine/runtime/view.h"
+#include "engine/runtime/context.h"
 #include "waymark/route.h"
 
 namespace waymark {
 
-std::optional<Route> find_route(const View& view, const RouteRequest& request, const Workers& workers);
+std::optional<Route> find_route(const Context& context, const RouteRequest& request);
 
 }  // namespace waymark

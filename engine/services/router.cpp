@@ -2,25 +2,31 @@
 
 #include "engine/runtime/fleet.h"
 #include "engine/services/compare_service.h"
+#include "engine/services/isochrone_service.h"
+#include "engine/services/match_service.h"
 #include "engine/services/route_service.h"
 #include "engine/services/table_service.h"
+#include "engine/services/tile_service.h"
+#include "engine/services/trip_service.h"
 #include "engine/services/waypoints.h"
 
 namespace waymark {
 
 struct Router::Impl : Fleet {
   using Fleet::Fleet;
+
+  template <class Request>
+  Context context_of(const Request& request) {
+    return context(request.profile, request.vehicle);
+  }
 };
 
 struct TableRows::Impl {
-  Impl(std::shared_ptr<Fleet> owner, const TableRequest& request)
-      : fleet(std::move(owner)),
-        found(fleet->view(request.profile, request.vehicle)),
-        table(*found.view, request, fleet->workers()) {}
-
   std::shared_ptr<Fleet> fleet;  // Keeps the data alive.
-  ViewCache::Found found;
   PreparedTable table;
+
+  Impl(std::shared_ptr<Fleet> owner, Context context, const TableRequest& request)
+      : fleet(std::move(owner)), table(std::move(context), request) {}
 };
 
 Router::Router(const std::filesystem::path& dataset, const RouterOptions& options)
@@ -29,32 +35,45 @@ Router::Router(const std::filesystem::path& dataset, const RouterOptions& option
 const DatasetInfo& Router::info() const { return impl_->info(); }
 
 std::optional<Route> Router::route(const RouteRequest& request) const {
-  const auto [view, traffic_version] = impl_->view(request.profile, request.vehicle);
-  std::optional<Route> route = find_route(*view, request, impl_->workers());
-  if (route) route->stats.traffic_version = traffic_version;
-  return route;
+  return find_route(impl_->context_of(request), request);
 }
 
 Table Router::table(const TableRequest& request) const {
-  return TableRows::Impl(impl_, request).table.whole(request.measures);
+  return PreparedTable(impl_->context_of(request), request).whole(request.measures);
 }
 
 TableRows Router::table_rows(const TableRequest& request) const {
-  return TableRows(std::make_shared<TableRows::Impl>(impl_, request));
+  return TableRows(std::make_shared<TableRows::Impl>(impl_, impl_->context_of(request), request));
 }
 
 std::vector<NearestRoad> Router::nearest(const NearestRequest& request) const {
-  return find_nearest(*impl_->view(request.profile, request.vehicle).view, request);
+  return find_nearest(impl_->context_of(request), request);
+}
+
+std::optional<Match> Router::match(const MatchRequest& request) const {
+  return find_match(impl_->context_of(request), request);
+}
+
+std::optional<Trip> Router::trip(const TripRequest& request) const {
+  return find_trip(impl_->context_of(request), request);
+}
+
+Isochrone Router::isochrone(const IsochroneRequest& request) const {
+  return find_isochrone(impl_->context_of(request), request);
+}
+
+std::vector<TileRoad> Router::tile(const TileRequest& request) const {
+  return draw_tile(*impl_->context_of(request).view, request);
 }
 
 Comparison Router::compare(const CompareRequest& request) const {
-  return compare_algorithms(*impl_->view(request.profile, request.vehicle).view, request);
+  return compare_algorithms(*impl_->context_of(request).view, request);
 }
 
 void Router::prepare(std::string_view profile, const Vehicle& vehicle) const { impl_->prepare(profile, vehicle); }
 
-bool Router::is_prepared(std::string_view profile, const Vehicle& vehicle) const {
-  return impl_->is_prepared(profile, vehicle);
+Readiness Router::readiness(std::string_view profile, const Vehicle& vehicle) const {
+  return impl_->readiness(profile, vehicle);
 }
 
 TrafficReport Router::update_traffic(const TrafficUpdate& update) const { return impl_->update_traffic(update); }
@@ -70,10 +89,6 @@ void TableRows::compute(std::size_t first, std::size_t count, Measures measures,
   impl_->table.compute(first, count, measures, on_row);
 }
 
-SearchStats TableRows::stats() const {
-  SearchStats stats = impl_->table.stats();
-  stats.traffic_version = impl_->found.traffic_version;
-  return stats;
-}
+SearchStats TableRows::stats() const { return impl_->table.stats(); }
 
 }  // namespace waymark

@@ -59,9 +59,10 @@ void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, co
 
 }  // namespace
 
-PreparedTable::PreparedTable(const View& view, const TableRequest& request, const Workers& workers)
-    : view_(view),
-      workers_(workers),
+PreparedTable::PreparedTable(Context context, const TableRequest& request)
+    : context_(std::move(context)),
+      view_(*context_.view),
+      workers_(context_.workers()),
       fallback_speed_mps_(request.fallback_speed_mps),
       scale_factor_(request.scale_factor) {
   if (request.points.empty()) throw Error(ErrorCode::kInvalidOptions, "A table needs at least one coordinate.");
@@ -69,8 +70,8 @@ PreparedTable::PreparedTable(const View& view, const TableRequest& request, cons
   check_positive(scale_factor_, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  const ProfileData& profile = view.profile();
-  const std::vector<Snap> snaps = snap_all(view, request.points, request.snapping, workers);
+  const ProfileData& profile = view_.profile();
+  const std::vector<Snap> snaps = snap_all(context_, request.points, request.snapping);
 
   const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops,
                           std::vector<Waypoint>& waypoints) {
@@ -88,10 +89,10 @@ PreparedTable::PreparedTable(const View& view, const TableRequest& request, cons
     for (const SegmentId segment : segments_at(profile.network(), destination.snap)) {
       columns_by_segment_.emplace_back(segment, targets.size());
     }
-    targets.push_back(seeds_of(arrivals(view.roads(), destination.snap)));
+    targets.push_back(seeds_of(arrivals(view_.roads(), destination.snap)));
   }
   std::ranges::sort(columns_by_segment_);
-  search_ = view.search_towards(targets, workers, stats_);
+  search_ = view_.search_towards(targets, stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
@@ -137,7 +138,7 @@ Table PreparedTable::whole(Measures measures) const {
 
 SearchStats PreparedTable::stats() const {
   const std::lock_guard lock(stats_mutex_);
-  return stats_;
+  return context_.stamped(stats_);
 }
 
 std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/runtime/view.h"
+#include "engine/runtime/context.h"
 #include "waymark/table.h"
 
 namespace waymark {
@@ -12,7 +12,7 @@ namespace waymark {
 // A table request with its points snapped and its destinations searched. Safe to use from many threads.
 class PreparedTable {
  public:
-  PreparedTable(const View& view, const TableRequest& request, const Workers& workers);
+  PreparedTable(Context context, const TableRequest& request);
 
   const std::vector<Waypoint>& sources() const { return source_waypoints_; }
   const std::vector<Waypoint>& destinations() const { return destination_waypoints_; }
@@ -44,6 +44,7 @@ class PreparedTable {
   void add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const;
   std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const;
 
+  Context context_;
   const View& view_;
   const Workers& workers_;
   std::optional<double> fallback_speed_mps_;

@@ -25,6 +25,12 @@ bool replays(const Roads& roads, const Path& path, VertexId from, VertexId to) {
   return from == to && cost == path.cost;
 }
 
+// How many targets each source gets. A customized view shares the other algorithms with the stored one.
+std::size_t targets_for(Algorithm algorithm, const View& view) {
+  if (algorithm == Algorithm::kCh) return kTargetsPerSource;
+  return algorithm == Algorithm::kDijkstra || view.metric() != nullptr ? 0 : kSlowTargetsPerSource;
+}
+
 // Returns how many routes it checked.
 std::uint64_t sample_routes(const StoreReader& store, const View& view) {
   const ProfileData& profile = view.profile();
@@ -42,10 +48,8 @@ std::uint64_t sample_routes(const StoreReader& store, const View& view) {
       dijkstra.relax(vertex, graph[vertex]);
     }
     for (const Algorithm algorithm : available_algorithms(profile.info())) {
-      if (algorithm == Algorithm::kDijkstra || (algorithm != Algorithm::kCh && view.metric() != nullptr)) continue;
       Pathfinder pathfinder(view, algorithm);
-      for (std::size_t k = 0; k < (algorithm == Algorithm::kCh ? kTargetsPerSource : kSlowTargetsPerSource);
-           ++k, ++routes) {
+      for (std::size_t k = 0; k < targets_for(algorithm, view); ++k, ++routes) {
         const Seed target = random_seed();
         const Weight expected = dijkstra.find(target.vertex) != nullptr ? dijkstra.cost(target.vertex) : kInfinity;
         const Weight weight = pathfinder.search({&source, 1}, {&target, 1});

@@ -15,15 +15,15 @@ constexpr std::size_t kPointsPerBlock = 32;
 // False for NaN.
 bool within(double value, double low, double high) { return value >= low && value <= high; }
 
-// VROOM parses this message for the index.
-Error no_segment(std::size_t position) {
-  return {ErrorCode::kNoSegment, fmt::format("Could not find a matching segment for coordinate {}", position)};
+std::vector<Snap> places_near(const Context& context, Point point, Snapping snapping, std::size_t count) {
+  if (!point.approach) point.approach = context.approach;
+  return context.view->nearest(point, snapping, count);
 }
 
 std::string junction_name(const ProfileData& profile, JunctionId junction) {
   std::vector<std::string_view> names;
   for (const ArcId exit : profile.network().exits[junction]) {
-    const std::string_view name = profile.shapes().name(segment_of(exit));
+    const std::string_view name = profile.shapes().label(exit).name;
     if (!name.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   return fmt::format("{}", fmt::join(names, " / "));
@@ -48,35 +48,45 @@ void check_point(const Point& point, std::size_t position) {
   }
 }
 
-std::vector<Snap> snap_all(const View& view, std::span<const Point> points, Snapping snapping, const Workers& workers) {
+void require_two_points(std::span<const Point> points) {
+  if (points.size() < 2) throw Error(ErrorCode::kInvalidOptions, "Number of coordinates needs to be at least two.");
+}
+
+std::vector<Snap> snap_all(const Context& context, std::span<const Point> points, Snapping snapping) {
   for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
   std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
-  workers.for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
+  context.workers().for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const std::vector<Snap> found = view.nearest(points[i], snapping, 1);
-      if (found.empty()) return;
-      snaps[i] = found.front();
+      if (std::vector<Snap> found = places_near(context, points[i], snapping, 1); !found.empty())
+        snaps[i] = std::move(found.front());
     }
   });
-  const auto failed = std::ranges::find(snaps, kNone<SegmentId>, &Snap::segment);
-  if (failed != snaps.end()) throw no_segment(static_cast<std::size_t>(failed - snaps.begin()));
+  std::vector<std::size_t> failed;
+  for (std::size_t i = 0; i < snaps.size(); ++i) {
+    if (snaps[i].segment == kNone<SegmentId>) failed.push_back(i);
+  }
+  // VROOM parses this message for the index.
+  if (!failed.empty())
+    throw Error(ErrorCode::kNoSegment,
+                fmt::format("Could not find a matching segment for coordinate {}", failed.front()), failed);
   return snaps;
 }
 
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap) {
   const bool on_junction = snap.junction != kNone<JunctionId>;
   return {snap.location, snap.distance_m,
-          on_junction ? junction_name(profile, snap.junction) : std::string(profile.shapes().name(snap.segment))};
+          on_junction ? junction_name(profile, snap.junction)
+                      : std::string(profile.shapes().label(forward_arc(snap.segment)).name)};
 }
 
-std::vector<NearestRoad> find_nearest(const View& view, const NearestRequest& request) {
-  const ProfileData& profile = view.profile();
+std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request) {
+  const ProfileData& profile = context.view->profile();
   check_point(request.point, 0);
   if (request.count == 0) throw Error(ErrorCode::kInvalidOptions, "The number of results must be at least 1.");
   const std::size_t count = std::min(request.count, profile.shapes().points.size());
   const Array<std::int64_t>& nodes = profile.osm_ids().nodes;
   std::vector<NearestRoad> roads;
-  for (const Snap& snap : view.nearest(request.point, request.snapping, count)) {
+  for (const Snap& snap : places_near(context, request.point, request.snapping, count)) {
     const std::size_t point = profile.shapes().points.first[index(snap.segment)] + snap.piece;
     roads.push_back({to_waypoint(profile, snap), {nodes[point], nodes[point + 1]}});
   }

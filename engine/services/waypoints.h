@@ -3,18 +3,20 @@
 #include <span>
 #include <vector>
 
-#include "engine/runtime/view.h"
+#include "engine/runtime/context.h"
 
 namespace waymark {
 
 // Throws unless the coordinate, radius and bearing of the request's `position`-th point are in range.
 void check_point(const Point& point, std::size_t position);
 
-// Snaps every point, on `workers` if there are many. Throws kNoSegment for the first that finds no road.
-std::vector<Snap> snap_all(const View& view, std::span<const Point> points, Snapping snapping, const Workers& workers);
+void require_two_points(std::span<const Point> points);
+
+// Throws kNoSegment with all points that find no road.
+std::vector<Snap> snap_all(const Context& context, std::span<const Point> points, Snapping snapping);
 
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 
-std::vector<NearestRoad> find_nearest(const View& view, const NearestRequest& request);
+std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request);
 
 }  // namespace waymark

@@ -74,11 +74,15 @@ Array<BoxTree::Box> RoadIndex::boxes() const {
   return boxes;
 }
 
+std::vector<std::uint32_t> RoadIndex::boxes_near(Coordinate south_west, Coordinate north_east) const {
+  std::vector<std::uint32_t> boxes = tree_.overlapping(box_around(south_west, north_east));
+  std::ranges::sort(boxes);
+  return boxes;
+}
+
 std::vector<SegmentId> RoadIndex::segments_near(Coordinate south_west, Coordinate north_east) const {
   std::vector<SegmentId> segments;
-  for (const std::uint32_t box : tree_.overlapping(box_around(south_west, north_east)))
-    for_each_part(box, [&](const Part& part) { segments.push_back(part.segment); });
-  std::ranges::sort(segments);
+  for_each_part_near(south_west, north_east, [&](const Part& part) { segments.push_back(part.segment); });
   segments.erase(std::unique(segments.begin(), segments.end()), segments.end());
   return segments;
 }

@@ -36,7 +36,12 @@ class RoadIndex {
     }
   }
 
-  // All that touch the rectangle, and some more near it, in order.
+  // Both find all that touch the rectangle, and some more near it.
+  template <class Visit>
+  void for_each_part_near(Coordinate south_west, Coordinate north_east, const Visit& visit) const {
+    for (const std::uint32_t box : boxes_near(south_west, north_east)) for_each_part(box, visit);
+  }
+
   std::vector<SegmentId> segments_near(Coordinate south_west, Coordinate north_east) const;
 
  private:
@@ -49,6 +54,7 @@ class RoadIndex {
 
   static Array<Run> cut_into_runs(const Shapes& shapes);
   Array<BoxTree::Box> boxes() const;
+  std::vector<std::uint32_t> boxes_near(Coordinate south_west, Coordinate north_east) const;
 
   const Shapes& shapes_;
   Array<Run> runs_;

@@ -20,12 +20,13 @@ struct Snap {
   std::uint32_t piece;  // It lies between the segment's points `piece` and `piece + 1`.
   std::int32_t offset;  // Decimetres from the segment's start.
   Coordinate location;
-  double distance_m;  // From the point.
-  bool forward;       // Whether the vehicle may face this way there.
+  Coordinate wanted;  // The point.
+  double distance_m;
+  bool forward;  // Whether the vehicle may face this way there.
   bool backward;
-  // Set if the place is a junction and the point has no bearing. Every road there may then be used.
+  // Set if the place is a junction and the point has no bearing or approach. Every road there may then be used.
   JunctionId junction;
-  // If it is a junction and the point has a bearing: the ends of all arcs there that fit it.
+  // If it is a junction and the point has one: the ends of all arcs there that fit it.
   std::vector<Position> facing;
 
   bool admits(ArcId arc) const {

@@ -13,6 +13,9 @@ constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 // Six decimals, as replies print them, miss a junction by up to this many decimetres.
 constexpr std::int32_t kJunctionTolerance = 1;
 
+// A point this near to a road's middle is on neither side.
+constexpr double kOnTheLineM = 0.25;
+
 bool fits(const Bearing& bearing, double heading) {
   return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
 }
@@ -45,7 +48,7 @@ class Snapper {
         network_(roads.network()),
         reach_(reach),
         point_(point),
-        east_scale_(std::cos(point.location.lat * kRadiansPerDegree)) {}
+        plane_(point.location) {}
 
   std::vector<Snap> search(const Filter& filter, std::size_t count) {
     filter_ = filter;
@@ -100,6 +103,7 @@ class Snapper {
     snap.distance_m = std::round(great_circle_m(point_.location, snap.location) * 1000) / 1000;
     if (snap.distance_m > filter_.radius_m) return std::nullopt;
     snap.segment = part.segment;
+    snap.wanted = point_.location;
     place_on_segment(snap, foot.share);
     return std::move(snap);
   }
@@ -123,19 +127,12 @@ class Snapper {
   }
 
   void consider(SegmentId segment, const Line& line, Foot& foot) const {
-    const double east = wrap_degrees(line.end.lon - line.start.lon);
-    const double x = wrap_degrees(line.start.lon - point_.location.lon) * east_scale_;
-    const double y = line.start.lat - point_.location.lat;
-    const double dx = east * east_scale_;
-    const double dy = line.end.lat - line.start.lat;
-    const double length_square = dx * dx + dy * dy;
-    const double share =
-        std::clamp(length_square > 0 ? -(x * dx + y * dy) / length_square : 0, line.first_share, line.last_share);
-    const double square = (x + share * dx) * (x + share * dx) + (y + share * dy) * (y + share * dy);
+    const auto [share, square] = plane_.foot_on(line.start, line.end, line.first_share, line.last_share);
     if (square >= foot.square) return;
 
-    const bool forward = may_face(forward_arc(segment), line.start, line.end);
-    const bool backward = may_face(backward_arc(segment), line.end, line.start);
+    const Coordinate place = between(line.start, line.end, share);
+    const bool forward = may_face(forward_arc(segment), line.start, line.end, place);
+    const bool backward = may_face(backward_arc(segment), line.end, line.start, place);
     const std::int32_t length = network_.length(forward_arc(segment));
     const unsigned uses = (forward ? uses_of(forward_arc(segment), line.from, line.to) : 0) |
                           (backward ? uses_of(backward_arc(segment), length - line.to, length - line.from) : 0);
@@ -143,14 +140,22 @@ class Snapper {
     foot.square = square;
     foot.share = share;
     foot.snap.piece = line.piece;
-    foot.snap.location = {wrap_degrees(line.start.lon + share * east), line.start.lat + share * dy};
+    foot.snap.location = place;
     foot.snap.forward = forward;
     foot.snap.backward = backward;
   }
 
-  bool may_face(ArcId arc, Coordinate from, Coordinate to) const {
-    return roads_.admits(arc) && (!point_.bearing || fits(*point_.bearing, bearing_degrees(from, to)));
+  // For a vehicle at `place`, on the line of an arc that runs from `from` to `to`.
+  bool may_face(ArcId arc, Coordinate from, Coordinate to, Coordinate place) const {
+    if (!roads_.admits(arc) || (point_.bearing && !fits(*point_.bearing, bearing_degrees(from, to)))) return false;
+    if (!has_approach() || !roads_.admits(opposite(arc))) return true;
+    const double angle = turn_degrees(bearing_degrees(from, to), bearing_degrees(place, point_.location));
+    const double to_the_right_m = great_circle_m(place, point_.location) * std::sin(angle * kRadiansPerDegree);
+    const bool wants_right = (point_.approach == Approach::kCurb) != network_.arcs[arc].has(Arc::kLeftHand);
+    return std::abs(to_the_right_m) < kOnTheLineM || (to_the_right_m > 0) == wants_right;
   }
+
+  bool has_approach() const { return point_.approach.value_or(Approach::kUnrestricted) != Approach::kUnrestricted; }
 
   // What a vehicle can do on a part of an arc. It arrives from the wider network, and leaves for it.
   enum Use : unsigned { kStand = 1U << 0U, kArrive = 1U << 1U, kLeave = 1U << 2U };
@@ -176,22 +181,20 @@ class Snapper {
     snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
     snap.location = (at_start ? points.front() : points.back()).degrees();
     const JunctionId junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
-    if (point_.bearing && point_.bearing->range < 180) {
-      snap.facing = arc_ends_facing(junction, *point_.bearing);
+    if ((point_.bearing && point_.bearing->range < 180) || (has_approach() && snap.distance_m >= kOnTheLineM)) {
+      snap.facing = arc_ends_facing(junction);
     } else {
       snap.junction = junction;
     }
   }
 
-  std::vector<Position> arc_ends_facing(JunctionId junction, const Bearing& bearing) const {
+  std::vector<Position> arc_ends_facing(JunctionId junction) const {
     std::vector<Position> ends;
     for (const ArcId exit : network_.exits[junction]) {
-      const auto points = shapes_.points[segment_of(exit)];
       const Coordinate here = shapes_.start_of(exit).degrees();
-      const Coordinate next = points[is_forward(exit) ? 1 : points.size() - 2].degrees();
-      if (roads_.admits(exit) && fits(bearing, bearing_degrees(here, next))) ends.push_back({exit, 0});
-      if (roads_.admits(opposite(exit)) && fits(bearing, bearing_degrees(next, here)))
-        ends.push_back({opposite(exit), network_.length(exit)});
+      const Coordinate next = shapes_.points.items[ArcPoints(shapes_, exit).point(1)].degrees();
+      if (may_face(exit, here, next, here)) ends.push_back({exit, 0});
+      if (may_face(opposite(exit), next, here, here)) ends.push_back({opposite(exit), network_.length(exit)});
     }
     return ends;
   }
@@ -202,7 +205,7 @@ class Snapper {
   const Network& network_;
   const Reach& reach_;
   const Point& point_;
-  double east_scale_;
+  Plane plane_;
   Filter filter_{};
 };
 

@@ -15,6 +15,18 @@ std::vector<Position> positions_on_segment(const Network& network, const Snap& s
   return positions;
 }
 
+void append_arrivals(const Roads& roads, Position at, std::vector<Arrival>& result) {
+  const Network& network = roads.network();
+  const Cost along_arc = roads.cost(at.arc, 0, at.offset);
+  for (const VertexId tail : network.vertices_at(network.from(at.arc))) {
+    for (const Move& move : network.moves[tail]) {
+      if (move.arc != at.arc) continue;
+      if (const Cost cost = roads.turn_cost(move) + along_arc; cost.weight < kInfinity)
+        result.push_back({at, {tail, cost}, move.head});
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Position> end_positions(const Roads& roads, const Snap& snap) {
@@ -58,19 +70,15 @@ std::vector<Departure> departures(const Roads& roads, const Snap& snap) {
 }
 
 std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap) {
-  const Network& network = roads.network();
   std::vector<Arrival> result;
   result.reserve(8);
-  for (const Position at : end_positions(roads, snap)) {
-    const Cost along_arc = roads.cost(at.arc, 0, at.offset);
-    for (const VertexId tail : network.vertices_at(network.from(at.arc))) {
-      for (const Move& move : network.moves[tail]) {
-        if (move.arc != at.arc) continue;
-        if (const Cost cost = roads.turn_cost(move) + along_arc; cost.weight < kInfinity)
-          result.push_back({at, {tail, cost}, move.head});
-      }
-    }
-  }
+  for (const Position at : end_positions(roads, snap)) append_arrivals(roads, at, result);
+  return result;
+}
+
+std::vector<Arrival> arrivals(const Roads& roads, Position at) {
+  std::vector<Arrival> result;
+  append_arrivals(roads, at, result);
   return result;
 }
 

@@ -33,6 +33,7 @@ Departure depart(const Roads& roads, Position from, VertexId head);
 std::vector<Departure> departures(const Roads& roads, const Snap& snap);
 
 std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap);
+std::vector<Arrival> arrivals(const Roads& roads, Position at);
 
 // The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
 std::optional<Cost> direct_cost(const Roads& roads, const Departure& departure, Position end);

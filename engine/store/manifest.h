@@ -21,6 +21,7 @@ struct ProfileSettings {
   bool continue_straight = false;
   std::array<std::int64_t, 6> vehicle{};  // As a Size holds it.
   double top_speed_kmh = 0;
+  std::string mode;        // For steps.
   std::string definition;  // The TOML that it was built from; empty for a DIMACS graph.
 };
 

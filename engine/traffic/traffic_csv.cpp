@@ -26,13 +26,15 @@ std::optional<Column> column_named(std::string_view heading) {
   static constexpr auto kNames = std::to_array<std::pair<std::string_view, Column>>({
       {"from", kFrom}, {"source", kFrom}, {"start", kFrom}, {"to", kTo}, {"target", kTo}, {"end", kTo},
       {"speed", kSpeed}, {"kmh", kSpeed}, {"kph", kSpeed}, {"speedkmh", kSpeed}, {"speedkph", kSpeed},
-      {"edgespeedinkmh", kSpeed}, {"way", kWay}, {"direction", kDirection},
+      {"edgespeedinkmh", kSpeed}, {"way", kWay}, {"direction", kDirection}, {"dir", kDirection},
+      {"currentspeed", kSpeed}, {"avgspeed", kSpeed}, {"validuntil", kExpires}, {"ttls", kTtl}, {"ttlseconds", kTtl},
       {"expires", kExpires}, {"expiresat", kExpires}, {"expiry", kExpires}, {"until", kExpires}, {"ttl", kTtl}});
   // clang-format on
   std::string name = plain_heading(heading);
-  for (const std::string_view filler : {"osm", "node", "id"}) {
+  for (const std::string_view filler : {"osm", "node"}) {
     if (const std::size_t at = name.find(filler); at != std::string::npos) name.erase(at, filler.size());
   }
+  if (name.ends_with("id") || name.ends_with("utc")) name.resize(name.size() - (name.ends_with("id") ? 2 : 3));
   const auto* known = std::ranges::find(kNames, name, &decltype(kNames)::value_type::first);
   return known != kNames.end() ? std::optional(known->second) : std::nullopt;
 }
@@ -48,7 +50,8 @@ std::optional<std::int64_t> parse_id(std::string_view cell) {
   if (id > -1000 && id < 1000 && std::string_view(",. '").find(mark) != std::string_view::npos && cell.size() < 24) {
     for (; rest.size() >= 4 && rest.front() == mark && std::ranges::all_of(rest.substr(1, 3), is_digit);
          rest.remove_prefix(4))
-      id = id * 1000 + (id < 0 ? -1 : 1) * ((rest[1] - '0') * 100 + (rest[2] - '0') * 10 + (rest[3] - '0'));
+      id = id * 1000 +
+           (id < 0 ? -1 : 1) * (std::int64_t{rest[1] - '0'} * 100 + std::int64_t{rest[2] - '0'} * 10 + (rest[3] - '0'));
   }
   const bool is_whole =
       rest.empty() || ((rest[0] == '.' || rest[0] == ',') && rest.find_first_not_of('0', 1) == std::string_view::npos);
@@ -110,7 +113,7 @@ class TrafficCsv {
   bool skip_head() {
     if (!csv_.next_row()) return false;
     const std::size_t first_line = csv_.line();
-    const auto is_number = [](std::string_view cell) { return parse_decimal(cell).has_value(); };
+    const auto is_number = [](std::string_view cell) { return parse_decimal(cell) || parse_id(cell); };
     while (std::ranges::none_of(csv_.cells(), is_number)) {
       if (read_heading()) return csv_.next_row();
       const bool may_be_heading = csv_.cells().size() >= 3;
@@ -128,8 +131,8 @@ class TrafficCsv {
     decltype(columns_) found{};
     found.fill(kAbsent);
     for (std::size_t i = 0; i < csv_.cells().size(); ++i) {
-      if (plain_heading(csv_.cell(i)).ends_with("mph")) throw csv_.error("speeds must be in km/h, not mph");
       const std::optional<Column> column = column_named(csv_.cell(i));
+      if (!column && csv_.cells().size() > 1) refuse_near_miss(csv_.cell(i));
       if (column && std::exchange(found[*column], i) != kAbsent)
         throw csv_.error(fmt::format("the column {} repeats another", quote(csv_.cell(i))));
     }
@@ -138,10 +141,24 @@ class TrafficCsv {
       return true;
     }
     for (std::size_t kind = 0; kind < kColumnKinds; ++kind) {
-      if (found[kind] != kAbsent && found[kind] != columns_[kind] && csv_.cells().size() > 1)
+      if (found[kind] != kAbsent && (found[kind] != columns_[kind] || kind != kSpeed) && csv_.cells().size() > 1)
         throw csv_.error("the heading must name the columns from, to and speed, or way and speed");
     }
     return false;
+  }
+
+  // Passing over such a column would misread the rows.
+  void refuse_near_miss(std::string_view heading) const {
+    const std::string name = plain_heading(heading);
+    for (const std::string_view unit : {"mph", "mih", "speedms", "knots"}) {
+      if (name.ends_with(unit)) throw csv_.error(fmt::format("speeds must be in km/h, not as in {}", quote(heading)));
+    }
+    for (const std::string_view word : {"expir", "until", "ttl", "direction"}) {
+      if (name.starts_with(word) || name.ends_with(word))
+        throw csv_.error(
+            fmt::format("the column {} would be ignored; call it expires, ttl or direction, or something unlike those",
+                        quote(heading)));
+    }
   }
 
   std::string_view cell(Column column) const { return csv_.cell(columns_[column]); }

@@ -3,7 +3,7 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kSlotsPerBlock = 8192;
+constexpr std::size_t kSlotsPerCopy = 8192;
 
 }  // namespace
 
@@ -45,7 +45,7 @@ Remainder::Side Remainder::side_of(const Graph& graph) {
 Remainder::Remainder(const Graph& graph) : sides_{side_of(graph), side_of(reversed(graph))} {}
 
 void Remainder::Side::copy_survivors(const Side& old, const IdArray<Slot, Slot>& new_slots, const Workers& workers) {
-  workers.for_blocks(new_slots.size(), kSlotsPerBlock, [&](std::size_t begin, std::size_t end) {
+  workers.for_blocks(new_slots.size(), kSlotsPerCopy, [&](std::size_t begin, std::size_t end) {
     for (const Slot slot : IdRange(id_at<Slot>(begin), id_at<Slot>(end))) {
       if (new_slots[slot] == kNone<Slot>) continue;
       std::uint32_t filled = ranges[new_slots[slot]].end;

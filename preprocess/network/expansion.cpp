@@ -34,7 +34,10 @@ class Expansion {
       network_.first_vertex.push_back(id_at<VertexId>(network_.moves.size()));
     }
     for (Move& move : network_.moves.items) move.head = vertex_of_[id_at<State>(index(move.head))];
-    for (const ArcId arc : network_.arcs.ids()) network_.arcs[arc].head = vertex_of_[Bans::after(arc)];
+    for (const ArcId arc : network_.arcs.ids()) {
+      network_.arcs[arc].head = vertex_of_[Bans::after(arc)];
+      if (turn_costs_.side(segment_of(arc)) == DrivingSide::kLeft) network_.arcs[arc].flags |= Arc::kLeftHand;
+    }
   }
 
  private:

@@ -188,7 +188,7 @@ class Cutter {
       const Span& span = spans_[segment];
       const WayRules& rules = rules_.ways[span.way];
       for (const std::size_t direction : {0, 1}) {
-        std::uint16_t flags = rules.excludable[direction];
+        std::uint16_t flags = rules.flags[direction];
         if (rules.access[direction] == Access::kDestination) flags |= Arc::kDestination;
         if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
         const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];

@@ -7,7 +7,7 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kSegmentsPerBlock = 4096;
+constexpr std::size_t kHeadingsPerBlock = 4096;
 
 double interpolate(const TurnTimes::ByAngle& seconds, double angle) {
   const double position = angle / 180 * static_cast<double>(seconds.size() - 1);
@@ -20,7 +20,7 @@ double interpolate(const TurnTimes::ByAngle& seconds, double angle) {
 TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const TurnTimes& times, const Workers& workers)
     : segments_(segments), times_(times), headings_(segments.network.arcs.size()), sides_(segments.way_of.size()) {
   const DrivingSides sides(segments, rules);
-  workers.for_blocks(sides_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
+  workers.for_blocks(sides_.size(), kHeadingsPerBlock, [&](std::size_t begin, std::size_t end) {
     for (const SegmentId segment : IdRange(id_at<SegmentId>(begin), id_at<SegmentId>(end))) {
       for (const ArcId arc : {forward_arc(segment), backward_arc(segment)}) {
         headings_[arc] = static_cast<float>(initial_heading(segments.shapes, arc));

@@ -12,6 +12,8 @@ class TurnCosts {
   // Centiseconds.
   std::uint16_t operator()(ArcId in, ArcId out) const;
 
+  DrivingSide side(SegmentId segment) const { return sides_[segment]; }
+
  private:
   double steering_seconds(ArcId in, ArcId out) const;
 

@@ -7,6 +7,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "preprocess/profiles/features.h"
+
 namespace waymark {
 namespace {
 
@@ -112,7 +114,7 @@ class MapReader {
       is_usable |= copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits)).is_usable();
     // An unusable copy still overrules an older one.
     copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
-                       is_usable ? name_id(way.tags["name"]) : kNone<NameId>});
+                       is_usable ? name_id(label_text(way.tags)) : kNone<NameId>});
     if (is_usable) {
       for (const auto& [node, location] : way.nodes) {
         copy_nodes_.items.push_back(own_id(node));

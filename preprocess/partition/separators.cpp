@@ -24,13 +24,13 @@ class Separation {
     std::vector<Task> large;
     large.push_back({std::move(whole), &root});
     while (!large.empty()) {
-      Task task = std::move(large.back());
+      const Task task = std::move(large.back());
       large.pop_back();
-      for (Task& half : split(std::move(task)))
-        (half.cell.nodes.size() > task_size ? large : small).push_back(std::move(half));
+      for (Task& half : split(task)) (half.cell.nodes.size() > task_size ? large : small).push_back(std::move(half));
       progress(std::min(0.5, static_cast<double>(small.size()) / (4 * kTasks)));
     }
-    workers_.for_blocks(small.size(), 1, [&](std::size_t i, std::size_t /*end*/) { finish(std::move(small[i])); });
+    workers_.for_blocks(small.size(), 1,
+                        [&](std::size_t i, std::size_t /*end*/) { finish(std::exchange(small[i], {})); });
     count_vertices(root);
     return root;
   }
@@ -47,8 +47,8 @@ class Separation {
     return tree.size;
   }
 
-  void finish(Task task) {
-    for (Task& half : split(std::move(task))) finish(std::move(half));
+  void finish(const Task& task) {
+    for (const Task& half : split(task)) finish(half);
   }
 
   template <class Visit>
@@ -59,7 +59,7 @@ class Separation {
   }
 
   // Fills in the task's node of the tree, and returns the tasks for its children.
-  std::vector<Task> split(Task task) {
+  std::vector<Task> split(const Task& task) {
     const Cell& cell = task.cell;
     std::vector<VertexId>& own = task.tree->vertices;
     for (const Cell::Node& node : std::span(cell.nodes).first(std::min(cell.nodes.size(), kLargestLeaf + 1)))

@@ -5,7 +5,7 @@
 
 namespace waymark {
 
-// The files of data/profiles by name, embedded when the library is built.
+// The files of data/profiles by file name, embedded when the library is built.
 const std::map<std::string_view, std::string_view>& builtin_profiles();
 
 }  // namespace waymark

@@ -6,34 +6,18 @@
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
+namespace {
 
-std::vector<Clause> parse_clauses(std::string_view text) {
-  std::vector<Clause> clauses;
-  const std::string lower = to_lower(text);
-  for (std::string_view rest = lower; rest.find('@') != std::string_view::npos;) {
-    // Mappers leave out the brackets round a list, too. So a clause ends where the next one's value begins.
-    const std::size_t at = rest.find('@');
-    const std::size_t next_at = rest.find('@', at + 1);
-    const std::size_t end = next_at == std::string_view::npos ? rest.size() : rest.rfind(';', next_at);
-    if (end == std::string_view::npos || end < at) break;
-    std::string condition(rest.substr(at + 1, end - at - 1));
-    std::erase_if(condition, [](char letter) { return letter == '(' || letter == ')'; });
-    clauses.push_back({std::string(trim(rest.substr(0, at))), std::string(trim(condition))});
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
-  return clauses;
-}
-
-bool names_deliveries(std::string_view condition) {
+// With semicolons for the joining words.
+std::string as_list(std::string_view condition) {
   std::string list(condition);
-  std::ranges::replace(list, ',', ';');
-  for (std::size_t at = 0; (at = list.find(" or ")) != std::string::npos;) list.replace(at, 4, ";");
-  return list.find(" and ") == std::string::npos && std::ranges::any_of(split_list(list), [](std::string_view user) {
-           return user == "destination" || user == "delivery";
-         });
+  for (const std::string_view word : {" or ", " and "}) {
+    for (std::size_t at = 0; (at = list.find(word)) != std::string::npos;) list.replace(at, word.size(), ";");
+  }
+  return list;
 }
 
-std::optional<Size> largest_spared_by(std::string_view condition) {
+std::optional<Size> largest_spared_by_one(std::string_view condition) {
   constexpr auto kProperties =
       std::to_array<std::pair<std::string_view, Size::Dimension>>({{"height", Size::kHeight},
                                                                    {"width", Size::kWidth},
@@ -58,6 +42,47 @@ std::optional<Size> largest_spared_by(std::string_view condition) {
   if (!amount) return std::nullopt;
   size.of[property->second] = *amount - (or_equal ? 1 : 0);
   return size;
+}
+
+}  // namespace
+
+std::vector<Clause> parse_clauses(std::string_view text) {
+  std::vector<Clause> clauses;
+  const std::string lower = to_lower(text);
+  for (std::string_view rest = lower; rest.find('@') != std::string_view::npos;) {
+    // Mappers leave out the brackets round a list, too. So a clause ends where the next one's value begins.
+    const std::size_t at = rest.find('@');
+    const std::size_t next_at = rest.find('@', at + 1);
+    const std::size_t end = next_at == std::string_view::npos ? rest.size() : rest.rfind(';', next_at);
+    if (end == std::string_view::npos || end < at) break;
+    std::string condition(rest.substr(at + 1, end - at - 1));
+    std::erase_if(condition, [](char letter) { return letter == '(' || letter == ')'; });
+    clauses.push_back({std::string(trim(rest.substr(0, at))), std::string(trim(condition))});
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  return clauses;
+}
+
+bool names_deliveries(std::string_view condition) {
+  std::string list = as_list(condition);
+  std::ranges::replace(list, ',', ';');
+  return condition.find(" and ") == std::string_view::npos &&
+         std::ranges::any_of(split_list(list),
+                             [](std::string_view user) { return user == "destination" || user == "delivery"; });
+}
+
+std::optional<Size> largest_spared_by(std::string_view condition) {
+  const bool needs_all = condition.find(" and ") != std::string_view::npos;
+  const std::string list = as_list(condition);
+  std::optional<Size> spared;
+  for (const std::string_view part : split_list(list)) {
+    const std::optional<Size> size = largest_spared_by_one(part);
+    if (!size && needs_all) return std::nullopt;
+    if (!size) continue;
+    if (!spared) spared = size;
+    for (std::size_t i = 0; i < Size::kDimensions; ++i) spared->of[i] = std::min(spared->of[i], size->of[i]);
+  }
+  return spared;
 }
 
 }  // namespace waymark

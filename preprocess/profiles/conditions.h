@@ -21,7 +21,8 @@ std::vector<Clause> parse_clauses(std::string_view text);
 // "delivery", or a list of kinds of user with that or "destination" in it.
 bool names_deliveries(std::string_view condition);
 
-// For a condition such as "weight>7.5": the largest vehicle that does not meet it.
+// For a condition such as "weight>7.5" or "weight>7.5 or length>10": the largest vehicle that does not meet it.
+// Sizes joined by "and" count as if by "or", which errs on the legal side. Nothing if it depends on anything else.
 std::optional<Size> largest_spared_by(std::string_view condition);
 
 }  // namespace waymark

@@ -33,6 +33,24 @@ bool is_unpaved(const Tags& tags) {
   return tags["tracktype"].empty() ? tags["highway"] == "track" : tags["tracktype"] != "grade1";
 }
 
+// "a;b" as "a, b".
+std::string as_list(std::string_view values) {
+  std::string list;
+  for (const std::string_view part : split_list(values)) list.append(list.empty() ? "" : ", ").append(part);
+  return list;
+}
+
+// "A 1: Porto, Braga". A tag without a direction speaks of the way's own.
+std::string destinations(const Tags& tags, std::string_view direction) {
+  const auto list = [&](std::string_view key) {
+    return as_list(direction == "forward" ? tags.directed(key, direction) : tags.get(key, direction));
+  };
+  const std::string refs = list("destination:ref");
+  std::string places = list("destination");
+  if (places.empty()) places = list("destination:street");
+  return refs + (refs.empty() || places.empty() ? "" : ": ") + places;
+}
+
 }  // namespace
 
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction) {
@@ -44,9 +62,15 @@ std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::st
   return flags;
 }
 
-RoadClass road_class_of(std::string_view kind) {
-  const auto* found = std::ranges::find(kRoadClasses, kind.substr(0, kind.find("_link")));
-  return static_cast<RoadClass>(found != kRoadClasses.end() ? found - kRoadClasses.begin() : 0);
+std::string label_text(const Tags& tags) {
+  std::string text(tags["name"]);
+  text.append(1, '\0').append(tags["ref"]).append(1, '\0').append(tags["junction:ref"]);
+  if (std::ranges::any_of(tags, [](const Tag& tag) { return tag.key.starts_with("destination"); })) {
+    for (const std::string_view direction : {"forward", "backward"})
+      text.append(1, '\0').append(destinations(tags, direction));
+  }
+  text.erase(text.find_last_not_of('\0') + 1);
+  return text;
 }
 
 }  // namespace waymark

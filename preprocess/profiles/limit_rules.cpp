@@ -14,9 +14,11 @@ constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Size::Dime
     {"maxheight:legal", Size::kHeight},
     {"maxwidth", Size::kWidth},
     {"maxwidth:physical", Size::kWidth},
+    {"maxwidth:legal", Size::kWidth},
     {"maxlength", Size::kLength},
     {"maxlength:physical", Size::kLength},
     {"maxweight", Size::kWeight},
+    {"maxweight:physical", Size::kWeight},
     {"maxweightrating", Size::kWeight},
     {"maxgcweight", Size::kWeight},
     {"maxgcweightrating", Size::kWeight},
@@ -53,12 +55,37 @@ class LimitReader {
     return value.empty() ? tags_[std::string(key).append(suffix)] : value;
   }
 
-  // The value of `key[:class][:direction]suffix` that is most specific to the vehicle.
-  std::string_view most_specific(std::string_view key, std::string_view suffix = "") const {
-    for (const std::string& name : profile_.classes) {
-      if (const std::string_view value = directed(std::string(key) + ':' + name, suffix); !value.empty()) return value;
+  // The values of `key[:class][:direction]suffix` that the object has, the most specific to the vehicle first.
+  std::vector<std::string_view> values_of(std::string_view key, std::string_view suffix = "") const {
+    std::vector<std::string_view> values;
+    const auto add = [&](const std::string& stem) {
+      for (const std::string& full :
+           {stem + ':' + std::string(direction_).append(suffix), std::string(stem).append(suffix)}) {
+        if (!tags_[full].empty()) values.push_back(tags_[full]);
+      }
+    };
+    for (const std::string& name : profile_.classes) add(std::string(key) + ':' + name);
+    add(std::string(key));
+    return values;
+  }
+
+  // One that cannot be read does not hide a less specific one.
+  static std::optional<std::int64_t> first_limit(Size::Dimension dimension, std::span<const std::string_view> values) {
+    for (const std::string_view value : values) {
+      if (const auto limit = parse_limit(dimension, value)) return limit;
     }
-    return directed(std::string(key), suffix);
+    return std::nullopt;
+  }
+
+  // That of the roomiest lane.
+  std::int64_t limit_of_lanes(std::string_view key, Size::Dimension dimension) const {
+    const std::string_view lanes = directed(std::string(key) + ":lanes", "");
+    const std::vector<std::string_view> parts = split_list(lanes);
+    if (parts.empty() || std::ssize(parts) <= std::ranges::count(lanes, '|')) return Size::kUnlimited;
+    std::int64_t roomiest = 0;
+    for (const std::string_view part : parts)
+      roomiest = std::max(roomiest, parse_limit(dimension, part).value_or(Size::kUnlimited));
+    return roomiest;
   }
 
   // The lowest of a list. Nothing if it neither gives an amount nor says that there is no limit.
@@ -75,14 +102,17 @@ class LimitReader {
 
   void read_limit(std::string_view key, Size::Dimension dimension) {
     if (std::ranges::none_of(tags_, [&](const Tag& tag) { return tag.key.starts_with(key); })) return;
-    // A more specific value that cannot be read must not hide the general one.
-    const std::int64_t through = parse_limit(dimension, most_specific(key))
-                                     .value_or(parse_limit(dimension, tags_[key]).value_or(Size::kUnlimited));
+    std::int64_t through = first_limit(dimension, values_of(key)).value_or(limit_of_lanes(key, dimension));
+    for (const std::string& lighter : profile_.lighter_classes)
+      through =
+          std::min(through, parse_limit(dimension, directed(std::string(key) + ':' + lighter, "")).value_or(through));
     std::int64_t delivery = through;
     for (const std::string_view suffix : {":destination", ":delivery"})
-      delivery = std::max(delivery, parse_limit(dimension, most_specific(key, suffix)).value_or(0));
-    for (const auto& [value, condition] : parse_clauses(most_specific(key, ":conditional"))) {
-      if (names_deliveries(condition)) delivery = std::max(delivery, parse_limit(dimension, value).value_or(0));
+      delivery = std::max(delivery, first_limit(dimension, values_of(key, suffix)).value_or(0));
+    for (const std::string_view clauses : values_of(key, ":conditional")) {
+      for (const auto& [value, condition] : parse_clauses(clauses)) {
+        if (names_deliveries(condition)) delivery = std::max(delivery, parse_limit(dimension, value).value_or(0));
+      }
     }
     lower(dimension, through, delivery);
   }
@@ -94,10 +124,7 @@ class LimitReader {
       if (value == "no" || value == "destination" || value == "delivery" || value == "private")
         lower(Size::kHazmat, 0, Size::kUnlimited);
     };
-    const auto exempts = [](const Clause& clause) {
-      return clause.value != "no" && names_deliveries(clause.condition);
-    };
-    obey(directed("hazmat", ""), std::ranges::any_of(parse_clauses(directed("hazmat", ":conditional")), exempts));
+    obey(directed("hazmat", ""), admits_deliveries(profile_, directed("hazmat", ":conditional")));
     for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
       obey(directed("hazmat:" + std::string(kind), ""), false);
     for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
@@ -107,17 +134,24 @@ class LimitReader {
 
   // `hgv:conditional=no @ (weight>7.5)` is a limit by another name.
   void read_conditional_access() {
-    std::vector<std::string> keys = profile_.classes;
-    keys.emplace_back("access");
-    for (const std::string& key : keys) {
-      for (const auto& [value, condition] : parse_clauses(directed(key, ":conditional"))) {
+    for (const std::string& lighter : profile_.lighter_classes) read_bans_by_size(lighter);
+    for (const std::string& name : profile_.classes) {
+      read_bans_by_size(name);
+      if (!directed(name, "").empty()) return;  // It overrules the less specific keys.
+    }
+    read_bans_by_size("access");
+  }
+
+  void read_bans_by_size(const std::string& key) {
+    for (const std::string_view clauses :
+         {tags_.get(key, "conditional"), tags_.get(key, std::string(direction_) + ":conditional")}) {
+      for (const auto& [value, condition] : parse_clauses(clauses)) {
         const std::optional<Size> spared = largest_spared_by(condition);
         const Access access = parse_access(profile_, value).value_or(Access::kOpen);
         if (!spared || access == Access::kOpen) continue;
-        for (std::size_t i = 0; i < Size::kDimensions; ++i)
-          lower(i, spared->of[i], access == Access::kClosed ? 0 : Size::kUnlimited);
+        const bool may_deliver = access != Access::kClosed || admits_deliveries(profile_, clauses);
+        for (std::size_t i = 0; i < Size::kDimensions; ++i) lower(i, spared->of[i], may_deliver ? Size::kUnlimited : 0);
       }
-      if (!directed(key, "").empty()) return;  // It overrules the less specific keys.
     }
   }
 
@@ -128,6 +162,13 @@ class LimitReader {
 };
 
 }  // namespace
+
+bool admits_deliveries(const Profile& profile, std::string_view clauses) {
+  return std::ranges::any_of(parse_clauses(clauses), [&](const Clause& clause) {
+    return names_deliveries(clause.condition) &&
+           parse_access(profile, clause.value).value_or(Access::kClosed) >= Access::kDestination;
+  });
+}
 
 std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction) {
   const auto may_limit = [](const Tag& tag) {

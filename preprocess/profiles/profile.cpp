@@ -136,7 +136,7 @@ class Field {
 
 std::string builtin_names() {
   std::vector<std::string_view> names;
-  for (const auto& [name, text] : builtin_profiles()) names.push_back(name);
+  for (const auto& [name, text] : builtin_profiles()) names.push_back(name.substr(0, name.find('.')));
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -226,7 +226,7 @@ toml::table parse_document(std::string_view definition, const std::string& file)
   }
   if (!document.contains("extends")) return document;
   const Field extends = Field(&document, "", file)["extends"];
-  const std::string name(resolve_alias(extends.text()));
+  const std::string name = fmt::format("{}.toml", resolve_alias(extends.text()));
   if (!builtin_profiles().contains(name)) extends.fail(fmt::format("must be one of: {}", builtin_names()));
   toml::table base = parse_document(builtin_profiles().at(name), name);
   merge_into(base, document);
@@ -236,12 +236,13 @@ toml::table parse_document(std::string_view definition, const std::string& file)
 Profile parse_profile(std::string definition, const std::string& file) {
   const toml::table document = parse_document(definition, file);
   const Field root = Field(&document, "", file)
-                         .with_keys({"name", "extends", "minimise", "continue_straight", "vehicle", "access", "oneway",
-                                     "closed", "speed", "dislike", "barriers", "delays", "turns"});
+                         .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access",
+                                     "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");
   if (goal != "time" && goal != "distance") root["minimise"].fail(R"(must be "time" or "distance")");
+  profile.mode = root["mode"].text(profile.mode);
   profile.minimises_distance = goal == "distance";
   profile.continue_straight = root["continue_straight"].flag(false);
   read_vehicle(root, profile);
@@ -254,7 +255,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
 }  // namespace
 
 std::string_view builtin_profile(std::string_view name) {
-  const std::string_view resolved = resolve_alias(name);
+  const std::string resolved = fmt::format("{}.toml", resolve_alias(name));
   if (builtin_profiles().contains(resolved)) return builtin_profiles().at(resolved);
   throw Error(ErrorCode::kBadInput,
               fmt::format("no built-in profile is called \"{}\"; there are: {}", name, builtin_names()));

@@ -34,6 +34,7 @@ struct Profile {
   std::string name;
   std::string definition;
   bool continue_straight = false;
+  std::string mode = "driving";
   bool minimises_distance = false;
   Size vehicle;
 

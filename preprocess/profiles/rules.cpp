@@ -35,20 +35,28 @@ void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& 
   }
 }
 
+std::optional<Access> access_by(const Profile& profile, const Tags& tags, std::string_view key,
+                                std::string_view direction) {
+  const std::optional<Access> access = parse_access(profile, tags.directed(key, direction));
+  return access == Access::kClosed && admits_deliveries(profile, tags.get(key, "conditional")) ? Access::kDestination
+                                                                                               : access;
+}
+
 // What the tags of the vehicle's classes say, or else `otherwise`.
 Access class_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
   Access ceiling = Access::kOpen;
+  for (const std::string& lighter : profile.lighter_classes)
+    ceiling = std::min(ceiling, access_by(profile, tags, lighter, direction).value_or(ceiling));
   for (const std::string& name : profile.classes) {
-    if (const auto access = parse_access(profile, tags.directed(name, direction))) return std::min(*access, ceiling);
-    for (const std::string& lighter : profile.lighter_classes)
-      ceiling = std::min(ceiling, parse_access(profile, tags.directed(lighter, direction)).value_or(ceiling));
+    const bool covers_lighter = name == "motor_vehicle" || name == "vehicle";
+    if (const auto access = access_by(profile, tags, name, direction))
+      return covers_lighter ? std::min(*access, ceiling) : *access;
   }
   return std::min(otherwise, ceiling);
 }
 
 Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
-  return class_access(profile, tags, direction,
-                      parse_access(profile, tags.directed("access", direction)).value_or(otherwise));
+  return class_access(profile, tags, direction, access_by(profile, tags, "access", direction).value_or(otherwise));
 }
 
 // The value of `key:class` for the vehicle's most specific class that has one.
@@ -107,13 +115,13 @@ std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std:
 }
 
 // How a way of its kind is used before its other tags have a say.
-struct Kind {
+struct WayKind {
   double speed_kmh;
   bool needs_permission;
   bool is_ferry;
 };
 
-std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
+std::optional<WayKind> kind_of(const Profile& profile, const Tags& tags) {
   if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
     // A ferry that counts as a footway, or lists only passengers or bicycles, takes no motor vehicle unasked.
     const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
@@ -121,15 +129,15 @@ std::optional<Kind> kind_of(const Profile& profile, const Tags& tags) {
     const bool takes_cars = std::ranges::any_of(profile.lighter_classes, lists);
     const bool is_for_passengers =
         road.empty() ? (lists("foot") || lists("bicycle")) && !takes_cars : !profile.highway_speeds.contains(road);
-    return Kind{*speed, is_for_passengers && !profile.is_passenger, true};
+    return WayKind{*speed, is_for_passengers && !profile.is_passenger, true};
   }
   if (const auto speed = look_up(profile.highway_speeds, tags["highway"]))
-    return Kind{*speed, has_any(tags, profile.permission_ways), false};
-  if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return Kind{*speed, true, false};
+    return WayKind{*speed, has_any(tags, profile.permission_ways), false};
+  if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return WayKind{*speed, true, false};
   return std::nullopt;
 }
 
-double speed_on(const Profile& profile, const Tags& tags, const Kind& kind, std::string_view direction) {
+double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, std::string_view direction) {
   const std::optional<double> limit = speed_limit(profile, tags, direction);
   double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
   if (profile.is_passenger && kind.is_ferry) return kind.speed_kmh;
@@ -166,7 +174,7 @@ std::optional<Access> parse_access(const Profile& profile, std::string_view list
 
 WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   WayRules rules;
-  const std::optional<Kind> kind = kind_of(profile, tags);
+  const std::optional<WayKind> kind = kind_of(profile, tags);
   if (!kind || has_any(tags, profile.closed_ways)) return rules;
 
   const std::array<bool, 2> open = open_directions(profile, tags);
@@ -178,9 +186,11 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
     if (rules.access[i] == Access::kClosed) continue;
     rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
     rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
-    rules.excludable[i] = excludable_flags(profile, tags, direction);
+    rules.flags[i] = excludable_flags(profile, tags, direction);
   }
-  for (std::uint16_t& flags : rules.excludable) flags |= kind->is_ferry ? Arc::kFerry : 0;
+  const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
+  for (std::uint16_t& flags : rules.flags)
+    flags |= (kind->is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0);
   rules.road_class = road_class_of(kind->is_ferry ? "ferry" : tags["highway"]);
   rules.is_link = tags["highway"].ends_with("_link");
   if (const auto seconds = parse_duration_s(tags["duration"]);

@@ -34,11 +34,11 @@ struct WayRules {
   static constexpr std::int32_t kBySpeed = -1;
 
   std::array<Access, 2> access{};
-  RoadClass road_class{};
+  RoadClass road_class = road_class_of("other");
   bool is_link = false;
   bool is_roundabout = false;
   DrivingSide side = DrivingSide::kUnknown;
-  std::array<std::uint16_t, 2> excludable{};  // Arc flags.
+  std::array<std::uint16_t, 2> flags{};  // Those of an Arc that do not follow from the access.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
@@ -72,6 +72,9 @@ NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limi
 
 // A list admits whom any of its parts admits. Nothing if it says nothing.
 std::optional<Access> parse_access(const Profile& profile, std::string_view list);
+
+// Whether a conditional tag's value has a clause such as "yes @ delivery".
+bool admits_deliveries(const Profile& profile, std::string_view clauses);
 
 // Nothing if the object limits no vehicle in that direction, which is "forward" or "backward".
 std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction);

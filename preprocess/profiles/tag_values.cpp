@@ -22,18 +22,21 @@ constexpr auto kSpeedUnits = std::to_array<Unit>({
     {"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"kmph", 1}, {"km", 1},
     {"mph", 1.609344}, {"knots", 1.852}, {"knot", 1.852}, {"kn", 1.852}});
 constexpr auto kLengthUnits = std::to_array<Unit>({
-    {"", 1}, {"m", 1}, {"meter", 1}, {"meters", 1}, {"metre", 1}, {"metres", 1}, {"cm", 0.01}, {"mm", 0.001},
-    {"'", kFoot}, {"ft", kFoot}, {"feet", kFoot}, {"foot", kFoot}, {"’", kFoot}, {"′", kFoot},
+    {"", 1}, {"m", 1}, {"meter", 1}, {"meters", 1}, {"metre", 1}, {"metres", 1}, {"mt", 1}, {"mtr", 1},
+    {"cm", 0.01}, {"mm", 0.001},
+    {"'", kFoot}, {"ft", kFoot}, {"feet", kFoot}, {"foot", kFoot}, {"’", kFoot}, {"′", kFoot}, {"´", kFoot},
     {"\"", kInch}, {"''", kInch}, {"in", kInch}, {"inch", kInch}, {"inches", kInch}, {"”", kInch}, {"″", kInch}});
 constexpr auto kWeightUnits = std::to_array<Unit>({
     {"", 1}, {"t", 1}, {"to", 1}, {"ton", 1}, {"tons", 1}, {"tonne", 1}, {"tonnes", 1}, {"kg", 0.001},
-    {"st", 2000 * kPound}, {"lt", 2240 * kPound}, {"lb", kPound}, {"lbs", kPound}});
+    {"st", 2000 * kPound}, {"lt", 2240 * kPound}, {"lb", kPound}, {"lbs", kPound},
+    {"pounds", kPound}, {"short ton", 2000 * kPound}, {"short tons", 2000 * kPound}, {"long tons", 2240 * kPound}});
 constexpr auto kTimeUnits = std::to_array<Unit>({
     {"", 60}, {"s", 1}, {"sec", 1}, {"seconds", 1}, {"m", 60}, {"min", 60}, {"mins", 60}, {"minute", 60},
     {"minutes", 60}, {"h", 3600}, {"hr", 3600}, {"hrs", 3600}, {"hour", 3600}, {"hours", 3600},
     {"d", 86400}, {"dt", 86400}, {"day", 86400}, {"days", 86400}});
 // clang-format on
 
+constexpr std::size_t kLongestAmount = 32;
 constexpr std::string_view kDigits = "0123456789";
 
 std::string_view take(std::string_view& text, std::size_t length) {
@@ -54,10 +57,11 @@ std::optional<double> parse_number(std::string_view text, double unit) {
   return value;
 }
 
-// Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number is inches in `12'6`, and centimetres in
-// `1m80`.
+// Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number is inches in `12'6`, centimetres in
+// `1m80`, and tenths in `7t5`.
 std::optional<double> parse_amount(std::string_view original, std::span<const Unit> units) {
-  const std::string lower = to_lower(trim(original));
+  std::string lower = to_lower(trim(original));
+  for (std::size_t at = 0; (at = lower.find("\xC2\xA0")) != std::string::npos;) lower.replace(at, 2, " ");
   double total = 0;
   std::optional<double> last_factor;
   std::string_view last_name;
@@ -70,6 +74,7 @@ std::optional<double> parse_amount(std::string_view original, std::span<const Un
     double factor = unit->factor;
     if (name.empty() && last_factor == kFoot) factor = kInch;
     if (name.empty() && last_name == "m" && number.size() == 2 && factor == 1) factor = 0.01;
+    if (name.empty() && last_name == "t" && number.size() == 1) factor = 0.1;
     const std::optional<double> value = parse_number(number, factor);
     if (!value || (last_factor && factor >= *last_factor)) return std::nullopt;
     total += *value * factor;
@@ -119,8 +124,21 @@ std::optional<double> parse_length_m(std::string_view text) { return parse_amoun
 std::optional<double> parse_weight_t(std::string_view text) { return parse_amount(text, kWeightUnits); }
 
 std::optional<std::int64_t> parse_measure(Size::Dimension dimension, std::string_view text) {
-  const std::optional<double> amount = dimension <= Size::kLength ? parse_length_m(text) : parse_weight_t(text);
-  return amount ? std::optional(Size::units(*amount)) : std::nullopt;
+  const auto parse = dimension <= Size::kLength ? parse_length_m : parse_weight_t;
+  std::optional<double> amount = parse(text);
+  // A sign is better obeyed in part than not at all: "3.5m (11'6)", "7.5t mgw". An unknown unit must not pass for none.
+  for (std::size_t end = std::min(text.size(), kLongestAmount); !amount && end-- > 1;) {
+    const bool ends_with_unit =
+        kDigits.find(trim(text.substr(0, end)).empty() ? '0' : trim(text.substr(0, end)).back()) ==
+        std::string_view::npos;
+    if (text[end] == '(' || text[end] == '/' || (text[end] == ' ' && ends_with_unit))
+      amount = parse(text.substr(0, end));
+  }
+  if (!amount) return std::nullopt;
+  // No road has a limit of 190 m or 12,000 t: the mapper has left out "cm" or "kg".
+  if (dimension <= Size::kWidth && *amount >= 100) *amount /= *amount >= 1000 ? 1000 : 100;
+  if (dimension >= Size::kWeight && *amount >= 1000) *amount /= 1000;
+  return Size::units(*amount);
 }
 
 std::optional<double> parse_duration_s(std::string_view text) {

@@ -121,7 +121,8 @@ class Osrm:
 
     def serve(self, threads: int) -> Service:
         port = free_port()
-        options = f"--ip 127.0.0.1 --port {port} --threads {threads} --max-table-size 10000 --verbosity ERROR".split()
+        options = f"--ip 127.0.0.1 --port {port} --threads {threads} --verbosity ERROR".split()
+        options += [f"--max-{name}-size=10000" for name in ("table", "matching", "trip")]
         return Service(
             port, [self.programs / "osrm-routed", self._dataset(), *options], {"DISABLE_ACCESS_LOGGING": "1"}
         )

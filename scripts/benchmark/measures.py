@@ -1,5 +1,6 @@
 """What is measured on one map."""
 
+import contextlib
 import gzip
 import json
 import statistics
@@ -10,11 +11,12 @@ from pathlib import Path
 
 from benchmark.engines import Osrm, Waymark, coordinates_of, is_dimacs
 from benchmark.fleet import FleetBench
+from benchmark.guidance import GuidanceBench
 from benchmark.report import plot_ranks, print_row
 from benchmark.service import Service
 from benchmark.valhalla import Valhalla
 
-SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "fleet"]
+SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "guidance", "fleet"]
 CH_QUERIES = 20_000
 SLOW_QUERIES = 200
 REPEATS = 5
@@ -50,11 +52,21 @@ class Bench:
             self.durations(self.osrm)
         if "big-table" in sections:
             self.big_table()
+        if "guidance" in sections:
+            self.guidance()
         if "fleet" in sections:
             fleet = FleetBench(self.name, self.waymark, self.points)
             fleet.vehicles()
             fleet.queries()
             fleet.updates(self.osrm)
+
+    def guidance(self) -> None:
+        threads = max(self.threads)
+        with (
+            self.waymark.serve(threads) as ours,
+            self.osrm.serve(threads) if self.osrm else contextlib.nullcontext() as theirs,
+        ):
+            GuidanceBench(self.name, self.points, ours, theirs).run()
 
     def truck_table(self, valhalla: Valhalla) -> None:
         if not is_dimacs(self.source):

@@ -40,10 +40,10 @@ def _amount(value: float, unit: str) -> str:
 def print_row(
     name: str, measure: str, threads: int | None, unit: str, ours: float, theirs: float | None = None
 ) -> None:
-    """Less is better, except in rates."""
+    """Less is better, except in rates and shares."""
     rival = ["", ""]
     if theirs:
-        rival = [_amount(theirs, unit), f"{ours / theirs if unit == '/s' else theirs / ours:,.1f}x"]
+        rival = [_amount(theirs, unit), f"{ours / theirs if unit in ('/s', '%') else theirs / ours:,.1f}x"]
     print("|", " | ".join([name, measure, str(threads or ""), _amount(ours, unit), *rival]), "|", flush=True)
 
 

@@ -72,7 +72,7 @@ class Service:
         with self._send(target) as connection, connection.makefile("rb") as reply:
             return json.loads(reply.read().partition(b"\r\n\r\n")[2])
 
-    def seconds_for(self, target: str, method: str = "GET", body: str = "") -> float:
+    def seconds_for(self, target: str, method: str = "GET", body: str = "", allow_refusal: bool = False) -> float:
         """From connecting to the reply's last byte."""
         buffer = bytearray(1 << 20)
         start = time.monotonic()
@@ -80,7 +80,7 @@ class Service:
             status = connection.recv(12, socket.MSG_WAITALL)
             while connection.recv_into(buffer):
                 pass
-        if not status.endswith(b" 200"):
+        if not status.endswith(b" 200") and not allow_refusal:
             raise SystemExit(f"{target[:60]}... was answered with {status!r}")
         return time.monotonic() - start
 

@@ -69,12 +69,11 @@ std::vector<LiveSpeed> random_speeds(const std::string& dataset, double share, u
 }
 
 std::vector<LiveSpeed> random_closures(const std::string& dataset, std::size_t count, unsigned seed) {
-  const auto* const first = std::ranges::find(kRoadClasses, "motorway");
-  const auto* const last = std::ranges::find(kRoadClasses, "tertiary");
+  const auto is_main_road = [](const Arc& arc) {
+    return arc.road_class >= road_class_of("motorway") && arc.road_class <= road_class_of("tertiary");
+  };
   std::vector<LiveSpeed> closures;
-  for (const NodePair pair : shuffled_pairs(dataset, seed, [&](const Arc& arc) {
-         return first <= &kRoadClasses.at(index(arc.road_class)) && &kRoadClasses.at(index(arc.road_class)) <= last;
-       })) {
+  for (const NodePair pair : shuffled_pairs(dataset, seed, is_main_road)) {
     if (closures.size() < count) closures.push_back({pair, 0});
   }
   return closures;

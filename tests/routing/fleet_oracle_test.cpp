@@ -197,7 +197,7 @@ TEST(Threads, QueriesSeeAllOfAnUpdateOrNone) {
   }
   for (int round = 0; round < 20 || answers < 40; ++round) {
     router.update_traffic(updates[round % 2]);
-    EXPECT_TRUE(router.is_prepared("van"));
+    EXPECT_EQ(router.readiness("van"), Readiness::kReady);
     EXPECT_EQ(router.table({.profile = "van", .points = points}).durations_s, expected[1][round % 2]);
   }
 }

@@ -50,7 +50,7 @@ TEST(Route, PiecesMatchTheGeometryAndAddUp) {
           .route("12", {.annotations = true});
   const auto piece = [](char from, char to, double seconds, double metres) {
     return testing::FieldsAre(from, to, DoubleNear(seconds, 0.03), DoubleNear(metres, 0.11), DoubleNear(seconds, 0.03),
-                              false);
+                              false, testing::Gt(0));
   };
   const std::vector<Piece>& pieces = route.legs[0].pieces;
   ASSERT_THAT(pieces, ElementsAre(piece('a', 'b', 10, 100), piece('b', 'c', 10, 100), piece('c', 'd', 10, 200),

@@ -129,12 +129,12 @@ TEST_F(Traffic, OutlivesItsRouterAndItsMap) {
     first.update_traffic({.speeds = {{NodePair{'b', 'c'}, 1}, {NodePair{'d', 'c'}, 0}}});
     first.update_traffic(
         {.speeds = {{NodePair{'a', 'b'}, 18}, {NodePair{'b', 'c'}, std::nullopt}}, .mode = TrafficMode::kMerge});
-    first.update_traffic({.speeds = {{NodePair{'c', 'd'}, 9}}, .mode = TrafficMode::kMerge});
+    first.update_traffic({.speeds = {{NodePair{'c', 'd'}, 9}, {NodePair{'b', 'd'}, 9}}, .mode = TrafficMode::kMerge});
   }
   EXPECT_TRUE(exists(scratch / "dataset.traffic"));
   EXPECT_NEAR(seconds_in(rebuild("dcba")), 40 + 20 + 80, 0.1);
   const TrafficInfo info = rebuild("abd").traffic();
-  EXPECT_EQ(std::tuple(info.version, info.speeds, info.closures, info.unmatched), std::tuple(3, 2, 1, 2));
+  EXPECT_EQ(std::tuple(info.version, info.speeds, info.closures, info.unmatched), std::tuple(3, 2, 0, 2));
   EXPECT_NEAR(seconds_in(rebuild("abcd")), 140, 0.1);
 }
 

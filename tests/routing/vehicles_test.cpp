@@ -27,6 +27,7 @@ TEST(Profiles, EachHasItsOwnRoads) {
       {"highway=cycleway,foot=no", "none", "both", "none"},
       {"vehicle=no", "none", "none", "both"},
       {"bicycle=use_sidepath,hgv=delivery", "none", "none", "both"},
+      {"hgv_articulated=no", "none", "both", "both"},
       {"motorcar=no", "none", "both", "both"},
       {"motorcar=no,hgv=yes", "both", "both", "both"},
       {"access=no,motorcar=yes", "none", "none", "none"},
@@ -126,6 +127,15 @@ TEST(Limits, AreExactInEverySpelling) {
       {"maxweight=3.5,maxweight:hgv=signed", &Vehicle::weight_t, 3.5},
       {"hgv:conditional=no @ (weight>7.5)", &Vehicle::weight_t, 7.5},
       {"maxweight=9,maxweight:conditional=none @ (Mo-Fr 06:00-10:00)", &Vehicle::weight_t, 9},
+      {"maxheight=190", &Vehicle::height_m, 1.9},
+      {"maxheight=3.5m (11&apos;6\")", &Vehicle::height_m, 3.5},
+      {"maxheight:lanes=3.5|3.8", &Vehicle::height_m, 3.8},
+      {"maxweight=12000", &Vehicle::weight_t, 12},
+      {"maxweight=7t5", &Vehicle::weight_t, 7.5},
+      {"maxweight=7.5t mgw", &Vehicle::weight_t, 7.5},
+      {"maxweightrating:goods=3.5", &Vehicle::weight_t, 3.5},
+      {"goods:conditional=no @ (height>5 OR weight>3.5),goods:forward:conditional=no @ (22:00-06:00)",
+       &Vehicle::weight_t, 3.5},
       {"maxaxleload=8", &Vehicle::axle_load_t, 8}};
   for (const auto& [tags, measure, largest] : cases) {
     for (const Sketch& sketch : {road_with_bypass(tags, "", "truck"), road_with_bypass("", tags, "truck")}) {
@@ -161,6 +171,15 @@ TEST(Limits, AnExemptionLetsATruckDeliverButNotPass) {
     EXPECT_EQ(map.path("sm", {.vehicle = {.weight_t = 18}}), "sam") << exemption;
     EXPECT_LT(map.route("sm", {.vehicle = {.weight_t = 18}}).duration_s, 60);
     EXPECT_NEAR(map.route("sm", {.vehicle = {.weight_t = 21}}).waypoints[1].distance_m, 100, 1);
+  }
+}
+
+TEST(Limits, ABanMayExemptDeliveriesToo) {
+  for (const std::string tags :
+       {"hgv=no,hgv:conditional=yes @ delivery", "hgv:conditional=no @ (weight>7.5); yes @ destination"}) {
+    const SketchMap map(road_with_bypass(tags, "", "truck"));
+    EXPECT_EQ(directions_used(map), "none") << tags;
+    EXPECT_EQ(map.path("sm"), "sam") << tags;
   }
 }
 
@@ -330,21 +349,22 @@ TEST(Presets, AreChosenByNameAndChangedByRequests) {
 TEST(VehicleCache, SharesAlikeVehiclesAndKeepsRegularOnesThroughAFlood) {
   const SketchMap map(road_with_bypass("maxheight=3"));
   const Router& router = map.router();
-  EXPECT_TRUE(router.is_prepared("car", {.height_m = 2.9, .weight_t = 40, .exclude = {Exclude::kFerry}}));
-  EXPECT_FALSE(router.is_prepared("car", {.height_m = 3.1}));
+  EXPECT_EQ(router.readiness("car", {.height_m = 2.9, .weight_t = 40, .exclude = {Exclude::kFerry}}),
+            Readiness::kReady);
+  EXPECT_EQ(router.readiness("car", {.height_m = 3.1}), Readiness::kNew);
   map.find("st", {.vehicle = {.height_m = 4}});
-  EXPECT_TRUE(router.is_prepared("car", {.height_m = 3.1}));
+  EXPECT_EQ(router.readiness("car", {.height_m = 3.1}), Readiness::kReady);
 
   const auto area = [&](int number) { return Vehicle{.avoid = {square_around(map.at('m'), 1 + number / 100.0)}}; };
   for (int i = 0; i < 300; ++i) router.prepare("car", area(i));
-  EXPECT_FALSE(router.is_prepared("car", area(0)));
-  EXPECT_TRUE(router.is_prepared("car", area(298)));
-  EXPECT_TRUE(router.is_prepared("car", {.height_m = 4}));
+  EXPECT_EQ(router.readiness("car", area(0)), Readiness::kNew);
+  EXPECT_EQ(router.readiness("car", area(298)), Readiness::kReady);
+  EXPECT_EQ(router.readiness("car", {.height_m = 4}), Readiness::kReady);
 
   const Router frugal(map.dataset(), {.vehicle_cache_mb = 0});
   for (int i = 0; i < 2; ++i) frugal.prepare("car", area(i));
-  EXPECT_FALSE(frugal.is_prepared("car", area(0)));
-  EXPECT_TRUE(frugal.is_prepared("car", area(1)));
+  EXPECT_EQ(frugal.readiness("car", area(0)), Readiness::kNew);
+  EXPECT_EQ(frugal.readiness("car", area(1)), Readiness::kReady);
 }
 
 }  // namespace

@@ -228,9 +228,9 @@ TEST_F(Input, MistakesInAProfileAreReportedWithTheirLine) {
     const auto file = scratch.write("my.toml", car_profile_with(old_text, new_text));
     return error_of(ErrorCode::kBadInput, [&] { build_in(scratch, {sample_map()}, {.profiles = {file.string()}}); });
   };
-  EXPECT_THAT(error("height = 2.0", "hieght = 2.0"), HasSubstr("my.toml:10: vehicle.hieght is unknown"));
-  EXPECT_THAT(error("height = 2.0", "height = \"2\""), HasSubstr("my.toml:10: vehicle.height must be a number"));
-  EXPECT_THAT(error("height = 2.0", "height = 2,0"), HasSubstr("my.toml:10: "));
+  EXPECT_THAT(error("height = 2.0", "hieght = 2.0"), HasSubstr("my.toml:11: vehicle.hieght is unknown"));
+  EXPECT_THAT(error("height = 2.0", "height = \"2\""), HasSubstr("my.toml:11: vehicle.height must be a number"));
+  EXPECT_THAT(error("height = 2.0", "height = 2,0"), HasSubstr("my.toml:11: "));
   EXPECT_THAT(error("residential = 25", "residential = 0"),
               HasSubstr("speed.highway.residential must be a number from 0.1"));
   EXPECT_THAT(error("top = 130", ""), HasSubstr("speed.top is missing"));

@@ -29,27 +29,25 @@ std::string as_utf16(std::string_view ascii, std::string start) {
 
 TEST(TrafficCsv, ReadsFilesAsSpreadsheetsSaveThem) {
   for (const std::string& csv :
-       std::vector<std::string>{"12345678901,-2,12.5\n3,4,0",
-                                "\xEF\xBB\xBF"
-                                "12345678901,-2,12.5\r\n3,4,0\r\n\r\n,,\r\n",
+       std::vector<std::string>{"12345678901,-2,12.5\n3,4,0", "\uFEFF12345678901,-2,12.5\r\n3,4,0\r\n\r\n,,\r\n",
                                 "12345678901,-2,12.5,3.1,a comment; with more\r3,4,0,,\r",
                                 "12345678901;-2;12,5\n3;4;0\n", "sep=|\n12345678901|-2|12.5\n3|4|closed\n",
                                 "# From the feed; hourly\n 12345678901 , -2 , 12.5 \n\"3\",\"4\",\"0\"\n",
                                 "\"12,345,678,901\",-2.0,\"12,5\"\n3.00,4,0.0\n",
-                                "Stra\xDF"
-                                "ensperren\n\nVon;Nach;Tempo\n12.345.678.901;-2;12,5\n3;4;0\n",
+                                "Stra\337ensperren\n\nVon;Nach;Tempo\n12.345.678.901;-2;12,5\n3;4;0\n",
                                 "Closures,,,\nNote,Speed (km/h),to_osm_node,From OSM ID\n\"two\nlines, "
                                 "\"\"quoted\"\"\",12.5,-2,12345678901\n,0,4,3\n",
                                 as_utf16("from\tto\tspeed\r\n12345678901\t-2\t12,5\r\n3\t4\t0\r\n", "\xFF\xFE"),
                                 as_utf16("12345678901,-2,12.5\n3,4,0\n", "")}) {
     EXPECT_EQ(rows_of(csv), "12345678901>-2=12.5 3>4=0 ") << csv;
   }
+  EXPECT_EQ(rows_of("\"1,234,567\",\"1,234,568\",closed\n"), "1234567>1234568=0 ");
   EXPECT_EQ(rows_of(""), "");
   EXPECT_EQ(rows_of("from,to,speed\n"), "");
 }
 
 TEST(TrafficCsv, AHeadingBringsWaysAndExpiry) {
-  EXPECT_EQ(rows_of("way_id,speed\n7,30\n"), "w7/0=30 ");
+  EXPECT_EQ(rows_of("way_id,speed,Dir,Expires (UTC)\n7,30,forward,1893456001\n"), "w7/1=30@1893456001 ");
   EXPECT_EQ(rows_of("from,to,way,direction,speed,expires\n1,2,,,clear,\n,,7,Backward,0,2030-01-01T01:00+01:00\n"
                     ",,8,forward,5,1893456001\n,,9,,5,2030-01-01 00:00:02.5Z\n"),
             "1>2=-1 w7/2=0@1893456000 w8/1=5@1893456001 w9/0=5@1893456002 ");
@@ -72,7 +70,10 @@ TEST(TrafficCsv, NamesTheLineAndTheCauseOfAMistake) {
       {"not,a,csv\n", "line 1: expected from_osm_node"},
       {"<html>\n<body>Bad gateway</body>\n", "line 1: expected from_osm_node"},
       {"1,2,3,,\"a\nb\"\n4,5,\"6\n", "line 3: a quote is not closed"},
-      {"from,to,speed_mph\n1,2,3\n", "not mph"},
+      {"from,to,speed_mph\n1,2,3\n", "must be in km/h"},
+      {"from,to,length_m,flow\n1,2,3,0\n", "line 1: the heading must name"},
+      {"way,speed,expiry date\n1,2,3\n", "would be ignored"},
+      {"#REF!,#REF!,0\n", "line 1: expected an OSM node id"},
       {"to,speed,note\n1,2,3\n", "line 1: the heading must name"},
       {"way,speed,expires\n1,2,2030-01-01 10:00\n", "line 2: expected a time with its zone"},
       {"way,speed,expires\n1,2,46382\n", "line 2: expected a time with its zone"},

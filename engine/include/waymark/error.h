@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace waymark {
 
@@ -19,12 +21,17 @@ enum class ErrorCode {
 // The one exception that the library throws on purpose. `what()` is a single line that names the cause.
 class Error : public std::runtime_error {
  public:
-  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  Error(ErrorCode code, const std::string& message, std::vector<std::size_t> points = {})
+      : std::runtime_error(message), code_(code), points_(std::move(points)) {}
 
   ErrorCode code() const noexcept { return code_; }
 
+  // For kNoSegment: the index of each point that found no road.
+  const std::vector<std::size_t>& points() const noexcept { return points_; }
+
  private:
   ErrorCode code_;
+  std::vector<std::size_t> points_;
 };
 
 }  // namespace waymark

@@ -25,6 +25,7 @@ struct Point {
   Coordinate location;
   std::optional<double> radius_m;  // Unlimited if absent.
   std::optional<Bearing> bearing;
+  std::optional<Approach> approach;
 };
 
 enum class Snapping {

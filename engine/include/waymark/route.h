@@ -8,10 +8,11 @@
 
 #include "waymark/algorithm.h"
 #include "waymark/point.h"
+#include "waymark/step.h"
 
 namespace waymark {
 
-enum class Overview { kNone, kSimplified, kFull };
+enum class Overview { kNone, kSimplified, kFull, kByLegs };
 
 struct RouteRequest {
   std::string profile{};        // Empty: the dataset's first.
@@ -21,8 +22,12 @@ struct RouteRequest {
   Snapping snapping = Snapping::kDefault;
   std::optional<bool> continue_straight{};  // Forbids turning round at stops. Absent: as the profile says.
   Overview overview = Overview::kFull;
-  bool annotations = false;  // Fills `Leg::pieces`.
-  bool breakdown = false;    // Fills `Route::breakdown`.
+  bool steps = false;            // Fills `Leg::steps` and `Leg::summary`.
+  bool annotations = false;      // Fills `Leg::pieces`.
+  bool breakdown = false;        // Fills `Route::breakdown`.
+  std::size_t alternatives = 0;  // At most this many, up to 3, and only between two points.
+  // The points that end legs, from the first to the last. The vehicle drives on through the others. Empty: all.
+  std::vector<std::size_t> waypoints{};
 };
 
 // The part of a leg between two consecutive OSM nodes. Turns are not counted in it.
@@ -33,6 +38,7 @@ struct Piece {
   double distance_m = 0;
   double weight = 0;
   bool is_live = false;  // Whether its speed is from a traffic update.
+  std::int64_t way = 0;
 };
 
 // Where a route's distance is driven.
@@ -47,18 +53,22 @@ struct Leg {
   double distance_m = 0;
   double weight = 0;
   std::vector<Piece> pieces;
+  std::vector<Step> steps;
+  std::string summary;
+  std::vector<Coordinate> geometry;  // With Overview::kByLegs.
 };
 
 struct Route {
   double duration_s = 0;
   double distance_m = 0;
   double weight = 0;
-  std::vector<Leg> legs;  // One for each pair of consecutive points.
-  std::vector<Waypoint> waypoints;
+  std::vector<Leg> legs;            // One for each pair of consecutive waypoints.
+  std::vector<Waypoint> waypoints;  // One for each point.
   std::vector<Coordinate> geometry;
   std::optional<Breakdown> breakdown;
   bool weight_is_distance = false;
   SearchStats stats;
+  std::vector<Route> alternatives;  // Lightest first.
 };
 
 }  // namespace waymark

@@ -9,10 +9,14 @@
 #include "waymark/compare.h"
 #include "waymark/dataset.h"
 #include "waymark/error.h"
+#include "waymark/isochrone.h"
+#include "waymark/match.h"
 #include "waymark/point.h"
 #include "waymark/route.h"
 #include "waymark/table.h"
+#include "waymark/tile.h"
 #include "waymark/traffic.h"
+#include "waymark/trip.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {
@@ -25,6 +29,13 @@ struct RouterOptions {
   // The database that keeps live traffic. Empty: the dataset's path plus ".traffic". The first update makes it.
   std::filesystem::path traffic_store{};
   bool save_traffic = true;  // If false, stored traffic is still read, but updates live in memory alone.
+};
+
+// What a request for a vehicle would have to wait for.
+enum class Readiness {
+  kReady,
+  kOutdated,  // Its hierarchy has to follow a traffic update.
+  kNew,       // It has none.
 };
 
 // Answers queries on one dataset. Every method is safe to call from many threads, and throws Error on a bad request.
@@ -46,13 +57,23 @@ class Router {
   // Up to `request.count` roads, closest first. The first is where routes and tables put the point.
   std::vector<NearestRoad> nearest(const NearestRequest& request) const;
 
+  // The drives that a GPS trace most likely recorded; none if no two of its points can be joined.
+  std::optional<Match> match(const MatchRequest& request) const;
+
+  // A quick order for the points, and the route in that order; none if no order joins them all.
+  std::optional<Trip> trip(const TripRequest& request) const;
+
+  Isochrone isochrone(const IsochroneRequest& request) const;
+
+  // The most important roads first. Zoomed out, the lesser ones are left out.
+  std::vector<TileRoad> tile(const TileRequest& request) const;
+
   Comparison compare(const CompareRequest& request) const;
 
   // Does now what the first request for this vehicle would otherwise wait for. Without one, prepares for traffic.
   void prepare(std::string_view profile, const Vehicle& vehicle = {}) const;
 
-  // False if a request for this vehicle would first have to customize a hierarchy.
-  bool is_prepared(std::string_view profile, const Vehicle& vehicle = {}) const;
+  Readiness readiness(std::string_view profile, const Vehicle& vehicle = {}) const;
 
   // In force and on disk when this returns. Queries go on meanwhile, and each sees all of it or none.
   TrafficReport update_traffic(const TrafficUpdate& update) const;

@@ -55,7 +55,7 @@ struct TrafficInfo {
   std::uint64_t version = 0;  // Rises with every update and expiry, of any profile.
   std::size_t speeds = 0;
   std::size_t closures = 0;
-  std::size_t unmatched = 0;  // Kept from an older map, but naming no road of this one.
+  std::size_t unmatched = 0;  // Further rows, which name no road of this map. They are kept for a newer one.
   std::optional<std::chrono::system_clock::time_point> updated;
   std::optional<std::chrono::system_clock::time_point> next_expiry;
 };

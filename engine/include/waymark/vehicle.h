@@ -11,7 +11,11 @@ namespace waymark {
 
 enum class Exclude { kToll, kMotorway, kFerry, kTunnel, kUnpaved };
 
-// Rings are closed for you. Their sides are straight in longitude and latitude, and do not cross the antimeridian.
+// The side on which a stop must lie, on a two-way road. The curb is the side that traffic keeps to.
+enum class Approach { kUnrestricted, kCurb, kOpposite };
+
+// A ring need not end where it starts. Its sides are straight in longitude and latitude, and do not cross the
+// antimeridian.
 struct Polygon {
   std::vector<Coordinate> outline{};
   std::vector<std::vector<Coordinate>> holes{};
@@ -26,7 +30,8 @@ struct Vehicle {
   std::optional<double> axle_load_t{};  // Counts as no more than the weight.
   std::optional<bool> hazmat{};
   std::set<Exclude> exclude{};
-  std::vector<Polygon> avoid{};  // At most 500, with 10,000 corners in all.
+  std::vector<Polygon> avoid{};        // At most 500, with 10,000 corners in all.
+  std::optional<Approach> approach{};  // For the points without their own.
 };
 
 // A vehicle under a name that requests give in place of a profile's.

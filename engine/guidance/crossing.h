@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/guidance/drive.h"
+#include "waymark/step.h"
+
+namespace waymark {
+
+// What a driver sees where one travel follows another.
+struct Crossing {
+  struct Branch {
+    ArcId arc;  // Away from the crossing.
+    double bearing;
+    double angle;  // Of turning onto it, from -180 to 180. Positive is to the right.
+    bool may_enter;
+  };
+
+  Coordinate location;
+  ArcId in;
+  double heading;                // On arrival.
+  std::vector<Branch> branches;  // By rising bearing, with the way back.
+  std::size_t taken;
+
+  const Branch& out() const { return branches[taken]; }
+  bool turns_round() const { return out().arc == opposite(in); }
+  bool is_other(const Branch& branch) const { return branch.arc != out().arc && branch.arc != opposite(in); }
+
+  Intersection described(const Network& network) const;
+};
+
+Crossing cross(const Roads& roads, const Shapes& shapes, const Travel& before, const Travel& after);
+
+// Of a vehicle that sets off from `offset`, and of one that gets there.
+double heading_from(const Shapes& shapes, ArcId arc, std::int32_t offset);
+double heading_at(const Shapes& shapes, ArcId arc, std::int32_t offset);
+
+int whole_degrees(double bearing);
+std::set<Exclude> kinds_of(const Arc& arc);
+
+}  // namespace waymark

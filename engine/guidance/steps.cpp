@@ -1,0 +1,149 @@
+#include "engine/guidance/steps.h"
+
+#include <algorithm>
+
+#include "engine/guidance/cues.h"
+
+namespace waymark {
+namespace {
+
+// Between these, a point is beside the road rather than on it or somewhere else.
+constexpr double kLeastBesideM = 5;
+constexpr double kMostBesideM = 300;
+
+class StepWriter {
+ public:
+  StepWriter(const Roads& roads, const Shapes& shapes, std::string_view mode, const Drive& drive, const Snap& start,
+             const Snap& end)
+      : roads_(roads), network_(roads.network()), shapes_(shapes), mode_(mode), start_(start), end_(end) {
+    Cost unplaced{};
+    for (const Travel& travel : drive.travels) {
+      unplaced = unplaced + travel.turn;
+      if (travel.from == travel.to) continue;
+      travels_.push_back(travel);
+      travels_.back().turn = std::exchange(unplaced, {});
+    }
+    last_turn_ = unplaced;
+    if (travels_.empty()) {
+      const bool forward = drive.travels.empty() ? start.forward : is_forward(drive.travels.front().arc);
+      const ArcId arc = forward ? forward_arc(start.segment) : backward_arc(start.segment);
+      const std::int32_t offset = forward ? start.offset : network_.length(arc) - start.offset;
+      travels_.push_back({arc, offset, offset});
+    }
+    for (std::size_t i = 1; i < travels_.size(); ++i)
+      crossings_.push_back(cross(roads, shapes, travels_[i - 1], travels_[i]));
+  }
+
+  std::vector<Step> write() const {
+    std::vector<Cue> cues = find_cues(travels_, crossings_, network_, shapes_);
+    cues.insert(cues.begin(), {0, 0, {ManeuverType::kDepart, {}}});
+    std::vector<Step> steps;
+    steps.reserve(cues.size() + 1);
+    for (std::size_t i = 0; i < cues.size(); ++i)
+      steps.push_back(step_for(cues[i], i + 1 < cues.size() ? cues[i + 1].travel : travels_.size()));
+    steps.push_back(arrival());
+    return steps;
+  }
+
+ private:
+  static std::optional<Modifier> side_of(const Snap& stop, double heading) {
+    if (stop.distance_m < kLeastBesideM || stop.distance_m > kMostBesideM) return std::nullopt;
+    const double angle = turn_degrees(heading, bearing_degrees(stop.location, stop.wanted));
+    if (std::abs(angle) < 30 || std::abs(angle) > 150) return std::nullopt;
+    return angle > 0 ? Modifier::kRight : Modifier::kLeft;
+  }
+
+  Step named_after(ArcId arc) const {
+    const Label label = shapes_.label(arc);
+    return {.name = std::string(label.name),
+            .ref = std::string(label.ref),
+            .destinations = std::string(label.destinations),
+            .exits = std::string(label.exits),
+            .mode = std::string(network_.arcs[arc].has(Arc::kFerry) ? "ferry" : mode_),
+            .drives_on_left = network_.arcs[arc].has(Arc::kLeftHand)};
+  }
+
+  // A turn counts for the step that it begins.
+  Step step_for(const Cue& cue, std::size_t end) const {
+    const auto travels = std::span(travels_).subspan(cue.travel, end - cue.travel);
+    Step step = named_after(travels_[cue.named].arc);
+    step.rotary_name = cue.rotary_name;
+    if (cue.travel == 0) {
+      const double heading = heading_from(shapes_, travels[0].arc, travels[0].from);
+      step.maneuver = {ManeuverType::kDepart, side_of(start_, heading), start_.location, 0, whole_degrees(heading)};
+      step.intersections.push_back({start_.location,
+                                    {{whole_degrees(heading), true}},
+                                    std::nullopt,
+                                    0,
+                                    kinds_of(network_.arcs[travels[0].arc])});
+    } else {
+      const Crossing& crossing = crossings_[cue.travel - 1];
+      step.maneuver = {cue.instruction.type,
+                       cue.instruction.modifier,
+                       crossing.location,
+                       whole_degrees(crossing.heading),
+                       whole_degrees(crossing.out().bearing),
+                       cue.exit};
+      step.intersections.push_back(crossing.described(network_));
+    }
+    for (const Crossing& passed : std::span(crossings_).subspan(cue.travel, travels.size() - 1)) {
+      const bool changes_kind =
+          ((network_.arcs[passed.in].flags ^ network_.arcs[passed.out().arc].flags) & Arc::kExcludable) != 0;
+      if (passed.branches.size() > 2 || changes_kind) step.intersections.push_back(passed.described(network_));
+    }
+
+    const Cost cost = cost_of(roads_, travels) + (end == travels_.size() ? last_turn_ : Cost{});
+    step.duration_s = to_seconds(cost.duration);
+    step.distance_m = to_metres(cost.distance);
+    step.weight = network_.reported(cost.weight);
+
+    step.geometry = {step.maneuver.location};
+    append_points(shapes_, travels, step.geometry);
+    if (step.geometry.size() == 1) step.geometry.emplace_back();
+    if (end == travels_.size()) step.geometry.back() = end_.location;
+    return step;
+  }
+
+  Step arrival() const {
+    const Travel& last = travels_.back();
+    const double heading = heading_at(shapes_, last.arc, last.to);
+    Step step = named_after(last.arc);
+    step.maneuver = {ManeuverType::kArrive, side_of(end_, heading), end_.location, whole_degrees(heading), 0};
+    step.geometry = {end_.location, end_.location};
+    step.intersections = {{end_.location, {{whole_degrees(heading + 180), true}}, 0}};
+    return step;
+  }
+
+  const Roads& roads_;
+  const Network& network_;
+  const Shapes& shapes_;
+  std::string_view mode_;
+  const Snap& start_;
+  const Snap& end_;
+  std::vector<Travel> travels_;  // Without the empty ones, unless the vehicle does not move at all.
+  Cost last_turn_{};             // Onto an empty one at the end.
+  std::vector<Crossing> crossings_;
+};
+
+}  // namespace
+
+std::vector<Step> steps_of(const Roads& roads, const Shapes& shapes, std::string_view mode, const Drive& drive,
+                           const Snap& start, const Snap& end) {
+  return StepWriter(roads, shapes, mode, drive, start, end).write();
+}
+
+std::string summary_of(std::span<const Step> steps) {
+  std::vector<std::pair<std::string_view, double>> roads;
+  for (const Step& step : steps) {
+    const std::string_view name = step.name.empty() ? step.ref : step.name;
+    if (name.empty()) continue;
+    const auto known = std::ranges::find(roads, name, &decltype(roads)::value_type::first);
+    (known != roads.end() ? *known : roads.emplace_back(name, 0)).second += step.distance_m;
+  }
+  while (roads.size() > 2) roads.erase(std::ranges::min_element(roads, {}, &decltype(roads)::value_type::second));
+  std::string summary;
+  for (const auto& [name, metres] : roads) summary.append(summary.empty() ? "" : ", ").append(name);
+  return summary;
+}
+
+}  // namespace waymark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/matching/transitions.h"
+#include "waymark/match.h"
+
+namespace waymark {
+
+// An observation, and where the vehicle most likely was.
+struct Fix {
+  std::size_t point;
+  Position at;
+  Drive drive;  // From the fix before, with its cost and turns.
+  std::size_t alternatives;
+};
+
+// Newson and Krumm's hidden Markov model. Observations that no likely drive joins are left out, or if there are more
+// than a few in a row, begin another chain.
+std::vector<std::vector<Fix>> find_chains(const View& view, const MatchRequest& request,
+                                          std::span<const std::size_t> observations, SearchStats& stats);
+
+}  // namespace waymark

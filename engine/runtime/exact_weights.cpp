@@ -1,0 +1,43 @@
+#include "engine/runtime/exact_weights.h"
+
+namespace waymark {
+
+template <class Visit>
+void ExactWeights::for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
+  const ProfileData& profile = view_.profile();
+  if (view_.metric() == nullptr) {
+    const auto& vertex_of = profile.vertices_by_rank();
+    for (const ChEdge& edge : profile.hierarchy().up(profile.hierarchy().rank_of[vertex], direction))
+      visit(vertex_of[edge.head], edge.cost.weight);
+    return;
+  }
+  const Dissection& dissection = profile.dissection();
+  const Dissection::Place place = dissection.places[vertex];
+  const Dissection::Front* front = &dissection.fronts[place.front];
+  const MetricBlock& block = (*view_.metric())[front->block];
+  const auto edges = block.sides[index(direction)].edges[place.position - block.first_position];
+  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
+    while (edge->depth + front->size < front->end_depth) front = &dissection.fronts[front->parent];
+    visit(dissection.order[front->first_position + front->end_depth - 1 - edge->depth], edge->weight);
+  }
+}
+
+ExactWeights::ExactWeights(const View& view, Direction direction, Seeds seeds) : view_(view), direction_(direction) {
+  for (const Seed& seed : seeds) climb_.offer(seed.vertex, seed.cost.weight);
+  while (!climb_.done()) {
+    const VertexId vertex = seen_.emplace_back(climb_.pop());
+    const Weight base = climb_.cost(vertex);
+    for_each_edge_up(vertex, direction, [&](VertexId upper, Weight weight) { climb_.offer(upper, base + weight); });
+  }
+}
+
+Weight ExactWeights::operator()(VertexId vertex) {
+  if (const Weight* known = known_.find(vertex)) return *known;
+  Weight least = climb_.weight(vertex);
+  if (least == kInfinity) seen_.push_back(vertex);
+  for_each_edge_up(vertex, opposite(direction_),
+                   [&](VertexId upper, Weight weight) { least = std::min(least, (*this)(upper) + weight); });
+  return known_.find_or_add(vertex).first = least;
+}
+
+}  // namespace waymark

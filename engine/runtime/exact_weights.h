@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/runtime/view.h"
+
+namespace waymark {
+
+// The least weight between some seeds and any vertex, on demand. One search climbs the hierarchy from the seeds; each
+// question then looks only at what lies above its vertex and is not known yet. For one thread.
+class ExactWeights {
+ public:
+  // Forwards the weights are from the seeds, backwards to them.
+  ExactWeights(const View& view, Direction direction, Seeds seeds);
+
+  Weight operator()(VertexId vertex);
+
+  // All vertices looked at so far. The first are those that the climb reached.
+  const std::vector<VertexId>& seen() const { return seen_; }
+
+ private:
+  template <class Visit>
+  void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const;
+
+  const View& view_;
+  Direction direction_;
+  Search<VertexId, Weight, SparseMap> climb_;
+  SparseMap<VertexId, Weight> known_;
+  std::vector<VertexId> seen_;
+};
+
+}  // namespace waymark

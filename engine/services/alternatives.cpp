@@ -1,0 +1,185 @@
+#include "engine/services/alternatives.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/runtime/exact_weights.h"
+#include "engine/runtime/pathfinder.h"
+#include "engine/snap/trip_ends.h"
+
+namespace waymark {
+namespace {
+
+// After Abraham, Delling, Goldberg and Werneck, "Alternative Routes in Road Networks".
+constexpr double kMostStretch = 1.3;            // Of the best's duration.
+constexpr double kMostShared = 0.7;             // Of its own distance, with any other result.
+constexpr double kMostDetourStretch = 1.6;      // Of the part of the best that it avoids.
+constexpr double kLeastLocallyLightest = 0.25;  // Every stretch of this share of its detour is a lightest path.
+constexpr std::size_t kMostTries = 24;
+
+// Vertices with the same weight of the way through them, which thus lie on one path, as a rule.
+struct Plateau {
+  VertexId vertex;
+  Weight total;
+  Weight length;
+};
+
+class AlternativeFinder {
+ public:
+  AlternativeFinder(const View& view, const Snap& start, const Snap& end, const Drive& best)
+      : roads_(view.roads()),
+        network_(roads_.network()),
+        best_(best),
+        departures_(departures(roads_, start)),
+        arrivals_(arrivals(roads_, end)),
+        sources_(seeds_of(departures_)),
+        targets_(seeds_of(arrivals_)),
+        from_start_(view, Direction::kForward, sources_),
+        to_end_(view, Direction::kBackward, targets_),
+        pathfinder_(view, Algorithm::kCh) {}
+
+  std::vector<Drive> run(std::size_t count) && {
+    std::vector<Drive> found;
+    take(best_);
+    std::size_t tries = 0;
+    for (const Plateau& plateau : plateaus()) {
+      if (passed_.contains(plateau.vertex)) continue;
+      if (found.size() == count || ++tries > kMostTries) break;
+      Drive drive = drive_through(plateau.vertex);
+      for (const Travel& travel : drive.travels) passed_.insert(travel.tail);
+      if (is_worthwhile(drive)) take(found.emplace_back(std::move(drive)));
+    }
+    std::ranges::sort(found, {}, &Drive::cost);
+    return found;
+  }
+
+ private:
+  using Segments = std::unordered_set<SegmentId>;
+
+  // Penalties that the best has to pay too give no room for detours.
+  Weight heaviest() const {
+    const double usual = network_.weighs_distance != 0 ? best_.cost.distance : best_.cost.duration;
+    return static_cast<Weight>(std::min<double>(best_.cost.weight + (kMostStretch - 1) * usual, kInfinity - 1));
+  }
+
+  void take(const Drive& drive) {
+    Segments& segments = taken_.emplace_back();
+    for (const Travel& travel : drive.travels) {
+      segments.insert(segment_of(travel.arc));
+      passed_.insert(travel.tail);
+    }
+  }
+
+  // The most promising first. The candidates are what lies above the stops, and above each way off the best.
+  std::vector<Plateau> plateaus() {
+    for (const Travel& travel : std::span(best_.travels).subspan(1)) {
+      for (const Move& move : network_.moves[travel.tail]) to_end_(move.head);
+    }
+    std::vector<VertexId> vertices = from_start_.seen();
+    vertices.insert(vertices.end(), to_end_.seen().begin(), to_end_.seen().end());
+    std::vector<std::tuple<Weight, Weight, VertexId>> ways;
+    for (const VertexId vertex : vertices) {
+      const Weight before = from_start_(vertex);
+      if (before <= heaviest() && before + to_end_(vertex) <= heaviest() && !passed_.contains(vertex))
+        ways.emplace_back(before + to_end_(vertex), before, vertex);
+    }
+    std::ranges::sort(ways);
+    std::vector<Plateau> found;
+    Weight first = 0;
+    for (const auto& [total, before, vertex] : ways) {
+      // On a grid, many different paths are as light as the best.
+      if (found.empty() || found.back().total != total || total == best_.cost.weight) {
+        found.push_back({vertex, total, 0});
+        first = before;
+      }
+      found.back().length = before - first;
+    }
+    std::ranges::stable_sort(found, {}, [](const Plateau& plateau) {
+      return std::pair(plateau.length == 0, std::int64_t{plateau.total} - 2 * std::int64_t{plateau.length});
+    });
+    return found;
+  }
+
+  Drive drive_through(VertexId vertex) {
+    const Seed via = {vertex, {}};
+    pathfinder_.search(sources_, {&via, 1});
+    Path first = pathfinder_.path(true);
+    pathfinder_.search({&via, 1}, targets_);
+    const Path second = pathfinder_.path(true);
+    const Departure& departure = departures_[first.source];
+    const Position end = arrivals_[second.target].at;
+    first.arcs.insert(first.arcs.begin(), departure.from.arc);
+    first.arcs.insert(first.arcs.end(), second.arcs.begin(), second.arcs.end());
+    first.arcs.push_back(end.arc);
+    Drive drive = {first.cost + second.cost, travels_along(network_, first.arcs, departure.from.offset, end.offset),
+                   departure.seed.vertex};
+    find_turns(roads_, drive);
+    return drive;
+  }
+
+  Cost cost_on(const Drive& drive, const Segments& segments) const {
+    Cost cost{};
+    for (const Travel& travel : drive.travels) {
+      if (segments.contains(segment_of(travel.arc))) cost = cost + cost_of(roads_, {&travel, 1});
+    }
+    return cost;
+  }
+
+  bool is_worthwhile(const Drive& drive) {
+    const auto is_alike = [&](const Segments& other) {
+      return cost_on(drive, other).distance > kMostShared * drive.cost.distance;
+    };
+    if (drive.cost.duration > kMostStretch * best_.cost.duration || std::ranges::any_of(taken_, is_alike) ||
+        has_loop(drive))
+      return false;
+    const Weight shared = cost_on(drive, taken_.front()).weight;
+    const Weight detour = drive.cost.weight - shared;
+    return detour <= kMostDetourStretch * (best_.cost.weight - shared) &&
+           locally_lightest(drive) >= kLeastLocallyLightest * detour;
+  }
+
+  bool has_loop(const Drive& drive) const {
+    std::unordered_set<JunctionId> junctions;
+    return !std::ranges::all_of(std::span(drive.travels).subspan(1), [&](const Travel& travel) {
+      return junctions.insert(network_.from(travel.arc)).second;
+    });
+  }
+
+  // The drive is the lightest way to each vertex up to some point, and the lightest onward from some point before that.
+  // A stretch can have a lighter rival only if it reaches past both. Returns the least weight of such a stretch.
+  Weight locally_lightest(const Drive& drive) {
+    Weight driven = 0;
+    Weight last_with_better_way_on = 0;
+    for (const Travel& travel : drive.travels) {
+      if (travel.tail != kNone<VertexId>) {
+        if (from_start_(travel.tail) < driven) break;
+        if (to_end_(travel.tail) < drive.cost.weight - driven) last_with_better_way_on = driven;
+      }
+      driven += cost_of(roads_, {&travel, 1}).weight;
+    }
+    return driven - last_with_better_way_on;
+  }
+
+  const Roads& roads_;
+  const Network& network_;
+  const Drive& best_;
+  std::vector<Departure> departures_;
+  std::vector<Arrival> arrivals_;
+  std::vector<Seed> sources_;
+  std::vector<Seed> targets_;
+  ExactWeights from_start_;
+  ExactWeights to_end_;
+  Pathfinder pathfinder_;
+  std::vector<Segments> taken_;          // Of the best, and of each alternative so far.
+  std::unordered_set<VertexId> passed_;  // By any drive tried.
+};
+
+}  // namespace
+
+std::vector<Drive> find_alternatives(const View& view, const Snap& start, const Snap& end, const Drive& best,
+                                     std::size_t count) {
+  if (best.travels.empty()) return {};
+  return AlternativeFinder(view, start, end, best).run(count);
+}
+
+}  // namespace waymark

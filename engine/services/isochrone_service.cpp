@@ -1,0 +1,42 @@
+#include "engine/services/isochrone_service.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/contours/outlines.h"
+#include "engine/services/waypoints.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kMostContours = 20;
+
+}  // namespace
+
+Isochrone find_isochrone(const Context& context, const IsochroneRequest& request) {
+  if (request.seconds.empty() == request.meters.empty())
+    throw Error(ErrorCode::kInvalidOptions, "An isochrone needs either seconds or meters.");
+  const std::vector<double>& limits = request.seconds.empty() ? request.meters : request.seconds;
+  if (limits.size() > kMostContours)
+    throw Error(ErrorCode::kTooBig, fmt::format("An isochrone has at most {} contours.", kMostContours));
+  if (!std::ranges::all_of(limits, [](double limit) { return std::isfinite(limit) && limit > 0; }))
+    throw Error(ErrorCode::kInvalidOptions, "An isochrone's seconds or meters must be above 0.");
+
+  const View& view = *context.view;
+  const Snap origin = snap_all(context, {&request.point, 1}, request.snapping).front();
+  const Raster raster =
+      rasterize(view, origin.location,
+                spread_from(view, origin, request.reverse ? Direction::kBackward : Direction::kForward,
+                            {request.seconds.empty(), std::ranges::max(limits)}));
+  Isochrone isochrone = {to_waypoint(view.profile(), origin), std::vector<Contour>(limits.size())};
+  context.workers().for_blocks(limits.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+    // A stroke that ends on the limit must not be lost to rounding.
+    isochrone.contours[i] = {limits[i],
+                             outlines_of(raster, static_cast<float>(std::min(limits[i], 1e30) * (1 + 1e-6)))};
+  });
+  return isochrone;
+}
+
+}  // namespace waymark

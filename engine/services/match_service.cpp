@@ -1,0 +1,128 @@
+#include "engine/services/match_service.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/matching/fill_in.h"
+#include "engine/matching/observations.h"
+#include "engine/services/route_assembly.h"
+#include "engine/services/waypoints.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr double kGapInIntervals = 10;
+
+void check_trace(const MatchRequest& request) {
+  require_two_points(request.points);
+  for (std::size_t i = 0; i < request.points.size(); ++i) check_point(request.points[i], i);
+  check_waypoints(request.waypoints, request.points.size());
+  const std::vector<double>& times = request.timestamps_s;
+  if (!times.empty() && times.size() != request.points.size()) {
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("Number of elements in timestamps size {} does not match coordinate size {}", times.size(),
+                            request.points.size()));
+  }
+  if (!std::ranges::all_of(times, [](double time) { return std::isfinite(time); }) || !std::ranges::is_sorted(times))
+    throw Error(ErrorCode::kInvalidValue, "Timestamps need to be monotonically increasing.");
+}
+
+// The points, in the parts that gaps in time leave.
+std::vector<std::vector<std::size_t>> split_trace(const MatchRequest& request) {
+  const std::vector<double>& times = request.timestamps_s;
+  std::vector<double> intervals;
+  for (std::size_t i = 1; i < times.size() && request.split_at_gaps; ++i) intervals.push_back(times[i] - times[i - 1]);
+  std::ranges::sort(intervals);
+  const double longest =
+      intervals.empty() ? INFINITY : kGapInIntervals * std::max(1.0, intervals[(intervals.size() - 1) / 2]);
+  std::vector<std::vector<std::size_t>> parts;
+  for (std::size_t i = 0; i < request.points.size(); ++i) {
+    if (i == 0 || (!times.empty() && times[i] - times[i - 1] > longest)) parts.emplace_back();
+    parts.back().push_back(i);
+  }
+  return parts;
+}
+
+Snap snap_of(const View& view, const Fix& fix, Coordinate wanted) {
+  const Shapes& shapes = view.profile().shapes();
+  const auto offsets = shapes.offsets_of(segment_of(fix.at.arc));
+  const std::int32_t offset = is_forward(fix.at.arc) ? fix.at.offset : offsets.back() - fix.at.offset;
+  const Coordinate place = place_on(shapes, fix.at.arc, fix.at.offset);
+  const auto piece = std::upper_bound(offsets.begin() + 1, offsets.end() - 1, offset) - offsets.begin() - 1;
+  return {segment_of(fix.at.arc),
+          static_cast<std::uint32_t>(piece),
+          offset,
+          place,
+          wanted,
+          great_circle_m(place, wanted),
+          is_forward(fix.at.arc),
+          !is_forward(fix.at.arc),
+          kNone<JunctionId>};
+}
+
+// High if the points lie as near as their errors suggest, and the drive is about as long as the line through them.
+double confidence_in(std::span<const Fix> chain, const View& view, std::span<const Point> points) {
+  double squares = 0;
+  double line_m = 0;
+  double driven_m = 0;
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    const Point& point = points[chain[i].point];
+    squares += std::pow(snap_of(view, chain[i], point.location).distance_m / deviation_of(point), 2);
+    driven_m += to_metres(chain[i].drive.cost.distance);
+    if (i > 0) line_m += great_circle_m(points[chain[i - 1].point].location, point.location);
+  }
+  constexpr double kDoubtfulSquare = 9;
+  constexpr double kDoubtfulDetour = 0.6;
+  const double detour =
+      std::max(0.0, driven_m - line_m) / std::max(line_m, search_radius_of(points[chain.front().point]));
+  return 1 / (1 + std::pow(squares / static_cast<double>(chain.size()) / kDoubtfulSquare, 2)) /
+         (1 + std::pow(detour / kDoubtfulDetour, 2));
+}
+
+// False if one of the request's waypoints is not in the chain.
+bool add_matching(const View& view, const MatchRequest& request, std::vector<Fix> chain, Match& match) {
+  const double confidence = confidence_in(chain, view, request.points);
+  if (!request.tidy || !request.waypoints.empty()) chain = fill_in(view, request.points, std::move(chain));
+  std::vector<Snap> stops;
+  std::vector<Drive> drives;
+  std::vector<std::size_t> waypoints;
+  for (Fix& fix : chain) {
+    const Snap& stop = stops.emplace_back(snap_of(view, fix, request.points[fix.point].location));
+    Tracepoint tracepoint = {to_waypoint(view.profile(), stop), match.matchings.size(), std::nullopt, fix.alternatives};
+    if (request.waypoints.empty() || std::ranges::binary_search(request.waypoints, fix.point)) {
+      tracepoint.waypoint_index = waypoints.size();
+      waypoints.push_back(stops.size() - 1);
+    }
+    match.tracepoints[fix.point] = std::move(tracepoint);
+    if (stops.size() > 1) drives.push_back(std::move(fix.drive));
+  }
+  if (waypoints.size() < request.waypoints.size()) return false;
+  match.matchings.push_back(
+      {assemble_route(view, stops, std::move(drives), waypoints, Detail::of(request)), confidence});
+  return true;
+}
+
+}  // namespace
+
+std::optional<Match> find_match(const Context& context, const MatchRequest& request) {
+  check_trace(request);
+  const View& view = *context.view;
+  Match match;
+  match.tracepoints.resize(request.points.size());
+  SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
+  bool found_road = false;
+  for (const std::vector<std::size_t>& part : split_trace(request)) {
+    for (std::vector<Fix>& chain : find_chains(view, request, choose_observations(request.points, part), stats)) {
+      found_road = true;
+      if (chain.size() > 1 && !add_matching(view, request, std::move(chain), match)) return std::nullopt;
+    }
+  }
+  if (!found_road) throw Error(ErrorCode::kNoSegment, "Could not find a matching segment for any coordinate.");
+  if (match.matchings.empty()) return std::nullopt;
+  for (Matching& matching : match.matchings) matching.route.stats = stats;
+  return match;
+}
+
+}  // namespace waymark

@@ -1,0 +1,152 @@
+#include "engine/services/route_assembly.h"
+
+#include <algorithm>
+
+#include "engine/base/simplify.h"
+#include "engine/guidance/steps.h"
+#include "engine/services/waypoints.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+// One for each line of the leg's geometry. A leg that stays at `start` has a single, empty one.
+std::vector<Piece> pieces_of(const View& view, const Drive& drive, const Snap& start) {
+  const ProfileData& profile = view.profile();
+  const OsmIds& ids = profile.osm_ids();
+  std::vector<Piece> pieces;
+  for (const Travel& travel : drive.travels) {
+    const auto live = stretches_on(*view.roads().live(), travel.arc);
+    for_each_piece(profile.shapes(), travel,
+                   [&](std::size_t start_point, std::size_t end_point, std::int32_t from, std::int32_t to) {
+                     const Cost cost = view.roads().cost(travel.arc, from, to);
+                     const auto covers = [&](const Stretch& stretch) {
+                       return stretch.from <= from && to <= stretch.to;
+                     };
+                     pieces.push_back({ids.nodes[start_point], ids.nodes[end_point], to_seconds(cost.duration),
+                                       to_metres(cost.distance), profile.network().reported(cost.weight),
+                                       std::ranges::any_of(live, covers), ids.ways[segment_of(travel.arc)]});
+                   });
+  }
+  if (pieces.empty()) {
+    const std::size_t point = profile.shapes().points.first[index(start.segment)] + start.piece;
+    pieces.push_back({.from_node = ids.nodes[point], .to_node = ids.nodes[point + 1], .way = ids.ways[start.segment]});
+  }
+  return pieces;
+}
+
+Breakdown break_down(const Network& network, std::span<const Drive> drives) {
+  std::int64_t toll = 0;
+  std::array<std::int64_t, kRoadClasses.size()> by_class{};
+  for (const Drive& drive : drives) {
+    for (const Travel& travel : drive.travels) {
+      const Arc& arc = network.arcs[travel.arc];
+      by_class.at(index(arc.road_class)) += travel.to - travel.from;
+      if (arc.has(Arc::kToll)) toll += travel.to - travel.from;
+    }
+  }
+  Breakdown breakdown = {.toll_m = to_metres(toll)};
+  for (std::size_t i = 0; i < by_class.size(); ++i) {
+    if (by_class[i] > 0) breakdown.by_road_class_m.emplace(kRoadClasses[i], to_metres(by_class[i]));
+  }
+  return breakdown;
+}
+
+// It ends at the stop's own place, which is more exact than an offset.
+void extend_line(const Shapes& shapes, const Drive& drive, const Snap& end, std::vector<Coordinate>& line) {
+  const std::size_t size_before = line.size();
+  append_points(shapes, drive.travels, line);
+  if (line.size() > size_before) line.pop_back();
+  line.push_back(end.location);
+}
+
+// Drops the points that would not show on a screen that displays the whole line, but keeps those at `fixed`.
+std::vector<Coordinate> simplify_for_overview(std::span<const Coordinate> line, std::span<const std::size_t> fixed) {
+  constexpr double kToleranceOfDiagonal = 1.0 / 400;
+  const double east_scale = std::cos(line.front().lat * kRadiansPerDegree);
+  std::vector<PlanePoint> screen;
+  screen.reserve(line.size());
+  for (const Coordinate& place : line)
+    screen.push_back({wrap_degrees(place.lon - line.front().lon) * east_scale, place.lat});
+  const auto [west, east] = std::ranges::minmax(screen, {}, &PlanePoint::x);
+  const auto [south, north] = std::ranges::minmax(screen, {}, &PlanePoint::y);
+  const double tolerance = std::hypot(east.x - west.x, north.y - south.y) * kToleranceOfDiagonal;
+
+  std::vector<Coordinate> result = {line.front()};
+  for (std::size_t i = 1; i < fixed.size(); ++i) {
+    for (const std::size_t kept :
+         simplify(std::span(screen).subspan(fixed[i - 1], fixed[i] + 1 - fixed[i - 1]), tolerance)) {
+      if (kept > 0) result.push_back(line[fixed[i - 1] + kept]);
+    }
+  }
+  return result;
+}
+
+std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const Drive> drives,
+                                    std::span<const Snap* const> stops, Overview overview) {
+  constexpr std::size_t kTypicalPointsPerArc = 6;
+  std::vector<Coordinate> line = {stops.front()->location};
+  std::vector<std::size_t> stop_positions = {0};
+  line.reserve(drives.front().travels.size() * kTypicalPointsPerArc);
+  for (std::size_t i = 0; i < drives.size(); ++i) {
+    extend_line(shapes, drives[i], *stops[i + 1], line);
+    stop_positions.push_back(line.size() - 1);
+  }
+  if (overview == Overview::kSimplified) return simplify_for_overview(line, stop_positions);
+  return line;
+}
+
+Leg leg_of(const View& view, const Drive& drive, const Snap& start, const Snap& end, const Detail& detail) {
+  const ProfileData& profile = view.profile();
+  Leg leg = {to_seconds(drive.cost.duration), to_metres(drive.cost.distance),
+             profile.network().reported(drive.cost.weight)};
+  if (detail.annotations) leg.pieces = pieces_of(view, drive, start);
+  if (detail.steps) {
+    leg.steps = steps_of(view.roads(), profile.shapes(), profile.settings().mode, drive, start, end);
+    leg.summary = summary_of(leg.steps);
+  }
+  if (detail.overview == Overview::kByLegs) {
+    leg.geometry = {start.location};
+    extend_line(profile.shapes(), drive, end, leg.geometry);
+  }
+  return leg;
+}
+
+}  // namespace
+
+void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count) {
+  if (waypoints.empty()) return;
+  if (waypoints.front() != 0 || waypoints.back() + 1 != count ||
+      std::ranges::adjacent_find(waypoints, std::greater_equal()) != waypoints.end())
+    throw Error(ErrorCode::kInvalidValue, "The indices in waypoints must rise, from 0 to that of the last coordinate.");
+}
+
+Route assemble_route(const View& view, std::span<const Snap> stops, std::vector<Drive> drives,
+                     std::span<const std::size_t> waypoints, const Detail& detail) {
+  std::vector<const Snap*> ends = {stops.data()};
+  std::vector<Drive> legs;
+  for (std::size_t i = 0; i < drives.size(); ++i) {
+    if (legs.size() < ends.size()) {
+      legs.push_back(std::move(drives[i]));
+    } else {
+      append(legs.back(), drives[i]);
+    }
+    if (waypoints.empty() || waypoints[ends.size()] == i + 1) ends.push_back(&stops[i + 1]);
+  }
+
+  const ProfileData& profile = view.profile();
+  Route route = {.weight_is_distance = profile.network().weighs_distance != 0};
+  for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    const Leg& leg = route.legs.emplace_back(leg_of(view, legs[i], *ends[i], *ends[i + 1], detail));
+    route.duration_s += leg.duration_s;
+    route.distance_m += leg.distance_m;
+    route.weight += leg.weight;
+  }
+  if (detail.breakdown) route.breakdown = break_down(profile.network(), legs);
+  if (detail.overview == Overview::kFull || detail.overview == Overview::kSimplified)
+    route.geometry = overview_of(profile.shapes(), legs, ends, detail.overview);
+  return route;
+}
+
+}  // namespace waymark

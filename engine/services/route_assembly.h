@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/guidance/drive.h"
+#include "engine/runtime/view.h"
+#include "waymark/route.h"
+
+namespace waymark {
+
+// How much a request wants to know of a route.
+struct Detail {
+  Overview overview;
+  bool steps;
+  bool annotations;
+  bool breakdown;
+
+  template <class Request>
+  static Detail of(const Request& request) {
+    return {request.overview, request.steps, request.annotations, request.breakdown};
+  }
+
+  // Whether a drive's cost alone will not do.
+  bool needs_travels() const { return overview != Overview::kNone || steps || annotations || breakdown; }
+};
+
+// Throws unless they rise from the first of `count` points to the last. None is fine too.
+void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count);
+
+// There is a drive between each two stops, which must have had `find_turns` if steps are wanted.
+// Legs run between the `waypoints`, or all stops if there are none.
+Route assemble_route(const View& view, std::span<const Snap> stops, std::vector<Drive> drives,
+                     std::span<const std::size_t> waypoints, const Detail& detail);
+
+}  // namespace waymark

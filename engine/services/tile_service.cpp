@@ -1,0 +1,191 @@
+#include "engine/services/tile_service.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "engine/base/simplify.h"
+#include "engine/guidance/drive.h"
+#include "waymark/error.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::uint32_t kDeepestZoom = 24;
+constexpr double kBuffer = 64;  // Beyond the tile's edges, in its own units.
+constexpr double kTolerance = 2;
+
+// From this zoom on a tile has every road. Above it, lesser classes are added only while it has few segments.
+constexpr std::uint32_t kFullZoom = 14;
+constexpr std::size_t kEnoughSegments = 12'000;
+
+// Up to this zoom, going through the main roads is quicker than going through all that lie in the tile.
+constexpr std::uint32_t kDeepestOverviewZoom = 8;
+
+// The least important class that each zoom shows, unless there is nothing else.
+RoadClass least_class_at(std::uint32_t zoom) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"primary", "secondary", "secondary", "tertiary", "living_street", "living_street", "steps"});
+  return road_class_of(kNames[std::clamp(zoom, kDeepestOverviewZoom - 1, kFullZoom - 1) - (kDeepestOverviewZoom - 1)]);
+}
+
+class TilePainter {
+ public:
+  TilePainter(const View& view, const TileRequest& request)
+      : view_(view),
+        roads_(view.roads()),
+        network_(roads_.network()),
+        shapes_(view.profile().shapes()),
+        tile_(request),
+        tiles_across_(std::ldexp(1, static_cast<int>(request.zoom))) {}
+
+  std::vector<TileRoad> paint() && {
+    Lists<RoadClass, SegmentId> nearby;
+    if (tile_.zoom > kDeepestOverviewZoom) {
+      nearby = group_by_class(
+          network_, view_.profile().road_index().segments_near(place_at(-kBuffer, TileRoad::kExtent + kBuffer),
+                                                               place_at(TileRoad::kExtent + kBuffer, -kBuffer)));
+    }
+    const auto& by_class = tile_.zoom > kDeepestOverviewZoom ? nearby : view_.profile().segments_by_class();
+    for (const RoadClass road_class : by_class.ids()) {
+      const std::size_t count = by_class[road_class].size();
+      const bool is_wanted =
+          road_class <= least_class_at(tile_.zoom) &&
+          (tile_.zoom <= kDeepestOverviewZoom ? lines_.size() : lines_.size() + count / 2) < kEnoughSegments;
+      const bool has_roads = !lines_.empty() && lines_.back().road_class != "ferry";
+      if (tile_.zoom < kFullZoom && !is_wanted && (has_roads || count > 100 * kEnoughSegments)) break;
+      for (const SegmentId segment : by_class[road_class]) paint(segment);
+    }
+    return std::move(lines_);
+  }
+
+ private:
+  // What holds along a part of an arc.
+  struct Look {
+    double speed_kmh;
+    bool is_live;
+
+    bool operator==(const Look&) const = default;
+  };
+
+  Coordinate place_at(double x, double y) const {
+    const double north = std::numbers::pi * (1 - 2 * (tile_.y + y / TileRoad::kExtent) / tiles_across_);
+    return {(tile_.x + x / TileRoad::kExtent) / tiles_across_ * 360 - 180,
+            std::atan(std::sinh(north)) / kRadiansPerDegree};
+  }
+
+  PlanePoint project(Coordinate place) const {
+    const double north = std::asinh(std::tan(std::clamp(place.lat, -89.0, 89.0) * kRadiansPerDegree));
+    return {((place.lon + 180) / 360 * tiles_across_ - tile_.x) * TileRoad::kExtent,
+            ((1 - north / std::numbers::pi) / 2 * tiles_across_ - tile_.y) * TileRoad::kExtent};
+  }
+
+  Look look_of(ArcId arc, std::int32_t from, std::int32_t to) const {
+    const auto covers = [&](const Stretch& stretch) { return stretch.from <= from && to <= stretch.to; };
+    const bool is_live = is_altered(arc) && std::ranges::any_of(stretches_on(*roads_.live(), arc), covers);
+    if (!roads_.is_open(arc, from, to)) return {0, is_live};
+    const Cost cost = is_live ? roads_.cost(arc, from, to) : network_.arcs[arc].cost;
+    return {std::max(1.0, std::round(to_metres(cost.distance) / to_seconds(std::max(1, cost.duration)) * 3.6)),
+            is_live};
+  }
+
+  bool is_altered(ArcId arc) const { return roads_.permits().has(arc, Permits::kCut | Permits::kLive); }
+
+  void paint(SegmentId segment) {
+    const ArcId forward = forward_arc(segment);
+    const ArcId backward = backward_arc(segment);
+    const std::int32_t length = network_.length(forward);
+    const bool is_two_way = roads_.admits(forward) && roads_.admits(backward) && !is_altered(forward) &&
+                            !is_altered(backward) && look_of(forward, 0, length) == look_of(backward, 0, length);
+    if (roads_.admits(forward)) paint(forward, is_two_way);
+    if (roads_.admits(backward) && !is_two_way) paint(backward, false);
+  }
+
+  // One line for each run of pieces that look alike.
+  void paint(ArcId arc, bool is_two_way) {
+    std::vector<PlanePoint> line;
+    Look look{};
+    for_each_piece(shapes_, {arc, 0, network_.length(arc)},
+                   [&](std::size_t start, std::size_t end, std::int32_t from, std::int32_t to) {
+                     const Look next = line.empty() || is_altered(arc) ? look_of(arc, from, to) : look;
+                     const Coordinate first = shapes_.points.items[start].degrees();
+                     const Coordinate second = shapes_.points.items[end].degrees();
+                     const bool wraps = std::abs(first.lon - second.lon) > 180;
+                     if (!line.empty() && (next != look || wraps))
+                       add_clipped(std::exchange(line, {}), arc, look, is_two_way);
+                     look = next;
+                     if (wraps) return;
+                     if (line.empty()) line.push_back(project(first));
+                     line.push_back(project(second));
+                   });
+    add_clipped(line, arc, look, is_two_way);
+  }
+
+  // After Liang and Barsky: the shares of the line from `a` to `b` between which it is near enough.
+  static std::pair<double, double> clip(PlanePoint a, PlanePoint b) {
+    double first = 0;
+    double last = 1;
+    for (const auto& [start, change] : {std::pair(a.x, b.x - a.x), std::pair(a.y, b.y - a.y)}) {
+      if (change == 0 && (start < -kBuffer || start > TileRoad::kExtent + kBuffer)) return {1, 0};
+      if (change == 0) continue;
+      const auto [enters, leaves] =
+          std::minmax({(-kBuffer - start) / change, (TileRoad::kExtent + kBuffer - start) / change});
+      first = std::max(first, enters);
+      last = std::min(last, leaves);
+    }
+    return {first, last};
+  }
+
+  void add_clipped(std::span<const PlanePoint> line, ArcId arc, Look look, bool is_two_way) {
+    std::vector<PlanePoint> inside;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      const auto at = [&](double share) {
+        return PlanePoint{std::lerp(line[i - 1].x, line[i].x, share), std::lerp(line[i - 1].y, line[i].y, share)};
+      };
+      const auto [first, last] = clip(line[i - 1], line[i]);
+      if (first <= last && inside.empty()) inside.push_back(at(first));
+      if (first <= last) inside.push_back(at(last));
+      if (!inside.empty() && (last < 1 || first > last || i + 1 == line.size()))
+        add(std::exchange(inside, {}), arc, look, is_two_way);
+    }
+  }
+
+  // A line that rounds to one place is left out. Its neighbours meet there.
+  void add(std::span<const PlanePoint> line, ArcId arc, Look look, bool is_two_way) {
+    TileRoad road = {.speed_kmh = look.speed_kmh, .is_two_way = is_two_way, .is_live = look.is_live};
+    for (const std::size_t kept : simplify(line, kTolerance)) {
+      const std::array corner = {static_cast<std::int32_t>(std::lround(line[kept].x)),
+                                 static_cast<std::int32_t>(std::lround(line[kept].y))};
+      if (road.line.empty() || road.line.back() != corner) road.line.push_back(corner);
+    }
+    if (road.line.size() < 2) return;
+    const auto either_has = [&](Reach::Flag flag) {
+      return view_.reach().has(arc, flag) || view_.reach().has(opposite(arc), flag);
+    };
+    road.name = shapes_.label(arc).name;
+    road.road_class = kRoadClasses.at(index(network_.arcs[arc].road_class));
+    road.is_scrap = !either_has(Reach::kEnterable) || !either_has(Reach::kEscapes);
+    lines_.push_back(std::move(road));
+  }
+
+  const View& view_;
+  const Roads& roads_;
+  const Network& network_;
+  const Shapes& shapes_;
+  const TileRequest& tile_;
+  double tiles_across_;
+  std::vector<TileRoad> lines_;
+};
+
+}  // namespace
+
+std::vector<TileRoad> draw_tile(const View& view, const TileRequest& request) {
+  if (request.zoom > kDeepestZoom || std::max(request.x, request.y) >> request.zoom != 0) {
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("There is no tile {},{} at zoom {}. Zooms go up to {}.",
+                                                        request.x, request.y, request.zoom, kDeepestZoom));
+  }
+  return TilePainter(view, request).paint();
+}
+
+}  // namespace waymark

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "http/url.h"
+
+namespace waymark::http {
+
+// Adds a POST's coordinates and options to `url`, in the form that a GET would give them. `texts` keeps what they view.
+// Throws Refusal.
+void read_json_request(std::string_view body, ServiceUrl& url, std::deque<std::string>& texts);
+
+}  // namespace waymark::http

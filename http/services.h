@@ -1,0 +1,17 @@
+#pragma once
+
+#include "http/reply.h"
+#include "http/request.h"
+#include "http/settings.h"
+#include "http/url.h"
+#include "waymark/router.h"
+
+namespace waymark::http {
+
+bool is_service(std::string_view name);
+
+// Answers a request to route, table, nearest, match, trip, isochrone or tile, within the settings' limits.
+// Throws Refusal or Error.
+Reply run_service(const Router& router, const Settings& settings, const Request& request, ServiceUrl url);
+
+}  // namespace waymark::http
