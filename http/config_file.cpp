@@ -89,8 +89,8 @@ class ConfigReader {
           preset.vehicle.approach = parse_approach({option}, text);
         } else if (!(text.empty() && option == "avoid") && !apply_vehicle_option({option, text}, preset.vehicle)) {
           throw Option{option}.malformed(
-              "is unknown; a preset takes profile, height, width, length, weight, axle_load, hazmat, exclude and "
-              "avoid");
+              "is unknown; a preset takes profile, height, width, length, weight, axle_load, hazmat, exclude, "
+              "avoid, and approaches");
         }
       } catch (const Refusal& refusal) {
         throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", place(key), refusal.what()));

@@ -37,6 +37,12 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# For the client tests and JavaScript's linters.
+install_node_packages() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  npm --prefix "$root/tests/clients" install --silent --no-audit --no-fund --no-package-lock --ignore-scripts >&2
+}
+
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
   local folder=$root/$1 target=$2 generator=() jobs

@@ -20,6 +20,11 @@ struct Location {
   std::int32_t lon;
   std::int32_t lat;
 
+  static Location at(Coordinate place) {
+    return {static_cast<std::int32_t>(std::lround(place.lon * kUnitsPerDegree)),
+            static_cast<std::int32_t>(std::lround(place.lat * kUnitsPerDegree))};
+  }
+
   Coordinate degrees() const { return {lon / kUnitsPerDegree, lat / kUnitsPerDegree}; }
   friend bool operator==(const Location&, const Location&) = default;
 };

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "engine/contours/spread.h"
 
 namespace waymark {
 
-// The value of the nearest road, for each square of a grid. The squares on its edge are infinite.
+// The value of the nearest road, for each square of a grid. No road near its edge is reached.
 struct Raster {
   Coordinate corner;  // The middle of the south-western square.
   Coordinate step;    // Degrees from one square to the next.
   std::size_t columns = 0;
-  std::vector<float> values;  // Row after row.
+  Array<float> values;  // Row after row.
 
   Coordinate place(double column, double row) const {
     return {corner.lon + column * step.lon, corner.lat + row * step.lat};
@@ -20,6 +17,6 @@ struct Raster {
 };
 
 // Roads that no stroke covers are infinite, and so is what lies far from any road.
-Raster rasterize(const View& view, Coordinate origin, std::span<const Stroke> strokes);
+Raster rasterize(const View& view, Coordinate origin, const Strokes& strokes);
 
 }  // namespace waymark

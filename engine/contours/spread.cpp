@@ -1,5 +1,6 @@
 #include "engine/contours/spread.h"
 
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <optional>
 
 #include "engine/runtime/exact_weights.h"
@@ -7,6 +8,8 @@
 
 namespace waymark {
 namespace {
+
+constexpr std::size_t kTypicalPieces = 4;  // Of an arc.
 
 class Spread {
  public:
@@ -23,7 +26,7 @@ class Spread {
         scratch_(view.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
-  std::vector<Stroke> run(const Snap& origin) && {
+  Strokes run(const Snap& origin) && {
     search_.clear();
     scratch_->costs_of_arcs.clear();
     start_at(origin);
@@ -31,7 +34,11 @@ class Spread {
       const VertexId vertex = search_.pop();
       if (is_lightest(vertex)) is_forward_ ? go_on_from(vertex) : go_back_from(vertex);
     }
-    for (const ArcId arc : arcs_) trace(arc, is_forward_ ? 0 : network_.length(arc), scratch_->costs_of_arcs.at(arc));
+    boost::sort::spreadsort::integer_sort(arcs_.begin(), arcs_.end());  // Into the order of their points.
+    for (const std::uint32_t arc : arcs_) check_rivals(id_at<ArcId>(arc));
+    const std::size_t half = arcs_.size() / 2;
+    view_.profile().workers().both([&] { trace_all(std::span(arcs_).first(half), strokes_[0]); },
+                                   [&] { trace_all(std::span(arcs_).subspan(half), strokes_[1]); });
     return std::move(strokes_);
   }
 
@@ -42,11 +49,11 @@ class Spread {
     if (is_forward_) {
       for (const Departure& departure : departures(roads_, origin)) {
         seeds_.push_back(departure.seed);
-        trace(departure.from.arc, departure.from.offset, departure.entry);
+        trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
       }
     } else {
       seeds_ = seeds_of(arrivals(roads_, origin));
-      for (const Position end : end_positions(roads_, origin)) trace(end.arc, end.offset, {});
+      for (const Position end : end_positions(roads_, origin)) trace(end.arc, end.offset, {}, strokes_[0]);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
   }
@@ -54,7 +61,7 @@ class Spread {
   void offer(VertexId vertex, Cost cost) {
     if (cost.weight >= kInfinity) return;
     if (measure(cost) <= limit_) {
-      search_.offer(vertex, cost);
+      if (search_.offer(vertex, cost) && is_forward_) __builtin_prefetch(network_.moves[vertex].data());
     } else {
       lightest_dropped_ = std::min(lightest_dropped_, cost.weight);
     }
@@ -63,15 +70,48 @@ class Spread {
   // A way that was dropped for being past the limit may have been the route there, and the one found a short cut
   // through a private road, say. Only a way heavier than one dropped can be.
   bool is_lightest(VertexId vertex) {
-    if (search_.cost(vertex).weight <= lightest_dropped_) return true;
+    return search_.cost(vertex).weight <= lightest_dropped_ || exact_weight(vertex) == search_.cost(vertex).weight;
+  }
+
+  Weight exact_weight(VertexId vertex) {
     if (!exact_) exact_.emplace(view_, direction_, seeds_);
-    return (*exact_)(vertex) == search_.cost(vertex).weight;
+    return (*exact_)(vertex);
+  }
+
+  // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
+  void check_rivals(ArcId noted) {
+    if (scratch_->costs_of_arcs.at(noted).weight + std::min(roads_.cost(noted).weight, kHeaviestArc) <=
+        lightest_dropped_)
+      return;
+    for (const ArcId arc : {noted, opposite(noted)}) {
+      if (!roads_.admits(arc)) continue;
+      Weight least = is_forward_ ? kInfinity : exact_weight(network_.arcs[arc].head);
+      for (const Arrival& way : is_forward_ ? arrivals(roads_, Position{arc, 0}) : std::vector<Arrival>())
+        least = std::min(least, exact_weight(way.seed.vertex) + way.seed.cost.weight);
+      if (const auto [known, added] = scratch_->costs_of_arcs.find_or_add(arc); added || least < known.weight)
+        known = {least, kInfinity, kInfinity};
+    }
+  }
+
+  // How far along the arc its routes go. Beyond, those along the opposite arc are lighter.
+  std::int32_t own_length(ArcId arc, Cost base) const {
+    const std::int32_t length = network_.length(arc);
+    const Cost* const rival = scratch_->costs_of_arcs.find(opposite(arc));
+    const double own = roads_.cost(arc).weight;
+    const double other = roads_.cost(opposite(arc)).weight;
+    if (rival == nullptr || other >= kInfinity || own + other == 0) return length;
+    const double share = (rival->weight + other - base.weight) / (own + other);
+    // Where the speed varies, the two may meet anywhere.
+    const bool is_even = own < kInfinity && !roads_.permits().has(arc, Permits::kLive) &&
+                         !roads_.permits().has(opposite(arc), Permits::kLive);
+    if (share < 0) return 0;
+    return is_even ? static_cast<std::int32_t>(std::ceil(std::min(1.0, share) * length)) : length;
   }
 
   // `cost` holds at the arc's start going forwards, and at its end going backwards.
   void note(ArcId arc, Cost cost) {
     const auto [known, added] = scratch_->costs_of_arcs.find_or_add(arc);
-    if (added) arcs_.push_back(arc);
+    if (added) arcs_.push_back(index(arc));
     if (added || cost < known) known = cost;
   }
 
@@ -93,14 +133,43 @@ class Spread {
     }
   }
 
-  // From `offset` along the arc, or against it when going backwards, up to the limit or a closure.
-  void trace(ArcId arc, std::int32_t offset, Cost base) {
+  void trace_all(std::span<const std::uint32_t> arcs, Array<Stroke>& result) const {
+    Array<Stroke> strokes = std::move(result);  // Apart from the other thread's.
+    strokes.reserve(strokes.size() + kTypicalPieces * arcs.size());
+    for (const std::uint32_t number : arcs) {
+      const auto arc = id_at<ArcId>(number);
+      const Cost base = scratch_->costs_of_arcs.at(arc);
+      const std::int32_t length = own_length(arc, base);
+      if (length == network_.length(arc) && trace_whole(arc, base, strokes)) continue;
+      trace(arc, is_forward_ ? 0 : network_.length(arc), base, strokes, length);
+    }
+    result = std::move(strokes);
+  }
+
+  // Nearly all arcs are like this: at one speed, and within the limit.
+  bool trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
+    const Cost cost = network_.arcs[arc].cost;
+    if (roads_.permits().has(arc, Permits::kCut | Permits::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
+        measure(base + cost) > limit_)
+      return false;
+    const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
+    const double first = measure(base) / ticks_per_unit_;
+    const double slope = measure(cost) / ticks_per_unit_ / cost.distance;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      strokes.push_back({shapes_.points.items[points.point(i - 1)], shapes_.points.items[points.point(i)],
+                         static_cast<float>(first + slope * points.offset(i - 1)),
+                         static_cast<float>(first + slope * points.offset(i))});
+    }
+    return true;
+  }
+
+  // From `offset` along the arc, or against it when going backwards, up to the limit, a closure or `last`.
+  void trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last = INT32_MAX) const {
     if (network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
     const ArcId walked = is_forward_ ? arc : opposite(arc);
     const std::int32_t length = network_.length(arc);
     const ArcPoints points(shapes_, walked);
     std::int32_t from = is_forward_ ? offset : length - offset;
-    std::int32_t last = length;
     for (const Stretch& avoided : roads_.permits().has(arc, Permits::kCut) ? stretches_on(roads_.avoided(), walked)
                                                                            : std::span<const Stretch>()) {
       if (avoided.to > from) last = std::min(last, avoided.from);
@@ -114,12 +183,12 @@ class Spread {
       const double added = std::min(measure(cost), limit_ - value);
       const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;
       const auto place = [&](double at) {
-        return between(shapes_.points.items[points.point(i - 1)].degrees(),
-                       shapes_.points.items[points.point(i)].degrees(),
-                       (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1)));
+        return Location::at(between(shapes_.points.items[points.point(i - 1)].degrees(),
+                                    shapes_.points.items[points.point(i)].degrees(),
+                                    (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1))));
       };
-      strokes_.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),
-                          static_cast<float>((value + added) / ticks_per_unit_)});
+      strokes.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),
+                         static_cast<float>((value + added) / ticks_per_unit_)});
       value += added;
       from = to;
     }
@@ -139,13 +208,13 @@ class Spread {
   std::vector<Seed> seeds_;
   Weight lightest_dropped_ = kInfinity;
   std::optional<ExactWeights> exact_;
-  std::vector<ArcId> arcs_;
-  std::vector<Stroke> strokes_;
+  Array<std::uint32_t> arcs_;
+  Strokes strokes_;
 };
 
 }  // namespace
 
-std::vector<Stroke> spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit) {
+Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit) {
   return Spread(view, direction, limit).run(origin);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "engine/runtime/view.h"
 
@@ -8,11 +8,13 @@ namespace waymark {
 
 // A straight part of a road, with the seconds or metres of the routes to its two ends.
 struct Stroke {
-  Coordinate start;
-  Coordinate end;
+  Location start;
+  Location end;
   float start_value;
   float end_value;
 };
+
+using Strokes = std::array<Array<Stroke>, 2>;  // One list for each of two threads.
 
 struct SpreadLimit {
   bool is_distance;
@@ -21,6 +23,6 @@ struct SpreadLimit {
 
 // All that routes from `origin` reach within the limit, or backwards, all from where they reach it. Routes are the
 // lightest ones, as everywhere, so a place is in if a table says so. Ferries are crossed, but left out.
-std::vector<Stroke> spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit);
+Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit);
 
 }  // namespace waymark

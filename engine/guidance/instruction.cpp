@@ -10,6 +10,7 @@ using Branch = Crossing::Branch;
 using enum ManeuverType;
 
 // Angles, in degrees from straight ahead.
+constexpr double kSameLine = 0.3;
 constexpr double kNearlyStraight = 20;
 constexpr double kAhead = 45;     // Within this, a driver who is told nothing may go.
 constexpr double kClearGap = 25;  // By this much, one road is plainly straighter than another.
@@ -67,12 +68,14 @@ class Judge {
   const Branch* rival() const {
     return straightest_other([&](const Branch& branch) {
       const Arc& arc = network_.arcs[branch.arc];
-      if (!branch.may_enter) return false;
-      if (tier_of(arc) <= tier_of(out_)) return !stays_ || out_.is_link || !arc.is_link;
+      // Some maps draw a road twice.
+      if (!branch.may_enter || std::abs(branch.angle - angle_) < kSameLine) return false;
+      if (stays_ && !out_.is_link && arc.road_class > out_.road_class) return false;
+      if (tier_of(arc) <= tier_of(out_)) return out_.is_link || !arc.is_link;
       // A lesser road misleads only if the way on has nothing else to show for it.
       const bool keeps_class = out_.road_class == in_.road_class && out_.is_link == in_.is_link;
       return !(stays_ || keeps_class || (tier_of(arc) == 3 && std::abs(angle_) < kSideways)) ||
-             is_same_road(known_, shapes_.label(branch.arc));
+             (!stays_ && is_same_road(known_, shapes_.label(branch.arc)));
     });
   }
 
@@ -90,14 +93,16 @@ class Judge {
     if (stays_ && !rival_stays)
       return (gap > -kNearlyStraight / 2 && deviation < kSideways) ||
              (gap > kClearGap && deviation < kWidestBend && !road_ends());
+    if (out_.is_link && !in_.is_link && is_expressway(out_)) return false;
     // Leaving a named road, a driver has to be sure that it turns off and not the route.
-    return deviation < kAhead && gap > (rival_stays && !stays_ ? 2 * kClearGap : kClearGap) &&
-           !(out_.is_link && !in_.is_link && is_expressway(out_));
+    if (rival_stays && !stays_) return deviation < kAhead && gap > 2 * kClearGap && tier_of(out_) <= tier_of(in_);
+    const bool is_fast = is_expressway(in_);
+    return deviation < kAhead && gap > (deviation < kNearlyStraight / 2 && !is_fast ? kClearGap / 2 : kClearGap);
   }
 
   std::optional<Instruction> as_new_name() const {
-    const bool has_new_name = !label_.name.empty() && label_.name != known_.name;
-    if (!has_new_name && (stays_ || label_.ref.empty())) return std::nullopt;
+    const bool is_renamed = !label_.name.empty() && !known_.name.empty() && label_.name != known_.name;
+    if (!is_renamed && (stays_ || (label_.name.empty() && label_.ref.empty()))) return std::nullopt;
     return Instruction{kNewName, modifier_for(angle_)};
   }
 
@@ -125,19 +130,19 @@ class Judge {
 
   std::optional<Instruction> as_fork() const {
     const auto is_prong = [&](const Branch& branch) {
-      return branch.may_enter && std::abs(branch.angle) <= kSideways &&
+      return branch.may_enter && std::abs(branch.angle) <= kAhead &&
              std::abs(tier_of(network_.arcs[branch.arc]) - tier_of(out_)) <= 1;
     };
     const Branch* const left =
         straightest_other([&](const Branch& branch) { return is_prong(branch) && branch.angle < angle_; });
     const Branch* const right =
         straightest_other([&](const Branch& branch) { return is_prong(branch) && branch.angle >= angle_; });
-    if (std::abs(angle_) > kSideways || (left == nullptr && right == nullptr)) return std::nullopt;
+    if (std::abs(angle_) > kAhead || (left == nullptr && right == nullptr)) return std::nullopt;
     if (left != nullptr && right != nullptr)
       return std::abs(angle_) < kNearlyStraight ? std::optional(Instruction{kFork, Modifier::kStraight}) : std::nullopt;
     // Off a road that runs straight on, it is a turn.
     const Branch& other = left != nullptr ? *left : *right;
-    if (std::abs(angle_) > std::abs(other.angle) + kClearGap + kNearlyStraight / 2) return std::nullopt;
+    if (std::abs(angle_) > std::abs(other.angle) + kClearGap) return std::nullopt;
     return Instruction{kFork, left != nullptr ? Modifier::kSlightRight : Modifier::kSlightLeft};
   }
 

@@ -8,7 +8,7 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kNeighbours = 10;
-constexpr std::size_t kKicksPerStop = 20;
+constexpr std::size_t kKicksPerStop = 8;
 constexpr std::size_t kMostKickedStops = 6'000'000;  // Each kick costs time for every stop.
 constexpr std::size_t kLongestKickedRun = 30;
 
@@ -78,9 +78,9 @@ class TourSearch {
   }
 
   std::size_t next(std::size_t stop) const { return out_[stop].next; }
-  std::size_t before(std::size_t stop) const { return tour_[(position_[stop] + size_ - 1) % size_]; }
+  std::size_t before(std::size_t stop) const { return tour_[(position_[stop] == 0 ? size_ : position_[stop]) - 1]; }
   std::size_t steps(std::size_t from, std::size_t to) const {
-    return (position_[to] + size_ - position_[from]) % size_;
+    return position_[to] + (position_[to] < position_[from] ? size_ : 0) - position_[from];
   }
 
   // What it adds to drive the run from `first` to `last` backwards.

@@ -3,9 +3,13 @@
 namespace waymark {
 
 DrivingSides::DrivingSides(const Segments& segments, const MapRules& rules) {
-  for (const SegmentId segment : segments.way_of.ids()) {
-    if (!rules.ways[segments.way_of[segment]].is_roundabout) continue;
-    const auto points = segments.shapes.points[segment];
+  for (const WayId way : segments.of_way.ids()) {
+    if (!rules.ways[way].is_roundabout) continue;
+    std::vector<Location> points;
+    for (const SegmentId segment : segments.of_way[way]) {
+      const auto part = segments.shapes.points[segment];
+      points.insert(points.end(), part.begin() + (points.empty() ? 0 : 1), part.end());
+    }
     double bend = 0;
     for (std::size_t i = 2; i < points.size(); ++i) {
       bend += turn_degrees(bearing_degrees(points[i - 2].degrees(), points[i - 1].degrees()),

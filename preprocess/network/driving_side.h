@@ -18,7 +18,7 @@ class DrivingSides {
   using Cell = std::pair<std::int32_t, std::int32_t>;
   static Cell cell_of(Location place);
 
-  // Clockwise roundabout segments, less anticlockwise ones.
+  // Clockwise roundabout ways, less anticlockwise ones.
   std::map<Cell, int> lead_by_cell_;
   int lead_ = 0;
 };

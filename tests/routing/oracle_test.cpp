@@ -62,6 +62,30 @@ TEST(Oracle, LegsThroughStopsAreChosenTogether) {
   EXPECT_GT(routes, 150);
 }
 
+TEST(Oracle, AlternativesAreLegalAndCostWhatTheySay) {
+  int found = 0;
+  for (unsigned seed = 150; seed < 156; ++seed) {
+    SCOPED_TRACE(seed);
+    BuiltTown built(seed, 12, true);
+    const Vehicle vehicle = {.height_m = 1 + seed % 2};
+    const Oracle oracle(built.town, vehicle);
+    for (int trip = 0; trip < 60; ++trip) {
+      const auto route = built.router.route({.points = built.points(built.random_stops(2)),
+                                             .vehicle = vehicle,
+                                             .snapping = Snapping::kAny,
+                                             .alternatives = 3});
+      if (!route || route->waypoints[0].distance_m + route->waypoints[1].distance_m > 0.1) continue;
+      for (const Route& other : route->alternatives) {
+        EXPECT_NEAR(oracle.replay(other.geometry), other.weight, kRoundingS);
+        EXPECT_GE(other.weight, route->weight);
+        EXPECT_LE(other.duration_s, 1.3 * route->duration_s);
+        ++found;
+      }
+    }
+  }
+  EXPECT_GT(found, 10);
+}
+
 TEST(Oracle, TableCellsEqualRoutesOnEveryInstructionSet) {
   unsigned seed = 200;
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {

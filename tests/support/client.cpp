@@ -61,6 +61,12 @@ Client::Response Client::get(const std::string& target, const std::string& heade
   return receive();
 }
 
+Client::Response Client::post(const std::string& target, const std::string& json) {
+  send("POST " + target + " HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: " +
+       std::to_string(json.size()) + "\r\n\r\n" + json);
+  return receive();
+}
+
 bool Client::ends_cleanly() { return !read_more() && unread_.empty(); }
 
 }  // namespace waymark::test

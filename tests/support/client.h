@@ -26,6 +26,8 @@ class Client {
 
   Response get(const std::string& target, const std::string& headers = "");
 
+  Response post(const std::string& target, const std::string& json);
+
   // Waits for the server to close, and tells whether nothing more came.
   bool ends_cleanly();
 

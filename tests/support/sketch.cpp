@@ -112,6 +112,7 @@ std::optional<Route> SketchMap::find(const std::string& stops, RouteRequest requ
   if (request.points.empty()) request.points = points(stops);
   std::optional<Route> route = router_.route(request);
   const Route found = route.value_or(Route{INFINITY, INFINITY, INFINITY});
+  request.alternatives = 0;
   for (const Algorithm algorithm : kAlgorithms) {
     request.algorithm = algorithm;
     EXPECT_DOUBLE_EQ(router_.route(request).value_or(Route{.weight = INFINITY}).weight, found.weight)

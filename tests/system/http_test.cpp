@@ -97,9 +97,10 @@ TEST_F(Http, ErrorsHaveOsrmsCodesAndACause) {
       {"/route/v1/car/" + places("ax"), "NoRoute", "No route"},
       {"/nearest/v1/car/0,0?number=101", "TooBig", "maximum (100)"},
       {"/route" + two + ".flatbuffers", "NotImplemented", "flatbuffers"},
-      {"/route" + two + "?steps=true", "NotImplemented", "steps"},
+      {"/route" + two + "?alternatives=4", "TooBig", "alternatives"},
+      {"/route" + two + "?waypoints=1", "InvalidValue", "waypoints"},
       {"/table" + two + "?exclude=tolls", "InvalidQuery", "exclude"},
-      {"/trip" + two, "NotImplemented", "trip"}};
+      {"/trip" + two + "?source=last", "InvalidQuery", "any or first"}};
   for (const auto& [target, code, cause] : cases) {
     SCOPED_TRACE(target);
     const Client::Response response = client.get(target);
@@ -139,6 +140,32 @@ TEST_F(Http, StreamedTablesEqualBufferedOnesAndSuitVroom) {
   }
 }
 
+// Byte for byte what VROOM 1.14 sends. It reads to the end, and takes all between the outermost braces for JSON.
+TEST_F(Http, AnswersVroomsOwnRequests) {
+  const auto ask = [&](const std::string& service, const std::string& names, const std::string& options) {
+    Client vroom(server.port());
+    std::string radiuses = "35000";
+    for (std::size_t i = 1; i < names.size(); ++i) radiuses += ";35000";
+    vroom.send(fmt::format(
+        "GET /{}/v1/car/{}?{}&radiuses={} HTTP/1.1\r\nHost: 127.0.0.1\r\nAccept: */*\r\nConnection: close\r\n\r\n",
+        service, places(names), options, radiuses));
+    const Client::Response response = vroom.receive();
+    EXPECT_TRUE(vroom.ends_cleanly());
+    const std::string raw = response.head + response.body;
+    return Json::parse(raw.substr(raw.find('{'), raw.rfind('}') + 1 - raw.find('{')));
+  };
+  std::string many;
+  for (int i = 0; i < 200; ++i) many += "ac";
+  const Json table = ask("table", many, "annotations=duration,distance");
+  EXPECT_EQ(std::tuple(table["code"], table["durations"][399][0], table["distances"][0][399]),
+            std::tuple("Ok", 30, 400));
+  const Json route =
+      ask("route", "a11c", "alternatives=false&steps=false&overview=full&continue_straight=false")["routes"][0];
+  EXPECT_TRUE(route["geometry"].is_string());
+  EXPECT_EQ(std::tuple(route["legs"].size(), route["legs"][1]["duration"], route["legs"][2]["distance"]),
+            std::tuple(3, 0, 300));
+}
+
 TEST_F(Http, TablesComeAsNpyToo) {
   const std::string body =
       client.get("/table/v1/car/" + places("acx") + ".npy?sources=0&annotations=duration,distance").body;
@@ -170,13 +197,12 @@ TEST_F(Http, IdleAndHalfSentRequestsHoldNoThread) {
   EXPECT_TRUE(idle.back().ends_cleanly());
 }
 
-TEST_F(Http, BodiesAreSkippedAndRepliesNeitherCompressedNorRanged) {
+TEST_F(Http, BodiesAreSkippedAndBrotliAndRangesIgnored) {
   client.send("POST /route/v1/car HTTP/1.1\r\nExpect: 100-continue\r\ncontent-length: 4\r\n\r\n");
   EXPECT_EQ(client.receive(false).status, 100);
   client.send("GET ");
-  EXPECT_EQ(Json::parse(client.receive().body)["code"], "NotImplemented");
-  EXPECT_EQ(client.get("/health", "Accept-Encoding: br, gzip\r\nRange: bytes=0-1,0-1\r\n").body,
-            client.get("/health").body);
+  EXPECT_EQ(Json::parse(client.receive().body)["code"], "InvalidContentType");
+  EXPECT_EQ(client.get("/health", "Accept-Encoding: br\r\nRange: bytes=0-1,0-1\r\n").body, client.get("/health").body);
 }
 
 TEST_F(Http, BrokenOrOversizedRequestsGetJsonAndACleanClose) {

@@ -1,0 +1,46 @@
+import { execFileSync, spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import puppeteer from "puppeteer-core";
+
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+// Serves the sample, or the map that WAYMARK_TEST_MAP names, until the test ends. Returns its URL and a long trip.
+export async function serveMap(test) {
+  const program = inProject("build/waymark");
+  const folder = mkdtempSync(join(tmpdir(), "waymark-test-"));
+  const dataset = join(folder, "dataset");
+  const map = process.env.WAYMARK_TEST_MAP ?? inProject("data/helsinki.osm.pbf");
+  execFileSync(program, ["build", map, "-o", dataset, "--profile", "car", "--profile", "truck"], { stdio: "ignore" });
+  const trip = JSON.parse(execFileSync(program, ["info", dataset, "--json"])).profiles[0].example_trip;
+  const server = spawn(program, ["serve", dataset, "--host", "127.0.0.1", "--port", "0"]);
+  test.after(() => {
+    server.kill();
+    rmSync(folder, { recursive: true });
+  });
+  for await (const line of createInterface(server.stderr)) {
+    const url = line.match(/http:\/\/\S+/);
+    if (url) return { url: url[0], trip };
+  }
+  throw new Error("the server did not start");
+}
+
+// A page in headless Chromium, which can reach loopback alone. `problems` gathers its errors and other requests.
+export async function openPage(test) {
+  const browser = await puppeteer.launch({
+    executablePath: "/usr/bin/chromium",
+    pipe: true,
+    args: ["--no-sandbox", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+  test.after(() => browser.close());
+  const page = await browser.newPage();
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("request", (request) => /^(http:\/\/127\.0\.0\.1:|file:|data:)/.test(request.url()) || problems.push(request.url()));
+  return { page, problems };
+}

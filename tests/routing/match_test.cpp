@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include <random>
+#include <set>
+
+#include "tests/support/sketch.h"
+
+namespace waymark::test {
+namespace {
+
+using NodePairs = std::set<std::pair<std::int64_t, std::int64_t>>;
+
+NodePairs pairs_of(const Route& route) {
+  NodePairs pairs;
+  for (const Leg& leg : route.legs) {
+    for (const Piece& piece : leg.pieces) {
+      if (piece.distance_m > 0) pairs.emplace(piece.from_node, piece.to_node);
+    }
+  }
+  return pairs;
+}
+
+class Matching : public testing::Test {
+ protected:
+  Point noisy(Coordinate place, double deviation_m) {
+    std::normal_distribution<double> error(0, deviation_m / kMetresPerDegree);
+    Point point(place.lon + error(random) / std::cos(place.lat * M_PI / 180), place.lat + error(random));
+    point.radius_m = deviation_m;
+    return point;
+  }
+
+  std::vector<Point> record(const Route& route, double spacing_m, double deviation_m) {
+    std::vector<Point> points;
+    double ahead = 0;
+    for (std::size_t i = 0; i + 1 < route.geometry.size(); ++i) {
+      const double metres = route.legs[0].pieces[i].distance_m;
+      for (; ahead < metres; ahead += spacing_m) {
+        const auto& [from, to] = std::tie(route.geometry[i], route.geometry[i + 1]);
+        points.push_back(noisy(
+            {std::lerp(from.lon, to.lon, ahead / metres), std::lerp(from.lat, to.lat, ahead / metres)}, deviation_m));
+      }
+      ahead -= metres;
+    }
+    points.push_back(noisy(route.geometry.back(), deviation_m));
+    return points;
+  }
+
+  Match match(const std::string& names, MatchRequest request = {}) const {
+    request.points = map.points(names);
+    return required(map.router().match(request));
+  }
+
+  std::mt19937 random{1};
+  SketchMap map{{.picture = "a-1-2-b-3-4-c\n      5\n      d\n\n\n\n  9\n\n\n\nx-7-8-y",
+                 .ways = {{"abc", ""}, {"bd", ""}, {"xy", ""}}}};
+};
+
+TEST_F(Matching, RecoversNoisyDrivesThroughTheSample) {
+  const Scratch scratch;
+  const auto [west, east] = build_in(scratch, {sample_map()}, {.landmarks = 0}).dataset.profiles[0].example_trip;
+  const Router router(scratch / "dataset");
+  std::size_t shared = 0;
+  std::size_t all = 0;
+  for (int trip = 0; trip < 20; ++trip) {
+    const auto truth = router.route(
+        {.points = {noisy(trip % 2 == 0 ? west : east, 100).location, noisy(trip % 2 == 0 ? east : west, 100).location},
+         .annotations = true});
+    if (!truth) continue;
+    const Match found =
+        required(router.match({.points = record(*truth, trip < 16 ? 80 : 10, 8), .steps = true, .annotations = true}));
+    ASSERT_EQ(found.matchings.size(), 1);
+    EXPECT_GT(found.matchings[0].confidence, 0.7);
+    NodePairs either = pairs_of(*truth);
+    for (const auto& pair : pairs_of(found.matchings[0].route)) shared += either.insert(pair).second ? 0 : 1;
+    all += either.size();
+  }
+  EXPECT_GT(all, 1000);
+  EXPECT_GT(static_cast<double>(shared), 0.9 * static_cast<double>(all));
+}
+
+TEST_F(Matching, AParkedVehiclesJitterMakesNoUturn) {
+  for (const char spot : {'2', 'b'}) {
+    std::vector<Point> points = map.points("a1");
+    for (int i = 0; i < 1000; ++i) points.push_back(noisy(map.at(spot), 8));
+    for (const Point& point : map.points("34c")) points.push_back(point);
+    const Match found = required(map.router().match({.points = points, .steps = true}));
+    ASSERT_EQ(found.matchings.size(), 1);
+    EXPECT_NEAR(found.matchings[0].route.distance_m, 600, 1) << spot;
+    EXPECT_GT(found.matchings[0].route.legs.size(), 990);
+    EXPECT_LT(required(map.router().match({.points = points, .tidy = true})).matchings[0].route.legs.size(), 50);
+  }
+}
+
+TEST_F(Matching, FollowsARealUturnAndLongHops) {
+  EXPECT_NEAR(match("a12321").matchings[0].route.distance_m, 700, 1);
+  const SketchMap wide({.picture = "a" + std::string(40, '-') + "b\n\n\n\n" + std::string(41, ' ') + "c",
+                        .ways = {{"ab", ""}, {"bc", ""}}});
+  EXPECT_NEAR(required(wide.router().match({.points = wide.points("ac")})).matchings[0].route.distance_m, 2450, 2);
+}
+
+TEST_F(Matching, DropsOutliersAndSplitsWhereNoRoadJoins) {
+  const Match found = match("19273478");
+  ASSERT_EQ(found.matchings.size(), 2);
+  std::vector<int> matchings;
+  for (const auto& point : found.tracepoints) matchings.push_back(point ? static_cast<int>(point->matching) : -1);
+  EXPECT_THAT(matchings, testing::ElementsAre(0, -1, 0, -1, 0, 0, 1, 1));
+  EXPECT_EQ(required(found.tracepoints[4]).waypoint_index, 2);
+  EXPECT_FALSE(map.router().match({.points = map.points("17")}));
+  EXPECT_THAT(error_of(ErrorCode::kNoSegment, [&] { match("99"); }), testing::HasSubstr("any coordinate"));
+}
+
+TEST_F(Matching, TimestampsSplitAtGaps) {
+  const std::vector<double> times = {0, 10, 20, 500, 510};
+  EXPECT_EQ(match("a1234", {.timestamps_s = times}).matchings.size(), 2);
+  EXPECT_EQ(match("a1234", {.timestamps_s = times, .split_at_gaps = false}).matchings.size(), 1);
+  EXPECT_THAT(error_of(ErrorCode::kInvalidValue,
+                       [&] {
+                         match("12", {.timestamps_s = {5, 4}});
+                       }),
+              testing::HasSubstr("increasing"));
+  EXPECT_FALSE(map.router().match({.points = map.points("a1234"), .timestamps_s = times, .waypoints = {0, 4}}));
+}
+
+TEST_F(Matching, ObeysWaypointsAndClosures) {
+  const Match found = match("1234", {.waypoints = {0, 3}});
+  EXPECT_EQ(found.matchings[0].route.legs.size(), 1);
+  EXPECT_EQ(required(found.tracepoints[1]).waypoint_index, std::nullopt);
+  EXPECT_EQ(required(found.tracepoints[3]).waypoint_index, 1);
+  map.router().update_traffic({.speeds = {{NodePair{'b', 'c'}, 0}}});
+  EXPECT_FALSE(match("a124").tracepoints[3]);
+}
+
+}  // namespace
+}  // namespace waymark::test
