@@ -105,6 +105,7 @@ class CueFinder {
       first = {first.travel, travel, {kContinue, Modifier::kUturn}};
       return true;
     }
+    if (first_angle * second_angle < 0 && std::abs(first_angle) > 60) return false;
     if (std::min(std::abs(first_angle), std::abs(second_angle)) > 50 || std::abs(total) < 30 || first_angle * total < 0)
       return false;
     first = {first.travel, travel, {type == kEndOfRoad ? type : kTurn, modifier_for(total)}};

@@ -29,6 +29,11 @@ bool is_expressway(const Arc& arc) {
   return arc.has(Arc::kMotorway) || kRoadClasses.at(index(arc.road_class)) == "trunk";
 }
 
+bool is_driveway(const Arc& arc) {
+  const std::string_view name = kRoadClasses.at(index(arc.road_class));
+  return name == "service" || name == "track";
+}
+
 class Judge {
  public:
   Judge(const Crossing& crossing, const Label& known, const Network& network, const Shapes& shapes)
@@ -64,12 +69,23 @@ class Judge {
     return best;
   }
 
+  // A limit, a closure or a ban on the turn does not keep a driver who is told nothing from trying.
+  bool looks_open(const Branch& branch) const { return branch.may_enter || network_.arcs[branch.arc].is_open(); }
+
+  // Whatever their names and classes, a street runs straight on, or to the other side at the stem of a T.
+  bool turns_aside() const {
+    const Branch* const street = straightest_other([&](const Branch& branch) {
+      return looks_open(branch) && (!is_driveway(network_.arcs[branch.arc]) || is_driveway(out_));
+    });
+    return std::abs(angle_) > kSideways && street != nullptr && (std::abs(street->angle) < kAhead || road_ends());
+  }
+
   // The straightest road that a driver might take by mistake.
   const Branch* rival() const {
     return straightest_other([&](const Branch& branch) {
       const Arc& arc = network_.arcs[branch.arc];
       // Some maps draw a road twice.
-      if (!branch.may_enter || std::abs(branch.angle - angle_) < kSameLine) return false;
+      if (!looks_open(branch) || std::abs(branch.angle - angle_) < kSameLine) return false;
       if (stays_ && !out_.is_link && arc.road_class > out_.road_class) return false;
       if (tier_of(arc) <= tier_of(out_)) return out_.is_link || !arc.is_link;
       // A lesser road misleads only if the way on has nothing else to show for it.
@@ -80,6 +96,7 @@ class Judge {
   }
 
   bool is_obvious() const {
+    if (turns_aside()) return false;
     const double deviation = std::abs(angle_);
     const Branch* const other = rival();
     if (other == nullptr) {
@@ -103,7 +120,8 @@ class Judge {
   std::optional<Instruction> as_new_name() const {
     const bool is_renamed = !label_.name.empty() && !known_.name.empty() && label_.name != known_.name;
     if (!is_renamed && (stays_ || (label_.name.empty() && label_.ref.empty()))) return std::nullopt;
-    return Instruction{kNewName, modifier_for(angle_)};
+    const bool is_turn = std::abs(angle_) > kSideways && crossing_.branches.size() > 2;
+    return Instruction{is_turn ? kTurn : kNewName, modifier_for(angle_)};
   }
 
   // A slip road that joins a one-way carriageway.
@@ -182,6 +200,8 @@ std::string_view to_string(Modifier modifier) {
 Modifier modifier_for(double angle) {
   using enum Modifier;
   constexpr double kSharp = 125;
+  constexpr double kBack = 175;
+  if (std::abs(angle) > kBack) return kUturn;
   if (std::abs(angle) <= kNearlyStraight) return kStraight;
   if (std::abs(angle) <= kAhead + 5) return angle > 0 ? kSlightRight : kSlightLeft;
   if (std::abs(angle) <= kSharp) return angle > 0 ? kRight : kLeft;

@@ -34,7 +34,7 @@ bool is_unpaved(const Tags& tags) {
 }
 
 // "a;b" as "a, b".
-std::string as_list(std::string_view values) {
+std::string with_commas(std::string_view values) {
   std::string list;
   for (const std::string_view part : split_list(values)) list.append(list.empty() ? "" : ", ").append(part);
   return list;
@@ -43,7 +43,7 @@ std::string as_list(std::string_view values) {
 // "A 1: Porto, Braga". A tag without a direction speaks of the way's own.
 std::string destinations(const Tags& tags, std::string_view direction) {
   const auto list = [&](std::string_view key) {
-    return as_list(direction == "forward" ? tags.directed(key, direction) : tags.get(key, direction));
+    return with_commas(direction == "forward" ? tags.directed(key, direction) : tags.get(key, direction));
   };
   const std::string refs = list("destination:ref");
   std::string places = list("destination");

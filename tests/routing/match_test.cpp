@@ -91,6 +91,21 @@ TEST_F(Matching, AParkedVehiclesJitterMakesNoUturn) {
   }
 }
 
+TEST_F(Matching, JitterBeyondTheStatedRadiusAddsNoDrive) {
+  std::vector<Point> points = map.points("a1");
+  for (int i = 0; i < 1000; ++i) points.emplace_back(noisy(map.at('b'), 10).location);
+  for (const Point& point : map.points("34c")) points.push_back(point);
+  EXPECT_NEAR(required(map.router().match({.points = points})).matchings[0].route.distance_m, 600, 1);
+}
+
+TEST_F(Matching, OnePointThatJumpsOntoASideStreetIsDropped) {
+  std::vector<Point> points = record(map.route("ac", {.annotations = true}), 10, 1);
+  points[30] = Point(map.at('5'));
+  const Match found = required(map.router().match({.points = points}));
+  EXPECT_NEAR(found.matchings[0].route.distance_m, 600, 5);
+  EXPECT_FALSE(found.tracepoints[30]);
+}
+
 TEST_F(Matching, FollowsARealUturnAndLongHops) {
   EXPECT_NEAR(match("a12321").matchings[0].route.distance_m, 700, 1);
   const SketchMap wide({.picture = "a" + std::string(40, '-') + "b\n\n\n\n" + std::string(41, ' ') + "c",

@@ -44,6 +44,16 @@ TEST(Steps, NameTurnsAtJunctions) {
   EXPECT_EQ(told(fork, "sr"), "fork slight right xr");
 }
 
+TEST(Steps, AnnounceARightAngleWhereAnotherStreetOffersItself) {
+  Sketch corner = {.picture = "a---b---c\n    d",
+                   .ways = {{"abd", "highway=primary,name=Main"}, {"bc", "highway=secondary"}}};
+  EXPECT_EQ(told(corner, "ad"), "continue right Main");
+  EXPECT_EQ(told(corner, "da"), "end of road left Main");
+  corner.ways["bc"] = "highway=primary,maxheight=3";
+  corner.profile = "truck";
+  EXPECT_EQ(told(corner, "ad"), "continue right Main");
+}
+
 TEST(Steps, FollowRampsOnAndOffAMotorway) {
   const Sketch sketch = {
       .picture = "a-----------b-------c-----------d\np-----q                   r-----s\n      t",

@@ -178,7 +178,7 @@ TEST_F(Cli, TableNamesWhatIsWrongWithAList) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"lon,lat\n41.15,-8.61\n41.15,-8.6076\n", "swapped in every row"},
       {"lon,lat\n-8.61,41.15\n-8.7,41.15\n-8.61,41.3\n", "line 3: .* km from .*line 4: .*2 of 3 stops"},
-      {"lon,lat,lng\n1,2,3\n", "line 1: both \"lon\" and \"lng\""},
+      {"lon,lat,lng\n1,2,3\n", R"(line 1: both "lon" and "lng")"},
       {"1,-8.61,41.15\n2,-8.6,41.15\n", "line 1: cannot tell where the coordinates are"},
       {"name,lon,lat\nA,-8,61,41,15\n", "line 2: it has more cells than the heading"},
       {"name,lon,lat\nA,-8.61,41.15\nB,,41.15\n", "line 3: expected a longitude"}};
