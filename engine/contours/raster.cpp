@@ -100,8 +100,9 @@ class Painter {
     });
     distances = flood(open_land);
     const std::size_t columns = raster_.columns;
-    for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] = distances[i] <= static_cast<float>((kEnclosure - 1) * margin_) ? kNoRoad : values[i];
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (distances[i] <= static_cast<float>((kEnclosure - 1) * margin_)) values[i] = kNoRoad;
+    }
     // An outline cuts the corners of squares, so each road gets those around it too.
     for (const std::size_t neighbour : {std::size_t{0}, columns, 2 * columns}) {
       for (std::size_t i = 0; i + 2 * columns + 2 < values.size(); ++i) {

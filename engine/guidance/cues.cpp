@@ -95,7 +95,7 @@ class CueFinder {
       first.named = travel;
       return true;
     }
-    if (!(is_turn(type) || type == kFork) || !is_turn(second.type)) return false;
+    if ((!is_turn(type) && type != kFork) || !is_turn(second.type)) return false;
     const double first_angle = crossing(first.travel).out().angle;
     const double second_angle = crossing(travel).out().angle;
     const double total = turn_degrees(crossing(first.travel).heading, crossing(travel).out().bearing);

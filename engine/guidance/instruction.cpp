@@ -90,8 +90,8 @@ class Judge {
       if (tier_of(arc) <= tier_of(out_)) return out_.is_link || !arc.is_link;
       // A lesser road misleads only if the way on has nothing else to show for it.
       const bool keeps_class = out_.road_class == in_.road_class && out_.is_link == in_.is_link;
-      return !(stays_ || keeps_class || (tier_of(arc) == 3 && std::abs(angle_) < kSideways)) ||
-             (!stays_ && is_same_road(known_, shapes_.label(branch.arc)));
+      const bool is_plain = keeps_class || (tier_of(arc) == 3 && std::abs(angle_) < kSideways);
+      return !stays_ && (!is_plain || is_same_road(known_, shapes_.label(branch.arc)));
     });
   }
 

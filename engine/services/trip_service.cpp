@@ -66,6 +66,7 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   const std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
   Trip trip = {order_for(context, request)};
   std::vector<Snap> stops;
+  stops.reserve(trip.order.size() + 1);
   for (const std::size_t point : trip.order) stops.push_back(snaps[point]);
   if (request.roundtrip) stops.push_back(stops.front());
 

@@ -107,7 +107,8 @@ class GuidanceBench:
         overlaps, times = [], []
         for service in self.services():
             targets = [
-                f"/match/v1/car/{';'.join(t.places)}?radiuses={';'.join([str(NOISE_M)] * len(t.places))}&generate_hints=false"
+                f"/match/v1/car/{';'.join(t.places)}?generate_hints=false"
+                f"&radiuses={';'.join([str(NOISE_M)] * len(t.places))}"
                 for t in traces
             ]
             matched = [

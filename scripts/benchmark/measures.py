@@ -62,10 +62,8 @@ class Bench:
 
     def guidance(self) -> None:
         threads = max(self.threads)
-        with (
-            self.waymark.serve(threads) as ours,
-            self.osrm.serve(threads) if self.osrm else contextlib.nullcontext() as theirs,
-        ):
+        with self.waymark.serve(threads) as ours, contextlib.ExitStack() as peers:
+            theirs = peers.enter_context(self.osrm.serve(threads)) if self.osrm else None
             GuidanceBench(self.name, self.points, ours, theirs).run()
 
     def truck_table(self, valhalla: Valhalla) -> None:
