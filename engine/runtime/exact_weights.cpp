@@ -1,5 +1,7 @@
 #include "engine/runtime/exact_weights.h"
 
+#include <ranges>
+
 namespace waymark {
 
 template <class Visit>
@@ -16,9 +18,9 @@ void ExactWeights::for_each_edge_up(VertexId vertex, Direction direction, const 
   const Dissection::Front* front = &dissection.fronts[place.front];
   const MetricBlock& block = (*view_.metric())[front->block];
   const auto edges = block.sides[index(direction)].edges[place.position - block.first_position];
-  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    while (edge->depth + front->size < front->end_depth) front = &dissection.fronts[front->parent];
-    visit(dissection.order[front->first_position + front->end_depth - 1 - edge->depth], edge->weight);
+  for (const auto& edge : std::views::reverse(edges)) {
+    while (edge.depth + front->size < front->end_depth) front = &dissection.fronts[front->parent];
+    visit(dissection.order[front->first_position + front->end_depth - 1 - edge.depth], edge.weight);
   }
 }
 

@@ -160,7 +160,7 @@ void LiveTraffic::adopt(TrafficStore::Content stored) {
   stored_version_ = stored.version;
 }
 
-void LiveTraffic::put_in_force(ByProfile next, std::uint64_t version, const std::function<void()>& save) {
+void LiveTraffic::put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save) {
   ViewCache::Live live;
   for (auto& [profile, speeds] : next) {
     // An update that changes no stretch leaves every view as good as it was.

@@ -51,7 +51,7 @@ class LiveTraffic {
 
   // These need `updating_`.
   void adopt(TrafficStore::Content stored);
-  void put_in_force(ByProfile next, std::uint64_t version, const std::function<void()>& save);
+  void put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save);
   void end_expired();
 
   void watch_expiry(const std::stop_token& stop);

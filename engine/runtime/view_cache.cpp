@@ -101,7 +101,7 @@ ViewCache::Successor ViewCache::prepare_successor(Live live) {
   return successor;
 }
 
-void ViewCache::publish(Successor successor, std::uint64_t traffic_version) {
+void ViewCache::publish(Successor&& successor, std::uint64_t traffic_version) {
   Entries dropped;
   const std::lock_guard lock(mutex_);
   for (auto& [profile, live] : successor.live) profiles_.at(profile).live.swap(live);

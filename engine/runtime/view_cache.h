@@ -50,7 +50,7 @@ class ViewCache {
 
   // Does the work for new speeds, without holding up any query. One update at a time.
   Successor prepare_successor(Live live);
-  void publish(Successor successor, std::uint64_t traffic_version);
+  void publish(Successor&& successor, std::uint64_t traffic_version);
 
  private:
   struct Entry {
