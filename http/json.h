@@ -24,7 +24,7 @@ class JsonWriter {
  public:
   // Punctuation and keys, as they are.
   JsonWriter& raw(std::string_view text) {
-    std::memcpy(room(text.size()), text.data(), text.size());
+    text.copy(room(text.size()), text.size());
     size_ += text.size();
     return *this;
   }
