@@ -82,11 +82,7 @@ std::string option_text(const Json& value, std::string_view key, std::string_vie
   return text.erase(0, 1);
 }
 
-}  // namespace
-
-void read_json_request(std::string_view body, ServiceUrl& url, std::deque<std::string>& texts) {
-  static constexpr auto kByPoint = std::to_array<std::string_view>(
-      {"radiuses", "bearings", "hints", "approaches", "timestamps", "sources", "destinations", "waypoints"});
+Json parse_body(std::string_view body) {
   check_depth(body);
   Json request;
   try {
@@ -97,6 +93,15 @@ void read_json_request(std::string_view body, ServiceUrl& url, std::deque<std::s
   }
   if (!request.is_object() || !request.contains("coordinates"))
     throw malformed_body("expected an object with coordinates");
+  return request;
+}
+
+}  // namespace
+
+void read_json_request(std::string_view body, ServiceUrl& url, std::deque<std::string>& texts) {
+  static constexpr auto kByPoint = std::to_array<std::string_view>(
+      {"radiuses", "bearings", "hints", "approaches", "timestamps", "sources", "destinations", "waypoints"});
+  const Json request = parse_body(body);
   for (const auto& [key, value] : request.items()) {
     if (key == "coordinates" && value.is_string()) {
       url.points = parse_points(value.get<std::string>());

@@ -274,7 +274,7 @@ IsochroneCall parse_isochrone_call(ServiceUrl url) {
   return call;
 }
 
-TileCall parse_tile_call(ServiceUrl url) {
+TileCall parse_tile_call(ServiceUrl&& url) {
   const std::vector<std::string_view> parts = split(url.tile, ',');
   if (parts.size() != 3 || (url.format != "mvt" && url.format != "json"))
     throw Refusal("InvalidQuery", "Expected tile(x,y,zoom).mvt, or .json.");

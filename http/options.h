@@ -49,6 +49,6 @@ NearestCall parse_nearest_call(ServiceUrl url);
 MatchCall parse_match_call(ServiceUrl url);
 TripCall parse_trip_call(ServiceUrl url);
 IsochroneCall parse_isochrone_call(ServiceUrl url);
-TileCall parse_tile_call(ServiceUrl url);
+TileCall parse_tile_call(ServiceUrl&& url);
 
 }  // namespace waymark::http

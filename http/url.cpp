@@ -27,10 +27,11 @@ class UrlParser {
   ServiceUrl parse() && {
     parse_head();
     expect_slash();
-    if (url_.service != "tile") {
+    if (url_.service == "tile") {
+      if (skip("tile(")) url_.tile = take_until(")");
+      if (url_.tile.empty() || !skip(")")) throw malformed_query(position_, "expected tile(x,y,zoom).mvt");
+    } else {
       parse_places();
-    } else if (!skip("tile(") || (url_.tile = take_until(")")).empty() || !skip(")")) {
-      throw malformed_query(position_, "expected tile(x,y,zoom).mvt");
     }
     if (skip(".")) url_.format = take_until("?");
     return parse_options("the coordinates");

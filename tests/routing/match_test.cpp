@@ -117,6 +117,7 @@ TEST_F(Matching, DropsOutliersAndSplitsWhereNoRoadJoins) {
   const Match found = match("19273478");
   ASSERT_EQ(found.matchings.size(), 2);
   std::vector<int> matchings;
+  matchings.reserve(found.tracepoints.size());
   for (const auto& point : found.tracepoints) matchings.push_back(point ? static_cast<int>(point->matching) : -1);
   EXPECT_THAT(matchings, testing::ElementsAre(0, -1, 0, -1, 0, 0, 1, 1));
   EXPECT_EQ(required(found.tracepoints[4]).waypoint_index, 2);

@@ -67,6 +67,7 @@ TEST(Trips, TakeEveryCombinationOfEnds) {
 TEST(Trips, ManyStopsFollowAOneWayRing) {
   const SketchMap map({.picture = "a-------b\n\nd-------c", .ways = {{"abcda", "oneway=yes"}}});
   std::vector<Point> points;
+  points.reserve(120);
   for (int i = 0; i < 120; ++i)
     points.emplace_back(std::lerp(map.at('a').lon, map.at('b').lon, (i * 37 % 120 + 1) / 122.0),
                         map.at(i % 3 == 0 ? 'a' : 'd').lat);

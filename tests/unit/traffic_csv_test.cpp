@@ -35,8 +35,8 @@ TEST(TrafficCsv, ReadsFilesAsSpreadsheetsSaveThem) {
                                 "# From the feed; hourly\n 12345678901 , -2 , 12.5 \n\"3\",\"4\",\"0\"\n",
                                 "\"12,345,678,901\",-2.0,\"12,5\"\n3.00,4,0.0\n",
                                 "Stra\337ensperren\n\nVon;Nach;Tempo\n12.345.678.901;-2;12,5\n3;4;0\n",
-                                "Closures,,,\nNote,Speed (km/h),to_osm_node,From OSM ID\n\"two\nlines, "
-                                "\"\"quoted\"\"\",12.5,-2,12345678901\n,0,4,3\n",
+                                ("Closures,,,\nNote,Speed (km/h),to_osm_node,From OSM ID\n\"two\nlines, "
+                                 "\"\"quoted\"\"\",12.5,-2,12345678901\n,0,4,3\n"),
                                 as_utf16("from\tto\tspeed\r\n12345678901\t-2\t12,5\r\n3\t4\t0\r\n", "\xFF\xFE"),
                                 as_utf16("12345678901,-2,12.5\n3,4,0\n", "")}) {
     EXPECT_EQ(rows_of(csv), "12345678901>-2=12.5 3>4=0 ") << csv;
