@@ -68,7 +68,7 @@ void ConnectionPool::replace_this_thread() {
 
 void ConnectionPool::add(int socket) {
   const std::lock_guard lock(mutex_);
-  connections_.emplace(socket, std::make_unique<Connection>(socket));
+  connections_.try_emplace(socket, socket);
   if (!watch(socket, EPOLL_CTL_ADD)) connections_.erase(socket);
 }
 
@@ -93,15 +93,14 @@ void ConnectionPool::work() {
 
 void ConnectionPool::serve(int socket) {
   std::unique_lock lock(mutex_);
-  Connection& connection = *connections_.at(socket);
+  Client& client = connections_.at(socket);
   lock.unlock();
-  bool goes_on = false;
   try {
-    goes_on = connection.serve(handlers_);
+    const std::lock_guard turn(client.turn);
+    if (client.connection.serve(handlers_) && watch(socket, EPOLL_CTL_MOD)) return;
   } catch (const std::exception&) {
     // Part of a reply may be out already, so closing is the only way left to tell the client.
   }
-  if (goes_on && watch(socket, EPOLL_CTL_MOD)) return;
   lock.lock();
   const auto closing = connections_.extract(socket);
   lock.unlock();
@@ -113,8 +112,8 @@ void ConnectionPool::end_overdue_connections() {
   if (read(timer_, &ticks, sizeof ticks) > 0) {
     const auto now = Connection::Clock::now();
     const std::lock_guard lock(mutex_);
-    for (const auto& [socket, connection] : connections_) {
-      if (connection->is_overdue(now)) shutdown(socket, SHUT_RDWR);
+    for (const auto& [socket, client] : connections_) {
+      if (client.connection.is_overdue(now)) shutdown(socket, SHUT_RDWR);
     }
   }
   watch(timer_, EPOLL_CTL_MOD);

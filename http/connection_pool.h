@@ -2,7 +2,6 @@
 
 #include <condition_variable>
 #include <list>
-#include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -30,6 +29,12 @@ class ConnectionPool {
   void replace_this_thread();
 
  private:
+  struct Client {
+    explicit Client(int socket) : connection(socket) {}
+    Connection connection;
+    std::mutex turn;  // Hands it from thread to thread. epoll does too, but ThreadSanitizer cannot see that.
+  };
+
   void start_thread();
   void work();
   void serve(int socket);
@@ -41,7 +46,7 @@ class ConnectionPool {
   int stop_event_;
   int timer_;
   std::mutex mutex_;
-  std::unordered_map<int, std::unique_ptr<Connection>> connections_;  // By socket.
+  std::unordered_map<int, Client> connections_;  // By socket.
   std::list<std::thread> threads_;
   std::thread ended_;  // Each thread that ends joins the one before it.
   std::condition_variable has_ended_;
