@@ -50,7 +50,7 @@ class CueFinder {
   // Returns the travel that leaves the roundabout, or the last one.
   std::size_t go_round(std::size_t entry) {
     const auto is_exit = [&](const Crossing::Branch& branch) {
-      // One that the vehicle may not take is there to be counted all the same.
+      // One that a limit or closure bars counts all the same. One that the profile bans is not in the network.
       return network_.arcs[branch.arc].is_open() && !network_.arcs[branch.arc].has(Arc::kRoundabout);
     };
     int exits = 1;
