@@ -9,8 +9,9 @@ waymark_configure(waymark_tests)
 add_dependencies(waymark_tests waymark)
 # Optimising the tests themselves takes longer than it saves.
 target_compile_options(waymark_tests PRIVATE -O0)
-target_compile_definitions(waymark_tests PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS OSMIUM_WITH_LZ4 WAYMARK_PROGRAM="$<TARGET_FILE:waymark>"
-                                                 WAYMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(waymark_tests PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS OSMIUM_WITH_LZ4)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "WAYMARK_PROGRAM=\"$<TARGET_FILE:waymark>\";WAYMARK_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(waymark_tests PRIVATE waymark::preprocess waymark_http GTest::gmock_main Boost::headers fmt::fmt hwy
                                             nlohmann_json::nlohmann_json BZip2::BZip2 ZLIB::ZLIB lz4)
 

@@ -36,6 +36,8 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   std::ofstream(path, std::ios::binary) << content;
 }
 
+std::filesystem::path program() { return WAYMARK_PROGRAM; }
+
 std::filesystem::path sample_map() { return std::filesystem::path(WAYMARK_SOURCE_DIR) / "data" / "helsinki.osm.pbf"; }
 
 std::string car_profile_with(const std::string& old_text, const std::string& new_text) {

@@ -28,6 +28,7 @@ class Scratch {
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+std::filesystem::path program();
 std::filesystem::path sample_map();
 
 // The built-in car profile with one piece of its text replaced.

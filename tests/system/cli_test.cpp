@@ -20,7 +20,7 @@ class Cli : public testing::Test {
   // Runs a shell command in the scratch folder, where $W is the program, and returns its exit status.
   int shell(const std::string& command) {
     const std::string script =
-        fmt::format("cd '{}' && W='{}' && ({}) >out 2>err", scratch.path().string(), WAYMARK_PROGRAM, command);
+        fmt::format("cd '{}' && W='{}' && ({}) >out 2>err", scratch.path().string(), program().string(), command);
     const int status = std::system(script.c_str());
     out = read_file(scratch / "out");
     err = read_file(scratch / "err");
