@@ -1,0 +1,1 @@
+"""The parts of scripts/prove: one module for each proof, and what they share."""
