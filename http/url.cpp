@@ -49,8 +49,8 @@ class UrlParser {
   void parse_head() {
     url_.service = path_part();
     if (const std::string_view version = path_part(); version != "v1") {
-      throw Refusal("InvalidVersion",
-                    fmt::format("Service {} not found! Its version is v1, not {}.", url_.service, quote(version)));
+      throw Refusal("InvalidVersion", fmt::format("Service {} not found! Its version is v1, not {}.",
+                                                  quote(url_.service), quote(version)));
     }
     url_.profile = path_part();
   }

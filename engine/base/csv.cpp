@@ -45,6 +45,8 @@ CsvReader::CsvReader(std::string_view bytes) {
 void CsvReader::choose_separator() {
   if (text_.size() > 4 && text_.starts_with("sep=") && text_[4] != '\n' && text_[4] != '\r') {
     separator_ = text_[4];
+    if (separator_ == '"' || static_cast<unsigned char>(separator_) >= 0x80)
+      throw error_at(1, "sep= takes an ASCII character other than a quote");
     position_ = 5;
     return;
   }
@@ -127,6 +129,7 @@ std::optional<double> parse_decimal(std::string_view cell) {
   constexpr std::string_view kMinusSign = "\xE2\x88\x92";
   std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
   if (text.starts_with(kMinusSign)) text.replace(0, kMinusSign.size(), "-");
+  if (cell.starts_with('+') && text.starts_with('-')) return std::nullopt;
   std::ranges::replace(text, ',', '.');
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -7,6 +7,7 @@
 #include <array>
 #include <fstream>
 
+#include "engine/base/utf8.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -43,8 +44,9 @@ Error bad_file(const std::filesystem::path& path, std::string_view cause) {
 std::optional<std::string> decode_text(std::string_view bytes) {
   if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte > 0 && byte < 0x80; })) return std::string(bytes);
   const char* const utf16 = utf16_kind(bytes);
-  std::optional<std::string> text = to_utf8(bytes, utf16 != nullptr ? utf16 : "UTF-8");
-  if (!text && utf16 == nullptr) text = to_utf8(bytes, "WINDOWS-1252");
+  // iconv cannot be the judge of UTF-8: it lets through numbers past the end of Unicode.
+  std::optional<std::string> text = utf16 != nullptr ? to_utf8(bytes, utf16) : valid_utf8(bytes);
+  if (utf16 == nullptr && text != bytes) text = to_utf8(bytes, "WINDOWS-1252");
   if (!text || text->find('\0') != std::string::npos) return std::nullopt;
   if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
   return text;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/utf8.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -24,7 +25,7 @@ Algorithm parse_algorithm(std::string_view name) {
   }
   if (name == "hpa") throw Error(ErrorCode::kNotImplemented, "The algorithm hpa is not implemented.");
   throw Error(ErrorCode::kInvalidValue,
-              fmt::format("Unknown algorithm \"{}\". Choose from: {}.", name, fmt::join(kNames, ", ")));
+              fmt::format("Unknown algorithm {}. Choose from: {}.", quote(name), fmt::join(kNames, ", ")));
 }
 
 }  // namespace waymark

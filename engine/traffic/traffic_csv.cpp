@@ -47,7 +47,8 @@ std::optional<std::int64_t> parse_id(std::string_view cell) {
   std::string_view rest(end, cell.end());
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   const char mark = rest.empty() ? ' ' : rest.front();
-  if (id > -1000 && id < 1000 && std::string_view(",. '").find(mark) != std::string_view::npos && cell.size() < 24) {
+  const bool may_lead_groups = id != 0 && id > -1000 && id < 1000;
+  if (may_lead_groups && std::string_view(",. '").find(mark) != std::string_view::npos && cell.size() < 24) {
     for (; rest.size() >= 4 && rest.front() == mark && std::ranges::all_of(rest.substr(1, 3), is_digit);
          rest.remove_prefix(4))
       id = id * 1000 +
@@ -82,7 +83,7 @@ std::optional<Clock::time_point> parse_time(std::string_view cell) {
     cell.remove_prefix(1);
     const int hours = take(2, ":");
     const int minutes = cell.empty() ? 0 : take(2, "");
-    if (hours < 0 || minutes < 0 || !cell.empty()) return std::nullopt;
+    if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59 || !cell.empty()) return std::nullopt;
     offset = sign * (60 * hours + minutes);
   } else if (cell != "Z" && cell != "UTC") {
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <span>
 
 namespace waymark {
@@ -81,7 +82,7 @@ std::optional<double> parse_amount(std::string_view original, std::span<const Un
     last_factor = factor;
     last_name = name;
   }
-  return total > 0 ? std::optional(total) : std::nullopt;
+  return total > 0 && std::isfinite(total) ? std::optional(total) : std::nullopt;
 }
 
 }  // namespace
@@ -109,6 +110,7 @@ std::string to_lower(std::string_view text) {
 }
 
 std::optional<double> parse_speed_kmh(std::string_view text) {
+  text = trim(text);
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return parse_amount(text, kSpeedUnits);
   const std::string country = to_lower(text.substr(0, colon));
@@ -134,7 +136,7 @@ std::optional<std::int64_t> parse_measure(Size::Dimension dimension, std::string
     if (text[end] == '(' || text[end] == '/' || (text[end] == ' ' && ends_with_unit))
       amount = parse(text.substr(0, end));
   }
-  if (!amount) return std::nullopt;
+  if (!amount || Size::units(*amount) == 0) return std::nullopt;
   // No road has a limit of 190 m or 12,000 t: the mapper has left out "cm" or "kg".
   if (dimension <= Size::kWidth && *amount >= 100) *amount /= *amount >= 1000 ? 1000 : 100;
   if (dimension >= Size::kWeight && *amount >= 1000) *amount /= 1000;
