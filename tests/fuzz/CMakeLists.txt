@@ -1,0 +1,24 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(waymark_fuzz_targets OBJECT ${sources})
+waymark_configure(waymark_fuzz_targets)
+target_include_directories(waymark_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/engine/include)
+target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+
+# Of the product, only the parsers are compiled, and as two files, so that the fuzzer is quick to build.
+set(http_parsers framing json json_request options polyline reply url vehicle_options)
+list(TRANSFORM http_parsers PREPEND http/)
+set(file_parsers cli/stop_list engine/base/array engine/base/csv engine/base/text_file engine/base/utf8
+                 engine/search/algorithm engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
+                 preprocess/profiles/conditions preprocess/profiles/tag_values)
+list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
+list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
+
+add_executable(waymark_fuzz ${http_parsers} ${file_parsers})
+waymark_configure(waymark_fuzz)
+set_source_files_properties(${http_parsers} PROPERTIES UNITY_GROUP http_parsers)
+set_source_files_properties(${file_parsers} PROPERTIES UNITY_GROUP file_parsers)
+# clang-tidy sees these sources in their own targets.
+set_target_properties(waymark_fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(waymark_fuzz PRIVATE -O1 -fsanitize=fuzzer)
+target_link_options(waymark_fuzz PRIVATE -fsanitize=fuzzer)
+target_link_libraries(waymark_fuzz PRIVATE waymark_fuzz_targets)

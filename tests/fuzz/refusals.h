@@ -1,0 +1,10 @@
+#pragma once
+
+#include "http/reply.h"
+
+namespace waymark::fuzz {
+
+// It blames the client, readably and in valid JSON.
+void require_proper(const http::Refusal& refusal);
+
+}  // namespace waymark::fuzz
