@@ -2,8 +2,11 @@
 
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
+
+#include <algorithm>
 
 namespace waymark {
 namespace {
@@ -34,9 +37,38 @@ rocksdb::Options common_options() {
   options.advise_random_on_open = false;
   options.allow_fallocate = false;
   options.bytes_per_sync = std::uint64_t{4} << 20U;  // The disk works while the build goes on.
-  // A crash may cut the log's last record short. Other damage must not pass for that.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // Stops at a log's first bad record, which after a power cut need not just be short. See receipt.h for the rest.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
   return options;
+}
+
+// After a full disk RocksDB would wait, on a thread of its own, for room for a whole write buffer. We open it anew.
+class NoRecovery : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* auto_recovery) override {
+    *auto_recovery = false;
+  }
+};
+
+rocksdb::Options editor_options() {
+  rocksdb::Options options = common_options();
+  options.write_buffer_size = std::size_t{4} << 20U;       // Bounds the memory, and the log that a reader replays.
+  options.max_manifest_file_size = std::size_t{1} << 20U;  // It grows with every flush, by default to a gigabyte.
+  options.num_levels = 2;                                  // So that every compaction drops what was erased.
+  options.listeners = {std::make_shared<NoRecovery>()};
+  return options;
+}
+
+// RocksDB never removes a half-written options file, and each opening that fails leaves one more empty log.
+void remove_debris(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const auto& file : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::filesystem::path& path = file.path();
+    const bool is_empty_log = path.extension() == ".log" && file.file_size(ignored) == 0;
+    if (path.extension() == ".dbtmp" || (is_empty_log && is_database_file(path.filename().string())))
+      std::filesystem::remove(path, ignored);
+  }
 }
 
 std::string past(std::string_view prefix) { return std::string(prefix) + '\xff'; }
@@ -45,11 +77,33 @@ std::string past(std::string_view prefix) { return std::string(prefix) + '\xff';
 template <class Open>
 std::unique_ptr<rocksdb::DB> take_database(const Open& open) {
   rocksdb::DB* database = nullptr;
-  check(open(&database));
+  try {
+    check(open(&database));
+  } catch (const std::bad_alloc&) {
+    // The sizes in a table's footer have no checksum.
+    throw DatabaseError("a file asks for more memory than there is");
+  }
   return std::unique_ptr<rocksdb::DB>(database);
 }
 
 }  // namespace
+
+bool is_database(const std::filesystem::path& folder) {
+  std::error_code error;
+  return std::filesystem::exists(folder / "CURRENT", error) || error;
+}
+
+bool holds_database_files(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder, ignored),
+                             [](const auto& file) { return is_database_file(file.path().filename().string()); });
+}
+
+bool is_database_file(std::string_view name) {
+  const std::string_view suffix = name.substr(std::min(name.find_first_not_of("0123456789"), name.size()));
+  return name == "CURRENT" || name.starts_with("MANIFEST-") ||
+         (suffix != name && (suffix == ".sst" || suffix == ".log"));
+}
 
 struct DatabaseWriter::Impl {
   std::filesystem::path folder;
@@ -71,6 +125,7 @@ void DatabaseWriter::put(std::string_view key, std::string_view value) { check(i
 void DatabaseWriter::finish() {
   check(impl_->table.Finish());
   impl_->options.create_if_missing = true;
+  impl_->options.fail_if_options_file_error = true;
   const auto database =
       take_database([&](auto** out) { return rocksdb::DB::Open(impl_->options, impl_->folder.string(), out); });
   rocksdb::IngestExternalFileOptions ingestion;
@@ -104,27 +159,35 @@ void DatabaseReader::scan(std::string_view prefix,
   check(entry->status());  // Damage just ends the iteration.
 }
 
-void DatabaseReader::verify_checksums() const { check(impl_->database->VerifyChecksum()); }
-
 struct DatabaseEditor::Impl {
+  std::filesystem::path folder;
   std::unique_ptr<rocksdb::DB> database;
+
+  void open(bool may_create) {
+    database.reset();
+    remove_debris(folder);
+    rocksdb::Options options = editor_options();
+    options.create_if_missing = may_create;
+    database = take_database([&](auto** out) { return rocksdb::DB::Open(options, folder.string(), out); });
+  }
 };
 
 DatabaseEditor::DatabaseEditor(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
-  rocksdb::Options options = common_options();
-  options.create_if_missing = true;
-  options.write_buffer_size = std::size_t{16} << 20U;
-  impl_->database = take_database([&](auto** out) { return rocksdb::DB::Open(options, folder.string(), out); });
+  impl_->folder = folder;
+  impl_->open(/*may_create=*/true);
 }
 
 DatabaseEditor::~DatabaseEditor() = default;
 
 void DatabaseEditor::apply(const Change& change) {
   rocksdb::WriteBatch batch;
-  for (const std::string& prefix : change.erased_prefixes) check(batch.DeleteRange(prefix, past(prefix)));
+  for (const std::string& key : change.erased_keys) check(batch.Delete(key));
   for (const auto& [key, value] : change.entries) check(batch.Put(key, value));
   rocksdb::WriteOptions options;
   options.sync = true;
+  if (impl_->database && impl_->database->Write(options, &batch).ok()) return;
+  // After any failure, even of a flush in the background long ago, RocksDB refuses all writes until it is opened anew.
+  impl_->open(/*may_create=*/false);
   check(impl_->database->Write(options, &batch));
 }
 

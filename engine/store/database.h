@@ -17,6 +17,15 @@ class DatabaseError : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+// Whether the making of a database there was completed.
+bool is_database(const std::filesystem::path& folder);
+
+// Whether any of a database's data is there.
+bool holds_database_files(const std::filesystem::path& folder);
+
+// Whether RocksDB gives such a name to a file of data, or to one that lists those.
+bool is_database_file(std::string_view name);
+
 // Fills a new database in one go.
 class DatabaseWriter {
  public:
@@ -48,18 +57,16 @@ class DatabaseReader {
   void scan(std::string_view prefix,
             const std::function<void(std::string_view key, std::string_view value)>& on_entry) const;
 
-  void verify_checksums() const;
-
  private:
   struct Impl;
   std::unique_ptr<Impl> impl_;
 };
 
-// Changes a database, which it makes if need be. No other can have the same one open.
+// Changes a database, which it makes if need be. The caller must keep other editors out.
 class DatabaseEditor {
  public:
   struct Change {
-    std::vector<std::string> erased_prefixes;
+    std::vector<std::string> erased_keys;
     std::vector<std::pair<std::string, std::string>> entries;  // Put after the erasing.
   };
 
@@ -68,7 +75,7 @@ class DatabaseEditor {
   DatabaseEditor(const DatabaseEditor&) = delete;
   DatabaseEditor& operator=(const DatabaseEditor&) = delete;
 
-  // All of it is on disk when this returns. A crash before that leaves all or none.
+  // All of it is on disk when this returns. A crash or an exception leaves all or none.
   void apply(const Change& change);
 
  private:

@@ -3,14 +3,18 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <fstream>
+#include <optional>
 #include <random>
+#include <utility>
 
+#include "engine/store/database.h"
 #include "engine/store/layout.h"
 #include "waymark/error.h"
 
@@ -29,13 +33,9 @@ constexpr std::string_view kMarkerText = "waymark dataset, format ";
 
 bool is_dataset_file(const fs::directory_entry& entry) {
   const std::string name = entry.path().filename().string();
-  constexpr std::array<std::string_view, 7> kNames = {kMarkerName, "CURRENT",   "IDENTITY", "LOCK",
-                                                      "LOG",       ".DS_Store", "Thumbs.db"};
-  const bool numbered =
-      name.find_first_not_of("0123456789") == name.size() - 4 && (name.ends_with(".sst") || name.ends_with(".log"));
-  return entry.is_regular_file() &&
-         (std::ranges::count(kNames, name) > 0 || numbered || name.starts_with("MANIFEST-") ||
-          name.starts_with("OPTIONS-") || name.starts_with("LOG.old."));
+  constexpr std::array<std::string_view, 6> kNames = {kMarkerName, "IDENTITY", "LOCK", "LOG", ".DS_Store", "Thumbs.db"};
+  return entry.is_regular_file() && (is_database_file(name) || std::ranges::count(kNames, name) > 0 ||
+                                     name.starts_with("OPTIONS-") || name.starts_with("LOG.old."));
 }
 
 void check_replaceable(const fs::path& target) {
@@ -53,45 +53,84 @@ void check_replaceable(const fs::path& target) {
   }
 }
 
-// A descriptor that holds the folder's lock, or -1.
-int try_lock(const fs::path& folder) {
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0) return descriptor;
-  close(descriptor);
-  return -1;
+fs::path real_place(const fs::path& target) {
+  const fs::path place = fs::weakly_canonical(fs::absolute(target));
+  return place.has_filename() ? place : place.parent_path();
+}
+
+// Nothing if another has the folder, or it is gone.
+std::optional<OpenFolder> claim(const fs::path& path) {
+  try {
+    if (OpenFolder folder(path); folder.try_lock() && !folder.has_moved()) return folder;
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory) throw;
+  }
+  return std::nullopt;
 }
 
 void remove_abandoned(const fs::path& parent, const std::string& prefix) {
   for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
-    if (!entry.path().filename().string().starts_with(prefix)) continue;
-    if (const int lock = try_lock(entry.path()); lock >= 0) {
-      std::error_code ignored;
-      fs::remove_all(entry.path(), ignored);
-      close(lock);
+    if (!entry.path().filename().string().starts_with(prefix) || entry.is_symlink()) continue;
+    try {
+      if (const auto abandoned = claim(entry.path())) fs::remove_all(abandoned->path());
+    } catch (const std::system_error&) {
+      // Another user's, most likely. It is not in our way.
     }
   }
 }
 
-void flush_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail(path, "open it");
-  const int error_number = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  if (error_number != 0) fail(path, "write it to disk", error_number);
+OpenFolder make_staging_folder(const fs::path& target) {
+  check_replaceable(target);
+  const fs::path parent = target.parent_path();
+  fs::create_directories(parent);
+  const std::string prefix = fmt::format(".{}.waymark-build-", target.filename().string());
+  remove_abandoned(parent, prefix);
+  // Until the new folder is locked, another build may take it for abandoned.
+  for (;;) {
+    const fs::path path = parent / fmt::format("{}{:08x}", prefix, std::random_device()());
+    if (!fs::create_directory(path)) continue;
+    if (std::optional<OpenFolder> folder = claim(path)) return std::move(*folder);
+  }
 }
 
 }  // namespace
+
+void flush_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error_number = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  if (error_number != 0) throw std::system_error(error_number, std::generic_category());
+}
+
+OpenFolder::OpenFolder(fs::path path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category());
+}
+
+OpenFolder::OpenFolder(OpenFolder&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+OpenFolder::~OpenFolder() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool OpenFolder::try_lock() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) throw std::system_error(errno, std::generic_category());
+  return false;
+}
+
+bool OpenFolder::has_moved() const {
+  struct stat held {};
+  struct stat named {};
+  return fstat(descriptor_, &held) != 0 || stat(path_.c_str(), &named) != 0 || held.st_dev != named.st_dev ||
+         held.st_ino != named.st_ino;
+}
 
 void check_marker(const fs::path& dataset) {
   const auto refuse = [&](std::string_view cause) {
     throw Error(ErrorCode::kBadDataset, fmt::format("{}: {}", dataset.string(), cause));
   };
-  std::error_code error;
-  const fs::file_status status = fs::status(dataset, error);
-  if (status.type() == fs::file_type::not_found) refuse("no such dataset");
-  if (error) refuse(error.message());
-  if (!fs::is_directory(status)) refuse("is a file, but a dataset is a folder; `waymark build` makes one from a map");
-
   std::ifstream marker(dataset / kMarkerName);
   if (!marker && errno != ENOENT) refuse(std::generic_category().message(errno));
   if (!marker) refuse(fmt::format("not a waymark dataset: it has no {} file", kMarkerName));
@@ -106,41 +145,34 @@ void check_marker(const fs::path& dataset) {
   }
 }
 
-StagingFolder::StagingFolder(const fs::path& target) try : target_(fs::weakly_canonical(fs::absolute(target))) {
-  if (!target_.has_filename()) target_ = target_.parent_path();
-  check_replaceable(target_);
-  const fs::path parent = target_.parent_path();
-  fs::create_directories(parent);
-  const std::string prefix = fmt::format(".{}.waymark-build-", target_.filename().string());
-  remove_abandoned(parent, prefix);
-  path_ = parent / fmt::format("{}{:08x}", prefix, std::random_device()());
-  fs::create_directory(path_);
-  lock_ = try_lock(path_);
-} catch (const fs::filesystem_error& error) {
+StagingFolder::StagingFolder(const fs::path& target) try
+    : target_(real_place(target)), folder_(make_staging_folder(target_)) {
+} catch (const std::system_error& error) {
   fail(target, "write a dataset there", error.code().value());
 }
 
 // After a swap, the staging path holds the old dataset.
 StagingFolder::~StagingFolder() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
-  if (lock_ >= 0) close(lock_);
+  fs::remove_all(path(), ignored);
 }
 
-void StagingFolder::commit() {
-  std::ofstream marker(path_ / kMarkerName);
+void StagingFolder::commit() try {
+  std::ofstream marker(path() / kMarkerName);
   if (!(marker << kMarkerText << kFormatVersion << '\n' << std::flush)) fail(target_, "write the dataset");
-  flush_to_disk(path_ / kMarkerName);
-  flush_to_disk(path_);
+  flush_to_disk(path() / kMarkerName);
+  flush_to_disk(path());
 
   check_replaceable(target_);
-  if (std::rename(path_.c_str(), target_.c_str()) != 0) {
+  if (std::rename(path().c_str(), target_.c_str()) != 0) {
     if (errno != ENOTEMPTY && errno != EEXIST) fail(target_, "put the dataset there");
-    if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) != 0) {
+    if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) != 0) {
       fail(target_, "swap folders on this file system (build under a new name)");
     }
   }
   flush_to_disk(target_.parent_path());
+} catch (const std::system_error& error) {
+  fail(target_, "write the dataset", error.code().value());
 }
 
 }  // namespace waymark

@@ -33,6 +33,18 @@ void writing(const std::filesystem::path& dataset, const Action& action) {
   }
 }
 
+OpenFolder open_dataset_folder(const std::filesystem::path& dataset) {
+  try {
+    return OpenFolder(dataset);
+  } catch (const std::system_error& error) {
+    std::string cause = error.code().message();
+    if (error.code() == std::errc::no_such_file_or_directory) cause = "no such dataset";
+    if (error.code() == std::errc::not_a_directory)
+      cause = "is a file, but a dataset is a folder; `waymark build` makes one from a map";
+    throw Error(ErrorCode::kBadDataset, fmt::format("{}: {}", dataset.string(), cause));
+  }
+}
+
 }  // namespace
 
 std::string_view version() { return WAYMARK_VERSION; }
@@ -80,10 +92,24 @@ DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileS
 }
 
 StoreReader::StoreReader(const std::filesystem::path& dataset) : dataset_(dataset) {
-  check_marker(dataset);
+  // RocksDB opens its files by name, one after another. If the folder is swapped meanwhile, they are of two datasets.
+  for (;;) {
+    const OpenFolder folder = open_dataset_folder(dataset);
+    try {
+      open();
+      if (!folder.has_moved()) return;
+    } catch (const Error&) {
+      if (!folder.has_moved()) throw;
+    }
+  }
+}
+
+void StoreReader::open() {
+  check_marker(dataset_);
+  manifest_ = {};
   std::string text;
   try {
-    database_ = std::make_unique<DatabaseReader>(dataset);
+    database_ = std::make_unique<DatabaseReader>(dataset_);
     database_->scan(kManifestKey, [&](std::string_view /*key*/, std::string_view value) { text = value; });
     if (!text.empty()) manifest_ = decode_manifest(text);
   } catch (const std::exception& error) {
@@ -122,7 +148,8 @@ void StoreReader::read_array(const std::string& name, std::span<std::byte> room)
 
 void StoreReader::verify_checksums() const {
   try {
-    database_->verify_checksums();
+    // RocksDB's own check opens the files again by name, which may be another dataset's by now.
+    database_->scan("", [](std::string_view /*key*/, std::string_view /*value*/) {});
   } catch (const DatabaseError& error) {
     report_damage(error.what());
   }

@@ -63,7 +63,7 @@ class StoreReader {
     return part;
   }
 
-  // Also covers the blocks that no array needs.
+  // Also covers the arrays that nobody asks for.
   void verify_checksums() const;
 
   [[noreturn]] void report_damage(std::string_view cause) const;
@@ -78,6 +78,7 @@ class StoreReader {
     return std::as_writable_bytes(std::span(&value, 1));
   }
 
+  void open();
   const ArrayRecord& record(const std::string& name) const;
   void read_array(const std::string& name, std::span<std::byte> room) const;
 

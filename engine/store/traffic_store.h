@@ -5,8 +5,9 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 
-#include "engine/store/database.h"
 #include "engine/traffic/speed_rows.h"
 
 namespace waymark {
@@ -31,23 +32,34 @@ class TrafficStore {
     const SpeedRows* added;  // Null if they replace all.
   };
 
-  explicit TrafficStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit TrafficStore(std::filesystem::path folder);
+  ~TrafficStore();
+  TrafficStore(const TrafficStore&) = delete;
+  TrafficStore& operator=(const TrafficStore&) = delete;
 
-  // Empty if there is no store. Needs no lock. Throws kBadDataset.
-  Content read();
+  // All that was acknowledged, or else it throws kBadDataset. Empty if there is no store. Needs no lock.
+  Content read() const;
 
-  // Makes the store if need be, and locks it against other writers. Tells whether it had been unlocked. Throws kIo.
+  // Makes the store if need be, and locks it against other writers. Tells whether it had been unlocked.
+  // Throws kIo, or kBadDataset as `read` does.
   bool lock();
 
-  // Needs the lock, and loses it if it throws kIo. The changes are on disk when it returns.
+  // Needs the lock, and a version above the stored one. The changes are on disk when it returns.
+  // If it throws kIo, they do not count, and the lock is lost.
   void write(std::uint64_t version, std::span<const Change> changes);
 
  private:
-  Content read_once();
+  struct Ledger;
+  struct Writer;
+
+  // The content's rows are in the order of their arrival.
+  std::pair<Content, Ledger> load() const;
+  std::pair<Content, Ledger> load_once() const;
+
+  [[noreturn]] void refuse_writing(std::string_view cause) const;
 
   std::filesystem::path folder_;
-  std::unique_ptr<DatabaseEditor> editor_;
-  std::map<std::string, std::size_t> logged_rows_;  // By profile, with those that are overruled.
+  std::unique_ptr<Writer> writer_;
 };
 
 }  // namespace waymark

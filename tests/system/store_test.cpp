@@ -1,9 +1,13 @@
 #include "engine/store/store.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <random>
+#include <thread>
 
+#include "engine/store/traffic_store.h"
 #include "tests/support/random_town.h"
 #include "tests/support/sketch.h"
 
@@ -60,6 +64,25 @@ TEST_F(Store, AnOpenDatasetOutlivesItsReplacement) {
   EXPECT_EQ(router.compare({.queries = 20}).algorithms.at(3).mismatches, 0);
   EXPECT_EQ(router.info().version, built.version);
   EXPECT_NE(describe(dataset).version, built.version);
+}
+
+TEST_F(Store, OpeningNeverMixesADatasetWithItsReplacement) {
+  const fs::path other = scratch / "other";
+  const std::string other_version =
+      build({.inputs = {scratch.write("other.osm", RandomTown(2, 6).xml())}, .output = other}).dataset.version;
+  std::atomic<int> swaps_left = 0;
+  const std::jthread swapper([&](const std::stop_token& stop) {
+    for (std::mt19937 random(1); !stop.stop_requested();) {
+      std::this_thread::sleep_for(std::chrono::microseconds(random() % 1000));
+      if (swaps_left.exchange(0) > 0) renameat2(AT_FDCWD, dataset.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE);
+    }
+  });
+  for (int round = 0; round < 100; ++round) {
+    swaps_left = 1;
+    const StoreReader reader(dataset);
+    reader.verify_checksums();
+    EXPECT_THAT(reader.manifest().info.version, testing::AnyOf(built.version, other_version));
+  }
 }
 
 TEST_F(Store, ABuildThatFailsAtAnyPointLeavesTheOldDataset) {
@@ -152,6 +175,111 @@ TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
     for (Dissection::Input& input : dissection.inputs.items) input.move /= 2;
   });
   EXPECT_THAT(refusal(), HasSubstr("ch disagrees with Dijkstra"));
+}
+
+class StoredTraffic : public testing::Test {
+ protected:
+  using Ways = std::map<std::string, std::vector<std::int64_t>>;  // Those closed, by profile.
+
+  void close(const std::string& profile, std::int64_t way, TrafficMode mode = TrafficMode::kMerge) {
+    const SpeedRows added = {{way, 0, SpeedRow::kNever, 0, SpeedRow::Kind::kWay}};
+    store->lock();
+    const SpeedRows all = mode == TrafficMode::kMerge ? merged_rows(rows[profile], added) : added;
+    const TrafficStore::Change change = {profile, 1, &all, mode == TrafficMode::kMerge ? &added : nullptr};
+    store->write(version + 1, {&change, 1});
+    ++version;
+    rows[profile] = all;
+  }
+
+  Ways closed() const {
+    Ways ways;
+    for (const auto& [name, profile] : TrafficStore(folder).read().profiles) {
+      for (const SpeedRow& row : profile.rows) ways[name].push_back(row.first);
+    }
+    return ways;
+  }
+
+  void restart() { store.emplace(folder); }
+
+  fs::path file_with(const std::string& part) const {
+    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+      if (file.path().filename().string().find(part) != std::string::npos) return file;
+    }
+    throw std::logic_error("the store has no file " + part);
+  }
+
+  Scratch scratch;
+  fs::path folder = scratch / "traffic";
+  std::optional<TrafficStore> store{folder};
+  std::map<std::string, SpeedRows> rows;
+  std::uint64_t version = 0;
+};
+
+// To RocksDB, most of these look like a crash in the middle of a write.
+TEST_F(StoredTraffic, LosingAnAcknowledgedUpdateIsAnError) {
+  close("car", 1);
+  restart();
+  close("car", 2);
+  close("car", 3);
+  restart();
+  for (const char* part : {".log", ".sst", "MANIFEST", "CURRENT", "ACKNOWLEDGED"}) {
+    const fs::path file = file_with(part);
+    const std::string whole = read_file(file);
+    const auto expect_refusal = [&] {
+      EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { closed(); }), HasSubstr("cannot read the live")) << part;
+    };
+    write_file(file, whole.substr(0, whole.size() / 2));
+    expect_refusal();
+    error_of(ErrorCode::kBadDataset, [&] { store->lock(); });
+    fs::remove(file);
+    expect_refusal();
+    write_file(file, whole);
+    EXPECT_EQ(closed(), (Ways{{"car", {1, 2, 3}}})) << part;
+  }
+}
+
+TEST_F(StoredTraffic, WhatAPowerCutLeavesAfterTheLastUpdateIsIgnored) {
+  close("car", 1);
+  restart();
+  write_file(file_with(".log"), read_file(file_with(".log")) + std::string("\1\2\3\4\2\0\1 a record", 16));
+  write_file(folder / "OPTIONS-000099.dbtmp", "half");
+  close("car", 2);
+  EXPECT_EQ(closed(), (Ways{{"car", {1, 2}}}));
+  EXPECT_FALSE(fs::exists(folder / "OPTIONS-000099.dbtmp"));
+}
+
+TEST_F(StoredTraffic, AnUpdateThatFailsAfterReachingTheLogNeverCounts) {
+  close("car", 1);
+  fs::rename(folder / "ACKNOWLEDGED", scratch / "aside");
+  error_of(ErrorCode::kIo, [&] { close("car", 2, TrafficMode::kReplace); });
+  fs::rename(scratch / "aside", folder / "ACKNOWLEDGED");
+  EXPECT_EQ(closed(), (Ways{{"car", {1}}}));
+  close("truck", 3);  // It takes the failed update's version.
+  EXPECT_EQ(closed(), (Ways{{"car", {1}}, {"truck", {3}}}));
+}
+
+TEST_F(StoredTraffic, ARemovedStoreAcknowledgesNothing) {
+  close("car", 1);
+  fs::remove_all(folder);
+  error_of(ErrorCode::kIo, [&] { close("car", 2); });
+}
+
+TEST_F(StoredTraffic, AReaderThatUpdatesOvertakeFindsAWholeOne) {
+  close("car", 1);
+  const std::string seen_by_reader = read_file(folder / "ACKNOWLEDGED");
+  for (const std::int64_t way : {2, 3, 4}) close("car", way, TrafficMode::kReplace);
+  write_file(folder / "ACKNOWLEDGED", seen_by_reader);
+  EXPECT_EQ(closed(), (Ways{{"car", {3}}}));
+}
+
+TEST_F(StoredTraffic, ReplacedUpdatesAreErased) {
+  for (std::int64_t way = 1; way <= 12; ++way) {
+    close("car", way, way % 3 == 1 ? TrafficMode::kMerge : TrafficMode::kReplace);
+    if (way == 5) restart();
+  }
+  int records = 0;
+  DatabaseReader(folder).scan("rows/", [&](std::string_view /*key*/, std::string_view /*value*/) { ++records; });
+  EXPECT_EQ(records, 2);  // The last update's, and the one that the next will erase.
 }
 
 }  // namespace

@@ -1,0 +1,79 @@
+#include "engine/store/receipt.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <array>
+#include <charconv>
+#include <fstream>
+#include <system_error>
+
+#include "engine/store/database.h"
+
+namespace waymark {
+namespace {
+
+constexpr const char* kReceiptName = "ACKNOWLEDGED";
+constexpr std::string_view kReceiptHeading = "waymark traffic, format 1\n";
+constexpr std::size_t kHexDigits = 16;
+
+// Returns errno, or 0. The text lies within one sector, which a disk writes whole or not at all.
+int write_receipt(const OpenFolder& store, const Receipt& receipt, int flags = 0) {
+  const std::string text = encode(receipt);
+  const int file = openat(store.descriptor(), kReceiptName, O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (file < 0) return errno;
+  errno = ENOSPC;  // What a short write means.
+  const int error_number =
+      write(file, text.data(), text.size()) == std::ssize(text) && fdatasync(file) == 0 ? 0 : errno;
+  close(file);
+  return error_number;
+}
+
+}  // namespace
+
+std::string encode(const Receipt& receipt) {
+  const std::string text = fmt::format("{}{:016x} {:016x}", kReceiptHeading, receipt.version, receipt.checksum);
+  return fmt::format("{} {:016x}\n", text, XXH3_64bits(text.data(), text.size()));
+}
+
+Receipt decode_receipt(std::string_view text) {
+  const auto field = [&](std::size_t position) {
+    const std::size_t start = std::min(kReceiptHeading.size() + position * (kHexDigits + 1), text.size());
+    std::uint64_t value = 0;
+    std::from_chars(text.data() + start, text.data() + text.size(), value, 16);
+    return value;
+  };
+  const Receipt receipt = {field(0), field(1)};
+  if (encode(receipt) != text) throw DatabaseError(fmt::format("its {} file is garbled, or newer", kReceiptName));
+  return receipt;
+}
+
+std::optional<Receipt> read_receipt(const std::filesystem::path& store) {
+  std::ifstream file(store / kReceiptName);
+  if (!file && errno != ENOENT) throw DatabaseError(std::generic_category().message(errno));
+  std::array<char, 512> text{};
+  const auto size = static_cast<std::size_t>(file.read(text.data(), text.size()).gcount());
+  if (size > 0) return decode_receipt({text.data(), size});
+  if (holds_database_files(store)) {
+    throw DatabaseError(fmt::format("the database there holds no live traffic, or has lost its {} file", kReceiptName));
+  }
+  return std::nullopt;
+}
+
+void create_receipt(const OpenFolder& store) {
+  if (const int error_number = write_receipt(store, {}, O_CREAT); error_number != 0)
+    throw std::system_error(error_number, std::generic_category());
+  flush_to_disk(store.path());
+  flush_to_disk(store.path() / "..");
+}
+
+void replace_receipt(const OpenFolder& store, const Receipt& before, const Receipt& after) {
+  if (const int error_number = write_receipt(store, after); error_number != 0) {
+    write_receipt(store, before);
+    throw std::system_error(error_number, std::generic_category());
+  }
+}
+
+}  // namespace waymark
