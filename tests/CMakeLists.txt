@@ -21,3 +21,11 @@ gtest_discover_tests(waymark_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 
 add_test(NAME Quickstart.FetchesBuildsAndServes
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/quickstart_test.sh $<TARGET_FILE:waymark>)
 set_tests_properties(Quickstart.FetchesBuildsAndServes PROPERTIES TIMEOUT 300)
+
+function(add_proof test proof rounds)
+  add_test(NAME Proof.${test} COMMAND ${PROJECT_SOURCE_DIR}/scripts/prove ${proof} --rounds ${rounds} --program $<TARGET_FILE:waymark>)
+  set_tests_properties(Proof.${test} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endfunction()
+add_proof(Crashes crashes 4)
+add_proof(FullDisk full-disk 4)
+add_proof(Damage damage 1)

@@ -1,0 +1,121 @@
+"""kill -9 at random moments."""
+
+import shutil
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from proofs.answers import PROFILE_OPTIONS, Edition, Editions
+from proofs.feed import Feed, Update, check_for_debris, reference_server, version_in
+from proofs.server import NoReply, Server
+from proofs.trial import Trial, environment, require
+
+FRESH_START_EVERY = 4  # Rounds. So often, there is no dataset or no store yet.
+
+
+def prove(trial: Trial) -> None:
+    """Kills builds and traffic updates: what was there before, or was acknowledged, stays whole."""
+    kill_builds(trial)
+    kill_updates(trial)
+
+
+def kill_builds(trial: Trial) -> None:
+    editions = Editions(trial)
+    dataset = trial.folder / "builds" / "dataset"
+    started = time.monotonic()
+    trial.build(dataset, *editions.first.options)
+    seconds = time.monotonic() - started
+    before: Edition | None = editions.first
+    for number in range(1, trial.rounds + 1):
+        if number % FRESH_START_EVERY == 0:
+            shutil.rmtree(dataset, ignore_errors=True)
+            before = None
+        elif before is None:
+            trial.build(dataset, *editions.first.options)
+            before = editions.first
+        wanted = editions.other_than(before)
+        status = kill_build(trial, dataset, wanted, seconds)
+        after = editions.found_at(dataset)
+        require(after is wanted or (after is before and status != 0), f"a build that ends with {status} is lost")
+        kind = "builds over a dataset" if before else "first builds"
+        moment = (
+            "done before the kill" if status == 0 else f"killed {'after' if after is wanted else 'before'} the swap"
+        )
+        trial.counts[f"{kind} {moment}"] += 1
+        debris = [entry.name for entry in dataset.parent.iterdir() if entry != dataset]
+        require(len(debris) <= 1, f"debris piles up: {debris}")
+        before = after
+    trial.build(dataset, *editions.first.options)
+    require(list(dataset.parent.iterdir()) == [dataset], "a whole build leaves debris")
+
+
+def kill_build(trial: Trial, dataset: Path, edition: Edition, seconds: float) -> int:
+    """Returns its exit status. Half of the kills aim at the few milliseconds in which a build commits."""
+    aims_at_commit, fraction = trial.random.random() < 0.5, trial.random.random()
+    stale = set(dataset.parent.glob(".*/LOCK"))
+    command = [str(word) for word in (trial.program, "build", trial.map, "-o", dataset, *edition.options)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment()) as build:
+        while aims_at_commit and build.poll() is None and not set(dataset.parent.glob(".*/LOCK")) - stale:
+            time.sleep(0.001)
+        time.sleep(fraction * (0.015 if aims_at_commit else seconds))
+        build.kill()
+        _, errors = build.communicate()
+    require(build.returncode in (0, -9), f"a build ends with {build.returncode}: {errors!r}")
+    return build.returncode
+
+
+def kill_updates(trial: Trial) -> None:
+    dataset = trial.build(trial.folder / "served", *PROFILE_OPTIONS)
+    store = trial.folder / "served.traffic"
+    with reference_server(trial, dataset) as reference:
+        feed = Feed(trial, dataset, reference)
+        killer = UpdateKiller(trial, feed)
+        for _ in range(trial.rounds // FRESH_START_EVERY):
+            with Server(trial, dataset) as server:
+                killer.strike(server, [feed.invent(may_be_large=False)])
+            with Server(trial, dataset) as server:
+                killer.check_restarted(server)
+                feed.deliver(server, feed.invent(may_be_large=False))
+            trial.counts["servers killed at their first update"] += 1
+            shutil.rmtree(store)
+            feed.forget()
+        for _ in range(trial.rounds):
+            with Server(trial, dataset) as server:
+                killer.check_restarted(server)
+                killer.strike(server, [feed.invent() for _ in range(trial.random.randint(1, 8))])
+            trial.counts["servers killed amid updates"] += 1
+            check_for_debris(trial, store)
+        with Server(trial, dataset) as server:
+            killer.check_restarted(server)
+
+
+class UpdateKiller:
+    def __init__(self, trial: Trial, feed: Feed) -> None:
+        self._trial = trial
+        self._feed = feed
+        self._seconds = 0.05  # For each update. It adapts, so that four kills in five come before the last reply.
+        self._unanswered: Update | None = None
+
+    def strike(self, server: Server, updates: list[Update]) -> None:
+        timer = threading.Timer(self._trial.random.uniform(0, self._seconds * len(updates)), server.kill)
+        timer.start()
+        for update in updates:
+            try:
+                self._feed.deliver(server, update)
+            except NoReply:
+                self._unanswered = update
+                break
+        timer.join()
+        require(server.process.returncode == -9, f"the server ends with {server.process.returncode}")
+        self._seconds *= 1.05 if self._unanswered else 0.8
+
+    def check_restarted(self, server: Server) -> None:
+        """An update that got no reply may count, but only as a whole."""
+        if self._unanswered:
+            is_kept = version_in(server) > self._feed.version
+            if is_kept:
+                self._feed.count_in(self._unanswered)
+            self._trial.counts[f"updates without a reply {'kept' if is_kept else 'dropped'} whole"] += 1
+            self._unanswered = None
+        self._feed.check(server)
