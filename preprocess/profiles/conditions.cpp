@@ -28,7 +28,7 @@ std::optional<Size> largest_spared_by_one(std::string_view condition) {
                                                                    {"maxweightrating", Size::kWeight},
                                                                    {"axleload", Size::kAxleLoad}});
   Size size = Size::unlimited();
-  if (condition == "hazmat") {
+  if (condition == "hazmat" || condition.starts_with("hazmat:")) {
     size.of[Size::kHazmat] = 0;
     return size;
   }
@@ -48,6 +48,7 @@ std::optional<Size> largest_spared_by_one(std::string_view condition) {
 
 std::vector<Clause> parse_clauses(std::string_view text) {
   std::vector<Clause> clauses;
+  if (text.empty()) return clauses;
   const std::string lower = to_lower(text);
   for (std::string_view rest = lower; rest.find('@') != std::string_view::npos;) {
     // Mappers leave out the brackets round a list, too. So a clause ends where the next one's value begins.
@@ -83,6 +84,14 @@ std::optional<Size> largest_spared_by(std::string_view condition) {
     for (std::size_t i = 0; i < Size::kDimensions; ++i) spared->of[i] = std::min(spared->of[i], size->of[i]);
   }
   return spared;
+}
+
+std::string value_for(const Size& vehicle, std::string_view clauses) {
+  std::string chosen;
+  for (const auto& [value, condition] : parse_clauses(clauses)) {
+    if (const auto spared = largest_spared_by(condition); spared && !vehicle.fits(*spared)) chosen = value;
+  }
+  return chosen;
 }
 
 }  // namespace waymark

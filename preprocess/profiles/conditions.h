@@ -25,4 +25,7 @@ bool names_deliveries(std::string_view condition);
 // Sizes joined by "and" count as if by "or", which errs on the legal side. Nothing if it depends on anything else.
 std::optional<Size> largest_spared_by(std::string_view condition);
 
+// The value of the last clause whose condition is one of size that `vehicle` meets. Empty if there is none.
+std::string value_for(const Size& vehicle, std::string_view clauses);
+
 }  // namespace waymark

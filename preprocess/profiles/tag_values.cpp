@@ -17,6 +17,8 @@ struct Unit {
 constexpr double kFoot = 0.3048;
 constexpr double kInch = 0.0254;
 constexpr double kPound = 0.000'453'592'37;
+constexpr double kShortTon = 2000 * kPound;
+constexpr double kLongTon = 2240 * kPound;
 
 // clang-format off
 constexpr auto kSpeedUnits = std::to_array<Unit>({
@@ -27,10 +29,12 @@ constexpr auto kLengthUnits = std::to_array<Unit>({
     {"cm", 0.01}, {"mm", 0.001},
     {"'", kFoot}, {"ft", kFoot}, {"feet", kFoot}, {"foot", kFoot}, {"’", kFoot}, {"′", kFoot}, {"´", kFoot},
     {"\"", kInch}, {"''", kInch}, {"in", kInch}, {"inch", kInch}, {"inches", kInch}, {"”", kInch}, {"″", kInch}});
+// American signs call short tons "tons". No other ton is lighter, so that reading is the safe one.
 constexpr auto kWeightUnits = std::to_array<Unit>({
-    {"", 1}, {"t", 1}, {"to", 1}, {"ton", 1}, {"tons", 1}, {"tonne", 1}, {"tonnes", 1}, {"kg", 0.001},
-    {"st", 2000 * kPound}, {"lt", 2240 * kPound}, {"lb", kPound}, {"lbs", kPound},
-    {"pounds", kPound}, {"short ton", 2000 * kPound}, {"short tons", 2000 * kPound}, {"long tons", 2240 * kPound}});
+    {"", 1}, {"t", 1}, {"to", 1}, {"tonne", 1}, {"tonnes", 1}, {"kg", 0.001},
+    {"st", kShortTon}, {"ton", kShortTon}, {"tons", kShortTon}, {"short ton", kShortTon}, {"short tons", kShortTon},
+    {"lt", kLongTon}, {"long tons", kLongTon}, {"cwt", kLongTon / 20},
+    {"lb", kPound}, {"lbs", kPound}, {"pounds", kPound}});
 constexpr auto kTimeUnits = std::to_array<Unit>({
     {"", 60}, {"s", 1}, {"sec", 1}, {"seconds", 1}, {"m", 60}, {"min", 60}, {"mins", 60}, {"minute", 60},
     {"minutes", 60}, {"h", 3600}, {"hr", 3600}, {"hrs", 3600}, {"hour", 3600}, {"hours", 3600},
@@ -58,11 +62,26 @@ std::optional<double> parse_number(std::string_view text, double unit) {
   return value;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t at = 0; (at = plain.find("\xC2\xA0", at)) != std::string::npos;) plain.replace(at, 2, " ");
+  return plain;
+}
+
+// "20 000 lbs" as "20000 lbs".
+std::string without_spaced_thousands(std::string text) {
+  constexpr std::size_t kGroup = 3;
+  for (std::size_t at = 1; (at = text.find(' ', at)) != std::string::npos; ++at) {
+    const std::size_t group_end = std::min(text.size(), text.find_first_not_of(kDigits, at + 1));
+    if (kDigits.find(text[at - 1]) != std::string_view::npos && group_end == at + 1 + kGroup) text.erase(at, 1);
+  }
+  return text;
+}
+
 // Adds up numbers with ever smaller units, as in `12 ft 6 in`. A bare number is inches in `12'6`, centimetres in
 // `1m80`, and tenths in `7t5`.
 std::optional<double> parse_amount(std::string_view original, std::span<const Unit> units) {
-  std::string lower = to_lower(trim(original));
-  for (std::size_t at = 0; (at = lower.find("\xC2\xA0")) != std::string::npos;) lower.replace(at, 2, " ");
+  const std::string lower = to_lower(with_plain_spaces(trim(original)));
   double total = 0;
   std::optional<double> last_factor;
   std::string_view last_name;
@@ -71,7 +90,7 @@ std::optional<double> parse_amount(std::string_view original, std::span<const Un
     std::string_view name = trim(take(rest, rest.find_first_of(kDigits)));
     if (name.size() > 1 && (name.ends_with('.') || name.ends_with('-'))) name = trim(name.substr(0, name.size() - 1));
     const auto unit = std::ranges::find(units, name, &Unit::name);
-    if (unit == units.end()) return std::nullopt;
+    if (unit == units.end() || (name.empty() && !rest.empty())) return std::nullopt;
     double factor = unit->factor;
     if (name.empty() && last_factor == kFoot) factor = kInch;
     if (name.empty() && last_name == "m" && number.size() == 2 && factor == 1) factor = 0.01;
@@ -123,17 +142,22 @@ std::optional<double> parse_speed_kmh(std::string_view text) {
 
 std::optional<double> parse_length_m(std::string_view text) { return parse_amount(text, kLengthUnits); }
 
-std::optional<double> parse_weight_t(std::string_view text) { return parse_amount(text, kWeightUnits); }
+std::optional<double> parse_weight_t(std::string_view text) {
+  return parse_amount(without_spaced_thousands(with_plain_spaces(text)), kWeightUnits);
+}
 
 std::optional<std::int64_t> parse_measure(Size::Dimension dimension, std::string_view text) {
   const auto parse = dimension <= Size::kLength ? parse_length_m : parse_weight_t;
   std::optional<double> amount = parse(text);
-  // A sign is better obeyed in part than not at all: "3.5m (11'6)", "7.5t mgw". An unknown unit must not pass for none.
+  // A sign is better obeyed in part than not at all: "3.5m (11'6)", "7.5t mgw", "3.5-4".
+  // An unknown unit must not pass for none.
   for (std::size_t end = std::min(text.size(), kLongestAmount); !amount && end-- > 1;) {
     const bool ends_with_unit =
         kDigits.find(trim(text.substr(0, end)).empty() ? '0' : trim(text.substr(0, end)).back()) ==
         std::string_view::npos;
-    if (text[end] == '(' || text[end] == '/' || (text[end] == ' ' && ends_with_unit))
+    const bool starts_range =
+        text[end] == '-' && text.find_first_not_of("0123456789., ", end + 1) == std::string_view::npos;
+    if (starts_range || text[end] == '(' || text[end] == '/' || (text[end] == ' ' && ends_with_unit))
       amount = parse(text.substr(0, end));
   }
   if (!amount || Size::units(*amount) == 0) return std::nullopt;
