@@ -12,9 +12,11 @@ from proofs.trial import Trial, Violation, require
 
 Harm = Callable[[Path, Random], str]  # Says what it has done.
 
+LARGE_BYTES = 100_000  # Such a file is damaged several times a round.
+
 
 def prove(trial: Trial) -> None:
-    """Damages each file of a dataset and of a traffic store, once a round: a clear error, or the same answers."""
+    """Damages each file of a dataset and of a traffic store in every round: a clear error, or the same answers."""
     dataset = trial.build(trial.folder / "whole", *PROFILE_OPTIONS)
     damage_dataset(trial, dataset)
     damage_store(trial, dataset)
@@ -72,8 +74,9 @@ def damage_store(trial: Trial, dataset: Path) -> None:
 def copies(trial: Trial, whole: Path, copy: Path) -> Iterator[tuple[Path, Harm]]:
     """Makes `copy` anew for each round and file. The harms take turns, so each file soon meets them all."""
     harms = [flip, cut, flip, remove, flip]
+    files = [file for file in sorted(whole.iterdir()) for _ in range(8 if file.stat().st_size > LARGE_BYTES else 1)]
     for number in range(trial.rounds):
-        for position, file in enumerate(sorted(whole.iterdir())):
+        for position, file in enumerate(files):
             shutil.rmtree(copy, ignore_errors=True)
             shutil.copytree(whole, copy)
             yield copy / file.name, harms[(number + position) % len(harms)]

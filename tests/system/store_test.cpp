@@ -67,18 +67,22 @@ TEST_F(Store, AnOpenDatasetOutlivesItsReplacement) {
 }
 
 TEST_F(Store, OpeningNeverMixesADatasetWithItsReplacement) {
-  const fs::path other = scratch / "other";
+  constexpr int kSwaps = 6;  // For each opening. There are more folders, because a build never brings one back.
+  const auto spare = [&](int number) { return scratch / std::to_string(number % (kSwaps + 2)); };
   const std::string other_version =
-      build({.inputs = {scratch.write("other.osm", RandomTown(2, 6).xml())}, .output = other}).dataset.version;
+      build({.inputs = {scratch.write("other.osm", RandomTown(2, 6).xml())}, .output = spare(0)}).dataset.version;
+  for (int number = 1; number < kSwaps + 2; ++number) fs::copy(number % 2 == 0 ? spare(0) : dataset, spare(number));
   std::atomic<int> swaps_left = 0;
   const std::jthread swapper([&](const std::stop_token& stop) {
-    for (std::mt19937 random(1); !stop.stop_requested();) {
-      std::this_thread::sleep_for(std::chrono::microseconds(random() % 1000));
-      if (swaps_left.exchange(0) > 0) renameat2(AT_FDCWD, dataset.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE);
+    for (int swaps = 0; !stop.stop_requested();) {
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+      if (swaps_left == 0) continue;
+      --swaps_left;
+      renameat2(AT_FDCWD, dataset.c_str(), AT_FDCWD, spare(swaps++).c_str(), RENAME_EXCHANGE);
     }
   });
-  for (int round = 0; round < 100; ++round) {
-    swaps_left = 1;
+  for (int round = 0; round < 30; ++round) {
+    swaps_left = kSwaps;
     const StoreReader reader(dataset);
     reader.verify_checksums();
     EXPECT_THAT(reader.manifest().info.version, testing::AnyOf(built.version, other_version));
