@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 
 #include "cli/commands.h"
 #include "cli/text.h"
 #include "engine/base/stopwatch.h"
-#include "engine/base/utf8.h"
 #include "http/server.h"
 #include "http/traffic_file.h"
 #include "http/url.h"
@@ -14,46 +14,63 @@
 namespace waymark::cli {
 namespace {
 
-// Each connection is an open file, and the usual soft limit is 1024.
-void allow_all_open_files() {
+using Level = http::Log::Level;
+
+// Each connection is an open file, and the usual soft limit is 1024. Returns how many of them the hard one allows.
+std::size_t allow_all_open_files() {
+  constexpr rlim_t kOtherFiles = 512;
   rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return SIZE_MAX;
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_max - std::min(kOtherFiles, limit.rlim_max / 2);
+}
+
+sigset_t signals_of(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  return set;
+}
+
+void serve_until_stopped(const std::string& dataset, const http::Settings& settings, http::Log& log,
+                         const sigset_t& signals) {
+  const Stopwatch stopwatch;
+  const Router router(dataset, settings.router_options());
+  for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
+  std::optional<http::TrafficFileWatcher> watcher;
+  if (!settings.traffic_file.empty()) {
+    watcher.emplace(
+        router, settings.traffic_file, http::split_names(settings.traffic_profiles), settings.max_traffic_mib,
+        [&](const std::string& line, bool is_fault) { log.write(is_fault ? Level::kError : Level::kInfo, line); });
+  }
+  for (const Preset& preset : settings.presets) router.prepare(preset.name);
+  http::Server server(router, settings, log);
+  const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
+  log.write(Level::kInfo, fmt::format("Serving {} on http://{}:{} (ready in {})", dataset, host, server.port(),
+                                      elapsed_text(stopwatch.seconds())));
+
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) server.reload();
+  log.write(Level::kInfo, "Stopping, once the requests in hand are answered");
+  // A second Ctrl-C does not wait for those. SIGTERM stays blocked: `timeout` sends it twice.
+  const sigset_t interrupt = signals_of({SIGINT});
+  pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
 }
 
 }  // namespace
 
 void run_serve(const ServeArguments& arguments) {
-  const http::Settings settings = http::resolve_settings(arguments.settings, arguments.config_file);
-  allow_all_open_files();
+  http::Settings settings = http::resolve_settings(arguments.settings, arguments.config_file);
   // Blocked before any thread starts, so that only `sigwait` receives them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-
-  const Stopwatch stopwatch;
-  const Router router(arguments.dataset, settings.router_options());
-  for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
-  std::optional<http::TrafficFileWatcher> watcher;
-  if (!settings.traffic_file.empty()) {
-    watcher.emplace(router, settings.traffic_file, http::split_names(settings.traffic_profiles),
-                    settings.max_traffic_mib,
-                    [](const std::string& line) { std::fputs((printable(line) + '\n').c_str(), stderr); });
+  const sigset_t signals = signals_of({SIGINT, SIGTERM, SIGHUP});
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);  // The log's reader may go.
+  http::Log log(STDERR_FILENO, settings.log_format == "json");
+  if (const std::size_t most = allow_all_open_files(); most < settings.max_connections) {
+    log.write(Level::kWarning, fmt::format("The limit on open files allows only {} connections", most));
+    settings.max_connections = most;
   }
-  for (const Preset& preset : settings.presets) router.prepare(preset.name);
-  const http::Server server(router, settings);
-  const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
-  fmt::print(stderr, "Serving {} on http://{}:{} (ready in {})\n", printable(arguments.dataset), host, server.port(),
-             elapsed_text(stopwatch.seconds()));
-
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
-  // A second Ctrl-C does not wait for the requests in hand. SIGTERM stays blocked: `timeout` sends it twice.
-  sigdelset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_UNBLOCK, &stop_signals, nullptr);
+  serve_until_stopped(arguments.dataset, settings, log, signals);
 }
 
 }  // namespace waymark::cli

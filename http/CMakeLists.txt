@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 
 waymark_embed(embedded.cpp.in openapi.json)
@@ -9,5 +10,5 @@ add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.
 waymark_configure(waymark_http)
 target_include_directories(waymark_http SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(waymark_http PUBLIC waymark::engine
-                      PRIVATE PkgConfig::httplib PkgConfig::tomlplusplus fmt::fmt nlohmann_json::nlohmann_json
-                              Threads::Threads ZLIB::ZLIB)
+                      PRIVATE PkgConfig::httplib PkgConfig::prometheus PkgConfig::tomlplusplus fmt::fmt
+                              nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)

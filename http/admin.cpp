@@ -17,10 +17,11 @@ bool bears_token(std::string_view authorization, std::string_view token) {
   return difference == 0;
 }
 
-void require_admin(std::string_view authorization, std::string_view token) {
+void require_admin(const Request& request, std::string_view token) {
   if (token.empty())
     throw Refusal("Forbidden", "Routes that change anything are off: the server has no WAYMARK_ADMIN_TOKEN.", 403);
-  if (!bears_token(authorization, token))
+  if (request.is_from_page) throw Refusal("Forbidden", "Routes that change anything are closed to web pages.", 403);
+  if (!bears_token(request.authorization, token))
     throw Refusal("Unauthorized", "This needs the header Authorization: Bearer, with the server's WAYMARK_ADMIN_TOKEN.",
                   401);
 }

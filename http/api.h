@@ -1,13 +1,55 @@
 #pragma once
 
+#include <functional>
+
+#include "http/log.h"
+#include "http/metrics.h"
 #include "http/reply.h"
 #include "http/request.h"
+#include "http/route_cache.h"
 #include "http/settings.h"
 #include "waymark/router.h"
 
 namespace waymark::http {
 
-// Answers one request, good or bad. Safe to call from many threads.
-Reply answer(const Router& router, const Settings& settings, const Request& request);
+// The server's routes, without its sockets. Safe to use from many threads.
+class Api {
+ public:
+  // `read_load` tells what the connections and lanes hold.
+  Api(Router router, const Settings& settings, Log& log, std::function<Metrics::Readings()> read_load);
+
+  // Answers one request, good or bad. The request must outlive the reply.
+  Reply answer(const Request& request);
+
+  // Counts and logs a request whose reply is out.
+  void report(const Request& request);
+
+  // Loads the dataset again, and logs the outcome. Throws a Refusal if the old one stays.
+  void reload();
+
+ private:
+  struct Endpoint;
+
+  static const Endpoint* endpoint_for(std::string_view target);
+
+  Reply dispatch(const Endpoint& endpoint, const Request& request, std::string_view target);
+  Reply on_service(const Request& request, std::string_view target);
+  Reply on_route(const Request& request, std::string_view target);
+  Reply on_traffic(const Request& request, std::string_view target);
+  Reply on_admin(const Request& request, std::string_view target);
+  Reply on_health(const Request& request, std::string_view target);
+  Reply on_metrics(const Request& request, std::string_view target);
+  Reply on_openapi(const Request& request, std::string_view target);
+
+  Router router_;
+  const Settings& settings_;
+  Log& log_;
+  std::function<Metrics::Readings()> read_load_;
+  RouteCache route_cache_;
+  Metrics metrics_;
+};
+
+// The reply for the exception in hand, which it also notes in `record`.
+Reply refuse(Record& record);
 
 }  // namespace waymark::http

@@ -13,50 +13,87 @@ namespace {
 
 constexpr std::size_t kPacketBytes = std::size_t{128} << 10U;
 constexpr std::size_t kIdleBufferBytes = std::size_t{2} << 10U;
-constexpr std::chrono::seconds kLingerTime{5};
+constexpr std::size_t kThreadBytes = std::size_t{512} << 10U;
+
+// A client that takes no part of its reply for this long is a slow one.
+constexpr int kPatienceMs = 100;
 
 void trim_memory(std::string& buffer) {
   if (buffer.empty() && buffer.capacity() > kIdleBufferBytes) buffer.shrink_to_fit();
 }
 
+// An error or a hang-up counts as any event.
+bool await(int socket, int event, int milliseconds) {
+  pollfd wanted = {.fd = socket, .events = static_cast<short>(event)};
+  return poll(&wanted, 1, milliseconds) > 0;
+}
+
 }  // namespace
 
-Connection::~Connection() { close(socket_); }
+Connection::~Connection() {
+  handlers_.on_holding(*this, 0);
+  close(socket_);
+}
 
-bool Connection::serve(const ConnectionHandlers& handlers) {
+bool Connection::has_input() const { return await(socket_, POLLIN, 0); }
+
+bool Connection::is_client_gone() const { return await(socket_, POLLRDHUP, 0); }
+
+void Connection::abort() const {
+  const sockaddr nowhere = {.sa_family = AF_UNSPEC};  // Linux's way to reset a connection and keep its descriptor.
+  connect(socket_, &nowhere, sizeof nowhere);         // NOLINT(bugprone-unused-return-value): it may be dead already.
+}
+
+void Connection::begin(State state) {
+  since_ = last_progress_ = Clock::now();
+  state_ = state;
+}
+
+bool Connection::serve() {
   if (!receive()) return false;
-  if (is_lingering_) return true;
+  if (state_ == State::kLingering) return true;
   try {
-    return answer_whole_requests(handlers);
+    if (!is_admitted_)
+      throw Refusal("TooBusy", "The server has as many connections as it may. Try again shortly.", 503);
+    if (!answer_whole_requests()) return false;
   } catch (const Refusal& refusal) {
-    handlers.on_refusal(*this, refusal);
-    return flush() && linger();
+    handlers_.on_refusal(*this, refusal);
+    if (!flush(nullptr) || !linger()) return false;
   }
+  handlers_.on_holding(*this, received_.size());
+  return true;
 }
 
 bool Connection::receive() {
   std::array<char, kPacketBytes> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init): recv fills it.
+  if (state_ == State::kIdle) begin(State::kReceiving);
   const ssize_t size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
-  if (size > 0 && !is_lingering_) received_.append(buffer.data(), static_cast<std::size_t>(size));
-  return size > 0 || (size < 0 && (errno == EAGAIN || errno == EINTR));
+  if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
+  if (state_ == State::kLingering) return true;
+  received_.append(buffer.data(), static_cast<std::size_t>(size));
+  last_progress_ = Clock::now();
+  return true;
 }
 
-bool Connection::answer_whole_requests(const ConnectionHandlers& handlers) {
+bool Connection::answer_whole_requests() {
   while (true) {
-    const std::optional<Frame> frame = framer_.scan(received_, handlers.longest_body);
+    const std::optional<Frame> frame = framer_.scan(received_, handlers_.limits);
     if (!frame) return true;
     if (received_.size() < frame->end) {
       if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;
-      return send_now("HTTP/1.1 100 Continue\r\n\r\n");
+      return send_now("HTTP/1.1 100 Continue\r\n\r\n", nullptr);
     }
-    deadline_ = Clock::time_point::max();
-    const bool goes_on = handlers.on_request(*this, received_, *frame) && !frame->closes;
-    if (!flush()) return false;
+    state_ = State::kWorking;
+    handlers_.on_holding(*this, 0);
+    const bool goes_on = handlers_.on_request(*this, received_, *frame) && !frame->closes;
+    reply_bytes_ = 0;
+    if (!flush(nullptr)) return false;
     received_.erase(0, frame->end);
     if (!goes_on) return (!frame->closes || !received_.empty()) && linger();
-    deadline_ = Clock::now() + kClientTimeout;
+    begin(received_.empty() ? State::kIdle : State::kReceiving);
     framer_ = {};
     has_sent_continue_ = false;
+    if (frame->end > kPacketBytes) received_.shrink_to_fit();
     trim_memory(received_);
     trim_memory(unsent_);
   }
@@ -64,36 +101,48 @@ bool Connection::answer_whole_requests(const ConnectionHandlers& handlers) {
 
 // Closing with unread input resets the connection, which can destroy the reply. So let the client close first.
 bool Connection::linger() {
-  is_lingering_ = true;
-  received_ = std::string();
-  deadline_ = Clock::now() + kLingerTime;
+  begin(State::kLingering);
+  std::string().swap(received_);
+  std::string().swap(unsent_);
   return shutdown(socket_, SHUT_WR) == 0;
 }
 
-bool Connection::send(std::string_view bytes) {
-  if (unsent_.size() + bytes.size() > kPacketBytes && !flush()) return false;
-  if (bytes.size() > kPacketBytes) return send_now(bytes);
+bool Connection::send(std::string_view bytes, Job* job) {
+  if (unsent_.size() + bytes.size() > kPacketBytes && !flush(job)) return false;
+  if (bytes.size() > kPacketBytes) return send_now(bytes, job);
   unsent_.append(bytes);
   return true;
 }
 
-bool Connection::flush() {
-  const bool sent = send_now(unsent_);
+bool Connection::flush(Job* job) {
+  const bool sent = send_now(unsent_, job);
   unsent_.clear();
   return sent;
 }
 
-bool Connection::send_now(std::string_view bytes) const {
+bool Connection::send_now(std::string_view bytes, Job* job) {
   while (!bytes.empty()) {
     const ssize_t size = ::send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (size >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(size));
-      continue;
-    }
-    pollfd writable = {.fd = socket_, .events = POLLOUT};
-    if (errno != EAGAIN || poll(&writable, 1, static_cast<int>(std::chrono::milliseconds(kClientTimeout).count())) == 0)
-      return false;
+    if (size < 0 && (errno != EAGAIN || !wait_until_writable(job))) return false;
+    if (size > 0) bytes.remove_prefix(static_cast<std::size_t>(size));
   }
+  return true;
+}
+
+// The pool ends the wait, by shutting the socket down, if it gets too long or too dear.
+bool Connection::wait_until_writable(Job* job) {
+  handlers_.on_blocking();
+  if (await(socket_, POLLOUT, kPatienceMs)) return true;
+  const auto wait = [&] {
+    last_progress_ = Clock::now();
+    const State before = state_.exchange(State::kSending);
+    handlers_.on_holding(*this, kThreadBytes + received_.size() + reply_bytes_);
+    await(socket_, POLLOUT, -1);
+    handlers_.on_holding(*this, 0);
+    state_ = before;
+  };
+  if (job != nullptr) return job->pause(wait);
+  wait();
   return true;
 }
 

@@ -7,12 +7,10 @@
 #include <string_view>
 
 #include "http/framing.h"
+#include "http/job.h"
 #include "http/reply.h"
 
 namespace waymark::http {
-
-// How long a client may take to send its next request, or to take the next part of a reply.
-inline constexpr std::chrono::seconds kClientTimeout{60};
 
 class Connection;
 
@@ -20,7 +18,10 @@ struct ConnectionHandlers {
   // Answers the request that `frame` marks in `received`, and tells whether another may follow.
   std::function<bool(Connection&, std::string_view received, const Frame& frame)> on_request;
   std::function<void(Connection&, const Refusal&)> on_refusal;
-  BodyLimit longest_body;
+  FrameLimits limits;
+  // These two are the pool's.
+  std::function<void(Connection&, std::size_t bytes)> on_holding{};  // It keeps so much while it waits for its client.
+  std::function<void()> on_blocking{};                               // Its thread is about to wait.
 };
 
 // One client's socket, which it owns. Only one thread at a time serves it.
@@ -28,36 +29,58 @@ class Connection {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Connection(int socket) : socket_(socket), deadline_(Clock::now() + kClientTimeout) {}
+  // In all but kWorking it waits for the client.
+  enum class State { kIdle, kReceiving, kWorking, kSending, kLingering };
+
+  // One that is not admitted answers 503 and closes.
+  Connection(int socket, const ConnectionHandlers& handlers, bool is_admitted)
+      : socket_(socket), handlers_(handlers), is_admitted_(is_admitted) {}
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  int socket() const { return socket_; }
+  // Reads what has arrived, without waiting, and answers each request that is whole. False if it is time to close.
+  bool serve();
+
+  // Gathers small parts into one packet. False if the client has gone. While that is slow, `job` is paused.
+  bool send(std::string_view bytes, Job* job);
+
+  // Makes the close a reset, so that a reply without a length cannot pass for whole.
+  void abort() const;
+
+  // The memory behind the reply that is being sent.
+  void set_reply_bytes(std::size_t bytes) { reply_bytes_ = bytes; }
 
   // Safe to call from any thread.
-  bool is_overdue(Clock::time_point now) const { return now > deadline_.load(std::memory_order_relaxed); }
+  int socket() const { return socket_; }
+  State state() const { return state_; }
+  Clock::time_point since() const { return since_; }  // When it fell idle, or else when its request began.
+  Clock::time_point last_progress() const { return last_progress_; }
+  bool has_input() const;
+  bool is_client_gone() const;
 
-  // Reads what has arrived, without waiting, and answers each request that is whole. False if it is time to close.
-  bool serve(const ConnectionHandlers& handlers);
-
-  // Gathers small parts into one packet. False if the client has gone or stalled.
-  bool send(std::string_view bytes);
+  std::atomic<std::size_t> counted_bytes = 0;  // For the pool.
 
  private:
+  void begin(State state);
   bool receive();
-  bool answer_whole_requests(const ConnectionHandlers& handlers);
-  bool flush();
-  bool send_now(std::string_view bytes) const;
+  bool answer_whole_requests();
+  bool flush(Job* job);
+  bool send_now(std::string_view bytes, Job* job);
+  bool wait_until_writable(Job* job);
   bool linger();
 
   int socket_;
-  std::atomic<Clock::time_point> deadline_;
+  const ConnectionHandlers& handlers_;
+  bool is_admitted_;
+  std::atomic<State> state_ = State::kIdle;
+  std::atomic<Clock::time_point> since_ = Clock::now();
+  std::atomic<Clock::time_point> last_progress_ = Clock::now();
   std::string received_;
   std::string unsent_;
+  std::size_t reply_bytes_ = 0;
   Framer framer_;
   bool has_sent_continue_ = false;
-  bool is_lingering_ = false;
 };
 
 }  // namespace waymark::http

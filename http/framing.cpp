@@ -31,13 +31,13 @@ bool is_word(std::string_view text, std::string_view lower_case) {
   });
 }
 
-std::optional<Frame> Framer::scan(std::string_view received, const BodyLimit& longest_body) {
+std::optional<Frame> Framer::scan(std::string_view received, const FrameLimits& limits) {
   while (frame_.head_end == 0) {
     const std::size_t newline = received.find('\n', scanned_);
     scanned_ = newline == std::string_view::npos ? received.size() : newline + 1;
-    if (headers_start_ == 0 && scanned_ > kLongestRequestLine) throw too_big("URL", kLongestRequestLine, 414);
-    if (headers_start_ > 0 && scanned_ - headers_start_ > kLongestHeaders)
-      throw too_big("list of headers", kLongestHeaders, 431);
+    if (headers_start_ == 0 && scanned_ > limits.request_line) throw too_big("URL", limits.request_line, 414);
+    if (headers_start_ > 0 && scanned_ - headers_start_ > limits.headers)
+      throw too_big("list of headers", limits.headers, 431);
     if (newline == std::string_view::npos) return std::nullopt;
 
     std::string_view line = received.substr(line_start_, newline - line_start_);
@@ -46,7 +46,7 @@ std::optional<Frame> Framer::scan(std::string_view received, const BodyLimit& lo
     if (headers_start_ == 0) {
       if (!line.empty()) read_request_line(line);
     } else if (line.empty()) {
-      const std::size_t limit = longest_body(frame_.authorization(received));
+      const std::size_t limit = limits.body(frame_.authorization(received));
       if (body_length_ > limit) throw too_big("body", limit, 413);
       frame_.head_end = scanned_;
       frame_.end = scanned_ + body_length_.value_or(0);

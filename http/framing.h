@@ -7,9 +7,12 @@
 
 namespace waymark::http {
 
-inline constexpr std::size_t kLongestRequestLine = std::size_t{2} << 20U;
-inline constexpr std::size_t kLongestHeaders = std::size_t{32} << 10U;
-inline constexpr std::size_t kLongestBody = std::size_t{4} << 20U;
+// In bytes.
+struct FrameLimits {
+  std::size_t request_line;
+  std::size_t headers;
+  std::function<std::size_t(std::string_view authorization)> body;
+};
 
 // Where the parts of one HTTP/1.x request lie in the bytes received.
 struct Frame {
@@ -31,15 +34,12 @@ struct Frame {
 // Compares without regard to case.
 bool is_word(std::string_view text, std::string_view lower_case);
 
-// How long a body may be, given its request's Authorization header.
-using BodyLimit = std::function<std::size_t(std::string_view authorization)>;
-
 // Finds where a request ends, under our limits, so that cpp-httplib only ever sees whole and bounded ones.
 class Framer {
  public:
   // Takes all bytes received since the last request ended, and looks at each only once. Returns the frame as soon
   // as the head is complete; its body may not be. Throws Refusal, after which the connection is of no use.
-  std::optional<Frame> scan(std::string_view received, const BodyLimit& longest_body);
+  std::optional<Frame> scan(std::string_view received, const FrameLimits& limits);
 
  private:
   void read_request_line(std::string_view line);

@@ -61,9 +61,14 @@ Reply gzipped(Reply reply) {
     return (!stream || stream([&](std::string_view part) { return deflater.write(part, sink); })) &&
            deflater.write(body, sink, Z_FINISH);
   };
-  Reply result = {.status = reply.status, .content_type = reply.content_type, .is_gzipped = true};
+  Reply result = {.status = reply.status,
+                  .content_type = reply.content_type,
+                  .is_gzipped = true,
+                  .is_for_any_origin = reply.is_for_any_origin};
   if (keeps_streaming) {
     result.stream = std::move(compress);
+    result.stream_bytes = reply.stream_bytes;
+    result.stream_works = reply.stream_works;
   } else {
     compress([&](std::string_view part) { return !result.body.append(part).empty(); });
   }

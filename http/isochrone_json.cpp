@@ -25,7 +25,7 @@ std::string isochrone_json(const Isochrone& isochrone, const IsochroneCall& call
         json.raw("}}");
       });
   if (call.reply.waypoints) write_waypoints(json.raw(R"(,"waypoints":)"), {&isochrone.waypoint, 1}, call.reply);
-  if (call.reply.stats) write_stats(json, std::nullopt, effort);
+  if (call.reply.stats) write_stats(json, isochrone.stats, effort);
   return json.raw("}").take();
 }
 

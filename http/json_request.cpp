@@ -11,14 +11,11 @@ namespace {
 
 using Json = nlohmann::json;
 
-// A FeatureCollection of MultiPolygons needs 9.
-constexpr std::size_t kDeepestJson = 16;
-
 Refusal malformed_body(std::string_view cause) {
   return {"InvalidQuery", fmt::format("Request body malformed: {}", cause)};
 }
 
-void check_depth(std::string_view text) {
+void check_depth(std::string_view text, std::size_t deepest) {
   std::size_t depth = 0;
   bool is_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -26,8 +23,8 @@ void check_depth(std::string_view text) {
     if (is_string && text[i] == '\\') ++i;
     if (is_string) continue;
     if ((text[i] == ']' || text[i] == '}') && depth > 0) --depth;
-    if ((text[i] == '[' || text[i] == '{') && ++depth > kDeepestJson)
-      throw Refusal("TooBig", fmt::format("The body is nested more than {} levels deep.", kDeepestJson));
+    if ((text[i] == '[' || text[i] == '{') && ++depth > deepest)
+      throw Refusal("TooBig", fmt::format("The body is nested more than {} levels deep.", deepest));
   }
 }
 
@@ -83,7 +80,6 @@ std::string option_text(const Json& value, std::string_view key, std::string_vie
 }
 
 Json parse_body(std::string_view body) {
-  check_depth(body);
   Json request;
   try {
     request = Json::parse(body);
@@ -98,9 +94,10 @@ Json parse_body(std::string_view body) {
 
 }  // namespace
 
-void read_json_request(std::string_view body, ServiceUrl& url, std::deque<std::string>& texts) {
+void read_json_request(std::string_view body, std::size_t deepest, ServiceUrl& url, std::deque<std::string>& texts) {
   static constexpr auto kByPoint = std::to_array<std::string_view>(
       {"radiuses", "bearings", "hints", "approaches", "timestamps", "sources", "destinations", "waypoints"});
+  check_depth(body, deepest);
   const Json request = parse_body(body);
   for (const auto& [key, value] : request.items()) {
     if (key == "coordinates" && value.is_string()) {

@@ -23,6 +23,11 @@ struct Reply {
   // Of the stream. If it is unknown, the end of the connection marks the end of the body.
   std::optional<std::size_t> length;
   bool is_gzipped = false;
+  std::size_t stream_bytes = 0;  // About the memory that the stream holds.
+  bool stream_works = false;     // It computes as it goes, so its job is not finished.
+  bool is_repeatable = false;    // The same request on the same data would get the same bytes.
+  bool is_for_any_origin = true;
+  std::string_view allow{};  // The methods that the route takes, if they are to be said.
 };
 
 // A request that is turned down, with one of OSRM's codes.
@@ -33,6 +38,7 @@ class Refusal : public std::runtime_error {
   explicit Refusal(const Error& error);
 
   std::string_view code() const { return code_; }
+  int status() const { return status_; }
   Reply reply() const;
 
  private:

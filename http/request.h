@@ -1,26 +1,36 @@
 #pragma once
 
-#include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
+
+#include "http/job.h"
+#include "waymark/algorithm.h"
 
 namespace waymark::http {
 
-// Why a request may take long.
-enum class Delay {
-  kNewVehicle,  // These two wait in separate queues, so that a flood of one kind holds up only its own.
-  kLongWork,
-  kAdmin,  // It waits in neither.
+// What the log and the metrics keep of a request.
+struct Record {
+  std::string id;
+  std::string_view service = "other";  // Always one of the program's own words.
+  std::string profile{};               // Only once it is known to be one.
+  int status = 0;
+  std::string_view code{};  // Of a refusal.
+  std::string message{};
+  std::optional<SearchStats> search{};
+  bool is_cached = false;
 };
 
 struct Request {
-  std::string_view method;
+  Job& job;
+  Record& record;           // Whoever answers fills it in.
   std::string_view target;  // As it came, not decoded.
-  std::string_view authorization{};
-  std::string_view content_type{};
-  std::string_view accept_encoding{};
   std::string_view body{};
-  // Call it once, before long work, so that other requests do not wait for this thread. It may throw a Refusal.
-  std::function<void(Delay)> expect_delay = [](Delay /*delay*/) {};
+  std::string method{};
+  std::string_view authorization{};
+  std::string content_type{};
+  std::string accept_encoding{};
+  bool is_from_page = false;  // It has an Origin.
 };
 
 }  // namespace waymark::http

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <random>
+
 #include "http/admin.h"
 #include "http/api.h"
 #include "http/connection_pool.h"
-#include "http/slow_lane.h"
 
 namespace waymark::http {
 namespace {
@@ -19,7 +20,8 @@ constexpr unsigned kFewestThreads = 4;
 // NOLINTBEGIN(modernize-use-override,readability-convert-member-functions-to-static)
 class MemoryStream : public httplib::Stream {
  public:
-  MemoryStream(std::string head, Connection& connection) : head_(std::move(head)), connection_(connection) {}
+  MemoryStream(std::string head, Connection& connection, Job& job)
+      : head_(std::move(head)), connection_(connection), job_(job) {}
 
   ssize_t read(char* out, std::size_t size) {
     const std::size_t copied = head_.copy(out, size, position_);
@@ -28,7 +30,7 @@ class MemoryStream : public httplib::Stream {
   }
 
   ssize_t write(const char* bytes, std::size_t size) {
-    return connection_.send({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+    return connection_.send({bytes, size}, &job_) ? static_cast<ssize_t>(size) : -1;
   }
 
   bool is_readable() const { return true; }
@@ -44,90 +46,141 @@ class MemoryStream : public httplib::Stream {
   std::string head_;
   std::size_t position_ = 0;
   Connection& connection_;
+  Job& job_;
 };
 // NOLINTEND(modernize-use-override,readability-convert-member-functions-to-static)
 
-// The listening thread only hands sockets on, so it needs no threads behind it.
-class InlineQueue : public httplib::TaskQueue {
- public:
-  using Accepted = decltype(std::declval<TaskQueue>().enqueue(nullptr));  // void or bool, by release.
-
-  Accepted enqueue(std::function<void()> task) override {
-    task();
-    return static_cast<Accepted>(true);
+// The head with a short target. It lacks any Range, which cpp-httplib would parse with a regular expression and obey.
+std::string head_to_parse(std::string_view received, const Frame& frame) {
+  std::string head(received.substr(frame.start, frame.target_start - frame.start));
+  head += '/';
+  for (std::string_view rest = received.substr(frame.target_end, frame.head_end - frame.target_end); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n') + 1);
+    if (!is_word(line.substr(0, line.find(':')), "range")) head += line;
+    rest.remove_prefix(line.size());
   }
+  return head;
+}
 
-  void shutdown() override {}
-};
+// The client's own, if that is harmless in a header and a log. cpp-httplib has percent-decoded it.
+std::string request_id(std::string given) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  if (!given.empty() && given.size() <= 64 && std::ranges::all_of(given, is_plain)) return given;
+  static const std::uint32_t process = std::random_device()();
+  static std::atomic<std::uint64_t> count = 0;
+  return fmt::format("{:08x}-{:x}", process, ++count);
+}
 
-void fill_response(Reply reply, httplib::Response& response) {
-  response.status = reply.status;
-  response.set_header("Access-Control-Allow-Origin", "*");
+void set_headers(const Reply& reply, httplib::Response& response) {
+  if (reply.is_for_any_origin) response.set_header("Access-Control-Allow-Origin", "*");
   if (reply.is_gzipped) {
     response.set_header("Content-Encoding", "gzip");
     response.set_header("Vary", "Accept-Encoding");
   }
   if (reply.status == 401) response.set_header("WWW-Authenticate", "Bearer");
   if (reply.status == 503) response.set_header("Retry-After", "1");
-  if (reply.status == 204 || reply.status == 405) {
-    response.set_header("Allow", "GET, HEAD, POST, OPTIONS");
-    response.set_header("Access-Control-Allow-Methods", "GET, HEAD, POST, OPTIONS");
-    response.set_header("Access-Control-Allow-Headers", "X-Requested-With, Content-Type");
-  }
-  const std::string type(reply.content_type);
-  if (!reply.stream) {
-    response.set_header("Content-Type", type);
-    response.body = std::move(reply.body);
-    return;
-  }
-  auto send_all = [stream = std::move(reply.stream)](httplib::DataSink& sink) {
-    return stream([&](std::string_view part) { return sink.write(part.data(), part.size()); });
-  };
-  if (reply.length) {
-    response.set_content_provider(
-        *reply.length, type,
-        [send = std::move(send_all)](std::size_t, std::size_t, httplib::DataSink& sink) { return send(sink); });
-  } else {
-    response.set_content_provider(type, [send = std::move(send_all)](std::size_t, httplib::DataSink& sink) {
-      const bool sent = send(sink);
-      sink.done();
-      return sent;
-    });
-  }
+  if (reply.allow.empty()) return;
+  response.set_header("Allow", std::string(reply.allow));
+  if (!reply.is_for_any_origin) return;
+  response.set_header("Access-Control-Allow-Methods", std::string(reply.allow));
+  response.set_header("Access-Control-Allow-Headers", "X-Requested-With, Content-Type");
 }
 
-// What the handlers, which cpp-httplib shares among threads, need to know of this thread's request.
+// One request, as the handlers need it. cpp-httplib shares those among threads.
 struct Exchange {
-  const Refusal* refusal = nullptr;
-  Request* request = nullptr;
+  Connection& connection;
+  Request& request;
+  const Refusal* refusal = nullptr;  // If the request could not even be read.
   bool ends_connection = false;
+
+  void respond(Reply reply, httplib::Response& response) {
+    response.status = request.record.status = reply.status;
+    if (request.record.id.empty()) request.record.id = request_id({});
+    response.set_header("X-Request-Id", request.record.id);
+    set_headers(reply, response);
+    connection.set_reply_bytes(reply.body.capacity() + reply.stream_bytes);
+    ends_connection |= reply.stream && !reply.length;
+    const std::string type(reply.content_type);
+    if (!reply.stream) {
+      response.set_header("Content-Type", type);
+      response.body = std::move(reply.body);
+    } else if (reply.length) {
+      response.set_content_provider(
+          *reply.length, type,
+          [this, stream = std::move(reply.stream)](std::size_t, std::size_t, httplib::DataSink& sink) {
+            return send(stream, sink);
+          });
+    } else {
+      response.set_content_provider(type,
+                                    [this, stream = std::move(reply.stream)](std::size_t, httplib::DataSink& sink) {
+                                      const bool sent = send(stream, sink);
+                                      sink.done();
+                                      return sent;
+                                    });
+    }
+  }
+
+  // The status line is out by now, so a reset is the only way left to tell of a failure.
+  bool send(const std::function<bool(const BodySink&)>& stream, httplib::DataSink& sink) const {
+    try {
+      if (stream([&](std::string_view part) { return sink.write(part.data(), part.size()); })) return true;
+      throw Refusal("ClientGone", "The client did not take the whole reply.", 499);
+    } catch (const std::exception&) {
+      refuse(request.record);
+      connection.abort();
+      return false;
+    }
+  }
+
+  void turn_down(const Refusal& cause, httplib::Response& response) {
+    request.record.code = cause.code();
+    request.record.message = cause.what();
+    ends_connection = true;
+    respond(cause.reply(), response);
+  }
 };
 
-thread_local Exchange exchange;
+thread_local Exchange* exchange = nullptr;
+
+std::size_t request_threads(const Settings& settings) {
+  return settings.threads > 0 ? settings.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
+}
 
 }  // namespace
 
-// cpp-httplib listens, parses headers and writes replies. As packaged it caps URLs at 8 KB, bounds nothing else and
-// gives each open connection a thread, so the sockets go to a ConnectionPool, which hands whole requests back.
+// cpp-httplib binds, parses headers and writes replies. As packaged it caps URLs at 8 KB, bounds nothing else, gives
+// each open connection a thread, stops listening for good after a passing error, and drops the bodies in hand when
+// it is stopped. So a ConnectionPool has the sockets, and hands whole requests back.
 class Server::Impl : public httplib::Server {
  public:
-  Impl(Router router, Settings settings)
-      : router_(std::move(router)),
-        settings_(std::move(settings)),
-        new_vehicles_(threads(), settings_.max_queued),
-        long_work_(threads(), settings_.max_queued) {
+  Impl(Router router, Settings settings, Log& log)
+      : settings_(std::move(settings)),
+        log_(log),
+        schedule_{{request_threads(settings_), settings_.max_queued},
+                  {request_threads(settings_), settings_.max_queued},
+                  std::chrono::milliseconds(settings_.deadline_ms),
+                  [this] { pool_->replace_this_thread(); }},
+        api_(std::move(router), settings_, log, [this] {
+          return Metrics::Readings{pool_->size(), schedule_.new_vehicles.waiting(), schedule_.long_work.waiting()};
+        }) {
     install_handlers();
     bind_address();
-    pool_ = std::make_unique<ConnectionPool>(threads(), ConnectionHandlers{std::bind_front(&Impl::on_request, this),
-                                                                           std::bind_front(&Impl::on_refusal, this),
-                                                                           std::bind_front(&Impl::longest_body, this)});
-    listener_ = std::thread([this] { listen_after_bind(); });
-    while (!is_running()) std::this_thread::yield();  // Before that, `stop` would do nothing.
+    pool_.emplace(svr_sock_,
+                  PoolLimits{request_threads(settings_), settings_.max_connections, settings_.max_waiting_mib << 20U,
+                             std::chrono::seconds(settings_.client_timeout_seconds)},
+                  ConnectionHandlers{std::bind_front(&Impl::on_request, this),
+                                     std::bind_front(&Impl::on_refusal, this),
+                                     {settings_.max_url_kib << 10U, settings_.max_header_kib << 10U,
+                                      std::bind_front(&Impl::longest_body, this)}});
+    pool_->start();
   }
 
   ~Impl() override {
-    stop();
-    listener_.join();
+    if (!pool_->drain(std::chrono::seconds(settings_.drain_seconds)))
+      log_.write(Log::Level::kWarning,
+                 fmt::format("Cutting off {} connections that did not end in time", pool_->size()));
     pool_->stop();
   }
 
@@ -135,41 +188,35 @@ class Server::Impl : public httplib::Server {
   Impl& operator=(const Impl&) = delete;
 
   int port() const { return port_; }
+  Api& api() { return api_; }
 
  private:
-  std::size_t threads() const {
-    return settings_.threads > 0 ? settings_.threads : std::max(kFewestThreads, std::thread::hardware_concurrency());
-  }
-
   std::size_t longest_body(std::string_view authorization) const {
-    return bears_token(authorization, settings_.admin_token) ? settings_.max_traffic_mib << 20U : kLongestBody;
+    return bears_token(authorization, settings_.admin_token) ? settings_.max_traffic_mib << 20U
+                                                             : settings_.max_body_kib << 10U;
   }
 
   void install_handlers() {
-    new_task_queue = [] { return new InlineQueue; };
-    set_keep_alive_timeout(kClientTimeout.count());
+    set_keep_alive_timeout(static_cast<time_t>(settings_.client_timeout_seconds));
     set_keep_alive_max_count(INT32_MAX);
     // Its regular-expression routes overflow the stack on long paths.
-    set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      if (exchange.request != nullptr) exchange.request->method = request.method;
-      Reply reply =
-          exchange.request != nullptr ? answer(router_, settings_, *exchange.request) : exchange.refusal->reply();
-      exchange.ends_connection = reply.stream && !reply.length;
-      fill_response(std::move(reply), response);
+    set_pre_routing_handler([this](const httplib::Request& /*request*/, httplib::Response& response) {
+      exchange->refusal != nullptr ? exchange->turn_down(*exchange->refusal, response)
+                                   : exchange->respond(api_.answer(exchange->request), response);
       return HandlerResponse::Handled;
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
-      exchange.ends_connection = true;
-      fill_response(Refusal("InvalidUrl", "Malformed HTTP request: an unknown method, or a bad or overlong header.",
-                            response.status)
-                        .reply(),
-                    response);
+      exchange->turn_down(
+          {"InvalidUrl", "Malformed HTTP request: an unknown method, or a header of more than 8 KiB.", response.status},
+          response);
       response.set_header("Content-Length", std::to_string(response.body.size()));
       return HandlerResponse::Unhandled;
     }));
-    set_post_routing_handler([](const httplib::Request& /*request*/, httplib::Response& response) {
-      if (exchange.ends_connection && response.headers.erase("Keep-Alive") > 0)
+    set_post_routing_handler([this](const httplib::Request& /*request*/, httplib::Response& response) {
+      response.headers.erase("Accept-Ranges");
+      exchange->ends_connection |= pool_->is_draining();
+      if (exchange->ends_connection && response.headers.erase("Keep-Alive") > 0)
         response.set_header("Connection", "close");
     });
   }
@@ -191,43 +238,42 @@ class Server::Impl : public httplib::Server {
     ::listen(svr_sock_, SOMAXCONN);  // Its own backlog is 5.
   }
 
-  bool process_and_close_socket(socket_t socket) override {
-    pool_->add(socket);
-    return true;
-  }
-
   bool on_request(Connection& connection, std::string_view received, const Frame& frame) {
     const auto part = [&](std::size_t start, std::size_t end) { return received.substr(start, end - start); };
-    std::string head(part(frame.start, frame.target_start));
-    head.append("/").append(part(frame.target_end, frame.head_end));
-    MemoryStream stream(std::move(head), connection);
-    std::optional<SlowLane::Turn> turn;
-    const auto step_aside = [&] { pool_->replace_this_thread(); };
-    Request ours = {.target = part(frame.target_start, frame.target_end),
-                    .authorization = frame.authorization(received),
-                    .body = part(frame.head_end, frame.end),
-                    .expect_delay = [&](Delay delay) {
-                      if (delay == Delay::kAdmin) return step_aside();
-                      turn.emplace(delay == Delay::kNewVehicle ? new_vehicles_ : long_work_, step_aside);
-                    }};
-    exchange = {.request = &ours};
-    std::string content_type;
-    std::string accept_encoding;
-    const bool written = process(*this, stream, frame.closes, [&](httplib::Request& request) {
-      ours.content_type = content_type = request.get_header_value("Content-Type");
-      ours.accept_encoding = accept_encoding = request.get_header_value("Accept-Encoding");
-      // Left alone, these make it compress with brotli, multiply the reply, and send a second "100 Continue".
-      request.headers.erase("Accept-Encoding");
-      request.ranges.clear();
-      request.headers.erase("Expect");
+    Job job(schedule_, [&] { return connection.is_client_gone(); });
+    Record record;
+    Request request = {.job = job,
+                       .record = record,
+                       .target = part(frame.target_start, frame.target_end),
+                       .body = part(frame.head_end, frame.end),
+                       .authorization = frame.authorization(received)};
+    return run({connection, request}, head_to_parse(received, frame), frame.closes, [&](httplib::Request& parsed) {
+      record.id = request_id(parsed.get_header_value("X-Request-Id"));
+      request.method = parsed.method;
+      request.content_type = parsed.get_header_value("Content-Type");
+      request.accept_encoding = parsed.get_header_value("Accept-Encoding");
+      request.is_from_page = parsed.has_header("Origin");
+      // Left alone, these make it compress with brotli, and send a second "100 Continue".
+      parsed.headers.erase("Accept-Encoding");
+      parsed.headers.erase("Expect");
     });
-    return written && !exchange.ends_connection;
   }
 
   void on_refusal(Connection& connection, const Refusal& refusal) {
-    MemoryStream stream("GET / HTTP/1.1\r\n\r\n", connection);
-    exchange = {.refusal = &refusal};
-    process(*this, stream, true, nullptr);
+    Job job(schedule_, [] { return false; });
+    Record record;
+    Request request = {job, record};
+    run({connection, request, &refusal}, "GET / HTTP/1.1\r\n\r\n", true, nullptr);
+  }
+
+  // Tells whether another request may follow.
+  bool run(Exchange current, std::string head, bool closes, const std::function<void(httplib::Request&)>& set_up) {
+    MemoryStream stream(std::move(head), current.connection, current.request.job);
+    exchange = &current;
+    const bool written = process(*this, stream, closes, set_up);
+    exchange = nullptr;
+    api_.report(current.request);
+    return written && !current.ends_connection;
   }
 
   // Release 0.18 added the addresses to `process_request`.
@@ -241,19 +287,27 @@ class Server::Impl : public httplib::Server {
     }
   }
 
-  Router router_;
   Settings settings_;
+  Log& log_;
   int port_ = 0;
-  SlowLane new_vehicles_;
-  SlowLane long_work_;
-  std::unique_ptr<ConnectionPool> pool_;
-  std::thread listener_;
+  Schedule schedule_;
+  Api api_;
+  std::optional<ConnectionPool> pool_;
 };
 
-Server::Server(const Router& router, const Settings& settings) : impl_(std::make_unique<Impl>(router, settings)) {}
+Server::Server(const Router& router, const Settings& settings, Log& log)
+    : impl_(std::make_unique<Impl>(router, settings, log)) {}
 
 Server::~Server() = default;
 
 int Server::port() const { return impl_->port(); }
+
+void Server::reload() {
+  try {
+    impl_->api().reload();
+  } catch (const Refusal&) {
+    // It is in the log.
+  }
+}
 
 }  // namespace waymark::http

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "http/log.h"
 #include "http/settings.h"
 #include "waymark/router.h"
 
@@ -11,12 +12,17 @@ namespace waymark::http {
 class Server {
  public:
   // Throws kIo if the address cannot be had.
-  Server(const Router& router, const Settings& settings);
+  Server(const Router& router, const Settings& settings, Log& log = Log::nowhere());
+
+  // Takes no more connections, and first finishes the requests in hand.
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
   int port() const;
+
+  // Loads the dataset again, or else keeps the old one. The log says which.
+  void reload();
 
  private:
   class Impl;

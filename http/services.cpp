@@ -29,16 +29,20 @@ void check_size(std::string_view what, std::size_t size, std::size_t limit) {
 class Services {
  public:
   Services(const Router& router, const Settings& settings, const Request& request)
-      : router_(router), settings_(settings), request_(request) {}
+      : router_(router),
+        settings_(settings),
+        request_(request),
+        budget_{settings.max_settled, settings.max_segments, [&job = request.job] { job.check(); }} {}
 
   Reply route(ServiceUrl url) const {
     check_size("entries", url.points.size(), settings_.max_route_size);
     const RouteCall call = parse_route_call(std::move(url));
-    take_turn(call.request, call.request.points.size() > kQuickPoints ||
+    take_turn(call.request, call.request.points.size() > kQuickStops ||
                                 call.request.algorithm.value_or(Algorithm::kCh) != Algorithm::kCh);
-    const std::optional<Route> found = router_.route(call.request);
+    const std::optional<Route> found = router_.route(call.request, budget_);
     if (!found) throw Refusal("NoRoute", "No route found between points");
-    return {.body = route_json(*found, call.reply, effort())};
+    request_.record.search = found->stats;
+    return {.body = route_json(*found, call.reply, effort()), .is_repeatable = !call.reply.stats};
   }
 
   Reply table(ServiceUrl url) const {
@@ -54,7 +58,8 @@ class Services {
                       rows, columns, settings_.max_table_size, settings_.max_table_size, kLongestTableSide));
     }
     take_turn(request, std::max({rows, columns, request.points.size()}) > kQuickPoints);
-    return table_reply(router_, call, settings_.max_buffered_cells);
+    return table_reply(router_, call, settings_.max_buffered_cells, budget_,
+                       [&record = request_.record](SearchStats stats) { record.search = std::move(stats); });
   }
 
   Reply nearest(ServiceUrl url) const {
@@ -70,8 +75,9 @@ class Services {
     check_size("trace coordinates", url.points.size(), settings_.max_match_size);
     const MatchCall call = parse_match_call(std::move(url));
     take_turn(call.request, call.request.points.size() > kQuickPoints);
-    const std::optional<Match> found = router_.match(call.request);
+    const std::optional<Match> found = router_.match(call.request, budget_);
     if (!found) throw Refusal("NoMatch", "Could not match the trace.");
+    request_.record.search = found->matchings.front().route.stats;
     return {.body = match_json(*found, call.reply, effort())};
   }
 
@@ -79,8 +85,9 @@ class Services {
     check_size("trip coordinates", url.points.size(), settings_.max_trip_size);
     const TripCall call = parse_trip_call(std::move(url));
     take_turn(call.request, call.request.points.size() > kQuickStops);
-    const std::optional<Trip> found = router_.trip(call.request);
+    const std::optional<Trip> found = router_.trip(call.request, budget_);
     if (!found) throw Refusal("NoTrips", "No trip visiting all destinations possible.");
+    request_.record.search = found->route.stats;
     return {.body = trip_json(*found, call.reply, effort())};
   }
 
@@ -94,7 +101,8 @@ class Services {
     check(call.request.seconds, settings_.max_isochrone_seconds, "seconds");
     check(call.request.meters, settings_.max_isochrone_meters, "meters");
     take_turn(call.request, true);
-    const Isochrone found = router_.isochrone(call.request);
+    const Isochrone found = router_.isochrone(call.request, budget_);
+    request_.record.search = found.stats;
     return {.body = isochrone_json(found, call, effort())};
   }
 
@@ -108,8 +116,9 @@ class Services {
   template <class AnyRequest>
   void take_turn(const AnyRequest& request, bool is_long) const {
     const Readiness readiness = router_.readiness(request.profile, request.vehicle);
-    if (readiness == Readiness::kNew) return request_.expect_delay(Delay::kNewVehicle);
-    if (readiness == Readiness::kOutdated || is_long) request_.expect_delay(Delay::kLongWork);
+    request_.record.profile = request.profile;
+    if (readiness == Readiness::kNew) return request_.job.expect(Delay::kNewVehicle);
+    if (readiness == Readiness::kOutdated || is_long) request_.job.expect(Delay::kLongWork);
   }
 
   Effort effort() const { return {stopwatch_.seconds(), router_}; }
@@ -117,6 +126,7 @@ class Services {
   const Router& router_;
   const Settings& settings_;
   const Request& request_;
+  Budget budget_;
   Stopwatch stopwatch_;
 };
 
@@ -132,11 +142,13 @@ constexpr auto kServices = std::to_array<Service>({{"route", &Services::route},
 
 }  // namespace
 
-bool is_service(std::string_view name) { return std::ranges::count(kServices, name, &Service::first) > 0; }
+Refusal unknown_service(std::string_view name) {
+  return {"InvalidService", fmt::format("Service {} not found!", name.substr(0, 100))};
+}
 
 Reply run_service(const Router& router, const Settings& settings, const Request& request, ServiceUrl url) {
   const auto* service = std::ranges::find(kServices, url.service, &Service::first);
-  if (service == kServices.end()) throw Refusal("InvalidService", fmt::format("Service {} not found!", url.service));
+  if (service == kServices.end()) throw unknown_service(url.service);
   return (Services(router, settings, request).*service->second)(std::move(url));
 }
 

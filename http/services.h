@@ -8,7 +8,7 @@
 
 namespace waymark::http {
 
-bool is_service(std::string_view name);
+Refusal unknown_service(std::string_view name);
 
 // Answers a request to route, table, nearest, match, trip, isochrone or tile, within the settings' limits.
 // Throws Refusal or Error.

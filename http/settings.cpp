@@ -9,6 +9,7 @@
 
 #include "engine/base/utf8.h"
 #include "http/config_file.h"
+#include "http/url.h"
 
 namespace waymark::http {
 namespace {
@@ -30,6 +31,21 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"max_queued", "Most requests that may wait for a new vehicle, and most other long ones", &Settings::max_queued, 0,
      10'000},
     {"max_traffic_mib", "Largest traffic update", &Settings::max_traffic_mib, 1, 4096},
+    {"max_url_kib", "Longest URL", &Settings::max_url_kib, 1, 65'536},
+    {"max_header_kib", "Most that a request's headers may take", &Settings::max_header_kib, 1, 1024},
+    {"max_body_kib", "Largest body without the admin token", &Settings::max_body_kib, 0, 1'048'576},
+    {"max_json_depth", "Most levels in a JSON body", &Settings::max_json_depth, 3, 100},
+    {"max_connections", "Most open connections", &Settings::max_connections, 1, 1'000'000},
+    {"max_waiting_mib", "Memory for requests that arrive slowly and replies that are read slowly",
+     &Settings::max_waiting_mib, 1, 1'000'000},
+    {"max_settled", "Most vertices that one search may settle", &Settings::max_settled, 1, 10'000'000'000},
+    {"max_segments", "Most road segments in the routes of one request", &Settings::max_segments, 1, 10'000'000'000},
+    {"deadline_ms", "Longest that a request may wait and work", &Settings::deadline_ms, 1, 86'400'000},
+    {"client_timeout_seconds", "Longest wait for a request, or for a client to take more of its reply",
+     &Settings::client_timeout_seconds, 1, 86'400},
+    {"drain_seconds", "Longest wait for the requests in hand, after SIGTERM", &Settings::drain_seconds, 0, 86'400},
+    {"route_cache", "MiB for the replies to recent routes; 0 turns the cache off", &Settings::route_cache, 0,
+     1'000'000},
     {"vehicle_cache_mb", "Memory for the vehicles and areas of requests", &Settings::vehicle_cache_mb, 0, 100'000'000},
     {"prepare", "Profiles to customize at the start, so that their first traffic update is quick too",
      &Settings::prepare},
@@ -37,6 +53,9 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"traffic_profiles", "The profiles that this file is for; default: all", &Settings::traffic_profiles},
     {"traffic_store", "The folder that keeps live speeds; default: DATASET.traffic", &Settings::traffic_store},
     {"save_traffic", "Whether updates are written there", &Settings::save_traffic},
+    {"log_format", "text or json", &Settings::log_format, 0, 0, "text,json"},
+    {"log_requests", "Whether each request is logged; changes and server faults always are", &Settings::log_requests},
+    {"log_urls", "Whether the log holds URLs and error messages, and with them coordinates", &Settings::log_urls},
 });
 
 }  // namespace
@@ -56,6 +75,8 @@ void SettingInfo::assign(Settings& settings, std::string_view text, std::string_
           if (!(settings.*field) && text != "false" && text != "0") throw refusal("true or false");
         } else {
           if (text.empty()) throw Error(code, fmt::format("{} must not be empty", origin));
+          if (!choices.empty() && std::ranges::count(split(choices, ','), text) == 0)
+            throw refusal(fmt::format("one of {}", choices));
           settings.*field = text;
         }
       },

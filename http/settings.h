@@ -27,12 +27,27 @@ struct Settings {
   std::size_t max_buffered_cells = 2'000'000;
   std::size_t max_queued = 256;
   std::size_t max_traffic_mib = 256;
+  std::size_t max_url_kib = 2048;
+  std::size_t max_header_kib = 32;
+  std::size_t max_body_kib = 4096;
+  std::size_t max_json_depth = 16;  // A FeatureCollection of MultiPolygons needs 9.
+  std::size_t max_connections = 10'000;
+  std::size_t max_waiting_mib = 1024;
+  std::size_t max_settled = 50'000'000;
+  std::size_t max_segments = 2'000'000;
+  std::size_t deadline_ms = 60'000;
+  std::size_t client_timeout_seconds = 60;
+  std::size_t drain_seconds = 25;
+  std::size_t route_cache = 64;  // MiB.
   std::size_t vehicle_cache_mb = RouterOptions().vehicle_cache_mb;
   std::string prepare{};
   std::filesystem::path traffic_file{};
   std::string traffic_profiles{};
   std::filesystem::path traffic_store{};
   bool save_traffic = true;
+  std::string log_format = "text";
+  bool log_requests = true;
+  bool log_urls = false;
 
   std::vector<Preset> presets{};  // From the config file alone.
   std::string admin_token{};      // From its variable alone: flags show in the list of processes.
@@ -50,6 +65,7 @@ struct SettingInfo {
       member;
   std::size_t lowest = 0;
   std::size_t highest = 0;
+  std::string_view choices{};  // For a text: all that it may be, with commas between.
 
   // Throws `code`, and names `origin`, if the setting cannot take that value.
   void assign(Settings& settings, std::string_view text, std::string_view origin, ErrorCode code) const;

@@ -6,23 +6,37 @@
 
 namespace waymark::http {
 
-std::uint64_t SlowLane::take_ticket() {
+SlowLane::Turn::Turn(SlowLane& lane, const std::function<void()>& while_waiting) : Turn(lane) {
+  do {
+    while_waiting();
+  } while (!lane_.wait_briefly(place_));
+}
+
+std::size_t SlowLane::waiting() const {
   const std::lock_guard lock(mutex_);
-  if (entered_ - left_ >= most_running_ + most_waiting_)
+  return places_.size() - std::min(places_.size(), most_running_);
+}
+
+SlowLane::Places::iterator SlowLane::enter() {
+  const std::lock_guard lock(mutex_);
+  if (places_.size() >= most_running_ + most_waiting_)
     throw Refusal("TooBusy", fmt::format("{} long requests are waiting already. Try again shortly.", most_waiting_),
                   503);
-  return entered_++;
+  return places_.emplace(places_.end());
 }
 
-void SlowLane::wait_for(std::uint64_t ticket) {
+bool SlowLane::wait_briefly(Places::iterator place) {
   std::unique_lock lock(mutex_);
-  has_moved_.wait(lock, [&] { return ticket < left_ + most_running_; });
+  return place->wait_for(lock, std::chrono::milliseconds(50), [&] {
+    return static_cast<std::size_t>(std::distance(places_.begin(), place)) < most_running_;
+  });
 }
 
-void SlowLane::leave() {
+void SlowLane::leave(Places::iterator place) {
   const std::lock_guard lock(mutex_);
-  ++left_;
-  has_moved_.notify_all();
+  places_.erase(place);
+  if (places_.size() >= most_running_)
+    std::next(places_.begin(), static_cast<std::ptrdiff_t>(most_running_ - 1))->notify_one();
 }
 
 }  // namespace waymark::http

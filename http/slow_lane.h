@@ -1,7 +1,9 @@
 #pragma once
 
 #include <condition_variable>
-#include <cstdint>
+#include <cstddef>
+#include <functional>
+#include <list>
 #include <mutex>
 
 namespace waymark::http {
@@ -12,38 +14,37 @@ class SlowLane {
   // Lasts as long as its request's work.
   class Turn {
    public:
-    // Throws a Refusal if too many wait already. Otherwise calls `before_waiting`, and waits.
-    template <class Callback>
-    Turn(SlowLane& lane, const Callback& before_waiting) : Turn(lane) {
-      before_waiting();
-      lane_.wait_for(ticket_);
-    }
+    // Throws a Refusal if too many wait already. Otherwise calls `while_waiting` at least once, and again every so
+    // often until it is its turn. That may throw, to give up.
+    Turn(SlowLane& lane, const std::function<void()>& while_waiting);
 
-    ~Turn() { lane_.leave(); }
+    ~Turn() { lane_.leave(place_); }
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
 
    private:
-    explicit Turn(SlowLane& lane) : lane_(lane), ticket_(lane.take_ticket()) {}
+    explicit Turn(SlowLane& lane) : lane_(lane), place_(lane.enter()) {}
 
     SlowLane& lane_;
-    std::uint64_t ticket_;
+    std::list<std::condition_variable>::iterator place_;
   };
 
   SlowLane(std::size_t most_running, std::size_t most_waiting)
       : most_running_(most_running), most_waiting_(most_waiting) {}
 
+  std::size_t waiting() const;
+
  private:
-  std::uint64_t take_ticket();
-  void wait_for(std::uint64_t ticket);
-  void leave();
+  using Places = std::list<std::condition_variable>;
+
+  Places::iterator enter();
+  bool wait_briefly(Places::iterator place);
+  void leave(Places::iterator place);
 
   const std::size_t most_running_;
   const std::size_t most_waiting_;
-  std::mutex mutex_;
-  std::condition_variable has_moved_;
-  std::uint64_t entered_ = 0;
-  std::uint64_t left_ = 0;
+  mutable std::mutex mutex_;
+  Places places_;  // The first `most_running_` run.
 };
 
 }  // namespace waymark::http

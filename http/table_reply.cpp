@@ -43,8 +43,8 @@ std::string npy_row(std::span<const double> cells) {
 
 class TableBody {
  public:
-  TableBody(const Router& router, const TableCall& call, std::size_t buffered_cells)
-      : table_(router.table_rows(call.request)),
+  TableBody(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget)
+      : table_(router.table_rows(call.request, budget)),
         options_(call.reply),
         measures_(call.request.measures),
         as_npy_(call.as_npy),
@@ -56,6 +56,16 @@ class TableBody {
   }
 
   bool is_buffered() const { return is_buffered_; }
+
+  SearchStats stats() const { return table_.stats(); }
+
+  // Roughly, while it is streamed.
+  std::size_t bytes() const {
+    constexpr std::size_t kBytesPerCell = 8;
+    constexpr std::size_t kBytesPerPoint = 2000;
+    return kBytesPerCell * slab_rows() * columns_ + kBytesPerPoint * (rows_ + columns_) +
+           estimated_.size() * columns_ / 8;
+  }
 
   std::size_t npy_length() const {
     return npy_header().size() + (measures_ == Measures::kBoth ? 2 : 1) * rows_ * columns_ * sizeof(float);
@@ -163,13 +173,20 @@ class TableBody {
 
 }  // namespace
 
-Reply table_reply(const Router& router, const TableCall& call, std::size_t buffered_cells) {
-  const auto body = std::make_shared<TableBody>(router, call, buffered_cells);
+Reply table_reply(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget,
+                  const std::function<void(SearchStats)>& on_done) {
+  const auto body = std::make_shared<TableBody>(router, call, buffered_cells, budget);
   Reply reply;
   if (call.as_npy) reply.content_type = "application/octet-stream";
   if (!body->is_buffered()) {
     if (call.as_npy) reply.length = body->npy_length();
-    reply.stream = [body](const BodySink& sink) { return body->write([&](std::string&& part) { return sink(part); }); };
+    reply.stream = [body, on_done](const BodySink& sink) {
+      const bool is_whole = body->write([&](std::string&& part) { return sink(part); });
+      if (on_done) on_done(body->stats());
+      return is_whole;
+    };
+    reply.stream_bytes = body->bytes();
+    reply.stream_works = true;
     return reply;
   }
   std::vector<std::string> parts;
@@ -178,7 +195,8 @@ Reply table_reply(const Router& router, const TableCall& call, std::size_t buffe
     length += parts.emplace_back(std::move(part)).size();
     return true;
   });
-  reply.length = length;
+  if (on_done) on_done(body->stats());
+  reply.length = reply.stream_bytes = length;
   reply.stream = [parts = std::move(parts)](const BodySink& sink) {
     return std::ranges::all_of(parts, std::cref(sink));
   };

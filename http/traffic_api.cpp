@@ -2,7 +2,6 @@
 
 #include <fmt/chrono.h>
 
-#include "http/admin.h"
 #include "http/json.h"
 #include "http/url.h"
 
@@ -63,12 +62,9 @@ std::optional<Clock::time_point> default_expiry(const ServiceUrl& url) {
 
 }  // namespace
 
-Reply traffic(const Router& router, const Settings& settings, const Request& request, std::string_view decoded_target) {
+Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
   const std::string_view method = request.method;
   const bool reads = method == "GET" || method == "HEAD";
-  if (!reads && method != "PUT" && method != "PATCH" && method != "DELETE")
-    throw Refusal("InvalidMethod", fmt::format("Traffic takes GET, PUT, PATCH or DELETE, not {}.", method), 405);
-  if (!reads) require_admin(request.authorization, settings.admin_token);
 
   const ServiceUrl url = parse_bare_url(decoded_target);
   TrafficUpdate update = {.profiles = split_names(url.profile),
@@ -82,12 +78,13 @@ Reply traffic(const Router& router, const Settings& settings, const Request& req
         "InvalidQuery",
         "DELETE clears all speeds and takes no body. To take some back, PATCH them with the speed \"clear\".");
 
-  request.expect_delay(Delay::kAdmin);
   update.speeds = parse_traffic_csv(request.body);
   for (LiveSpeed& speed : update.speeds) {
     if (!speed.expires) speed.expires = expires;
   }
-  return report_update(update, router.update_traffic(update));
+  const TrafficReport report = router.update_traffic(update);
+  request.record.profile = url.profile;
+  return report_update(update, report);
 }
 
 }  // namespace waymark::http

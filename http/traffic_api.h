@@ -2,12 +2,11 @@
 
 #include "http/reply.h"
 #include "http/request.h"
-#include "http/settings.h"
 #include "waymark/router.h"
 
 namespace waymark::http {
 
-// Answers /traffic/v1/{profiles}. Throws Refusal or Error.
-Reply traffic(const Router& router, const Settings& settings, const Request& request, std::string_view decoded_target);
+// Answers /traffic/v1/{profiles}, for a caller who may. Throws Refusal or Error.
+Reply traffic(const Router& router, const Request& request, std::string_view decoded_target);
 
 }  // namespace waymark::http

@@ -38,17 +38,17 @@ std::string apply_traffic_file(const Router& router, const std::filesystem::path
 }
 
 TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles,
-                                       std::size_t most_mib, Log log)
+                                       std::size_t most_mib, Report report)
     : router_(std::move(router)),
       file_(std::move(file)),
       profiles_(std::move(profiles)),
       most_mib_(most_mib),
-      log_(std::move(log)) {
-  if (profiles_.empty()) {
-    for (const ProfileInfo& profile : router_.info().profiles) profiles_.push_back(profile.name);
-  }
+      report_(std::move(report)) {
   const Stamp stamp = look();
   std::vector<std::string> behind = profiles_;
+  if (behind.empty()) {
+    for (const ProfileInfo& profile : router_.info().profiles) behind.push_back(profile.name);
+  }
   std::erase_if(behind, [&](const std::string& profile) {
     return stamp.changed <=
            router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
@@ -57,8 +57,9 @@ TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file
     apply(stamp, behind);
   } else {
     handled_ = stamp;
-    log_(fmt::format("{}: {}; watching it", file_.string(),
-                     stamp == Stamp() ? "not there yet" : "older than the stored traffic"));
+    report_(fmt::format("{}: {}; watching it", file_.string(),
+                        stamp == Stamp() ? "not there yet" : "older than the stored traffic"),
+            false);
   }
   thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
 }
@@ -72,7 +73,7 @@ TrafficFileWatcher::Stamp TrafficFileWatcher::look() const {
 
 void TrafficFileWatcher::apply(const Stamp& stamp, const std::vector<std::string>& profiles) {
   try {
-    log_(apply_traffic_file(router_, file_, profiles, most_mib_));
+    report_(apply_traffic_file(router_, file_, profiles, most_mib_), false);
     handled_ = stamp;
     last_complaint_.clear();
   } catch (const std::exception& failure) {
@@ -80,7 +81,7 @@ void TrafficFileWatcher::apply(const Stamp& stamp, const std::vector<std::string
     const auto* error = dynamic_cast<const Error*>(&failure);
     if (error != nullptr && error->code() != ErrorCode::kIo) handled_ = stamp;
     if (std::exchange(last_complaint_, failure.what()) != failure.what())
-      log_(last_complaint_ + "; the traffic is unchanged");
+      report_(last_complaint_ + "; the traffic is unchanged", true);
   }
 }
 

@@ -17,11 +17,11 @@ std::string apply_traffic_file(const Router& router, const std::filesystem::path
 // Applies a traffic file whenever it has changed and come to rest, until it is destroyed.
 class TrafficFileWatcher {
  public:
-  using Log = std::function<void(const std::string&)>;
+  using Report = std::function<void(const std::string& line, bool is_fault)>;
 
   // Applies it at once to the profiles whose stored traffic is older: a restart must not undo later updates.
   TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles, std::size_t most_mib,
-                     Log log);
+                     Report report);
 
  private:
   // Differs after any write or replacement. All zero if there is no file.
@@ -41,7 +41,7 @@ class TrafficFileWatcher {
   std::filesystem::path file_;
   std::vector<std::string> profiles_;
   std::size_t most_mib_;
-  Log log_;
+  Report report_;
   Stamp handled_;
   std::string last_complaint_;
   std::jthread thread_;

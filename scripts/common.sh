@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++ cmake ninja-build pkg-config libboost-dev libbz2-dev libcli11-dev libcpp-httplib-dev libexpat1-dev libfmt-dev
   libhwy-dev liblz4-dev libosmium2-dev libprotozero-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev
-  nlohmann-json3-dev zlib1g-dev libssl-dev libbrotli-dev
+  nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev libssl-dev libbrotli-dev
 )
 
 say() { printf '\n== %s\n' "$*" >&2; }

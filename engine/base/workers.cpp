@@ -6,12 +6,45 @@
 
 #include <algorithm>
 #include <future>
+#include <mutex>
 
 namespace waymark {
 
+namespace {
+
+thread_local const void* arena_of_this_thread = nullptr;
+
+}  // namespace
+
 struct Workers::Arena : tbb::task_arena {
   using task_arena::task_arena;
+
+  void run(std::size_t first, std::size_t last, const std::function<void(std::size_t)>& work);
+
+  std::mutex guest;  // Held by the one outside caller. TBB would make a second wait for a free place.
 };
+
+void Workers::Arena::run(std::size_t first, std::size_t last, const std::function<void(std::size_t)>& work) {
+  const auto run_inside = [&](std::size_t block) {
+    const auto leave = [outer = arena_of_this_thread](Arena* /*arena*/) { arena_of_this_thread = outer; };
+    const std::unique_ptr<Arena, decltype(leave)> visit(this, leave);
+    arena_of_this_thread = this;
+    work(block);
+  };
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how the packaged TBB synchronizes, and would take every block for a race.
+  auto other_blocks = std::async(std::launch::async, [&] {
+    for (std::size_t block = first + 1; block < last; block += 2) run_inside(block);
+  });
+  for (std::size_t block = first; block < last; block += 2) run_inside(block);
+  other_blocks.get();
+#else
+  // Isolated, so that a block that holds a lock never takes up another that needs it.
+  execute([&] {
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(first, last, run_inside, tbb::simple_partitioner()); });
+  });
+#endif
+}
 
 Workers::Workers(unsigned threads) {
   const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
@@ -24,23 +57,11 @@ void Workers::for_blocks(std::size_t count, std::size_t block_size,
                          const std::function<void(std::size_t, std::size_t)>& work) const {
   const std::size_t blocks = (count + block_size - 1) / block_size;
   const auto run = [&](std::size_t block) { work(block * block_size, std::min(count, (block + 1) * block_size)); };
-  if (blocks <= 1 || arena_->max_concurrency() == 1) {
-    for (std::size_t block = 0; block < blocks; ++block) run(block);
-    return;
+  for (std::size_t block = 0; block < blocks; run(block++)) {
+    if (block + 1 == blocks || arena_->max_concurrency() == 1) continue;
+    std::unique_lock guest(arena_->guest, std::defer_lock);
+    if (arena_of_this_thread == arena_.get() || guest.try_lock()) return arena_->run(block, blocks, run);
   }
-#ifdef __SANITIZE_THREAD__
-  // ThreadSanitizer cannot see how the packaged TBB synchronizes, and would take every block for a race.
-  auto odd_blocks = std::async(std::launch::async, [&] {
-    for (std::size_t block = 1; block < blocks; block += 2) run(block);
-  });
-  for (std::size_t block = 0; block < blocks; block += 2) run(block);
-  odd_blocks.get();
-#else
-  arena_->execute([&] {
-    // Isolated, so that a small request never waits behind another caller's blocks.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, blocks, run, tbb::simple_partitioner()); });
-  });
-#endif
 }
 
 void Workers::both(const std::function<void()>& first, const std::function<void()>& second) const {

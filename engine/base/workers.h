@@ -7,6 +7,7 @@
 namespace waymark {
 
 // A bounded set of threads. The caller's thread is one of them, and many callers may share the set.
+// None waits for another: while the set is taken, a caller works through its blocks alone.
 class Workers {
  public:
   // 0 threads means one for each core.

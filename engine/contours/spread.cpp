@@ -26,14 +26,16 @@ class Spread {
         scratch_(view.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
-  Strokes run(const Snap& origin) && {
+  Strokes run(const Snap& origin, Meter meter, SearchStats& stats) && {
     search_.clear();
     scratch_->costs_of_arcs.clear();
     start_at(origin);
     while (!search_.done()) {
       const VertexId vertex = search_.pop();
+      meter.count_settled(search_.settled());
       if (is_lightest(vertex)) is_forward_ ? go_on_from(vertex) : go_back_from(vertex);
     }
+    search_.add_to(stats);
     boost::sort::spreadsort::integer_sort(arcs_.begin(), arcs_.end());  // Into the order of their points.
     for (const std::uint32_t arc : arcs_) check_rivals(id_at<ArcId>(arc));
     const std::size_t half = arcs_.size() / 2;
@@ -214,8 +216,9 @@ class Spread {
 
 }  // namespace
 
-Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit) {
-  return Spread(view, direction, limit).run(origin);
+Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
+                    SearchStats& stats) {
+  return Spread(view, direction, limit).run(origin, meter, stats);
 }
 
 }  // namespace waymark

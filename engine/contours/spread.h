@@ -23,6 +23,7 @@ struct SpreadLimit {
 
 // All that routes from `origin` reach within the limit, or backwards, all from where they reach it. Routes are the
 // lightest ones, as everywhere, so a place is in if a table says so. Ferries are crossed, but left out.
-Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit);
+Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
+                    SearchStats& stats);
 
 }  // namespace waymark

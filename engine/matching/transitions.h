@@ -31,8 +31,8 @@ class Transitions {
     double longest_m;  // That the vehicle can have driven.
   };
 
-  explicit Transitions(const View& view)
-      : view_(view), roads_(view.roads()), network_(roads_.network()), pathfinder_(view, Algorithm::kCh) {}
+  Transitions(const View& view, Meter meter)
+      : view_(view), roads_(view.roads()), network_(roads_.network()), pathfinder_(view, Algorithm::kCh, meter) {}
 
   // Fills in `after`, and drops the states that cannot be reached or are too unlikely.
   void step(std::span<const MatchState> before, std::vector<MatchState>& after, const Hop& hop);

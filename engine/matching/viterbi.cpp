@@ -20,7 +20,8 @@ constexpr double kLeastTopSpeedKmh = 30;
 
 class Viterbi {
  public:
-  Viterbi(const View& view, const MatchRequest& request) : view_(view), request_(request), transitions_(view) {}
+  Viterbi(const View& view, const MatchRequest& request, Meter meter)
+      : view_(view), request_(request), meter_(meter), transitions_(view, meter) {}
 
   std::vector<std::vector<Fix>> run(std::span<const std::size_t> observations, SearchStats& stats) && {
     std::vector<Layer> seen;
@@ -46,6 +47,7 @@ class Viterbi {
   };
 
   std::vector<MatchState> states_near(Point point) const {
+    meter_.check_in();
     const double deviation = deviation_of(point);
     point.radius_m = search_radius_of(point);
     std::vector<MatchState> states;
@@ -84,6 +86,7 @@ class Viterbi {
   }
 
   bool extend_chain(Layer layer) {
+    meter_.check_in();
     transitions_.step(layers_.back().states, layer.states, hop_between(layers_.back().point, layer.point));
     if (layer.states.empty()) return false;
     layers_.push_back(std::move(layer));
@@ -109,6 +112,7 @@ class Viterbi {
 
   const View& view_;
   const MatchRequest& request_;
+  Meter meter_;
   Transitions transitions_;
   std::vector<Layer> layers_;  // Of the chain in hand.
   std::vector<std::vector<Fix>> chains_;
@@ -117,8 +121,8 @@ class Viterbi {
 }  // namespace
 
 std::vector<std::vector<Fix>> find_chains(const View& view, const MatchRequest& request,
-                                          std::span<const std::size_t> observations, SearchStats& stats) {
-  return Viterbi(view, request).run(observations, stats);
+                                          std::span<const std::size_t> observations, Meter meter, SearchStats& stats) {
+  return Viterbi(view, request, meter).run(observations, stats);
 }
 
 }  // namespace waymark

@@ -19,6 +19,6 @@ struct Fix {
 // Newson and Krumm's hidden Markov model. Observations that no likely drive joins are left out, or if there are more
 // than a few in a row, begin another chain.
 std::vector<std::vector<Fix>> find_chains(const View& view, const MatchRequest& request,
-                                          std::span<const std::size_t> observations, SearchStats& stats);
+                                          std::span<const std::size_t> observations, Meter meter, SearchStats& stats);
 
 }  // namespace waymark

@@ -4,18 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/profile_names.h"
+#include "engine/runtime/route_check.h"
 
 namespace waymark {
-namespace {
-
-// Links are not followed, so the traffic stays when one is pointed at a newer dataset.
-std::filesystem::path traffic_store_beside(const std::filesystem::path& dataset) {
-  std::filesystem::path path = std::filesystem::absolute(dataset).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
-  return path.concat(".traffic");
-}
-
-}  // namespace
 
 Fleet::Fleet(const std::filesystem::path& dataset, const RouterOptions& options)
     : store_(dataset),
@@ -26,18 +17,40 @@ Fleet::Fleet(const std::filesystem::path& dataset, const RouterOptions& options)
     views_.add_profile(profiles_.back());
   }
   for (const Preset& preset : options.presets) add_preset(preset);
-  traffic_ = std::make_unique<LiveTraffic>(
-      all_profiles_, views_,
-      options.traffic_store.empty() ? traffic_store_beside(dataset) : std::filesystem::absolute(options.traffic_store),
-      options.save_traffic);
+}
+
+void Fleet::load_traffic(const std::filesystem::path& store, bool saves) {
+  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, views_, store, saves);
+}
+
+void Fleet::take_traffic_from(Fleet& predecessor) {
+  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, views_, *predecessor.traffic_);
+}
+
+void Fleet::check() const {
+  store_.verify_checksums();
+  // A view of its own, so that Dijkstra's graph does not stay in memory.
+  for (const ProfileData& data : profiles_) check_routes(store_, View(data), {.sources = 2, .ch_targets = 20});
+}
+
+void Fleet::prepare_like(const Fleet& other) {
+  std::unique_lock lock(other.prepared_mutex_);
+  const std::set<std::string> names = other.prepared_;
+  lock.unlock();
+  for (const std::string& name : names) {
+    if (is_taken(name)) prepare(name, {});
+  }
+}
+
+bool Fleet::is_taken(std::string_view name) const {
+  return find_preset(name) != nullptr || std::ranges::count(info().profiles, name, &ProfileInfo::name) > 0;
 }
 
 void Fleet::add_preset(const Preset& preset) {
   try {
     if (!is_profile_name(preset.name))
       throw Error(ErrorCode::kInvalidValue, "Its name must consist of letters, digits, _ and -.");
-    if (find_preset(preset.name) != nullptr || std::ranges::count(info().profiles, preset.name, &ProfileInfo::name) > 0)
-      throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
+    if (is_taken(preset.name)) throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
     VehicleKey::of(profile(preset.profile), preset.vehicle);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
@@ -74,11 +87,16 @@ ViewCache::Request Fleet::request_for(std::string_view name, const Vehicle& vehi
   return request;
 }
 
-Context Fleet::context(std::string_view name, const Vehicle& vehicle) {
+Context Fleet::context(std::string_view name, const Vehicle& vehicle, const Budget& budget) {
   auto [view, traffic_version] = views_.get(request_for(name, vehicle));
   const Preset* const preset = find_preset(name);
   const std::optional<Approach> usual = preset != nullptr ? preset->vehicle.approach : std::nullopt;
-  return {std::move(view), traffic_version, vehicle.approach.value_or(usual.value_or(Approach::kUnrestricted))};
+  return {shared_from_this(),
+          std::move(view),
+          info().version,
+          traffic_version,
+          vehicle.approach.value_or(usual.value_or(Approach::kUnrestricted)),
+          budget};
 }
 
 void Fleet::prepare(std::string_view name, const Vehicle& vehicle) {
@@ -89,6 +107,9 @@ void Fleet::prepare(std::string_view name, const Vehicle& vehicle) {
     views_.prepare(*request.profile);
   }
   views_.get(request);
+  if (!request.key.is_own() && !request.is_kept) return;
+  const std::lock_guard lock(prepared_mutex_);
+  prepared_.emplace(request.is_kept ? name : request.profile->info().name);
 }
 
 TrafficReport Fleet::update_traffic(const TrafficUpdate& update) {

@@ -3,6 +3,8 @@
 #include <deque>
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -14,14 +16,24 @@
 namespace waymark {
 
 // An open dataset: it turns the names and vehicles of requests into views. Safe to use from many threads.
-class Fleet {
+class Fleet : public std::enable_shared_from_this<Fleet> {
  public:
   Fleet(const std::filesystem::path& dataset, const RouterOptions& options);
+
+  // One of these two must come before any request.
+  void load_traffic(const std::filesystem::path& store, bool saves);
+  void take_traffic_from(Fleet& predecessor);
+
+  // Reads all that is stored, and tries a few routes against Dijkstra. Throws kBadDataset.
+  void check() const;
+
+  // Prepares those of its profiles and presets that `other` was asked to.
+  void prepare_like(const Fleet& other);
 
   const DatasetInfo& info() const { return store_.manifest().info; }
 
   // Each takes the name of a profile or a preset, and throws for an unknown one.
-  Context context(std::string_view name, const Vehicle& vehicle);
+  Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget);
   Readiness readiness(std::string_view name, const Vehicle& vehicle) {
     return views_.readiness(request_for(name, vehicle));
   }
@@ -32,6 +44,7 @@ class Fleet {
 
  private:
   void add_preset(const Preset& preset);
+  bool is_taken(std::string_view name) const;
   const Preset* find_preset(std::string_view name) const;
   const ProfileData& profile(std::string_view name) const;
   ViewCache::Request request_for(std::string_view name, const Vehicle& vehicle) const;
@@ -42,6 +55,8 @@ class Fleet {
   std::vector<const ProfileData*> all_profiles_;
   std::vector<Preset> presets_;
   ViewCache views_;
+  mutable std::mutex prepared_mutex_;
+  std::set<std::string> prepared_;
   std::unique_ptr<LiveTraffic> traffic_;
 };
 

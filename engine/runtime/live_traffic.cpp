@@ -72,10 +72,27 @@ Stretches with_arcs_redone(const ProfileData& profile, const Stretches& before, 
 
 LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache& views,
                          const std::filesystem::path& store, bool saves)
-    : views_(views), store_(store), saves_(saves) {
+    : views_(views), store_(std::make_shared<TrafficStore>(store)), saves_(saves) {
   const std::lock_guard lock(updating_);
   for (const ProfileData* profile : profiles) speeds_[profile] = {};
-  adopt(store_.read());
+  adopt(store_->read());
+  stored_version_ = version_;
+}
+
+LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache& views, LiveTraffic& predecessor)
+    : views_(views), store_(predecessor.store_), saves_(predecessor.saves_) {
+  const std::scoped_lock lock(updating_, predecessor.updating_);
+  for (const ProfileData* profile : profiles) speeds_[profile] = {};
+  // Another router may have written since, and updates that are not saved are newer than the store.
+  TrafficStore::Content content = store_->read();
+  stored_version_ = content.version;
+  for (const auto& [profile, speeds] : predecessor.speeds_) {
+    TrafficStore::Profile& stored = content.profiles[profile->info().name];
+    if (speeds.updated >= stored.updated) stored = {speeds.updated, speeds.rows};
+  }
+  content.version =
+      std::max(content.version, predecessor.version_ + (stored_version_ != predecessor.stored_version_ ? 1 : 0));
+  adopt(std::move(content));
 }
 
 TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, std::span<const LiveSpeed> speeds,
@@ -85,9 +102,13 @@ TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, 
   const SpeedRows rows = latest_rows(std::move(given));
 
   const std::lock_guard lock(updating_);
-  if (saves_ && store_.lock()) {
+  if (saves_ && store_->lock()) {
     // Another router may have written since this one read.
-    if (TrafficStore::Content stored = store_.read(); stored.version != stored_version_) adopt(std::move(stored));
+    if (TrafficStore::Content stored = store_->read(); stored.version != stored_version_) {
+      const std::uint64_t found = std::exchange(stored.version, std::max(stored.version, version_ + 1));
+      adopt(std::move(stored));
+      stored_version_ = found;
+    }
   }
   const UnixMs now = now_ms();
   const Speeds none;
@@ -106,7 +127,7 @@ TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, 
   const std::uint64_t version = version_ + 1;
   put_in_force(std::move(next), version, [&] {
     if (!saves_) return;
-    store_.write(version, changes);
+    store_->write(version, changes);
     stored_version_ = version;
   });
 
@@ -150,14 +171,13 @@ LiveTraffic::Speeds LiveTraffic::merged(const ProfileData& profile, const Speeds
   return after;
 }
 
-void LiveTraffic::adopt(TrafficStore::Content stored) {
+void LiveTraffic::adopt(TrafficStore::Content content) {
   ByProfile next;
   for (const auto& [profile, unused] : speeds_) {
-    const TrafficStore::Profile& saved = stored.profiles[profile->info().name];
+    const TrafficStore::Profile& saved = content.profiles[profile->info().name];
     next[profile] = merged(*profile, {.updated = saved.updated}, saved.rows, match(*profile, saved.rows), now_ms());
   }
-  put_in_force(std::move(next), std::max(stored.version, version_), [] {});
-  stored_version_ = stored.version;
+  put_in_force(std::move(next), content.version, [] {});
 }
 
 void LiveTraffic::put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save) {

@@ -21,6 +21,9 @@ class LiveTraffic {
   LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache& views, const std::filesystem::path& store,
               bool saves);
 
+  // Goes on from where `predecessor` is, with its store, for another map. That one must take no more updates.
+  LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache& views, LiveTraffic& predecessor);
+
   // If it throws, nothing has changed.
   TrafficReport update(std::span<const ProfileData* const> profiles, std::span<const LiveSpeed> speeds,
                        TrafficMode mode);
@@ -50,14 +53,14 @@ class LiveTraffic {
                        UnixMs now);
 
   // These need `updating_`.
-  void adopt(TrafficStore::Content stored);
+  void adopt(TrafficStore::Content content);
   void put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save);
   void end_expired();
 
   void watch_expiry(const std::stop_token& stop);
 
   ViewCache& views_;
-  TrafficStore store_;
+  std::shared_ptr<TrafficStore> store_;
   bool saves_;
   std::mutex updating_;
   ByProfile speeds_;

@@ -20,7 +20,8 @@ std::vector<Algorithm> available_algorithms(const ProfileInfo& info) {
   return algorithms;
 }
 
-Pathfinder::Pathfinder(const View& view, Algorithm algorithm) : view_(view), stats_{.algorithm = algorithm} {
+Pathfinder::Pathfinder(const View& view, Algorithm algorithm, Meter meter)
+    : view_(view), meter_(meter), stats_{.algorithm = algorithm} {
   const ProfileData& profile = view.profile();
   if (algorithm == Algorithm::kAlt && profile.info().landmark_count == 0) {
     throw Error(ErrorCode::kInvalidValue, "The algorithm alt needs landmarks, and this dataset was built without.");
@@ -39,7 +40,9 @@ Weight Pathfinder::search(Seeds sources, Seeds targets) {
   sources_ = sources;
   targets_ = targets;
   const auto counted = [&](Weight weight, auto& query) {
+    const std::uint64_t before = stats_.settled;
     query.add_to(stats_);
+    meter_.check_settled(stats_.settled - before);
     return weight;
   };
   if (ch_query_) return counted(ch_query_->search(sources, targets), *ch_query_);
@@ -51,20 +54,24 @@ Weight Pathfinder::search_graph() {
   const Graph& graph = view_.graph();
   switch (stats_.algorithm) {
     case Algorithm::kBidijkstra:
-      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_);
+      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_, meter_);
     case Algorithm::kAstar:
-      return graph_query_->from_sources(graph, sources_, targets_, view_.straight_line().towards(targets_));
+      return graph_query_->from_sources(graph, sources_, targets_, meter_, view_.straight_line().towards(targets_));
     case Algorithm::kAlt:
-      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_,
+      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_, meter_,
                                           LandmarkBounds(view_.landmarks(), sources_, targets_));
     default:
-      return graph_query_->from_sources(graph, sources_, targets_);
+      return graph_query_->from_sources(graph, sources_, targets_, meter_);
   }
 }
 
 Path Pathfinder::path(bool with_arcs) {
-  if (cch_query_) return cch_query_->path(with_arcs);
-  return ch_query_ ? hierarchy_path(with_arcs) : graph_path();
+  const auto counted = [&](Path path) {
+    meter_.add_segments(path.arcs.size());
+    return path;
+  };
+  if (cch_query_) return counted(cch_query_->path(with_arcs));
+  return counted(ch_query_ ? hierarchy_path(with_arcs) : graph_path());
 }
 
 Path Pathfinder::hierarchy_path(bool with_arcs) {

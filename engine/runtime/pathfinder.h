@@ -9,7 +9,7 @@ namespace waymark {
 // Runs any of the algorithms behind one interface. For one thread; it borrows its memory from the profile.
 class Pathfinder {
  public:
-  Pathfinder(const View& view, Algorithm algorithm);
+  Pathfinder(const View& view, Algorithm algorithm, Meter meter = {});
 
   // The least weight from any source to any target, or kInfinity. The seeds must outlive the call to `path`.
   Weight search(Seeds sources, Seeds targets);
@@ -26,6 +26,7 @@ class Pathfinder {
   Path graph_path();
 
   const View& view_;
+  Meter meter_;
   // One of these three.
   Pool<ChQuery>::Loan ch_query_;
   Pool<CchQuery>::Loan cch_query_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/graph/graph.h"
+#include "engine/search/meter.h"
 #include "engine/search/search.h"
 #include "engine/search/seed.h"
 
@@ -29,10 +30,11 @@ class GraphQuery {
 
   // `potential` bounds the weight from a vertex to the targets from below.
   template <class Potential = NoPotential>
-  Weight from_sources(const Graph& graph, Seeds sources, Seeds targets, const Potential& potential = {}) {
+  Weight from_sources(const Graph& graph, Seeds sources, Seeds targets, Meter meter, const Potential& potential = {}) {
     start(sources, targets, potential, NoPotential{});
     while (!forward_.done() && forward_.min_key() < best_) {
       const VertexId vertex = forward_.pop();
+      meter.count_settled(forward_.settled());
       // Looking through the few targets is cheaper than a second label for every settled vertex.
       if (std::ranges::find(targets, vertex, &Seed::vertex) != targets.end()) meet(vertex, forward_, backward_);
       forward_.relax(vertex, graph[vertex], potential);
@@ -42,13 +44,14 @@ class GraphQuery {
 
   // `guide` has the members of Unguided.
   template <class Guide = Unguided>
-  Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets,
+  Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets, Meter meter,
                         const Guide& guide = {}) {
     const auto potential = [&](VertexId vertex) { return guide.potential(vertex); };
     const auto complement = [&](VertexId vertex) { return Guide::kSpan - guide.potential(vertex); };
     const auto step = [&](GraphSearch& near, GraphSearch& far, const Graph& edges, const auto& own_potential,
                           Weight Bounds::*rest) {
       const VertexId vertex = near.pop();
+      meter.count_settled(near.settled() + far.settled());
       meet(vertex, near, far);
       if (best_ < kInfinity && near.cost(vertex) + guide.bounds(vertex).*rest >= best_) return;
       for (const Edge& edge : edges[vertex]) guide.prefetch(edge.head);

@@ -26,12 +26,14 @@ Isochrone find_isochrone(const Context& context, const IsochroneRequest& request
 
   const View& view = *context.view;
   const Snap origin = snap_all(context, {&request.point, 1}, request.snapping).front();
+  SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
   const Raster raster =
       rasterize(view, origin.location,
                 spread_from(view, origin, request.reverse ? Direction::kBackward : Direction::kForward,
-                            {request.seconds.empty(), std::ranges::max(limits)}));
-  Isochrone isochrone = {to_waypoint(view.profile(), origin), std::vector<Contour>(limits.size())};
+                            {request.seconds.empty(), std::ranges::max(limits)}, context.meter(), stats));
+  Isochrone isochrone = {to_waypoint(view.profile(), origin), std::vector<Contour>(limits.size()), stats};
   context.workers().for_blocks(limits.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+    context.meter().check_in();
     // A stroke that ends on the limit must not be lost to rounding.
     isochrone.contours[i] = {limits[i],
                              outlines_of(raster, static_cast<float>(std::min(limits[i], 1e30) * (1 + 1e-6)))};

@@ -114,7 +114,8 @@ std::optional<Match> find_match(const Context& context, const MatchRequest& requ
   SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
   bool found_road = false;
   for (const std::vector<std::size_t>& part : split_trace(request)) {
-    for (std::vector<Fix>& chain : find_chains(view, request, choose_observations(request.points, part), stats)) {
+    for (std::vector<Fix>& chain :
+         find_chains(view, request, choose_observations(request.points, part), context.meter(), stats)) {
       found_road = true;
       if (chain.size() > 1 && !add_matching(view, request, std::move(chain), match)) return std::nullopt;
     }

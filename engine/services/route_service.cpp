@@ -26,7 +26,7 @@ std::optional<Route> find_route(const Context& context, const RouteRequest& requ
   const std::vector<Snap> stops = snap_all(context, request.points, request.snapping);
   const Detail detail = Detail::of(request);
   const bool wants_alternatives = request.alternatives > 0 && stops.size() == 2;
-  Pathfinder pathfinder(view, request.algorithm.value_or(Algorithm::kCh));
+  Pathfinder pathfinder(view, request.algorithm.value_or(Algorithm::kCh), context.meter());
   auto drives = plan_itinerary(
       view.roads(), pathfinder, stops,
       {.continue_straight = request.continue_straight.value_or(view.profile().settings().continue_straight),

@@ -133,6 +133,7 @@ Table PreparedTable::whole(Measures measures) const {
   for (std::size_t row = 0; row < estimated.size(); ++row) {
     for (const std::size_t column : estimated[row]) table.fallback_cells.emplace_back(row, column);
   }
+  table.stats = stats();
   return table;
 }
 
@@ -142,6 +143,7 @@ SearchStats PreparedTable::stats() const {
 }
 
 std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {
+  context_.meter().check_in();
   const auto stops = std::span(sources_).subspan(batch.first_row, batch.rows);
   std::vector<std::vector<Seed>> seeds;
   for (const Stop& source : stops) seeds.push_back(seeds_of(departures(view_.roads(), source.snap)));

@@ -44,7 +44,7 @@ TourCosts costs_for(const Context& context, const TripRequest& request) {
 std::vector<std::size_t> order_for(const Context& context, const TripRequest& request) {
   const std::size_t count = request.points.size();
   const TourCosts costs = costs_for(context, request);
-  Tour tour = costs.size <= kLargestExactTour ? exact_tour(costs) : good_tour(costs);
+  Tour tour = costs.size <= kLargestExactTour ? exact_tour(costs) : good_tour(costs, context.meter());
   if (!has_ends(request)) {
     if (request.ends_at_last) std::ranges::rotate(tour, std::ranges::find(tour, count - 1));
     return tour;
@@ -72,7 +72,7 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
 
   const View& view = *context.view;
   const Detail detail = Detail::of(request);
-  Pathfinder pathfinder(view, Algorithm::kCh);
+  Pathfinder pathfinder(view, Algorithm::kCh, context.meter());
   auto drives =
       plan_itinerary(view.roads(), pathfinder, stops,
                      {.continue_straight = false, .with_travels = detail.needs_travels(), .with_turns = detail.steps});

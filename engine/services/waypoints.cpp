@@ -56,6 +56,7 @@ std::vector<Snap> snap_all(const Context& context, std::span<const Point> points
   for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
   std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
   context.workers().for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
+    context.meter().check_in();
     for (std::size_t i = begin; i < end; ++i) {
       if (std::vector<Snap> found = places_near(context, points[i], snapping, 1); !found.empty())
         snaps[i] = std::move(found.front());

@@ -23,13 +23,14 @@ class TourSearch {
     }
   }
 
-  Tour run() && {
+  Tour run(Meter meter) && {
     start_greedily();
     for (std::size_t stop = 0; stop < size_; ++stop) look_at(stop);
     descend();
     Tour best = tour_;
     std::int64_t least = ahead_.back();
     for (std::size_t kicks = std::min(kKicksPerStop * size_, kMostKickedStops / size_); kicks > 0; --kicks) {
+      meter.check_in();
       kick();
       descend();
       if (ahead_.back() <= least) {
@@ -183,6 +184,8 @@ class TourSearch {
 
 }  // namespace
 
-Tour good_tour(const TourCosts& costs) { return costs.size < 4 ? exact_tour(costs) : TourSearch(costs).run(); }
+Tour good_tour(const TourCosts& costs, Meter meter) {
+  return costs.size < 4 ? exact_tour(costs) : TourSearch(costs).run(meter);
+}
 
 }  // namespace waymark

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/search/meter.h"
+
 // The travelling salesman's problem, where a way and the way back may differ.
 namespace waymark {
 
@@ -23,6 +25,6 @@ inline constexpr std::size_t kLargestExactTour = 16;
 Tour exact_tour(const TourCosts& costs);
 
 // A cheap one, by iterated local search. It is the same on every run.
-Tour good_tour(const TourCosts& costs);
+Tour good_tour(const TourCosts& costs, Meter meter = {});
 
 }  // namespace waymark

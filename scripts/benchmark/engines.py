@@ -72,7 +72,7 @@ class Waymark:
         return Service(
             port,
             [self.program, "serve", self.dataset, "--host", "127.0.0.1", "--port", port, "--threads", threads],
-            {"WAYMARK_ADMIN_TOKEN": ADMIN_TOKEN},
+            {"WAYMARK_ADMIN_TOKEN": ADMIN_TOKEN, "WAYMARK_ROUTE_CACHE": "0", "WAYMARK_LOG_REQUESTS": "false"},
         )
 
     def command(self, name: str, *options: object) -> Any:

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <system_error>
+#include <utility>
 
 namespace waymark::test {
 namespace {
@@ -65,6 +66,12 @@ Client::Response Client::post(const std::string& target, const std::string& json
   send("POST " + target + " HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: " +
        std::to_string(json.size()) + "\r\n\r\n" + json);
   return receive();
+}
+
+std::string Client::rest() {
+  while (read_more()) {
+  }
+  return std::exchange(unread_, {});
 }
 
 bool Client::ends_cleanly() { return !read_more() && unread_.empty(); }

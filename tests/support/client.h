@@ -28,6 +28,9 @@ class Client {
 
   Response post(const std::string& target, const std::string& json);
 
+  // All that comes until the server closes.
+  std::string rest();
+
   // Waits for the server to close, and tells whether nothing more came.
   bool ends_cleanly();
 

@@ -4,7 +4,6 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
-#include "http/framing.h"
 #include "http/server.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
@@ -202,13 +201,14 @@ TEST_F(Http, BodiesAreSkippedAndBrotliAndRangesIgnored) {
   EXPECT_EQ(client.receive(false).status, 100);
   client.send("GET ");
   EXPECT_EQ(Json::parse(client.receive().body)["code"], "InvalidContentType");
-  EXPECT_EQ(client.get("/health", "Accept-Encoding: br\r\nRange: bytes=0-1,0-1\r\n").body, client.get("/health").body);
+  EXPECT_EQ(client.get("/health", "Accept-Encoding: br\r\nRange: bytes=0-1,0-1\r\nrange: lines=1\r\n").body,
+            client.get("/health").body);
 }
 
 TEST_F(Http, BrokenOrOversizedRequestsGetJsonAndACleanClose) {
   const std::vector<std::pair<std::string, int>> cases = {
-      {"GET /" + std::string(http::kLongestRequestLine, 'x') + " HTTP/1.1\r\n\r\n", 414},
-      {"GET / HTTP/1.1\r\nA: " + std::string(http::kLongestHeaders, 'x') + "\r\n\r\n", 431},
+      {"GET /" + std::string(http::Settings().max_url_kib << 10U, 'x') + " HTTP/1.1\r\n\r\n", 414},
+      {"GET / HTTP/1.1\r\nA: " + std::string(http::Settings().max_header_kib << 10U, 'x') + "\r\n\r\n", 431},
       {"PUT / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\nxx", 413},
       {"PUT / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", 411},
       {"PUT / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n", 400},

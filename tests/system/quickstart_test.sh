@@ -49,6 +49,6 @@ expect 2 'Usage' one two
 
 "$root/scripts/quickstart" --port 0 >server.log 2>&1 &
 started+=($!)
-address=$(await server.log 's/^Serving .* on \(http[^ ]*\) .*/\1/p')
+address=$(await server.log 's/.* Serving .* on \(http[^ ]*\) .*/\1/p')
 trip=$(await server.log "s|.*curl 'http://[^/]*\([^']*\)'.*|\1|p")
 curl --silent --fail "$address$trip" | jq --exit-status '.routes[0].distance > 500'

@@ -5,7 +5,6 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "http/framing.h"
 #include "http/reply.h"
 #include "http/server.h"
 #include "http/slow_lane.h"
@@ -94,7 +93,7 @@ TEST_F(FleetHttp, WritingNeedsTheToken) {
   EXPECT_EQ(other.receive().status, 403);
   EXPECT_TRUE(is_short());
 
-  const std::string large = std::string(http::kLongestBody, '\n') + "97,109,0";
+  const std::string large = std::string(http::Settings().max_body_kib << 10U, '\n') + "97,109,0";
   EXPECT_EQ(send("PUT", large).status, 200);
   EXPECT_FALSE(is_short());
   client.send(fmt::format("PUT /traffic/v1/car HTTP/1.1\r\nContent-Length: {}\r\n\r\n", large.size()));
@@ -138,7 +137,7 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
   };
   const auto watch = [&] {
     return std::make_unique<http::TrafficFileWatcher>(map.router(), scratch / "live.csv", std::vector<std::string>(), 1,
-                                                      [&](const std::string& text) {
+                                                      [&](const std::string& text, bool /*is_fault*/) {
                                                         const std::lock_guard lock(mutex);
                                                         lines.push_back(text);
                                                       });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace waymark {
@@ -24,7 +25,8 @@ struct SearchStats {
   Algorithm algorithm = Algorithm::kCh;
   std::uint64_t settled = 0;
   std::uint64_t peak_queue = 0;
-  std::uint64_t traffic_version = 0;  // That they saw.
+  std::string dataset_version{};  // The data that they saw.
+  std::uint64_t traffic_version = 0;
 };
 
 }  // namespace waymark

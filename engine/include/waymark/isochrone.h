@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "waymark/algorithm.h"
 #include "waymark/point.h"
 
 namespace waymark {
@@ -27,6 +28,7 @@ struct Contour {
 struct Isochrone {
   Waypoint waypoint;
   std::vector<Contour> contours;  // In the request's order.
+  SearchStats stats{};
 };
 
 }  // namespace waymark

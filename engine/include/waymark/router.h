@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "waymark/budget.h"
 #include "waymark/compare.h"
 #include "waymark/dataset.h"
 #include "waymark/error.h"
@@ -44,26 +45,30 @@ class Router {
  public:
   explicit Router(const std::filesystem::path& dataset, const RouterOptions& options = {});
 
-  const DatasetInfo& info() const;
+  DatasetInfo info() const;
+
+  // Opens the dataset's path again, checks what it finds there, and switches this router and its copies over, with the
+  // live traffic. Calls in hand finish on the old data. If it throws, nothing has changed.
+  void reload() const;
 
   // The lightest legal route through the points; none if they are not connected.
-  std::optional<Route> route(const RouteRequest& request) const;
+  std::optional<Route> route(const RouteRequest& request, const Budget& budget = {}) const;
 
-  Table table(const TableRequest& request) const;
+  Table table(const TableRequest& request, const Budget& budget = {}) const;
 
   // Snaps the points and leaves the rows for later. `request.measures` is not used.
-  TableRows table_rows(const TableRequest& request) const;
+  TableRows table_rows(const TableRequest& request, const Budget& budget = {}) const;
 
   // Up to `request.count` roads, closest first. The first is where routes and tables put the point.
   std::vector<NearestRoad> nearest(const NearestRequest& request) const;
 
   // The drives that a GPS trace most likely recorded; none if no two of its points can be joined.
-  std::optional<Match> match(const MatchRequest& request) const;
+  std::optional<Match> match(const MatchRequest& request, const Budget& budget = {}) const;
 
   // A quick order for the points, and the route in that order; none if no order joins them all.
-  std::optional<Trip> trip(const TripRequest& request) const;
+  std::optional<Trip> trip(const TripRequest& request, const Budget& budget = {}) const;
 
-  Isochrone isochrone(const IsochroneRequest& request) const;
+  Isochrone isochrone(const IsochroneRequest& request, const Budget& budget = {}) const;
 
   // The most important roads first. Zoomed out, the lesser ones are left out.
   std::vector<TileRoad> tile(const TileRequest& request) const;

@@ -39,6 +39,7 @@ struct Table {
   std::vector<double> durations_s;  // Row after row; empty unless asked for.
   std::vector<double> distances_m;
   std::vector<std::pair<std::size_t, std::size_t>> fallback_cells;  // Row and column, ascending.
+  SearchStats stats{};
 };
 
 // One row of a Table. Its spans live until the callback that receives it returns.

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "http/slow_lane.h"
+
+namespace waymark::http {
+
+// Why a request may take long.
+enum class Delay {
+  kNewVehicle,  // These two wait in separate lanes, so that a flood of one kind holds up only its own.
+  kLongWork,
+  kAdmin,  // It waits in neither.
+};
+
+// What all jobs of a server share.
+struct Schedule {
+  SlowLane new_vehicles;
+  SlowLane long_work;
+  std::chrono::milliseconds deadline;
+  std::function<void()> step_aside;  // Frees the calling thread from other requests.
+};
+
+// One request's claim on the server's time. Only `check` may be called from other threads.
+class Job {
+ public:
+  Job(Schedule& schedule, std::function<bool()> is_client_gone)
+      : schedule_(schedule), is_client_gone_(std::move(is_client_gone)) {}
+
+  // Before long work, so that other requests do not wait for this thread. May wait, and throw a Refusal.
+  void expect(Delay delay);
+
+  // Throws a Refusal if the deadline has passed or the client has gone.
+  void check() const;
+
+  // The work is done, and others may have its turn.
+  void finish() { turn_.reset(); }
+
+  // Runs `wait` outside its lane, and off the clock. False if the job is not to go on.
+  bool pause(const std::function<void()>& wait);
+
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // Looking costs a system call, which a quick request need not make.
+  static constexpr std::chrono::milliseconds kLookInterval{20};
+
+  void take_turn();
+
+  Schedule& schedule_;
+  std::function<bool()> is_client_gone_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point deadline_ = start_ + schedule_.deadline;
+  mutable std::atomic<Clock::time_point> next_look_ = start_ + kLookInterval;
+  SlowLane* lane_ = nullptr;
+  std::optional<SlowLane::Turn> turn_;
+};
+
+}  // namespace waymark::http
