@@ -139,7 +139,7 @@ TEST(Polyline, MatchesThePublishedExampleAndRoundTrips) {
 TEST(Framer, FindsTheSameFrameByteByByte) {
   const std::string request = "\r\nPUT /a?b HTTP/1.1\r\nContent-Length:  3 \r\nConnection: TE, close\r\n\r\n";
   http::Framer framer;
-  const auto limit = [](std::string_view /*authorization*/) { return http::kLongestBody; };
+  const http::FrameLimits limit = {100, 100, [](std::string_view /*authorization*/) { return 100; }};
   for (std::size_t size = 0; size < request.size(); ++size) ASSERT_FALSE(framer.scan(request.substr(0, size), limit));
   const http::Frame frame = framer.scan(request, limit).value_or(http::Frame{});
   EXPECT_EQ(request.substr(frame.target_start, frame.target_end - frame.target_start), "/a?b");
