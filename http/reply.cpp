@@ -17,8 +17,6 @@ std::string_view osrm_code(ErrorCode code) {
       return "NoSegment";
     case ErrorCode::kTooBig:
       return "TooBig";
-    case ErrorCode::kNotImplemented:
-      return "NotImplemented";
     default:
       return kInternalError;
   }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "engine/base/stopwatch.h"
+#include "engine/services/front_ends.h"
 #include "http/isochrone_json.h"
 #include "http/table_reply.h"
 #include "http/tile_reply.h"
@@ -115,10 +116,10 @@ class Services {
  private:
   template <class AnyRequest>
   void take_turn(const AnyRequest& request, bool is_long) const {
-    const Readiness readiness = router_.readiness(request.profile, request.vehicle);
+    const Readiness wait = readiness(router_, request.profile, request.vehicle);
     request_.record.profile = request.profile;
-    if (readiness == Readiness::kNew) return request_.job.expect(Delay::kNewVehicle);
-    if (readiness == Readiness::kOutdated || is_long) request_.job.expect(Delay::kLongWork);
+    if (wait == Readiness::kNew) return request_.job.expect(Delay::kNewVehicle);
+    if (wait == Readiness::kOutdated || is_long) request_.job.expect(Delay::kLongWork);
   }
 
   Effort effort() const { return {stopwatch_.seconds(), router_}; }
@@ -143,7 +144,7 @@ constexpr auto kServices = std::to_array<Service>({{"route", &Services::route},
 }  // namespace
 
 Refusal unknown_service(std::string_view name) {
-  return {"InvalidService", fmt::format("Service {} not found!", name.substr(0, 100))};
+  return {"InvalidService", fmt::format("Service {} not found!", printable(name.substr(0, 100)))};
 }
 
 Reply run_service(const Router& router, const Settings& settings, const Request& request, ServiceUrl url) {

@@ -29,6 +29,8 @@ class ChQuery {
   // After `choose_path`: the payloads of the path's original edges, valid until the next call.
   std::span<const std::uint32_t> unpack();
 
+  Climb& climb(Direction direction) { return direction == Direction::kForward ? forward_ : backward_; }
+
   void add_to(SearchStats& stats);
 
  private:

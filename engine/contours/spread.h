@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/runtime/view.h"
+#include "engine/search/meter.h"
 
 namespace waymark {
 

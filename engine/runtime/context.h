@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/runtime/view.h"
+#include "engine/search/meter.h"
 
 namespace waymark {
 

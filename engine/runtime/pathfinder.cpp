@@ -1,5 +1,6 @@
 #include "engine/runtime/pathfinder.h"
 
+#include "engine/runtime/graph_algorithms.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -46,23 +47,11 @@ Weight Pathfinder::search(Seeds sources, Seeds targets) {
     return weight;
   };
   if (ch_query_) return counted(ch_query_->search(sources, targets), *ch_query_);
-  if (graph_query_) return counted(search_graph(), *graph_query_);
-  return counted(cch_query_->search(view_.profile().dissection(), *view_.metric(), sources, targets), *cch_query_);
-}
-
-Weight Pathfinder::search_graph() {
-  const Graph& graph = view_.graph();
-  switch (stats_.algorithm) {
-    case Algorithm::kBidijkstra:
-      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_, meter_);
-    case Algorithm::kAstar:
-      return graph_query_->from_sources(graph, sources_, targets_, meter_, view_.straight_line().towards(targets_));
-    case Algorithm::kAlt:
-      return graph_query_->from_both_ends(graph, view_.reverse_graph(), sources_, targets_, meter_,
-                                          LandmarkBounds(view_.landmarks(), sources_, targets_));
-    default:
-      return graph_query_->from_sources(graph, sources_, targets_, meter_);
+  if (graph_query_) {
+    const auto count = [meter = meter_](VertexId, Direction, std::size_t settled) { meter.count_settled(settled); };
+    return counted(search_graph(view_, stats_.algorithm, *graph_query_, sources, targets, count), *graph_query_);
   }
+  return counted(cch_query_->search(view_.profile().dissection(), *view_.metric(), sources, targets), *cch_query_);
 }
 
 Path Pathfinder::path(bool with_arcs) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/runtime/view.h"
+#include "engine/search/meter.h"
 
 namespace waymark {
 
@@ -21,7 +22,6 @@ class Pathfinder {
   const SearchStats& stats() const { return stats_; }
 
  private:
-  Weight search_graph();
   Path hierarchy_path(bool with_arcs);
   Path graph_path();
 

@@ -9,7 +9,7 @@
 
 #include "engine/runtime/vehicle_key.h"
 #include "engine/runtime/view.h"
-#include "waymark/router.h"
+#include "engine/services/front_ends.h"
 
 namespace waymark {
 

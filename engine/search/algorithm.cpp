@@ -23,7 +23,6 @@ Algorithm parse_algorithm(std::string_view name) {
   if (const auto* found = std::ranges::find(kNames, name); found != kNames.end()) {
     return static_cast<Algorithm>(found - kNames.begin());
   }
-  if (name == "hpa") throw Error(ErrorCode::kNotImplemented, "The algorithm hpa is not implemented.");
   throw Error(ErrorCode::kInvalidValue,
               fmt::format("Unknown algorithm {}. Choose from: {}.", quote(name), fmt::join(kNames, ", ")));
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "engine/graph/direction.h"
 #include "engine/graph/graph.h"
-#include "engine/search/meter.h"
 #include "engine/search/search.h"
 #include "engine/search/seed.h"
 
@@ -23,18 +23,20 @@ struct Unguided {
 };
 
 // Point-to-point searches on the plain graph: Dijkstra and A*, from one end or from both.
-// Each returns the least weight from any source to any target, or kInfinity.
+// Each returns the least weight from any source to any target, or kInfinity, and calls
+// `on_settle(vertex, direction, settled_so_far)` as it goes.
 class GraphQuery {
  public:
   explicit GraphQuery(std::size_t vertex_count) : forward_(vertex_count), backward_(vertex_count) {}
 
   // `potential` bounds the weight from a vertex to the targets from below.
-  template <class Potential = NoPotential>
-  Weight from_sources(const Graph& graph, Seeds sources, Seeds targets, Meter meter, const Potential& potential = {}) {
+  template <class OnSettle, class Potential = NoPotential>
+  Weight from_sources(const Graph& graph, Seeds sources, Seeds targets, const OnSettle& on_settle,
+                      const Potential& potential = {}) {
     start(sources, targets, potential, NoPotential{});
     while (!forward_.done() && forward_.min_key() < best_) {
       const VertexId vertex = forward_.pop();
-      meter.count_settled(forward_.settled());
+      on_settle(vertex, Direction::kForward, forward_.settled());
       // Looking through the few targets is cheaper than a second label for every settled vertex.
       if (std::ranges::find(targets, vertex, &Seed::vertex) != targets.end()) meet(vertex, forward_, backward_);
       forward_.relax(vertex, graph[vertex], potential);
@@ -43,15 +45,16 @@ class GraphQuery {
   }
 
   // `guide` has the members of Unguided.
-  template <class Guide = Unguided>
-  Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets, Meter meter,
-                        const Guide& guide = {}) {
+  template <class OnSettle, class Guide = Unguided>
+  Weight from_both_ends(const Graph& graph, const Graph& reverse, Seeds sources, Seeds targets,
+                        const OnSettle& on_settle, const Guide& guide = {}) {
     const auto potential = [&](VertexId vertex) { return guide.potential(vertex); };
     const auto complement = [&](VertexId vertex) { return Guide::kSpan - guide.potential(vertex); };
     const auto step = [&](GraphSearch& near, GraphSearch& far, const Graph& edges, const auto& own_potential,
                           Weight Bounds::*rest) {
       const VertexId vertex = near.pop();
-      meter.count_settled(near.settled() + far.settled());
+      on_settle(vertex, &near == &forward_ ? Direction::kForward : Direction::kBackward,
+                near.settled() + far.settled());
       meet(vertex, near, far);
       if (best_ < kInfinity && near.cost(vertex) + guide.bounds(vertex).*rest >= best_) return;
       for (const Edge& edge : edges[vertex]) guide.prefetch(edge.head);
@@ -77,6 +80,10 @@ class GraphQuery {
       vertices.push_back(at);
     }
     return vertices;
+  }
+
+  VertexId parent(VertexId reached, Direction direction) {
+    return (direction == Direction::kForward ? forward_ : backward_).parent(reached);
   }
 
   void add_to(SearchStats& stats) const {

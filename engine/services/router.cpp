@@ -2,6 +2,7 @@
 
 #include "engine/runtime/reloadable_fleet.h"
 #include "engine/services/compare_service.h"
+#include "engine/services/explore_service.h"
 #include "engine/services/isochrone_service.h"
 #include "engine/services/match_service.h"
 #include "engine/services/route_service.h"
@@ -19,6 +20,10 @@ struct Router::Impl : ReloadableFleet {
   Context context_of(const Request& request, const Budget& budget = {}) {
     return current()->context(request.profile, request.vehicle, budget);
   }
+};
+
+struct RouterAccess {
+  static Router::Impl& of(const Router& router) { return *router.impl_; }
 };
 
 struct TableRows::Impl : PreparedTable {
@@ -72,13 +77,21 @@ void Router::prepare(std::string_view profile, const Vehicle& vehicle) const {
   impl_->current()->prepare(profile, vehicle);
 }
 
-Readiness Router::readiness(std::string_view profile, const Vehicle& vehicle) const {
-  return impl_->current()->readiness(profile, vehicle);
-}
-
 TrafficReport Router::update_traffic(const TrafficUpdate& update) const { return impl_->update_traffic(update); }
 
 TrafficInfo Router::traffic(std::string_view profile) const { return impl_->current()->traffic(profile); }
+
+Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle) {
+  return RouterAccess::of(router).current()->readiness(profile, vehicle);
+}
+
+std::array<Coordinate, 2> extent(const Router& router, std::string_view profile) {
+  return find_extent(RouterAccess::of(router).current()->context(profile, {}, {}).view->profile());
+}
+
+Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {
+  return explore_searches(RouterAccess::of(router).context_of(request, budget), request);
+}
 
 const std::vector<Waypoint>& TableRows::sources() const { return impl_->sources(); }
 

@@ -19,6 +19,9 @@ std::size_t body_limit(std::string_view authorization) {
   return authorization.empty() ? kBodyLimit : kAuthorizedBodyLimit;
 }
 
+// Small, so that the fuzzer reaches them.
+const http::FrameLimits kLimits = {1000, 1000, body_limit};
+
 // Neither, if the head is not complete.
 struct Framed {
   std::optional<Frame> frame;
@@ -30,7 +33,7 @@ Framed frame_in_steps(std::string_view bytes, std::size_t step) {
   try {
     for (std::size_t size = 0; size < bytes.size();) {
       size = std::min(size + step, bytes.size());
-      if (const std::optional<Frame> frame = framer.scan(bytes.substr(0, size), body_limit)) return {.frame = frame};
+      if (const std::optional<Frame> frame = framer.scan(bytes.substr(0, size), kLimits)) return {.frame = frame};
     }
     return {};
   } catch (const http::Refusal& refusal) {

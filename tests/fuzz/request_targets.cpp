@@ -129,7 +129,7 @@ void fuzz_json(std::string_view bytes) {
   }
   parse_or_refuse([&] {
     std::deque<std::string> texts;
-    http::read_json_request(bytes.substr(service.size()), url, texts);
+    http::read_json_request(bytes.substr(service.size()), 16, url, texts);
     parse_call(url);
   });
 }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <thread>
 
+#include "engine/services/front_ends.h"
 #include "tests/support/built_town.h"
 #include "tests/support/oracle.h"
 
@@ -197,7 +198,7 @@ TEST(Threads, QueriesSeeAllOfAnUpdateOrNone) {
   }
   for (int round = 0; round < 20 || answers < 40; ++round) {
     router.update_traffic(updates[round % 2]);
-    EXPECT_EQ(router.readiness("van"), Readiness::kReady);
+    EXPECT_EQ(readiness(router, "van"), Readiness::kReady);
     EXPECT_EQ(router.table({.profile = "van", .points = points}).durations_s, expected[1][round % 2]);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/services/front_ends.h"
 #include "tests/support/sketch.h"
 
 namespace waymark::test {
@@ -349,22 +350,22 @@ TEST(Presets, AreChosenByNameAndChangedByRequests) {
 TEST(VehicleCache, SharesAlikeVehiclesAndKeepsRegularOnesThroughAFlood) {
   const SketchMap map(road_with_bypass("maxheight=3"));
   const Router& router = map.router();
-  EXPECT_EQ(router.readiness("car", {.height_m = 2.9, .weight_t = 40, .exclude = {Exclude::kFerry}}),
+  EXPECT_EQ(readiness(router, "car", {.height_m = 2.9, .weight_t = 40, .exclude = {Exclude::kFerry}}),
             Readiness::kReady);
-  EXPECT_EQ(router.readiness("car", {.height_m = 3.1}), Readiness::kNew);
+  EXPECT_EQ(readiness(router, "car", {.height_m = 3.1}), Readiness::kNew);
   map.find("st", {.vehicle = {.height_m = 4}});
-  EXPECT_EQ(router.readiness("car", {.height_m = 3.1}), Readiness::kReady);
+  EXPECT_EQ(readiness(router, "car", {.height_m = 3.1}), Readiness::kReady);
 
   const auto area = [&](int number) { return Vehicle{.avoid = {square_around(map.at('m'), 1 + number / 100.0)}}; };
   for (int i = 0; i < 300; ++i) router.prepare("car", area(i));
-  EXPECT_EQ(router.readiness("car", area(0)), Readiness::kNew);
-  EXPECT_EQ(router.readiness("car", area(298)), Readiness::kReady);
-  EXPECT_EQ(router.readiness("car", {.height_m = 4}), Readiness::kReady);
+  EXPECT_EQ(readiness(router, "car", area(0)), Readiness::kNew);
+  EXPECT_EQ(readiness(router, "car", area(298)), Readiness::kReady);
+  EXPECT_EQ(readiness(router, "car", {.height_m = 4}), Readiness::kReady);
 
   const Router frugal(map.dataset(), {.vehicle_cache_mb = 0});
   for (int i = 0; i < 2; ++i) frugal.prepare("car", area(i));
-  EXPECT_EQ(frugal.readiness("car", area(0)), Readiness::kNew);
-  EXPECT_EQ(frugal.readiness("car", area(1)), Readiness::kReady);
+  EXPECT_EQ(readiness(frugal, "car", area(0)), Readiness::kNew);
+  EXPECT_EQ(readiness(frugal, "car", area(1)), Readiness::kReady);
 }
 
 }  // namespace

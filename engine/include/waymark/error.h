@@ -7,14 +7,14 @@
 
 namespace waymark {
 
+// Later releases may add codes.
 enum class ErrorCode {
   kInvalidOptions,  // The request contradicts itself or lacks something.
   kInvalidValue,    // A coordinate, profile or algorithm that does not exist.
   kNoSegment,       // No road satisfies a point's radius and bearing.
   kTooBig,          // Past a stated limit.
-  kNotImplemented,
-  kBadInput,    // A map or profile file cannot be used.
-  kBadDataset,  // A dataset is missing, damaged, foreign or newer than this library.
+  kBadInput,        // A map or profile file cannot be used.
+  kBadDataset,      // A dataset is missing, damaged, foreign or newer than this library.
   kIo,
 };
 

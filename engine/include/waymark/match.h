@@ -11,8 +11,8 @@ namespace waymark {
 
 struct MatchRequest {
   std::string profile{};
-  std::vector<Point>
-      points{};  // A radius is the standard deviation of the point's error: 5 m if absent, 100 m at most.
+  // A radius is the standard deviation of the point's error: 5 m if absent, 100 m at most.
+  std::vector<Point> points{};
   Vehicle vehicle{};
   std::vector<double> timestamps_s{};    // None, or one for each point. They never fall.
   bool split_at_gaps = true;             // Of more than ten times the median interval.

@@ -32,13 +32,6 @@ struct RouterOptions {
   bool save_traffic = true;  // If false, stored traffic is still read, but updates live in memory alone.
 };
 
-// What a request for a vehicle would have to wait for.
-enum class Readiness {
-  kReady,
-  kOutdated,  // Its hierarchy has to follow a traffic update.
-  kNew,       // It has none.
-};
-
 // Answers queries on one dataset. Every method is safe to call from many threads, and throws Error on a bad request.
 // Copies are cheap and share the data and the traffic. The data stays valid even if the dataset is replaced on disk.
 class Router {
@@ -78,14 +71,13 @@ class Router {
   // Does now what the first request for this vehicle would otherwise wait for. Without one, prepares for traffic.
   void prepare(std::string_view profile, const Vehicle& vehicle = {}) const;
 
-  Readiness readiness(std::string_view profile, const Vehicle& vehicle = {}) const;
-
   // In force and on disk when this returns. Queries go on meanwhile, and each sees all of it or none.
   TrafficReport update_traffic(const TrafficUpdate& update) const;
 
   TrafficInfo traffic(std::string_view profile = {}) const;
 
  private:
+  friend struct RouterAccess;
   struct Impl;
   std::shared_ptr<Impl> impl_;
 };

@@ -1,0 +1,181 @@
+#include "engine/services/explore_service.h"
+
+#include <algorithm>
+
+#include "engine/base/stopwatch.h"
+#include "engine/runtime/graph_algorithms.h"
+#include "engine/runtime/pathfinder.h"
+#include "engine/services/waypoints.h"
+#include "engine/snap/trip_ends.h"
+
+namespace waymark {
+namespace {
+
+using Visits = std::vector<SearchSpace::Visit>;
+
+// A first run pays for cold caches and lazy loading, so it is followed by at least one more.
+constexpr double kTimingSeconds = 0.005;
+constexpr int kMostTimedRuns = 10;
+
+Coordinate place_of(const ProfileData& profile, VertexId vertex) {
+  const Network& network = profile.network();
+  const auto junction = std::ranges::upper_bound(network.first_vertex, vertex) - network.first_vertex.begin() - 1;
+  return profile.shapes()
+      .start_of(network.exits[id_at<JunctionId>(static_cast<std::size_t>(junction))].front())
+      .degrees();
+}
+
+// Runs each search again to record it, so that the searches of requests need no hooks.
+class Explorer {
+ public:
+  Explorer(const Context& context, Seeds sources, Seeds targets, std::size_t most_visits)
+      : context_(context),
+        view_(*context.view),
+        profile_(view_.profile()),
+        sources_(sources),
+        targets_(targets),
+        most_visits_(most_visits) {}
+
+  SearchSpace explore(Algorithm algorithm) const {
+    SearchSpace space = measure(algorithm);
+    if (sources_.empty() || targets_.empty()) return space;
+    if (algorithm != Algorithm::kCh) {
+      space.visits = graph_visits(algorithm, space.stats.settled);
+    } else {
+      space.visits = view_.metric() != nullptr ? sweep_visits() : climb_visits();
+    }
+    return space;
+  }
+
+ private:
+  SearchSpace measure(Algorithm algorithm) const {
+    Pathfinder pathfinder(view_, algorithm, context_.meter());
+    pathfinder.search(sources_, targets_);
+    SearchSpace space = {context_.stamped(pathfinder.stats()), INFINITY};
+    const Stopwatch all_runs;
+    for (int run = 0; run < kMostTimedRuns && (run == 0 || all_runs.seconds() < kTimingSeconds); ++run) {
+      const Stopwatch stopwatch;
+      pathfinder.search(sources_, targets_);
+      space.microseconds = std::min(space.microseconds, stopwatch.seconds() * 1e6);
+    }
+    return space;
+  }
+
+  SearchSpace::Visit visit(VertexId parent, VertexId vertex, Direction direction) const {
+    return {place_of(profile_, parent != kNone<VertexId> ? parent : vertex), place_of(profile_, vertex),
+            direction == Direction::kBackward};
+  }
+
+  // Whether the `count`-th of `total` is one of an even sample.
+  bool is_kept(std::uint64_t count, std::uint64_t total) const {
+    const std::uint64_t kept = std::min<std::uint64_t>(most_visits_, total);
+    return count * kept / total != (count - 1) * kept / total;
+  }
+
+  Visits graph_visits(Algorithm algorithm, std::uint64_t total) const {
+    const auto query = profile_.scratch().graph_queries.borrow(profile_.network().moves.size());
+    const Meter meter = context_.meter();
+    Visits visits;
+    search_graph(view_, algorithm, *query, sources_, targets_,
+                 [&](VertexId vertex, Direction direction, std::size_t count) {
+                   meter.count_settled(count);
+                   if (is_kept(count, total))
+                     visits.push_back(visit(query->parent(vertex, direction), vertex, direction));
+                 });
+    return visits;
+  }
+
+  Visits climb_visits() const {
+    const auto query = profile_.scratch().ch_queries.borrow(&profile_.hierarchy());
+    query->search(sources_, targets_);
+    const auto& vertex_of = profile_.vertices_by_rank();
+    return in_turns([&](Direction direction, Visits& visits) {
+      Climb& climb = query->climb(direction);
+      for (const std::vector<Hub>* hubs : {&climb.hubs(), &climb.entrances()}) {
+        for (const Hub& hub : *hubs) {
+          const Rank parent = climb.search().parent(hub.rank);
+          visits.push_back(visit(vertex_of[parent != kNone<Rank> ? parent : hub.rank], vertex_of[hub.rank], direction));
+        }
+      }
+    });
+  }
+
+  Visits sweep_visits() const {
+    const Dissection& dissection = profile_.dissection();
+    Sweep sweep;
+    return in_turns([&](Direction direction, Visits& visits) {
+      sweep.run(dissection, *view_.metric(), direction, direction == Direction::kForward ? sources_ : targets_);
+      for (const Sweep::Step& step : sweep.steps()) {
+        const Sweep::Step& before = step.before != Sweep::kSeed ? sweep.steps()[step.before] : step;
+        visits.push_back(visit(dissection.order[before.position], dissection.order[step.position], direction));
+      }
+    });
+  }
+
+  // What `list` gives for each direction, taken from the two in turn.
+  template <class List>
+  Visits in_turns(const List& list) const {
+    std::array<Visits, 2> sides;
+    list(Direction::kForward, sides[0]);
+    list(Direction::kBackward, sides[1]);
+    const std::size_t total = sides[0].size() + sides[1].size();
+    Visits visits;
+    for (std::size_t i = 0, count = 0; count < total; ++i) {
+      for (const Visits& side : sides) {
+        if (i < side.size() && is_kept(++count, total)) visits.push_back(side[i]);
+      }
+    }
+    return visits;
+  }
+
+  const Context& context_;
+  const View& view_;
+  const ProfileData& profile_;
+  Seeds sources_;
+  Seeds targets_;
+  std::size_t most_visits_;
+};
+
+}  // namespace
+
+Exploration explore_searches(const Context& context, const ExploreRequest& request) {
+  if (request.points.size() != 2) throw Error(ErrorCode::kInvalidOptions, "Exploring takes exactly two coordinates.");
+  const View& view = *context.view;
+  const ProfileData& profile = view.profile();
+  const std::vector<Snap> ends = snap_all(context, request.points, request.snapping);
+  const std::vector<Seed> sources = seeds_of(departures(view.roads(), ends[0]));
+  const std::vector<Seed> targets = seeds_of(arrivals(view.roads(), ends[1]));
+  const Explorer explorer(context, sources, targets, request.most_visits);
+
+  Exploration exploration = {{to_waypoint(profile, ends[0]), to_waypoint(profile, ends[1])}};
+  for (const Algorithm algorithm :
+       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms) {
+    exploration.searches.push_back(explorer.explore(algorithm));
+    if (algorithm != Algorithm::kAlt || !exploration.landmarks.empty()) continue;
+    for (const VertexId landmark : view.landmarks().vertices)
+      exploration.landmarks.push_back(place_of(profile, landmark));
+  }
+  return exploration;
+}
+
+// A sample without its outliers, because one ferry line can reach across a sea.
+std::array<Coordinate, 2> find_extent(const ProfileData& profile) {
+  constexpr std::size_t kSample = 4000;
+  const Network& network = profile.network();
+  const double middle_lon = profile.info().example_trip[0].lon;
+  std::vector<double> lons;
+  std::vector<double> lats;
+  for (std::size_t arc = 0; arc < network.arcs.size(); arc += (network.arcs.size() / kSample) | 1U) {
+    const Coordinate place = profile.shapes().start_of(id_at<ArcId>(arc)).degrees();
+    lons.push_back(middle_lon + std::remainder(place.lon - middle_lon, 360));
+    lats.push_back(place.lat);
+  }
+  std::ranges::sort(lons);
+  std::ranges::sort(lats);
+  const std::size_t low = lons.size() / 400;
+  const std::size_t high = lons.size() - 1 - low;
+  const double shift = lons[low] < -180 ? 360 : 0;
+  return {{{lons[low] + shift, lats[low]}, {lons[high] + shift, lats[high]}}};
+}
+
+}  // namespace waymark

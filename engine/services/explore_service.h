@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/runtime/context.h"
+#include "engine/services/front_ends.h"
+
+namespace waymark {
+
+Exploration explore_searches(const Context& context, const ExploreRequest& request);
+
+std::array<Coordinate, 2> find_extent(const ProfileData& profile);
+
+}  // namespace waymark

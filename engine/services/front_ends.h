@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "waymark/router.h"
+
+// What our own server and commands may ask of a Router beyond its public interface. It is not installed, because it
+// shows how the engine works inside.
+namespace waymark {
+
+// What a request for a vehicle would have to wait for.
+enum class Readiness {
+  kReady,
+  kOutdated,  // Its hierarchy has to follow a traffic update.
+  kNew,       // It has none.
+};
+
+Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle = {});
+
+// The south-west and north-east corners of where nearly all of a profile's roads are. The longitude of the second
+// may pass 180.
+std::array<Coordinate, 2> extent(const Router& router, std::string_view profile = {});
+
+struct ExploreRequest {
+  std::string profile{};
+  std::vector<Point> points{};  // Two.
+  Vehicle vehicle{};
+  Snapping snapping = Snapping::kDefault;
+  std::vector<Algorithm> algorithms{};  // Empty: all that the dataset supports.
+  std::size_t most_visits = 20'000;     // For each. A larger search is thinned out evenly.
+};
+
+// What one algorithm looked at.
+struct SearchSpace {
+  struct Visit {
+    Coordinate from;  // What it was reached from; itself, for a seed.
+    Coordinate to;
+    bool is_backward;  // In the search from the destination.
+  };
+
+  SearchStats stats;
+  double microseconds = 0;  // Of a run that records nothing.
+  // In the order settled. The stored hierarchy's lack the stalled vertices, and end with the entrances to its top.
+  std::vector<Visit> visits;
+};
+
+struct Exploration {
+  std::vector<Waypoint> waypoints;
+  std::vector<SearchSpace> searches;
+  std::vector<Coordinate> landmarks;  // If `alt` is among the algorithms.
+};
+
+Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget = {});
+
+}  // namespace waymark
