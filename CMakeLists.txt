@@ -38,6 +38,13 @@ function(waymark_configure target)
   endif()
 endfunction()
 
+# A library that others link, perhaps into a shared one such as the Python module.
+function(waymark_configure_library target)
+  waymark_configure(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()
+
 function(waymark_join_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # In an included source, GCC takes every anonymous namespace for a header's.
