@@ -1,5 +1,6 @@
 """kill -9 at random moments."""
 
+import contextlib
 import shutil
 import subprocess
 import threading
@@ -35,7 +36,10 @@ def kill_builds(trial: Trial) -> None:
             trial.build(dataset, *editions.first.options)
             before = editions.first
         wanted = editions.other_than(before)
+        started = time.monotonic()
         status = kill_build(trial, dataset, wanted, seconds)
+        if status == 0:
+            seconds = time.monotonic() - started
         after = editions.found_at(dataset)
         require(after is wanted or (after is before and status != 0), f"a build that ends with {status} is lost")
         kind = "builds over a dataset" if before else "first builds"
@@ -58,7 +62,8 @@ def kill_build(trial: Trial, dataset: Path, edition: Edition, seconds: float) ->
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment()) as build:
         while aims_at_commit and build.poll() is None and not set(dataset.parent.glob(".*/LOCK")) - stale:
             time.sleep(0.001)
-        time.sleep(fraction * (0.015 if aims_at_commit else seconds))
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            build.wait(fraction * (0.015 if aims_at_commit else seconds))
         build.kill()
         _, errors = build.communicate()
     require(build.returncode in (0, -9), f"a build ends with {build.returncode}: {errors!r}")
