@@ -57,6 +57,7 @@ struct TableArguments : QueryArguments {
 struct CompareArguments : QueryArguments {
   CompareRequest request;
   std::vector<std::string> algorithms;
+  std::string report;
   bool by_rank = false;
   bool as_json = false;
 };

@@ -80,15 +80,6 @@ void print_geojson(const Route& route) {
   fmt::print("{}\n", json.raw("]}").take());
 }
 
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : printable(text)) {
-    escaped +=
-        letter == '&' || letter == '<' || letter == '>' ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-  }
-  return escaped;
-}
-
 void print_gpx(const Route& route) {
   const auto attributes = [](Coordinate place) {
     return fmt::format(R"(lat="{:.7f}" lon="{:.7f}")", place.lat, place.lon < 180 ? place.lon : -180);
@@ -96,7 +87,7 @@ void print_gpx(const Route& route) {
   fmt::print("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
   fmt::print("<gpx version=\"1.1\" creator=\"waymark {}\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", version());
   for (const Waypoint& stop : route.waypoints)
-    fmt::print("  <wpt {}><name>{}</name></wpt>\n", attributes(stop.location), xml_text(stop.name));
+    fmt::print("  <wpt {}><name>{}</name></wpt>\n", attributes(stop.location), markup_text(stop.name));
   fmt::print("  <trk>\n    <name>{}, {}</name>\n    <trkseg>\n", distance_text(route.distance_m),
              travel_time_text(route.duration_s));
   for (const Coordinate place : route.geometry) fmt::print("      <trkpt {}/>\n", attributes(place));

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "engine/base/utf8.h"
+
 namespace waymark::cli {
 namespace {
 
@@ -39,6 +41,15 @@ std::string travel_time_text(double seconds) {
 
 std::string distance_text(double metres) {
   return metres < 999.5 ? fmt::format("{:.0f} m", metres) : scaled_text(metres / 1000, {"km"});
+}
+
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    escaped +=
+        letter == '&' || letter == '<' || letter == '>' ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+  }
+  return escaped;
 }
 
 }  // namespace waymark::cli

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 // Figures as people read them.
 namespace waymark::cli {
@@ -20,5 +21,8 @@ std::string travel_time_text(double seconds);
 
 // "850 m", "12.3 km".
 std::string distance_text(double metres);
+
+// For the content of an element of XML or HTML.
+std::string markup_text(std::string_view text);
 
 }  // namespace waymark::cli

@@ -3,7 +3,11 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 
-waymark_embed(embedded.cpp.in openapi.json)
+find_path(LEAFLET_DIR leaflet.css PATHS /usr/share/javascript/leaflet DOC "Leaflet 1.7 or later, as libjs-leaflet installs it"
+          REQUIRED)
+file(GLOB page_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
+waymark_embed(embedded.cpp.in openapi.json ${page_files} ${LEAFLET_DIR}/leaflet.js ${LEAFLET_DIR}/leaflet.css
+              ${PROJECT_SOURCE_DIR}/cli/report.template ${PROJECT_SOURCE_DIR}/cli/report.style)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

@@ -13,6 +13,7 @@
 #include "http/gzip.h"
 #include "http/json.h"
 #include "http/json_request.h"
+#include "http/page.h"
 #include "http/services.h"
 #include "http/traffic_api.h"
 
@@ -62,6 +63,10 @@ const Api::Endpoint* Api::endpoint_for(std::string_view target) {
                                {"match", kGetOrPost, &Api::on_service},
                                {"trip", kGetOrPost, &Api::on_service},
                                {"isochrone", kGetOrPost, &Api::on_service},
+                               {"explore", kGetOrPost, &Api::on_service},
+                               {"", kGet, &Api::on_page},
+                               {"web", kGet, &Api::on_page},
+                               {"info", kGet, &Api::on_info},
                                {"tile", kGet, &Api::on_service},
                                {"health", kGet, &Api::on_health},
                                {"openapi.json", kGet, &Api::on_openapi},
@@ -77,7 +82,9 @@ Api::Api(Router router, const Settings& settings, Log& log, std::function<Metric
       settings_(settings),
       log_(log),
       read_load_(std::move(read_load)),
-      route_cache_(settings.route_cache << 20U) {}
+      route_cache_(settings.route_cache << 20U) {
+  base_map_source(settings);  // A bad one is to stop the start, not the page.
+}
 
 Reply refuse(Record& record) {
   const Refusal refusal = as_refusal();
@@ -94,7 +101,7 @@ Reply Api::answer(const Request& request) {
     const std::string target = percent_decode(request.target);
     endpoint = endpoint_for(target);
     if (endpoint == nullptr) throw unknown_service(parse_service_url(target).service);
-    request.record.service = endpoint->name;
+    request.record.service = endpoint->name.empty() ? "web" : endpoint->name;
     reply = dispatch(*endpoint, request, target);
     // Floats do not shrink.
     if (reply.status == 200 && reply.content_type != "application/octet-stream" &&
@@ -184,6 +191,10 @@ Reply Api::on_health(const Request& /*request*/, std::string_view /*target*/) {
   json.array(info.profiles, [&](const ProfileInfo& profile) { json.string(profile.name); });
   return {.body = json.raw("}").take()};
 }
+
+Reply Api::on_page(const Request& /*request*/, std::string_view target) { return page_file(target, settings_); }
+
+Reply Api::on_info(const Request& /*request*/, std::string_view /*target*/) { return info_reply(router_, settings_); }
 
 Reply Api::on_metrics(const Request& /*request*/, std::string_view /*target*/) {
   Metrics::Readings readings = read_load_();

@@ -38,6 +38,8 @@ class Api {
   Reply on_traffic(const Request& request, std::string_view target);
   Reply on_admin(const Request& request, std::string_view target);
   Reply on_health(const Request& request, std::string_view target);
+  Reply on_page(const Request& request, std::string_view target);
+  Reply on_info(const Request& request, std::string_view target);
   Reply on_metrics(const Request& request, std::string_view target);
   Reply on_openapi(const Request& request, std::string_view target);
 

@@ -61,18 +61,16 @@ Reply gzipped(Reply reply) {
     return (!stream || stream([&](std::string_view part) { return deflater.write(part, sink); })) &&
            deflater.write(body, sink, Z_FINISH);
   };
-  Reply result = {.status = reply.status,
-                  .content_type = reply.content_type,
-                  .is_gzipped = true,
-                  .is_for_any_origin = reply.is_for_any_origin};
+  reply.body.clear();
+  reply.stream = nullptr;
+  reply.length.reset();
+  reply.is_gzipped = true;
   if (keeps_streaming) {
-    result.stream = std::move(compress);
-    result.stream_bytes = reply.stream_bytes;
-    result.stream_works = reply.stream_works;
+    reply.stream = std::move(compress);
   } else {
-    compress([&](std::string_view part) { return !result.body.append(part).empty(); });
+    compress([&](std::string_view part) { return !reply.body.append(part).empty(); });
   }
-  return result;
+  return reply;
 }
 
 }  // namespace waymark::http

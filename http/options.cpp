@@ -274,6 +274,22 @@ IsochroneCall parse_isochrone_call(ServiceUrl url) {
   return call;
 }
 
+ExploreCall parse_explore_call(ServiceUrl url) {
+  check_format(url);
+  ExploreCall call;
+  std::vector<Algorithm>& algorithms = call.request.algorithms;
+  apply_options(url, call.request, call.reply, [&](const Option& option) {
+    if (option.name == "limit") call.request.most_visits = whole_number(option, option.value);
+    if (option.name != "algorithms") return option.name == "limit";
+    for (const std::string_view name : split(option.value, ',')) {
+      if (std::ranges::count(algorithms, parse_algorithm(name)) == 0) algorithms.push_back(parse_algorithm(name));
+    }
+    return true;
+  });
+  call.request.points = std::move(url.points);
+  return call;
+}
+
 TileCall parse_tile_call(ServiceUrl&& url) {
   const std::vector<std::string_view> parts = split(url.tile, ',');
   if (parts.size() != 3 || (url.format != "mvt" && url.format != "json"))

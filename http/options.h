@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 
+#include "engine/services/front_ends.h"
 #include "http/url.h"
 #include "waymark/router.h"
 
@@ -31,6 +32,7 @@ using NearestCall = Call<NearestRequest>;
 using MatchCall = Call<MatchRequest>;
 using TripCall = Call<TripRequest>;
 using IsochroneCall = Call<IsochroneRequest>;
+using ExploreCall = Call<ExploreRequest>;
 
 struct TableCall {
   TableRequest request;
@@ -49,6 +51,7 @@ NearestCall parse_nearest_call(ServiceUrl url);
 MatchCall parse_match_call(ServiceUrl url);
 TripCall parse_trip_call(ServiceUrl url);
 IsochroneCall parse_isochrone_call(ServiceUrl url);
+ExploreCall parse_explore_call(ServiceUrl url);
 TileCall parse_tile_call(ServiceUrl&& url);
 
 }  // namespace waymark::http

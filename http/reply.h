@@ -27,7 +27,8 @@ struct Reply {
   bool stream_works = false;     // It computes as it goes, so its job is not finished.
   bool is_repeatable = false;    // The same request on the same data would get the same bytes.
   bool is_for_any_origin = true;
-  std::string_view allow{};  // The methods that the route takes, if they are to be said.
+  std::string_view allow{};       // The methods that the route takes, if they are to be said.
+  std::string security_policy{};  // Of the page and its files.
 };
 
 // A request that is turned down, with one of OSRM's codes.

@@ -79,6 +79,11 @@ void set_headers(const Reply& reply, httplib::Response& response) {
     response.set_header("Content-Encoding", "gzip");
     response.set_header("Vary", "Accept-Encoding");
   }
+  if (!reply.security_policy.empty()) {
+    response.set_header("Content-Security-Policy", reply.security_policy);
+    response.set_header("X-Content-Type-Options", "nosniff");
+    response.set_header("Cache-Control", "no-cache");  // The files of two releases must not mix.
+  }
   if (reply.status == 401) response.set_header("WWW-Authenticate", "Bearer");
   if (reply.status == 503) response.set_header("Retry-After", "1");
   if (reply.allow.empty()) return;

@@ -7,6 +7,7 @@
 
 #include "engine/base/stopwatch.h"
 #include "engine/services/front_ends.h"
+#include "http/explore_json.h"
 #include "http/isochrone_json.h"
 #include "http/table_reply.h"
 #include "http/tile_reply.h"
@@ -16,6 +17,8 @@ namespace {
 
 // However few rows it has, a table's columns cost memory on every core.
 constexpr std::size_t kLongestTableSide = 100'000;
+
+constexpr std::size_t kMostVisits = 100'000;
 
 // Past about ten milliseconds, a request is long.
 constexpr std::size_t kQuickPoints = 200;
@@ -107,6 +110,14 @@ class Services {
     return {.body = isochrone_json(found, call, effort())};
   }
 
+  Reply explore(ServiceUrl url) const {
+    const ExploreCall call = parse_explore_call(std::move(url));
+    check_size("visits", call.request.most_visits, kMostVisits);
+    take_turn(call.request, true);
+    const Exploration found = waymark::explore(router_, call.request, budget_);
+    return {.body = explore_json(found, call.reply, effort())};
+  }
+
   Reply tile(ServiceUrl url) const {
     const TileCall call = parse_tile_call(std::move(url));
     take_turn(call.request, call.request.zoom < kQuickZoom);
@@ -139,6 +150,7 @@ constexpr auto kServices = std::to_array<Service>({{"route", &Services::route},
                                                    {"match", &Services::match},
                                                    {"trip", &Services::trip},
                                                    {"isochrone", &Services::isochrone},
+                                                   {"explore", &Services::explore},
                                                    {"tile", &Services::tile}});
 
 }  // namespace

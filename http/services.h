@@ -10,7 +10,7 @@ namespace waymark::http {
 
 Refusal unknown_service(std::string_view name);
 
-// Answers a request to route, table, nearest, match, trip, isochrone or tile, within the settings' limits.
+// Answers a request to route, table, nearest, match, trip, isochrone, explore or tile, within the settings' limits.
 // Throws Refusal or Error.
 Reply run_service(const Router& router, const Settings& settings, const Request& request, ServiceUrl url);
 

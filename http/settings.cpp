@@ -56,6 +56,8 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"log_format", "text or json", &Settings::log_format, 0, 0, "text,json"},
     {"log_requests", "Whether each request is logged; changes and server faults always are", &Settings::log_requests},
     {"log_urls", "Whether the log holds URLs and error messages, and with them coordinates", &Settings::log_urls},
+    {"base_map_url", "Outside tiles that the map page may show, with {z}, {x} and {y} in it", &Settings::base_map_url},
+    {"base_map_credit", "Whom the page credits for them", &Settings::base_map_credit},
 });
 
 }  // namespace

@@ -48,6 +48,8 @@ struct Settings {
   std::string log_format = "text";
   bool log_requests = true;
   bool log_urls = false;
+  std::string base_map_url{};
+  std::string base_map_credit{};
 
   std::vector<Preset> presets{};  // From the config file alone.
   std::string admin_token{};      // From its variable alone: flags show in the list of processes.

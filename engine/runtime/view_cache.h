@@ -7,9 +7,9 @@
 #include <mutex>
 #include <vector>
 
+#include "engine/runtime/readiness.h"
 #include "engine/runtime/vehicle_key.h"
 #include "engine/runtime/view.h"
-#include "engine/services/front_ends.h"
 
 namespace waymark {
 

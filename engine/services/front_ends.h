@@ -6,20 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/runtime/readiness.h"
 #include "waymark/router.h"
 
 // What our own server and commands may ask of a Router beyond its public interface. It is not installed, because it
 // shows how the engine works inside.
 namespace waymark {
 
-// What a request for a vehicle would have to wait for.
-enum class Readiness {
-  kReady,
-  kOutdated,  // Its hierarchy has to follow a traffic update.
-  kNew,       // It has none.
-};
-
 Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle = {});
+
+// Otherwise it is from a DIMACS graph.
+bool is_from_osm(const Router& router);
 
 // The south-west and north-east corners of where nearly all of a profile's roads are. The longitude of the second
 // may pass 180.

@@ -85,6 +85,10 @@ Readiness readiness(const Router& router, std::string_view profile, const Vehicl
   return RouterAccess::of(router).current()->readiness(profile, vehicle);
 }
 
+bool is_from_osm(const Router& router) {
+  return !RouterAccess::of(router).current()->context({}, {}, {}).view->profile().settings().definition.empty();
+}
+
 std::array<Coordinate, 2> extent(const Router& router, std::string_view profile) {
   return find_extent(RouterAccess::of(router).current()->context(profile, {}, {}).view->profile());
 }

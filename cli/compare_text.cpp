@@ -1,0 +1,43 @@
+#include "cli/compare_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/text.h"
+
+namespace waymark::cli {
+
+std::string microseconds_text(double microseconds) { return elapsed_text(microseconds / 1e6); }
+
+std::string settled_text(double mean) { return count_text(static_cast<std::uint64_t>(std::llround(mean))); }
+
+const AlgorithmFigures& baseline_of(const Comparison& comparison) {
+  return *std::ranges::max_element(comparison.algorithms, {}, [](const AlgorithmFigures& figures) {
+    return std::pair(figures.algorithm == Algorithm::kDijkstra, figures.mean_us);
+  });
+}
+
+std::string comparison_caption(const Comparison& comparison, std::uint64_t seed) {
+  return fmt::format("{} random queries on the profile {}, seed {}, one thread; speed-up over {}",
+                     count_text(comparison.queries), comparison.profile, seed,
+                     to_string(baseline_of(comparison).algorithm));
+}
+
+std::vector<ComparisonRow> comparison_rows(const Comparison& comparison) {
+  std::vector<ComparisonRow> rows = {
+      {"algorithm", "mean", "p99", "with path", "settled", "speed-up", "preprocessing", "index size", "mismatches"}};
+  for (const AlgorithmFigures& figures : comparison.algorithms) {
+    const bool has_index = figures.index.bytes > 0;
+    const double speed_up = baseline_of(comparison).mean_us / figures.mean_us;
+    rows.push_back({std::string(to_string(figures.algorithm)), microseconds_text(figures.mean_us),
+                    microseconds_text(figures.p99_us), microseconds_text(figures.mean_path_us),
+                    settled_text(figures.mean_settled), fmt::format("{:.{}f}x", speed_up, speed_up < 100 ? 1 : 0),
+                    has_index ? elapsed_text(figures.index.build_seconds) : "-",
+                    has_index ? bytes_text(figures.index.bytes) : "-", std::to_string(figures.mismatches)});
+  }
+  return rows;
+}
+
+}  // namespace waymark::cli

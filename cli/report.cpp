@@ -1,0 +1,56 @@
+#include "cli/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/compare_text.h"
+#include "cli/report_charts.h"
+#include "cli/report_picture.h"
+#include "cli/text.h"
+#include "http/embedded.h"
+
+namespace waymark::cli {
+namespace {
+
+std::string table_html(const Comparison& comparison) {
+  std::string html = "<div class='wide'><table>";
+  std::string_view tag = "th";
+  for (const ComparisonRow& row : comparison_rows(comparison)) {
+    html += tag == "th" ? "<tr>" : fmt::format("<tr class='{}'>", row.front());
+    for (const std::string& cell : row) html += fmt::format("<{0}>{1}</{0}>", tag, cell);
+    html += "</tr>\n";
+    tag = "td";
+  }
+  return html + "</table></div>";
+}
+
+std::string trip_html(const Router& router, const CompareRequest& request, const ProfileInfo& profile) {
+  const Exploration exploration = explore(router, {.profile = request.profile,
+                                                   .points = {profile.example_trip[0], profile.example_trip[1]},
+                                                   .vehicle = request.vehicle,
+                                                   .algorithms = request.algorithms,
+                                                   .most_visits = 10'000});
+  return search_space_pictures(router, request, exploration);
+}
+
+}  // namespace
+
+std::string report_page(const Router& router, const CompareRequest& request, const Comparison& comparison) {
+  const DatasetInfo info = router.info();
+  const ProfileInfo& profile = *std::ranges::find(info.profiles, comparison.profile, &ProfileInfo::name);
+  std::string sources;
+  for (const SourceInfo& source : info.sources) sources += (sources.empty() ? "" : ", ") + markup_text(source.name);
+  return fmt::format(
+      fmt::runtime(http::embedded_file("report.template")), fmt::arg("style", http::embedded_file("report.style")),
+      fmt::arg("sources", sources), fmt::arg("vertices", count_text(profile.vertices)),
+      fmt::arg("edges", count_text(profile.edges)), fmt::arg("graph_time", elapsed_text(profile.graph.build_seconds)),
+      fmt::arg("graph_size", bytes_text(profile.graph.bytes)),
+      fmt::arg("caption", markup_text(comparison_caption(comparison, request.seed))),
+      fmt::arg("table", table_html(comparison)), fmt::arg("rank_charts", rank_charts(comparison)),
+      fmt::arg("pictures", trip_html(router, request, profile)), fmt::arg("version", version()),
+      fmt::arg("dataset_version", markup_text(info.version)),
+      fmt::arg("credit", is_from_osm(router) ? "Map data © OpenStreetMap contributors, under the ODbL." : ""));
+}
+
+}  // namespace waymark::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "waymark/router.h"
+
+namespace waymark::cli {
+
+// A page about a comparison by rank. It has no script, and needs no other file.
+std::string report_page(const Router& router, const CompareRequest& request, const Comparison& comparison);
+
+}  // namespace waymark::cli
