@@ -55,19 +55,29 @@ def kill_builds(trial: Trial) -> None:
 
 
 def kill_build(trial: Trial, dataset: Path, edition: Edition, seconds: float) -> int:
-    """Returns its exit status. Half of the kills aim at the few milliseconds in which a build commits."""
-    aims_at_commit, fraction = trial.random.random() < 0.5, trial.random.random()
-    stale = set(dataset.parent.glob(".*/LOCK"))
+    """Returns its exit status. A build commits within milliseconds, so some kills wait for a step of that."""
+    step = trial.random.choice([None, None, None, ".*/LOCK", ".*/WAYMARK", dataset.name])
+    delay = trial.random.random() * (0.002 if step else seconds)
+    stale = inodes(dataset.parent, step) if step else set()
     command = [str(word) for word in (trial.program, "build", trial.map, "-o", dataset, *edition.options)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment()) as build:
-        while aims_at_commit and build.poll() is None and not set(dataset.parent.glob(".*/LOCK")) - stale:
+        while step and build.poll() is None and inodes(dataset.parent, step) <= stale:
             time.sleep(0.001)
         with contextlib.suppress(subprocess.TimeoutExpired):
-            build.wait(fraction * (0.015 if aims_at_commit else seconds))
+            build.wait(delay)
         build.kill()
         _, errors = build.communicate()
     require(build.returncode in (0, -9), f"a build ends with {build.returncode}: {errors!r}")
     return build.returncode
+
+
+def inodes(folder: Path, pattern: str) -> set[int]:
+    """Of the paths that match, as far as they stay there."""
+    found = set()
+    with contextlib.suppress(FileNotFoundError):
+        for path in folder.glob(pattern):
+            found.add(path.stat().st_ino)
+    return found
 
 
 def kill_updates(trial: Trial) -> None:
