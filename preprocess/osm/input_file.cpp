@@ -86,6 +86,8 @@ void InputFile::read(const std::function<bool(std::string_view)>& on_piece) cons
     decompressor->close();  // Only this notices that a gzip stream was cut short.
   } catch (const osmium::io_error& fault) {
     throw error(fmt::format("truncated or damaged: {}", fault.what()));
+  } catch (const std::system_error& fault) {
+    throw error(fault.what());
   }
 }
 

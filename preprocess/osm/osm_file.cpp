@@ -25,9 +25,15 @@ std::optional<Location> if_valid(osmium::Location place) {
   return place.valid() ? std::optional(Location{place.x(), place.y()}) : std::nullopt;
 }
 
-const Tags& view_tags(const osmium::OSMObject& object, Tags& tags) {
+const Tags& view_tags(const osmium::OSMObject& object, Tags& tags, const InputFile& file) {
+  const osmium::TagList& list = object.tags();
+  const auto* const end = reinterpret_cast<const char*>(list.data() + list.byte_size());
   tags.clear();
-  for (const osmium::Tag& tag : object.tags()) tags.push_back({tag.key(), tag.value()});
+  for (const osmium::Tag& tag : list) {
+    // libosmium parts keys and values by zero bytes, and would run past the list's end if a PBF string held one.
+    if (tag.value() == end) throw file.error("truncated or damaged: a tag holds a zero byte");
+    tags.push_back({tag.key(), tag.value()});
+  }
   return tags;
 }
 
@@ -44,8 +50,12 @@ void OsmFile::read(bool nodes, bool with_versions, const OnBuffer& on_buffer, co
       return action();
     } catch (const std::bad_alloc&) {
       throw;
+    } catch (const std::system_error& fault) {
+      throw file_.error(fault.what());
     } catch (const std::exception& fault) {
-      throw file_.error(fmt::format("truncated or damaged: {}", fault.what()));
+      // The survey has found an XML file whole and well-formed.
+      const bool is_xml = file_.format == InputFile::Format::kXml;
+      throw file_.error(fmt::format("{}: {}", is_xml ? "not plain OSM XML 0.6" : "truncated or damaged", fault.what()));
     }
   };
   osmium::thread::Pool pool(static_cast<int>(threads_ > 0 ? threads_ : std::thread::hardware_concurrency()));
@@ -78,7 +88,7 @@ void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& 
       if (is_deleted('w', way.id())) continue;
       nodes.clear();
       for (const osmium::NodeRef& node : way.nodes()) nodes.push_back({node.ref(), if_valid(node.location())});
-      on_way({way.id(), way.version(), view_tags(way, tags), nodes});
+      on_way({way.id(), way.version(), view_tags(way, tags, file_), nodes});
     }
     for (const osmium::Relation& relation : buffer.select<osmium::Relation>()) {
       if (is_deleted('r', relation.id())) continue;
@@ -86,7 +96,7 @@ void OsmFile::read_ways_and_relations(const std::function<void(const OsmWay&)>& 
       for (const osmium::RelationMember& member : relation.members()) {
         members.push_back({osmium::item_type_to_char(member.type()), member.ref(), member.role()});
       }
-      on_relation({relation.id(), relation.version(), view_tags(relation, tags), members});
+      on_relation({relation.id(), relation.version(), view_tags(relation, tags, file_), members});
     }
   };
   read(false, true, on_buffer, progress);
@@ -98,7 +108,7 @@ void OsmFile::read_nodes(bool with_versions, const std::function<void(const OsmN
   const auto on_buffer = [&](const osmium::memory::Buffer& buffer) {
     for (const osmium::Node& node : buffer.select<osmium::Node>()) {
       if (is_deleted('n', node.id())) continue;
-      on_node({node.id(), node.version(), if_valid(node.location()), view_tags(node, tags)});
+      on_node({node.id(), node.version(), if_valid(node.location()), view_tags(node, tags, file_)});
     }
   };
   read(true, with_versions, on_buffer, progress);

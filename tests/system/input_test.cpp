@@ -185,6 +185,10 @@ TEST_F(Input, UselessFilesAreRefusedWithTheirCause) {
   expect_refused({"<osm version='0.6'><node id='1' lon='0' lat='0'/></osm>"}, "no roads");
   expect_refused({"<osm version='0.6'>\n<remark> runtime error: Query timed out\n</remark></osm>"}, "Query timed out");
   expect_refused({sample_as("pbf") + std::string(2, '\0')}, "truncated");
+  expect_refused({"<osm version='0.6'><way id='1'><center lon='0' lat='0'/></way></osm>"}, "not plain OSM XML");
+  std::string with_zero = sample_as("pbf,pbf_compression=none");
+  with_zero.at(with_zero.rfind("residential") + 1) = '\0';
+  expect_refused({with_zero}, "zero byte");
   expect_refused({sample_as("osh.pbf")}, "history");
   for (const std::string format : {"pbf", "osm", "osm.gz", "osm.bz2"})
     expect_refused({first_half(sample_as(format))}, "truncated");
