@@ -12,11 +12,14 @@ bool is_set(std::string_view value) { return !value.empty() && value != "no"; }
 
 bool has_toll(const Profile& profile, const Tags& tags, std::string_view direction) {
   for (const std::string& name : profile.classes) {
-    if (const std::string_view value = tags.get("toll", name); !value.empty()) return is_set(value);
+    for (const std::string_view value : {tags.get("toll", name, direction), tags.get("toll", name)}) {
+      if (!value.empty()) return is_set(value);
+    }
     // The EU's classes of goods vehicles.
     if (name == "hgv" && (is_set(tags["toll:N3"]) || is_set(tags["toll:N2"]))) return true;
   }
-  return is_set(tags.directed("toll", direction));
+  return is_set(tags.directed("toll", direction)) ||
+         std::ranges::any_of(profile.lighter_classes, [&](const auto& name) { return is_set(tags.get("toll", name)); });
 }
 
 bool is_unpaved(const Tags& tags) {
@@ -60,6 +63,21 @@ std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::st
   if (is_set(tags["tunnel"])) flags |= Arc::kTunnel;
   if (is_unpaved(tags)) flags |= Arc::kUnpaved;
   return flags;
+}
+
+bool is_driveway(const Tags& tags) {
+  constexpr auto kServices =
+      std::to_array<std::string_view>({"driveway", "parking_aisle", "drive-through", "emergency_access"});
+  if (tags["highway"] != "service") return tags["highway"] == "track";
+  return tags["access"] == "private" || std::ranges::count(kServices, tags["service"]) > 0;
+}
+
+bool is_street(const Tags& tags) {
+  const std::string_view highway = tags["highway"];
+  const RoadClass road_class = road_class_of(highway);
+  const bool is_built_for_cars = (road_class >= road_class_of("motorway") && road_class <= road_class_of("service")) ||
+                                 highway == "road" || highway == "busway";
+  return is_built_for_cars && tags["area"] != "yes" && !is_driveway(tags);
 }
 
 std::string label_text(const Tags& tags) {

@@ -12,6 +12,12 @@ namespace waymark {
 // The Arc flags that a request can exclude, but for kFerry.
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction);
 
+// A driveway, a parking aisle, a track or the like.
+bool is_driveway(const Tags& tags);
+
+// Any other road that is built for motor traffic.
+bool is_street(const Tags& tags);
+
 // What a way's signs say, as Shapes::names holds it.
 std::string label_text(const Tags& tags);
 

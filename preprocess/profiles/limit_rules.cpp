@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/rules.h"
 #include "preprocess/profiles/tag_values.h"
@@ -22,6 +23,7 @@ constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Size::Dime
     {"maxweightrating", Size::kWeight},
     {"maxgcweight", Size::kWeight},
     {"maxgcweightrating", Size::kWeight},
+    {"maxunladenweight", Size::kWeight},
     {"maxaxleload", Size::kAxleLoad},
 });
 
@@ -55,17 +57,23 @@ class LimitReader {
     return value.empty() ? tags_[std::string(key).append(suffix)] : value;
   }
 
-  // The values of `key[:class][:direction]suffix` that the object has, the most specific to the vehicle first.
-  std::vector<std::string_view> values_of(std::string_view key, std::string_view suffix = "") const {
+  // The values of `key[:class][:direction][:suffix]` that the object has, the most specific to the vehicle first.
+  // They end with the class whose own limit binds, so that a wider class's exemption does not lift that.
+  std::vector<std::string_view> values_of(std::string_view key, Size::Dimension dimension,
+                                          std::string_view suffix = "") const {
     std::vector<std::string_view> values;
-    const auto add = [&](const std::string& stem) {
-      for (const std::string& full :
-           {stem + ':' + std::string(direction_).append(suffix), std::string(stem).append(suffix)}) {
-        if (!tags_[full].empty()) values.push_back(tags_[full]);
+    const auto add_and_binds = [&](std::string_view name) {
+      bool binds = false;
+      for (const std::string_view direction : {direction_, std::string_view()}) {
+        if (const auto value = tags_.get(key, name, direction, suffix); !value.empty()) values.push_back(value);
+        binds |= parse_limit(dimension, tags_.get(key, name, direction)).has_value();
       }
+      return binds;
     };
-    for (const std::string& name : profile_.classes) add(std::string(key) + ':' + name);
-    add(std::string(key));
+    for (const std::string& name : profile_.classes) {
+      if (add_and_binds(name)) return values;
+    }
+    add_and_binds("");
     return values;
   }
 
@@ -102,14 +110,14 @@ class LimitReader {
 
   void read_limit(std::string_view key, Size::Dimension dimension) {
     if (std::ranges::none_of(tags_, [&](const Tag& tag) { return tag.key.starts_with(key); })) return;
-    std::int64_t through = first_limit(dimension, values_of(key)).value_or(limit_of_lanes(key, dimension));
+    std::int64_t through = first_limit(dimension, values_of(key, dimension)).value_or(limit_of_lanes(key, dimension));
     for (const std::string& lighter : profile_.lighter_classes)
       through =
           std::min(through, parse_limit(dimension, directed(std::string(key) + ':' + lighter, "")).value_or(through));
     std::int64_t delivery = through;
-    for (const std::string_view suffix : {":destination", ":delivery"})
-      delivery = std::max(delivery, first_limit(dimension, values_of(key, suffix)).value_or(0));
-    for (const std::string_view clauses : values_of(key, ":conditional")) {
+    for (const std::string_view suffix : {"destination", "delivery"})
+      delivery = std::max(delivery, first_limit(dimension, values_of(key, dimension, suffix)).value_or(0));
+    for (const std::string_view clauses : values_of(key, dimension, "conditional")) {
       for (const auto& [value, condition] : parse_clauses(clauses)) {
         if (names_deliveries(condition)) delivery = std::max(delivery, parse_limit(dimension, value).value_or(0));
       }
@@ -137,14 +145,17 @@ class LimitReader {
     for (const std::string& lighter : profile_.lighter_classes) read_bans_by_size(lighter);
     for (const std::string& name : profile_.classes) {
       read_bans_by_size(name);
-      if (!directed(name, "").empty()) return;  // It overrules the less specific keys.
+      // It overrules the less specific keys.
+      if (parse_access(profile_, access_tag(tags_, name, direction_)) ||
+          parse_access(profile_, access_tag(tags_, name, "")))
+        return;
     }
     read_bans_by_size("access");
   }
 
   void read_bans_by_size(const std::string& key) {
     for (const std::string_view clauses :
-         {tags_.get(key, "conditional"), tags_.get(key, std::string(direction_) + ":conditional")}) {
+         {access_tag(tags_, key, "", "conditional"), access_tag(tags_, key, direction_, "conditional")}) {
       for (const auto& [value, condition] : parse_clauses(clauses)) {
         const std::optional<Size> spared = largest_spared_by(condition);
         const Access access = parse_access(profile_, value).value_or(Access::kOpen);
@@ -162,13 +173,6 @@ class LimitReader {
 };
 
 }  // namespace
-
-bool admits_deliveries(const Profile& profile, std::string_view clauses) {
-  return std::ranges::any_of(parse_clauses(clauses), [&](const Clause& clause) {
-    return names_deliveries(clause.condition) &&
-           parse_access(profile, clause.value).value_or(Access::kClosed) >= Access::kDestination;
-  });
-}
 
 std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction) {
   const auto may_limit = [](const Tag& tag) {

@@ -161,10 +161,12 @@ void read_access(const Field& root, Profile& profile) {
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 
-  const Field oneway = root["oneway"].with_keys({"obey", "implied", "contraflow"});
+  const Field oneway = root["oneway"].with_keys({"obey", "implied", "contraflow", "forward", "backward"});
   profile.obeys_oneway = oneway["obey"].flag(true);
   profile.implied_oneway = oneway["implied"].tag_set();
   profile.contraflow = oneway["contraflow"].tag_set();
+  profile.opens_forward = oneway["forward"].tag_set();
+  profile.opens_backward = oneway["backward"].tag_set();
 
   const Field barriers = root["barriers"].with_keys({"passable", "blocking", "heights"});
   profile.passable_barriers = barriers["passable"].words();

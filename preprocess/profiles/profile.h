@@ -49,6 +49,8 @@ struct Profile {
   bool obeys_oneway = true;
   TagSet implied_oneway;
   TagSet contraflow;
+  TagSet opens_forward;
+  TagSet opens_backward;
 
   double top_speed_kmh = 0;
   double share_of_limit = 1;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/rules.h"
 #include "preprocess/profiles/tag_values.h"
@@ -10,7 +11,9 @@ namespace {
 using Kind = RestrictionRules::Kind;
 using Turn = RestrictionRules::Turn;
 
-RestrictionRules parse_restriction(std::string_view value) {
+constexpr std::string_view kPrefix = "restriction:";
+
+RestrictionRules parse_sign(std::string_view value) {
   if (value == "no_entry" || value == "no_exit") return {Kind::kNo};
   constexpr std::array<std::pair<std::string_view, Turn>, 4> kTurns = {{{"left_turn", Turn::kLeft},
                                                                         {"right_turn", Turn::kRight},
@@ -23,36 +26,54 @@ RestrictionRules parse_restriction(std::string_view value) {
   return {Kind::kUnknown};
 }
 
+// A list of signs of one kind is as good as any of them, since the members say which turn is meant.
+RestrictionRules parse_restriction(std::string_view list) {
+  const std::string lower = to_lower(list);
+  RestrictionRules rules = {Kind::kUnknown};
+  for (const std::string_view part : split_list(lower)) {
+    const RestrictionRules sign = parse_sign(part);
+    if (sign.kind == Kind::kUnknown) continue;
+    if (rules.kind != Kind::kUnknown && rules.kind != sign.kind) return {Kind::kUnknown};
+    rules = {sign.kind, rules.kind == Kind::kUnknown ? sign.turn : Turn::kAny};
+  }
+  return rules;
+}
+
+// Those whose restrictions bind the vehicle, the most specific first.
+std::vector<std::string_view> bound_classes(const Profile& profile) {
+  std::vector<std::string_view> names(profile.classes.begin(), profile.classes.end());
+  names.insert(std::ranges::find_if(names, covers_lighter_classes), profile.lighter_classes.begin(),
+               profile.lighter_classes.end());
+  return names;
+}
+
 }  // namespace
 
 std::optional<RestrictionRules> restriction_rules(const Profile& profile, const Tags& tags) {
-  constexpr std::string_view kPrefix = "restriction:";
-  const auto is_own_class = [&](std::string_view name) { return std::ranges::count(profile.classes, name) > 0; };
+  std::vector<std::string_view> names = bound_classes(profile);
   const std::string_view type = tags["type"];
-  if (type != "restriction" && !(type.starts_with(kPrefix) && is_own_class(type.substr(kPrefix.size()))))
+  if (type != "restriction" &&
+      !(type.starts_with(kPrefix) && std::ranges::count(names, type.substr(kPrefix.size())) > 0))
     return std::nullopt;
+  const auto is_own_class = [&](std::string_view name) { return std::ranges::count(profile.classes, name) > 0; };
   if (std::ranges::any_of(split_list(tags["except"]), is_own_class)) return std::nullopt;
+  if (profile.obeys_restrictions || type != "restriction") names.emplace_back();
 
-  std::vector<std::string> keys;
-  keys.reserve(profile.classes.size() + 1);
-  for (const std::string& name : profile.classes) keys.push_back(std::string(kPrefix) + name);
-  if (profile.obeys_restrictions || type != "restriction") keys.emplace_back("restriction");
-  for (const std::string& key : keys) {
-    if (tags[key] == "none") return std::nullopt;
-    if (!tags[key].empty()) return parse_restriction(to_lower(tags[key]));
-  }
-  for (const std::string& key : keys) {
-    for (const auto& [value, condition] : parse_clauses(tags.get(key, "conditional"))) {
-      // A request's vehicle cannot change which turns exist, so the profile's own decides.
-      if (const auto spared = largest_spared_by(condition); spared && !profile.vehicle.fits(*spared))
-        return parse_restriction(value);
+  std::optional<RestrictionRules> unread;  // Why it is skipped, unless a less specific tag can be obeyed.
+  for (const std::string_view name : names) {
+    const std::string_view value = tags.get("restriction", name);
+    const std::string_view clauses = tags.get("restriction", name, "conditional");
+    // A request's vehicle cannot change which turns exist, so the profile's own decides.
+    for (const RestrictionRules rules :
+         {parse_restriction(value), parse_restriction(value_for(profile.vehicle, clauses))}) {
+      if (rules.kind != Kind::kUnknown) return rules;
     }
-  }
-  if (std::ranges::any_of(keys, [&](const std::string& key) { return !tags.get(key, "conditional").empty(); })) {
-    return RestrictionRules{Kind::kConditional};
+    if (!clauses.empty()) unread = {Kind::kConditional};
+    if (value == "none" && !profile.lighter_classes.contains(name)) return unread;
+    if (!value.empty() && value != "none") unread = {Kind::kUnknown};
   }
   const bool is_for_others = std::ranges::any_of(tags, [&](const Tag& tag) { return tag.key.starts_with(kPrefix); });
-  return is_for_others || !profile.obeys_restrictions ? std::nullopt : std::optional(RestrictionRules{Kind::kUnknown});
+  return unread || is_for_others || !profile.obeys_restrictions ? unread : RestrictionRules{Kind::kUnknown};
 }
 
 }  // namespace waymark

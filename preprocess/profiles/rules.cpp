@@ -4,21 +4,15 @@
 #include <cmath>
 
 #include "engine/base/cost.h"
+#include "preprocess/profiles/access.h"
+#include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/features.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
 namespace {
 
-constexpr std::array<std::string_view, 2> kDirections = {"forward", "backward"};
 constexpr double kLongestCrossingS = 7 * 86400;
-
-bool has_any(const Tags& tags, const TagSet& wanted) {
-  return std::ranges::any_of(tags, [&](const Tag& tag) {
-    const auto values = wanted.find(tag.key);
-    return values != wanted.end() && values->second.contains(tag.value);
-  });
-}
 
 std::optional<double> look_up(const NumberByWord& numbers, std::string_view word) {
   const auto found = numbers.find(word);
@@ -35,62 +29,6 @@ void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& 
   }
 }
 
-std::optional<Access> access_by(const Profile& profile, const Tags& tags, std::string_view key,
-                                std::string_view direction) {
-  const std::optional<Access> access = parse_access(profile, tags.directed(key, direction));
-  return access == Access::kClosed && admits_deliveries(profile, tags.get(key, "conditional")) ? Access::kDestination
-                                                                                               : access;
-}
-
-// What the tags of the vehicle's classes say, or else `otherwise`.
-Access class_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
-  Access ceiling = Access::kOpen;
-  for (const std::string& lighter : profile.lighter_classes)
-    ceiling = std::min(ceiling, access_by(profile, tags, lighter, direction).value_or(ceiling));
-  for (const std::string& name : profile.classes) {
-    const bool covers_lighter = name == "motor_vehicle" || name == "vehicle";
-    if (const auto access = access_by(profile, tags, name, direction))
-      return covers_lighter ? std::min(*access, ceiling) : *access;
-  }
-  return std::min(otherwise, ceiling);
-}
-
-Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, Access otherwise) {
-  return class_access(profile, tags, direction, access_by(profile, tags, "access", direction).value_or(otherwise));
-}
-
-// The value of `key:class` for the vehicle's most specific class that has one.
-std::string_view class_value(const Profile& profile, const Tags& tags, std::string_view key) {
-  for (const std::string& name : profile.classes) {
-    if (const std::string_view value = tags.get(key, name); !value.empty()) return value;
-  }
-  return {};
-}
-
-using Directions = std::array<bool, 2>;
-
-// A list leaves open what all of its parts do.
-std::optional<Directions> parse_oneway(std::string_view list) {
-  std::optional<Directions> open;
-  for (const std::string_view part : split_list(list)) {
-    const std::string value = to_lower(part);
-    const bool forward = value == "yes" || value == "true" || value == "1";
-    const bool backward = value == "-1" || value == "reverse";
-    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
-    // A reversible road's direction depends on the hour, so neither is safe.
-    if (!forward && !backward && !both && value != "reversible") continue;
-    const Directions before = open.value_or(Directions{true, true});
-    open = Directions{before[0] && (forward || both), before[1] && (backward || both)};
-  }
-  return open;
-}
-
-Directions open_directions(const Profile& profile, const Tags& tags) {
-  if (const auto open = parse_oneway(class_value(profile, tags, "oneway"))) return *open;
-  if (!profile.obeys_oneway || has_any(tags, profile.contraflow)) return {true, true};
-  return parse_oneway(tags["oneway"]).value_or(Directions{true, !has_any(tags, profile.implied_oneway)});
-}
-
 // The lowest of a list.
 std::optional<double> parse_speed_limit(const Profile& profile, std::string_view list) {
   std::optional<double> lowest;
@@ -105,11 +43,20 @@ std::optional<double> parse_speed_limit(const Profile& profile, std::string_view
 }
 
 std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std::string_view direction) {
-  std::optional<double> limit = parse_speed_limit(profile, class_value(profile, tags, "maxspeed"));
-  if (!limit) limit = parse_speed_limit(profile, tags.get("maxspeed", direction));
-  for (const std::string_view key : {"maxspeed", "maxspeed:type", "source:maxspeed", "zone:maxspeed"}) {
-    if (!limit) limit = parse_speed_limit(profile, tags[key]);
-  }
+  std::optional<double> limit;
+  const auto try_value = [&](std::string_view value) {
+    if (!limit) limit = parse_speed_limit(profile, value);
+  };
+  const auto try_class = [&](std::string_view name) {
+    for (const std::string_view suffix : {direction, std::string_view()}) {
+      try_value(value_for(profile.vehicle, tags.get("maxspeed", name, suffix, "conditional")));
+      try_value(tags.get("maxspeed", name, suffix));
+    }
+  };
+  std::ranges::for_each(profile.classes, try_class);
+  try_class("");
+  for (const std::string_view key : {"maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic"})
+    try_value(tags.directed(key, direction));
   const std::optional<double> advised = parse_speed_limit(profile, tags.directed("maxspeed:advisory", direction));
   return advised ? std::min(limit.value_or(*advised), *advised) : limit;
 }
@@ -146,56 +93,46 @@ double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, s
   return speed;
 }
 
-Access node_access(const Profile& profile, const Tags& tags) {
-  const std::string_view barrier = tags["barrier"];
-  // On a crossing, access tags speak of those who cross.
-  if (barrier.empty() && tags["highway"] == "crossing") return Access::kOpen;
-  const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
-  const bool passes = barrier.empty() || (std::ranges::all_of(split_list(barrier), is_passable) &&
-                                          !has_any(tags, profile.blocking_barriers));
-  return tagged_access(profile, tags, "", passes ? Access::kOpen : Access::kClosed);
+// In centiseconds.
+std::int32_t crossing_time(const Tags& tags, std::string_view direction) {
+  const std::optional<double> seconds = parse_duration_s(tags.directed("duration", direction));
+  if (!seconds || *seconds > kLongestCrossingS) return WayRules::kBySpeed;
+  return static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond));
 }
 
-}  // namespace
-
-std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
-  std::optional<Access> best;
-  std::string values = to_lower(list);
-  std::ranges::replace(values, ',', ';');
-  for (const std::string_view value : split_list(values)) {
-    if (value == "unknown") continue;
-    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kPrivate;
-    if (profile.destination_values.contains(value)) access = Access::kDestination;
-    if (profile.closed_values.contains(value)) access = Access::kClosed;
-    best = std::max(best.value_or(access), access);
+// Notes the directions in which a street is closed to the profile, but not by its layout.
+void mark_bans(const Profile& profile, const Tags& tags, WayRules& rules) {
+  const bool is_closed_somehow = std::ranges::count(rules.access, Access::kClosed) > 0;
+  if (!is_closed_somehow || !is_street(tags)) return;
+  const Directions driven = traffic_directions(profile, tags);
+  for (std::size_t i = 0; i < kDirections.size(); ++i) {
+    if (driven[i] && rules.access[i] == Access::kClosed) rules.flags[i] |= Arc::kBanned;
   }
-  return best;
 }
 
-WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
+// Leaves the way closed if it is no road for the profile.
+WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   WayRules rules;
   const std::optional<WayKind> kind = kind_of(profile, tags);
+  rules.road_class = road_class_of(kind && kind->is_ferry ? "ferry" : tags["highway"]);
+  rules.is_link = tags["highway"].ends_with("_link");
   if (!kind || has_any(tags, profile.closed_ways)) return rules;
 
-  const std::array<bool, 2> open = open_directions(profile, tags);
+  const Directions open = open_directions(profile, tags);
   for (std::size_t i = 0; i < kDirections.size(); ++i) {
     if (!open[i]) continue;
     const std::string_view direction = kDirections[i];
-    rules.access[i] = kind->needs_permission ? class_access(profile, tags, direction, Access::kClosed)
-                                             : tagged_access(profile, tags, direction, Access::kOpen);
+    rules.access[i] = way_access(profile, tags, direction, kind->needs_permission);
     if (rules.access[i] == Access::kClosed) continue;
     rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
     rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
     rules.flags[i] = excludable_flags(profile, tags, direction);
+    if (kind->is_ferry) rules.duration[i] = crossing_time(tags, direction);
   }
   const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
-  for (std::uint16_t& flags : rules.flags)
-    flags |= (kind->is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0);
-  rules.road_class = road_class_of(kind->is_ferry ? "ferry" : tags["highway"]);
-  rules.is_link = tags["highway"].ends_with("_link");
-  if (const auto seconds = parse_duration_s(tags["duration"]);
-      seconds && kind->is_ferry && *seconds <= kLongestCrossingS) {
-    rules.duration.fill(static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond)));
+  for (std::uint16_t& flags : rules.flags) {
+    flags |= (kind->is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
+             (is_driveway(tags) ? Arc::kDriveway : 0);
   }
   for_each_number(tags, profile.dislikes, [&](double factor) {
     rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor));
@@ -203,6 +140,14 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
   rules.is_roundabout = tags["junction"] == "roundabout" && open[0] && !open[1];
   if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
   if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
+  return rules;
+}
+
+}  // namespace
+
+WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
+  WayRules rules = usage_of(profile, tags, limits);
+  mark_bans(profile, tags, rules);
   return rules;
 }
 

@@ -45,6 +45,10 @@ struct WayRules {
   float weight_factor = 1;
 
   bool is_usable() const { return access[0] != Access::kClosed || access[1] != Access::kClosed; }
+  bool is_banned(std::size_t direction) const { return (flags[direction] & Arc::kBanned) != 0; }
+
+  // A street that the network leaves out, but that steps must know of.
+  bool is_side_road() const { return !is_usable() && (is_banned(0) || is_banned(1)); }
 };
 
 struct NodeRules {
@@ -69,12 +73,6 @@ struct RestrictionRules {
 WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
-
-// A list admits whom any of its parts admits. Nothing if it says nothing.
-std::optional<Access> parse_access(const Profile& profile, std::string_view list);
-
-// Whether a conditional tag's value has a clause such as "yes @ delivery".
-bool admits_deliveries(const Profile& profile, std::string_view clauses);
 
 // Nothing if the object limits no vehicle in that direction, which is "forward" or "backward".
 std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -10,12 +11,11 @@ struct Tag {
   std::string_view value;
 };
 
-// An OSM object's tags.
+// An OSM object's tags. Each look-up is empty if there is no such tag.
 class Tags : public std::vector<Tag> {
  public:
   using vector::vector;
 
-  // Empty if there is no such tag.
   std::string_view operator[](std::string_view key) const {
     for (const Tag& tag : *this) {
       if (tag.key == key) return tag.value;
@@ -23,21 +23,29 @@ class Tags : public std::vector<Tag> {
     return {};
   }
 
-  // The value of `key:suffix`.
-  std::string_view get(std::string_view key, std::string_view suffix) const {
+  // The value of `stem:part:part`, without the parts that are empty.
+  template <class... Parts>
+  std::string_view get(std::string_view stem, const Parts&... parts) const {
     for (const Tag& tag : *this) {
-      if (tag.key.size() == key.size() + 1 + suffix.size() && tag.key[key.size()] == ':' && tag.key.starts_with(key) &&
-          tag.key.ends_with(suffix)) {
-        return tag.value;
-      }
+      if (tag.key.starts_with(stem) && consists_of(tag.key.substr(stem.size()), {parts...})) return tag.value;
     }
     return {};
   }
 
   // `key:direction` if there is one, else `key`.
   std::string_view directed(std::string_view key, std::string_view direction) const {
-    const std::string_view value = direction.empty() ? "" : get(key, direction);
+    const std::string_view value = get(key, direction);
     return value.empty() ? (*this)[key] : value;
+  }
+
+ private:
+  static bool consists_of(std::string_view rest, std::initializer_list<std::string_view> parts) {
+    for (const std::string_view part : parts) {
+      if (part.empty()) continue;
+      if (!rest.starts_with(':') || !rest.substr(1).starts_with(part)) return false;
+      rest.remove_prefix(1 + part.size());
+    }
+    return rest.empty();
   }
 };
 

@@ -34,6 +34,8 @@ TEST(Restrictions, BindOnlyTheVehiclesMeant) {
   for (const auto& [tags, binds] :
        std::map<std::string, bool>{{"restriction=no_left_turn,except=psv; motorcar", false},
                                    {"restriction=no_left_turn,except=bicycle;hgv", true},
+                                   {"restriction=no_left_turn;no_u_turn", true},
+                                   {"restriction=no_left_turn,restriction:motorcar=none", false},
                                    {"restriction:hgv=no_left_turn", false},
                                    {"restriction:motorcar=no_left_turn", true},
                                    {"restriction:motor_vehicle=no_left_turn,restriction=only_left_turn", true},

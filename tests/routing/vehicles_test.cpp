@@ -21,6 +21,13 @@ TEST(Profiles, EachHasItsOwnRoads) {
       {"oneway=yes", "forward", "forward", "both"},
       {"oneway=yes,oneway:bicycle=no,oneway:foot=yes", "forward", "both", "forward"},
       {"oneway=yes,cycleway:left=opposite_lane", "forward", "both", "both"},
+      {"oneway=yes,cycleway:left:oneway=-1", "forward", "both", "both"},
+      {"oneway=-1,cycleway:left:oneway=-1,bicycle:backward=yes", "backward", "backward", "both"},
+      {"oneway=-1,cycleway:right:oneway=yes", "backward", "both", "both"},
+      {"oneway:motorcar=yes", "forward", "both", "both"},
+      {"oneway:conditional=-1 @ (weight>3.5)", "backward", "both", "both"},
+      {"highway=steps,conveying=backward", "none", "none", "backward"},
+      {"trailer=no,access:foot=no", "none", "both", "none"},
       {"highway=motorway,oneway=no", "both", "none", "none"},
       {"highway=trunk,motorroad=yes", "both", "none", "none"},
       {"highway=footway", "none", "none", "both"},
@@ -58,7 +65,11 @@ TEST(Profiles, RestrictionsBindWhomTheyName) {
   EXPECT_TRUE(turns("car", "restriction:hgv=no_left_turn"));
   EXPECT_FALSE(turns("truck", "restriction:conditional=no_left_turn @ (length>12)"));
   EXPECT_TRUE(turns("car", "restriction:conditional=no_left_turn @ (length>12)"));
-  EXPECT_FALSE(turns("bike", "restriction=no_left_turn"));
+  EXPECT_FALSE(turns("truck", "restriction=none,restriction:conditional=no_left_turn @ (length>12)"));
+  EXPECT_FALSE(turns("truck", "restriction:motorcar=no_left_turn"));
+  EXPECT_FALSE(turns("truck", "type=restriction:motorcar,restriction=no_left_turn"));
+  EXPECT_FALSE(turns("truck", "restriction=no_left_turn,restriction:motorcar=none"));
+  EXPECT_FALSE(turns("bike", "restriction=no_left_turn,restriction:bicycle=give_way"));
   EXPECT_TRUE(turns("bike", "restriction=no_left_turn,except=psv;bicycle"));
   EXPECT_TRUE(turns("foot", "restriction=no_left_turn"));
   EXPECT_FALSE(turns("foot", "restriction:foot=no_left_turn"));
@@ -137,6 +148,9 @@ TEST(Limits, AreExactInEverySpelling) {
       {"maxweightrating:goods=3.5", &Vehicle::weight_t, 3.5},
       {"goods:conditional=no @ (height>5 OR weight>3.5),goods:forward:conditional=no @ (22:00-06:00)",
        &Vehicle::weight_t, 3.5},
+      {"access:hgv:conditional=no @ (weight>12)", &Vehicle::weight_t, 12},
+      {"maxunladenweight=9", &Vehicle::weight_t, 9},
+      {"maxheight=3.5-4", &Vehicle::height_m, 3.5},
       {"maxaxleload=8", &Vehicle::axle_load_t, 8}};
   for (const auto& [tags, measure, largest] : cases) {
     for (const Sketch& sketch : {road_with_bypass(tags, "", "truck"), road_with_bypass("", tags, "truck")}) {
@@ -156,7 +170,8 @@ TEST(Limits, GoByDirectionAndLoad) {
   EXPECT_EQ(used_by("truck", "", "maxheight:backward=3"), "forward");
   EXPECT_EQ(directions_used(SketchMap(road_with_bypass("maxaxleload=8", "", "truck")), {.weight_t = 7.5}), "both");
   EXPECT_EQ(directions_used(SketchMap(road_with_bypass("maxheight=1.8")), {.height_m = 1.5}), "both");
-  for (const std::string tags : {"hazmat=no", "hazmat=destination", "hazmat:water=no", "hazmat:adr_tunnel_cat=E"}) {
+  for (const std::string tags : {"hazmat=no", "hazmat=destination", "hazmat:water=no", "hazmat:adr_tunnel_cat=E",
+                                 "access:conditional=no @ hazmat:water"}) {
     const SketchMap map(road_with_bypass(tags, "", "truck"));
     EXPECT_EQ(directions_used(map), "both") << tags;
     EXPECT_EQ(directions_used(map, {.hazmat = true}), "none") << tags;
@@ -176,11 +191,18 @@ TEST(Limits, AnExemptionLetsATruckDeliverButNotPass) {
 }
 
 TEST(Limits, ABanMayExemptDeliveriesToo) {
-  for (const std::string tags :
-       {"hgv=no,hgv:conditional=yes @ delivery", "hgv:conditional=no @ (weight>7.5); yes @ destination"}) {
+  for (const std::string tags : {"hgv=no,hgv:conditional=yes @ delivery", "access=no,hgv:conditional=yes @ delivery",
+                                 "hgv:conditional=no @ (weight>7.5); yes @ destination"}) {
     const SketchMap map(road_with_bypass(tags, "", "truck"));
     EXPECT_EQ(directions_used(map), "none") << tags;
     EXPECT_EQ(map.path("sm"), "sam") << tags;
+  }
+}
+
+TEST(Limits, AnExemptionDoesNotLiftANarrowerClasssRule) {
+  for (const std::string tags : {"hgv=no,vehicle:conditional=yes @ delivery",
+                                 "maxweight=3.5,maxweight:conditional=none @ delivery,maxweight:hgv=12"}) {
+    EXPECT_NEAR(SketchMap(road_with_bypass(tags, "", "truck")).route("sm").waypoints[1].distance_m, 100, 1) << tags;
   }
 }
 
@@ -194,13 +216,11 @@ TEST(Limits, OnlyTheVehicleThatIsStoppedMayTurnRound) {
 
 TEST(Avoidance, ExcludesEachKindOfRoadAndOnlyThat) {
   using enum Exclude;
-  const std::vector<std::pair<Exclude, std::string>> kinds = {{kToll, "toll=yes"},
-                                                              {kToll, "toll=no,toll:hgv=yes"},
-                                                              {kMotorway, "highway=motorway_link,oneway=no"},
-                                                              {kFerry, "route=ferry"},
-                                                              {kTunnel, "tunnel=yes"},
-                                                              {kUnpaved, "surface=gravel"},
-                                                              {kUnpaved, "highway=track,hgv=yes"}};
+  const std::vector<std::pair<Exclude, std::string>> kinds = {
+      {kToll, "toll=yes"},          {kToll, "toll=no,toll:hgv=yes"},
+      {kToll, "toll:motorcar=yes"}, {kMotorway, "highway=motorway_link,oneway=no"},
+      {kFerry, "route=ferry"},      {kTunnel, "tunnel=yes"},
+      {kUnpaved, "surface=gravel"}, {kUnpaved, "highway=track,hgv=yes"}};
   for (const auto& [kind, tags] : kinds) {
     const SketchMap map(road_with_bypass(tags, "", "truck"));
     Vehicle others = {.exclude = {kToll, kMotorway, kFerry, kTunnel, kUnpaved}};

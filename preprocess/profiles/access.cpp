@@ -1,0 +1,170 @@
+#include "preprocess/profiles/access.h"
+
+#include <algorithm>
+
+#include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/tag_values.h"
+
+namespace waymark {
+namespace {
+
+constexpr Directions kBothWays = {true, true};
+
+// Reads one class after another, from the most specific on.
+class AccessReader {
+ public:
+  AccessReader(const Profile& profile, const Tags& tags, std::string_view direction)
+      : profile_(profile), tags_(tags), direction_(direction) {}
+
+  // Nothing if no tag speaks of the class. A narrower class's exemption for deliveries outlasts a wider one's ban.
+  std::optional<Access> read(std::string_view name) {
+    for (const std::string_view direction : {direction_, std::string_view()}) {
+      if (admits_deliveries(profile_, access_tag(tags_, name, direction, "conditional"))) least_ = Access::kDestination;
+      if (const auto access = parse_access(profile_, access_tag(tags_, name, direction))) return exempted(*access);
+    }
+    return std::nullopt;
+  }
+
+  Access exempted(Access access) const { return access == Access::kClosed ? least_ : access; }
+
+ private:
+  const Profile& profile_;
+  const Tags& tags_;
+  std::string_view direction_;
+  Access least_ = Access::kClosed;
+};
+
+Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, bool reads_access,
+                     Access otherwise) {
+  Access ceiling = Access::kOpen;
+  for (const std::string& lighter : profile.lighter_classes)
+    ceiling = std::min(ceiling, AccessReader(profile, tags, direction).read(lighter).value_or(ceiling));
+  AccessReader reader(profile, tags, direction);
+  for (const std::string& name : profile.classes) {
+    if (const auto access = reader.read(name))
+      return covers_lighter_classes(name) ? std::min(*access, ceiling) : *access;
+  }
+  const std::optional<Access> general = reads_access ? reader.read("access") : std::nullopt;
+  return std::min(general.value_or(reader.exempted(otherwise)), ceiling);
+}
+
+Directions both_of(Directions a, Directions b) { return {a[0] && b[0], a[1] && b[1]}; }
+
+// A list leaves open what all of its parts do.
+std::optional<Directions> parse_oneway(std::string_view list) {
+  std::optional<Directions> open;
+  for (const std::string_view part : split_list(list)) {
+    const std::string value = to_lower(part);
+    const bool forward = value == "yes" || value == "true" || value == "1";
+    const bool backward = value == "-1" || value == "reverse";
+    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
+    // A reversible road's direction depends on the hour, so neither is safe.
+    if (!forward && !backward && !both && value != "reversible") continue;
+    open = both_of(open.value_or(kBothWays), {forward || both, backward || both});
+  }
+  return open;
+}
+
+// What a conditional tag leaves open to a vehicle of the profile's size. That of a request may be smaller, so such a
+// tag never opens a direction.
+Directions open_by_size(const Profile& profile, const Tags& tags) {
+  Directions open = kBothWays;
+  const auto obey = [&](std::string_view name) {
+    const std::string value = value_for(profile.vehicle, tags.get("oneway", name, "conditional"));
+    open = both_of(open, parse_oneway(value).value_or(kBothWays));
+  };
+  obey("");
+  std::ranges::for_each(profile.classes, obey);
+  return open;
+}
+
+Directions implied_oneway(const Profile& profile, const Tags& tags) {
+  return {true, !has_any(tags, profile.implied_oneway)};
+}
+
+Directions general_oneway(const Profile& profile, const Tags& tags) {
+  if (tags["conveying"] == "forward") return {true, false};
+  if (tags["conveying"] == "backward") return {false, true};
+  if (!profile.obeys_oneway || has_any(tags, profile.contraflow)) return kBothWays;
+  const Directions open = parse_oneway(tags["oneway"]).value_or(implied_oneway(profile, tags));
+  return {open[0] || has_any(tags, profile.opens_forward), open[1] || has_any(tags, profile.opens_backward)};
+}
+
+}  // namespace
+
+bool has_any(const Tags& tags, const TagSet& wanted) {
+  return std::ranges::any_of(tags, [&](const Tag& tag) {
+    const auto values = wanted.find(tag.key);
+    return values != wanted.end() && values->second.contains(tag.value);
+  });
+}
+
+bool covers_lighter_classes(std::string_view name) { return name == "motor_vehicle" || name == "vehicle"; }
+
+std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
+  if (list.empty()) return std::nullopt;
+  std::optional<Access> best;
+  std::string values = to_lower(list);
+  std::ranges::replace(values, ',', ';');
+  for (const std::string_view value : split_list(values)) {
+    if (value == "unknown") continue;
+    Access access = profile.open_values.contains(value) ? Access::kOpen : Access::kPrivate;
+    if (profile.destination_values.contains(value)) access = Access::kDestination;
+    if (profile.closed_values.contains(value)) access = Access::kClosed;
+    best = std::max(best.value_or(access), access);
+  }
+  return best;
+}
+
+bool admits_deliveries(const Profile& profile, std::string_view clauses) {
+  return !clauses.empty() && std::ranges::any_of(parse_clauses(clauses), [&](const Clause& clause) {
+    return names_deliveries(clause.condition) &&
+           parse_access(profile, clause.value).value_or(Access::kClosed) >= Access::kDestination;
+  });
+}
+
+std::string_view access_tag(const Tags& tags, std::string_view name, std::string_view direction,
+                            std::string_view suffix) {
+  const std::string_view value = tags.get(name, direction, suffix);
+  return value.empty() ? tags.get("access", name, direction, suffix) : value;
+}
+
+Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, bool needs_permission) {
+  return tagged_access(profile, tags, direction, !needs_permission, needs_permission ? Access::kClosed : Access::kOpen);
+}
+
+Access node_access(const Profile& profile, const Tags& tags) {
+  const std::string_view barrier = tags["barrier"];
+  // On a crossing, access tags speak of those who cross.
+  const bool is_crossing = tags["highway"].find("crossing") != std::string_view::npos ||
+                           (!tags["crossing"].empty() && tags["railway"].empty());
+  if (barrier.empty() && is_crossing) return Access::kOpen;
+  const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
+  const bool passes = barrier.empty() || (std::ranges::all_of(split_list(barrier), is_passable) &&
+                                          !has_any(tags, profile.blocking_barriers));
+  return tagged_access(profile, tags, "", true, passes ? Access::kOpen : Access::kClosed);
+}
+
+Directions open_directions(const Profile& profile, const Tags& tags) {
+  const Directions by_size = open_by_size(profile, tags);
+  Directions for_lighter = by_size;
+  for (const std::string& lighter : profile.lighter_classes)
+    for_lighter = both_of(for_lighter, parse_oneway(tags.get("oneway", lighter)).value_or(kBothWays));
+  for (const std::string& name : profile.classes) {
+    if (const auto open = parse_oneway(tags.get("oneway", name)))
+      return both_of(*open, covers_lighter_classes(name) ? for_lighter : by_size);
+  }
+  return both_of(general_oneway(profile, tags), for_lighter);
+}
+
+Directions traffic_directions(const Profile& profile, const Tags& tags) {
+  Directions open = parse_oneway(tags["oneway"]).value_or(implied_oneway(profile, tags));
+  // These make a one-way street by other means.
+  for (const std::string_view name : {"motorcar", "motor_vehicle", "vehicle", "access"}) {
+    open = both_of(open, parse_oneway(tags.get("oneway", name)).value_or(kBothWays));
+    open = both_of(open, {tags.get(name, "forward") != "no", tags.get(name, "backward") != "no"});
+  }
+  return open;
+}
+
+}  // namespace waymark

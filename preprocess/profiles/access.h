@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "preprocess/profiles/profile.h"
+#include "preprocess/profiles/tags.h"
+
+// Who may use a way or pass a node, and in which directions.
+namespace waymark {
+
+inline constexpr std::array<std::string_view, 2> kDirections = {"forward", "backward"};
+using Directions = std::array<bool, 2>;  // In that order.
+
+bool has_any(const Tags& tags, const TagSet& wanted);
+
+// Whether a class's tags speak of the profile's lighter classes too, and so do not overrule theirs.
+bool covers_lighter_classes(std::string_view name);
+
+// A list admits whom any of its parts admits. Nothing if it says nothing.
+std::optional<Access> parse_access(const Profile& profile, std::string_view list);
+
+// Whether a conditional tag's value has a clause such as "yes @ delivery".
+bool admits_deliveries(const Profile& profile, std::string_view clauses);
+
+// The value of `[access:]name[:direction][:suffix]`, where `name` is a class or "access".
+std::string_view access_tag(const Tags& tags, std::string_view name, std::string_view direction,
+                            std::string_view suffix = "");
+
+// With `needs_permission`, only a tag for one of the vehicle's classes opens the way.
+Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, bool needs_permission);
+
+Access node_access(const Profile& profile, const Tags& tags);
+
+// Those that one-way rules leave to the profile's vehicle.
+Directions open_directions(const Profile& profile, const Tags& tags);
+
+// Those in which a street is laid out for motor traffic, whoever is admitted.
+Directions traffic_directions(const Profile& profile, const Tags& tags);
+
+}  // namespace waymark
