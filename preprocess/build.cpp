@@ -13,6 +13,7 @@
 #include "preprocess/network/example_trip.h"
 #include "preprocess/network/expansion.h"
 #include "preprocess/network/restrictions.h"
+#include "preprocess/network/side_roads.h"
 #include "preprocess/osm/osm_reader.h"
 #include "preprocess/partition/fronts.h"
 
@@ -164,8 +165,9 @@ class Build {
     const MapRules rules = std::move(map_.rules[position]);
     Segments segments = cut_into_segments(map_, rules, profiles_[position].minimises_distance, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
+    info.graph.bytes = store_.write(info.name, find_side_roads(map_, rules, segments));
     if (position + 1 == profiles_.size()) release(map_);
-    info.graph.bytes = store_.write(info.name, segments.osm_ids);
+    info.graph.bytes += store_.write(info.name, segments.osm_ids);
     info.graph.bytes += store_.write(info.name, segments.shapes);
     info.graph.bytes += store_.write(info.name, segments.osm_index);
     release(segments.osm_ids);

@@ -5,8 +5,7 @@
 namespace waymark {
 namespace {
 
-// Mappers draw the first metres of a road with little care for their direction.
-constexpr std::int32_t kLookAhead = 150;  // Decimetres.
+bool carries_traffic(const Arc& arc) { return arc.is_open() || arc.has(Arc::kBanned); }
 
 bool may_turn_onto(const Roads& roads, VertexId tail, ArcId arc) {
   if (!roads.is_open(arc, 0, 1)) return false;
@@ -14,6 +13,19 @@ bool may_turn_onto(const Roads& roads, VertexId tail, ArcId arc) {
   return std::ranges::any_of(roads.network().moves[tail], [&](const Move& move) {
     return move.arc == arc && roads.turn_cost(move).weight < kInfinity;
   });
+}
+
+Crossing::Branch branch_for(const SideRoad& road, double heading) {
+  const double bearing = static_cast<double>(road.bearing) / SideRoad::kTicksPerDegree;
+  return {.arc = kNone<ArcId>,
+          .bearing = bearing,
+          .angle = turn_degrees(heading, bearing),
+          .road_class = road.road_class,
+          .is_link = road.has(SideRoad::kLink),
+          .may_enter = false,
+          .is_outbound = road.has(SideRoad::kOutbound),
+          .is_inbound = road.has(SideRoad::kInbound),
+          .is_exit = road.has(SideRoad::kOutbound)};
 }
 
 }  // namespace
@@ -38,19 +50,35 @@ std::set<Exclude> kinds_of(const Arc& arc) {
   return kinds;
 }
 
-Crossing cross(const Roads& roads, const Shapes& shapes, const Travel& before, const Travel& after) {
+Crossing cross(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, const Travel& before,
+               const Travel& after) {
   const Network& network = roads.network();
   Crossing crossing = {place_on(shapes, after.arc, after.from), before.arc, heading_at(shapes, before.arc, before.to)};
   const auto add = [&](ArcId arc, std::int32_t offset, bool may_enter) {
     const double bearing = heading_from(shapes, arc, offset);
-    crossing.branches.push_back({arc, bearing, turn_degrees(crossing.heading, bearing), may_enter});
+    const Arc& road = network.arcs[arc];
+    crossing.branches.push_back(
+        {.arc = arc,
+         .bearing = bearing,
+         .angle = turn_degrees(crossing.heading, bearing),
+         .road_class = road.road_class,
+         .is_link = road.is_link,
+         .may_enter = may_enter,
+         .is_outbound = carries_traffic(road),
+         .is_inbound = carries_traffic(network.arcs[opposite(arc)]),
+         .is_exit = carries_traffic(road) && !road.has(Arc::kRoundabout) && !road.has(Arc::kDriveway)});
   };
   if (after.from > 0) {
-    add(before.arc, before.to, roads.admits(before.arc));
+    const bool turns_round = after.arc != before.arc;
+    add(opposite(after.arc), network.length(after.arc) - after.from, turns_round && roads.admits(before.arc));
     add(after.arc, after.from, true);
   } else {
     for (const ArcId exit : network.exits[network.from(after.arc)])
       add(exit, 0, exit == after.arc || may_turn_onto(roads, after.tail, exit));
+  }
+  for (const SideRoad& road : side_roads.along(shapes, segment_of(after.arc))) {
+    if (road.offset_on(shapes, after.arc) == after.from)
+      crossing.branches.push_back(branch_for(road, crossing.heading));
   }
   std::ranges::sort(crossing.branches, {}, [](const Crossing::Branch& branch) {
     return std::pair(whole_degrees(branch.bearing), branch.arc);

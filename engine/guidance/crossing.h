@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/graph/side_roads.h"
 #include "engine/guidance/drive.h"
 #include "waymark/step.h"
 
@@ -10,10 +11,15 @@ namespace waymark {
 // What a driver sees where one travel follows another.
 struct Crossing {
   struct Branch {
-    ArcId arc;  // Away from the crossing.
+    ArcId arc;  // Away from the crossing. None for a side road.
     double bearing;
     double angle;  // Of turning onto it, from -180 to 180. Positive is to the right.
+    RoadClass road_class;
+    bool is_link;
     bool may_enter;
+    bool is_outbound;  // Some traffic leaves by it, whatever limit, closure or ban keeps this vehicle out.
+    bool is_inbound;
+    bool is_exit;  // It counts among those of a roundabout.
   };
 
   Coordinate location;
@@ -29,7 +35,8 @@ struct Crossing {
   Intersection described(const Network& network) const;
 };
 
-Crossing cross(const Roads& roads, const Shapes& shapes, const Travel& before, const Travel& after);
+Crossing cross(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, const Travel& before,
+               const Travel& after);
 
 // Of a vehicle that sets off from `offset`, and of one that gets there.
 double heading_from(const Shapes& shapes, ArcId arc, std::int32_t offset);

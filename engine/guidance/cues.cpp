@@ -10,6 +10,10 @@ using enum ManeuverType;
 // Instructions closer together than this concern one junction, which the map draws in parts.
 constexpr std::int64_t kOneJunction = 300;  // Decimetres.
 
+// Degrees that two turns add up to.
+constexpr double kLeastTurn = 30;
+constexpr double kLeastReversal = 150;
+
 class CueFinder {
  public:
   CueFinder(std::span<const Travel> travels, std::span<const Crossing> crossings, const Network& network,
@@ -49,14 +53,10 @@ class CueFinder {
 
   // Returns the travel that leaves the roundabout, or the last one.
   std::size_t go_round(std::size_t entry) {
-    const auto is_exit = [&](const Crossing::Branch& branch) {
-      // One that a limit or closure bars counts all the same. One that the profile bans is not in the network.
-      return network_.arcs[branch.arc].is_open() && !network_.arcs[branch.arc].has(Arc::kRoundabout);
-    };
     int exits = 1;
     std::size_t out = entry + 1;
     for (; out < travels_.size() && arc(out).has(Arc::kRoundabout); ++out)
-      exits += static_cast<int>(std::ranges::count_if(crossing(out).branches, is_exit));
+      exits += static_cast<int>(std::ranges::count_if(crossing(out).branches, &Crossing::Branch::is_exit));
     const bool leaves = out < travels_.size();
     const std::string_view own_name = label(entry).name;
     const bool is_rotary = !own_name.empty() && own_name != known_.name && (!leaves || own_name != label(out).name);
@@ -67,7 +67,7 @@ class CueFinder {
     const Crossing& last = crossing(out);
     const double outward = arc(out).has(Arc::kLeftHand) ? -1 : 1;
     exits += static_cast<int>(std::ranges::count_if(last.branches, [&](const Crossing::Branch& branch) {
-      return last.is_other(branch) && is_exit(branch) && outward * branch.angle > outward * last.out().angle;
+      return last.is_other(branch) && branch.is_exit && outward * branch.angle > outward * last.out().angle;
     }));
     cues_.back().exit = exits;
     cues_.push_back({out, out, {is_rotary ? kExitRotary : kExitRoundabout, modifier_for(last.out().angle)}, exits});
@@ -101,12 +101,13 @@ class CueFinder {
     const double total = turn_degrees(crossing(first.travel).heading, crossing(travel).out().bearing);
     const bool returns = is_same_road(label(first.travel - 1), label(travel));
     // Across a central reservation; or through a slip lane, where one of the two is hardly a turn.
-    if (first_angle * second_angle > 0 && std::abs(total) > 150 && returns) {
+    if (first_angle * second_angle > 0 && std::abs(total) > kLeastReversal && returns) {
       first = {first.travel, travel, {kContinue, Modifier::kUturn}};
       return true;
     }
-    if (first_angle * second_angle < 0 && std::abs(first_angle) > 60) return false;
-    if (std::min(std::abs(first_angle), std::abs(second_angle)) > 50 || std::abs(total) < 30 || first_angle * total < 0)
+    if (first_angle * second_angle < 0 && std::abs(first_angle) > kSideways) return false;
+    if (std::min(std::abs(first_angle), std::abs(second_angle)) > kSlight || std::abs(total) < kLeastTurn ||
+        first_angle * total < 0)
       return false;
     first = {first.travel, travel, {type == kEndOfRoad ? type : kTurn, modifier_for(total)}};
     return true;

@@ -14,14 +14,13 @@ constexpr double kSameLine = 0.3;
 constexpr double kNearlyStraight = 20;
 constexpr double kAhead = 45;     // Within this, a driver who is told nothing may go.
 constexpr double kClearGap = 25;  // By this much, one road is plainly straighter than another.
-constexpr double kSideways = 60;
 constexpr double kWidestBend = 110;
 
 // Roads of one tier are equally likely ways on. The smaller the more important.
-int tier_of(const Arc& arc) {
-  const std::string_view name = kRoadClasses.at(index(arc.road_class));
-  if (name == "motorway" || name == "trunk") return arc.is_link ? 1 : 0;
-  if (name == "primary" || name == "secondary" || name == "tertiary") return arc.is_link ? 2 : 1;
+int tier_of(const auto& road) {
+  const std::string_view name = kRoadClasses.at(index(road.road_class));
+  if (name == "motorway" || name == "trunk") return road.is_link ? 1 : 0;
+  if (name == "primary" || name == "secondary" || name == "tertiary") return road.is_link ? 2 : 1;
   return name == "unclassified" || name == "residential" || name == "other" ? 2 : 3;
 }
 
@@ -29,8 +28,8 @@ bool is_expressway(const Arc& arc) {
   return arc.has(Arc::kMotorway) || kRoadClasses.at(index(arc.road_class)) == "trunk";
 }
 
-bool is_driveway(const Arc& arc) {
-  const std::string_view name = kRoadClasses.at(index(arc.road_class));
+bool is_service_road(RoadClass road_class) {
+  const std::string_view name = kRoadClasses.at(index(road_class));
   return name == "service" || name == "track";
 }
 
@@ -38,7 +37,6 @@ class Judge {
  public:
   Judge(const Crossing& crossing, const Label& known, const Network& network, const Shapes& shapes)
       : crossing_(crossing),
-        network_(network),
         shapes_(shapes),
         in_(network.arcs[crossing.in]),
         out_(network.arcs[crossing.out().arc]),
@@ -69,29 +67,31 @@ class Judge {
     return best;
   }
 
-  // A limit, a closure or a ban on the turn does not keep a driver who is told nothing from trying.
-  bool looks_open(const Branch& branch) const { return branch.may_enter || network_.arcs[branch.arc].is_open(); }
+  // A side road's name is not known.
+  bool continues_known_road(const Branch& branch) const {
+    return branch.arc != kNone<ArcId> && is_same_road(known_, shapes_.label(branch.arc));
+  }
 
   // Whatever their names and classes, a street runs straight on, or to the other side at the stem of a T.
   bool turns_aside() const {
     const Branch* const street = straightest_other([&](const Branch& branch) {
-      return looks_open(branch) && (!is_driveway(network_.arcs[branch.arc]) || is_driveway(out_));
+      return branch.is_outbound && (!is_service_road(branch.road_class) || is_service_road(out_.road_class));
     });
     return std::abs(angle_) > kSideways && street != nullptr && (std::abs(street->angle) < kAhead || road_ends());
   }
 
-  // The straightest road that a driver might take by mistake.
+  // The straightest road that a driver might take by mistake. A limit, a closure or a ban does not keep one who is
+  // told nothing from trying.
   const Branch* rival() const {
     return straightest_other([&](const Branch& branch) {
-      const Arc& arc = network_.arcs[branch.arc];
       // Some maps draw a road twice.
-      if (!looks_open(branch) || std::abs(branch.angle - angle_) < kSameLine) return false;
-      if (stays_ && !out_.is_link && arc.road_class > out_.road_class) return false;
-      if (tier_of(arc) <= tier_of(out_)) return out_.is_link || !arc.is_link;
+      if (!branch.is_outbound || std::abs(branch.angle - angle_) < kSameLine) return false;
+      if (stays_ && !out_.is_link && branch.road_class > out_.road_class) return false;
+      if (tier_of(branch) <= tier_of(out_)) return out_.is_link || !branch.is_link;
       // A lesser road misleads only if the way on has nothing else to show for it.
       const bool keeps_class = out_.road_class == in_.road_class && out_.is_link == in_.is_link;
-      const bool is_plain = keeps_class || (tier_of(arc) == 3 && std::abs(angle_) < kSideways);
-      return !stays_ && (!is_plain || is_same_road(known_, shapes_.label(branch.arc)));
+      const bool is_plain = keeps_class || (tier_of(branch) == 3 && std::abs(angle_) < kSideways);
+      return !stays_ && (!is_plain || continues_known_road(branch));
     });
   }
 
@@ -106,7 +106,7 @@ class Judge {
       return deviation < kSideways || (!joins_another && (deviation < kWidestBend || !has_choice));
     }
     const double gap = std::abs(other->angle) - deviation;
-    const bool rival_stays = is_same_road(known_, shapes_.label(other->arc));
+    const bool rival_stays = continues_known_road(*other);
     if (stays_ && !rival_stays)
       return (gap > -kNearlyStraight / 2 && deviation < kSideways) ||
              (gap > kClearGap && deviation < kWidestBend && !road_ends());
@@ -127,8 +127,8 @@ class Judge {
   // A slip road that joins a one-way carriageway.
   std::optional<Instruction> as_merge() const {
     if (!in_.is_link || out_.is_link || !is_expressway(out_) || std::abs(angle_) > kSideways) return std::nullopt;
-    const Branch* const main = straightest_other(
-        [&](const Branch& branch) { return !branch.may_enter && network_.arcs[opposite(branch.arc)].is_open(); });
+    const Branch* const main =
+        straightest_other([](const Branch& branch) { return !branch.may_enter && branch.is_inbound; });
     if (main == nullptr) return std::nullopt;
     return Instruction{kMerge, main->angle > 0 ? Modifier::kSlightRight : Modifier::kSlightLeft};
   }
@@ -148,8 +148,7 @@ class Judge {
 
   std::optional<Instruction> as_fork() const {
     const auto is_prong = [&](const Branch& branch) {
-      return branch.may_enter && std::abs(branch.angle) <= kAhead &&
-             std::abs(tier_of(network_.arcs[branch.arc]) - tier_of(out_)) <= 1;
+      return branch.may_enter && std::abs(branch.angle) <= kAhead && std::abs(tier_of(branch) - tier_of(out_)) <= 1;
     };
     const Branch* const left =
         straightest_other([&](const Branch& branch) { return is_prong(branch) && branch.angle < angle_; });
@@ -172,7 +171,6 @@ class Judge {
   }
 
   const Crossing& crossing_;
-  const Network& network_;
   const Shapes& shapes_;
   const Arc& in_;
   const Arc& out_;
@@ -203,7 +201,7 @@ Modifier modifier_for(double angle) {
   constexpr double kBack = 175;
   if (std::abs(angle) > kBack) return kUturn;
   if (std::abs(angle) <= kNearlyStraight) return kStraight;
-  if (std::abs(angle) <= kAhead + 5) return angle > 0 ? kSlightRight : kSlightLeft;
+  if (std::abs(angle) <= kSlight) return angle > 0 ? kSlightRight : kSlightLeft;
   if (std::abs(angle) <= kSharp) return angle > 0 ? kRight : kLeft;
   return angle > 0 ? kSharpRight : kSharpLeft;
 }

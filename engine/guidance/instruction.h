@@ -6,6 +6,11 @@
 
 namespace waymark {
 
+// Degrees from straight ahead. Beyond this, a driver turns rather than bears to one side.
+inline constexpr double kSideways = 60;
+// Up to this, a turn is called slight.
+inline constexpr double kSlight = 50;
+
 struct Instruction {
   ManeuverType type;
   Modifier modifier;

@@ -13,8 +13,8 @@ constexpr double kMostBesideM = 300;
 
 class StepWriter {
  public:
-  StepWriter(const Roads& roads, const Shapes& shapes, std::string_view mode, const Drive& drive, const Snap& start,
-             const Snap& end)
+  StepWriter(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
+             const Drive& drive, const Snap& start, const Snap& end)
       : roads_(roads), network_(roads.network()), shapes_(shapes), mode_(mode), start_(start), end_(end) {
     Cost unplaced{};
     for (const Travel& travel : drive.travels) {
@@ -22,6 +22,7 @@ class StepWriter {
       if (travel.from == travel.to) continue;
       travels_.push_back(travel);
       travels_.back().turn = std::exchange(unplaced, {});
+      cut_last_travel(side_roads.along(shapes, segment_of(travel.arc)));
     }
     last_turn_ = unplaced;
     if (travels_.empty()) {
@@ -31,7 +32,7 @@ class StepWriter {
       travels_.push_back({arc, offset, offset});
     }
     for (std::size_t i = 1; i < travels_.size(); ++i)
-      crossings_.push_back(cross(roads, shapes, travels_[i - 1], travels_[i]));
+      crossings_.push_back(cross(roads, shapes, side_roads, travels_[i - 1], travels_[i]));
   }
 
   std::vector<Step> write() const {
@@ -46,6 +47,17 @@ class StepWriter {
   }
 
  private:
+  // So that a crossing lies at each side road, though the network has no junction there.
+  void cut_last_travel(std::span<const SideRoad> side_roads) {
+    const ArcId arc = travels_.back().arc;
+    for (std::size_t i = 0; i < side_roads.size(); ++i) {
+      const std::int32_t offset = side_roads[is_forward(arc) ? i : side_roads.size() - 1 - i].offset_on(shapes_, arc);
+      if (offset <= travels_.back().from || offset >= travels_.back().to) continue;
+      const std::int32_t end = std::exchange(travels_.back().to, offset);
+      travels_.push_back({arc, offset, end});
+    }
+  }
+
   static std::optional<Modifier> side_of(const Snap& stop, double heading) {
     if (stop.distance_m < kLeastBesideM || stop.distance_m > kMostBesideM) return std::nullopt;
     const double angle = turn_degrees(heading, bearing_degrees(stop.location, stop.wanted));
@@ -127,9 +139,9 @@ class StepWriter {
 
 }  // namespace
 
-std::vector<Step> steps_of(const Roads& roads, const Shapes& shapes, std::string_view mode, const Drive& drive,
-                           const Snap& start, const Snap& end) {
-  return StepWriter(roads, shapes, mode, drive, start, end).write();
+std::vector<Step> steps_of(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
+                           const Drive& drive, const Snap& start, const Snap& end) {
+  return StepWriter(roads, shapes, side_roads, mode, drive, start, end).write();
 }
 
 std::string summary_of(std::span<const Step> steps) {

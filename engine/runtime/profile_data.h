@@ -65,6 +65,7 @@ class ProfileData {
   const OsmIds& osm_ids() const { return load(osm_ids_); }
   const OsmIndex& osm_index() const { return load(osm_index_); }
   const Signs& signs() const { return load(signs_); }
+  const SideRoads& side_roads() const { return load(side_roads_); }
   const Dissection& dissection() const { return load(dissection_); }
   const Landmarks& landmarks() const { return load(landmarks_); }
 
@@ -107,6 +108,7 @@ class ProfileData {
   Lazy<OsmIds> osm_ids_;
   Lazy<OsmIndex> osm_index_;
   Lazy<Signs> signs_;
+  Lazy<SideRoads> side_roads_;
   Lazy<Dissection> dissection_;
   Lazy<Landmarks> landmarks_;
   Lazy<Inbound> inbound_;

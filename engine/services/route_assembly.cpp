@@ -102,7 +102,8 @@ Leg leg_of(const View& view, const Drive& drive, const Snap& start, const Snap& 
              profile.network().reported(drive.cost.weight)};
   if (detail.annotations) leg.pieces = pieces_of(view, drive, start);
   if (detail.steps) {
-    leg.steps = steps_of(view.roads(), profile.shapes(), profile.settings().mode, drive, start, end);
+    leg.steps =
+        steps_of(view.roads(), profile.shapes(), profile.side_roads(), profile.settings().mode, drive, start, end);
     leg.summary = summary_of(leg.steps);
   }
   if (detail.overview == Overview::kByLegs) {

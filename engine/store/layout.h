@@ -8,6 +8,7 @@
 #include "engine/cch/dissection.h"
 #include "engine/ch/hierarchy.h"
 #include "engine/graph/network.h"
+#include "engine/graph/side_roads.h"
 #include "engine/roads/reach.h"
 #include "engine/search/landmarks.h"
 
@@ -17,7 +18,8 @@ namespace waymark {
 inline constexpr std::uint32_t kFormatVersion = 1;
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
-static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6);
+static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6 &&
+              sizeof(SideRoad) == 8);
 static_assert(sizeof(Limits) == 96 && sizeof(Dissection::Front) == 24 && sizeof(Dissection::Input) == 8);
 
 template <class Given, class Part>
@@ -55,6 +57,8 @@ void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
   visit("shapes/first_letter", shapes.names.first);
   visit("shapes/letters", shapes.names.items);
 }
+
+void for_each_array(MaybeConst<SideRoads> auto& roads, const auto& visit) { visit("shapes/side_roads", roads.all); }
 
 void for_each_array(MaybeConst<OsmIds> auto& ids, const auto& visit) {
   visit("osm/nodes", ids.nodes);

@@ -29,6 +29,7 @@ class StructureCheck {
   void run() const {
     check_network();
     check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_), store_.read<OsmIndex>(profile_));
+    check_side_roads(store_.read<SideRoads>(profile_), store_.read<OsmIds>(profile_).nodes.size());
     check_hierarchy(store_.read<Hierarchy>(profile_));
     check_dissection(store_.read<Dissection>(profile_));
     check_signs(store_.read<Signs>(profile_));
@@ -87,6 +88,15 @@ class StructureCheck {
               "lengths");
       require(index(shapes.name_ids[segment]) < shapes.names.size(), "names");
     }
+  }
+
+  void check_side_roads(const SideRoads& roads, std::size_t points) const {
+    const auto is_valid = [&](const SideRoad& road) {
+      return road.point < points && road.bearing < SideRoad::kFullCircle &&
+             index(road.road_class) < kRoadClasses.size();
+    };
+    require(std::ranges::all_of(roads.all, is_valid) && std::ranges::is_sorted(roads.all, {}, &SideRoad::point),
+            "side roads");
   }
 
   void check_hierarchy(const Hierarchy& hierarchy) const {

@@ -110,12 +110,16 @@ class MapReader {
       return;
     }
     bool is_usable = false;
-    for (std::size_t i = 0; i < profiles_.size(); ++i)
-      is_usable |= copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits)).is_usable();
+    bool is_side_road = false;
+    for (std::size_t i = 0; i < profiles_.size(); ++i) {
+      const WayRules& rules = copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits));
+      is_usable |= rules.is_usable();
+      is_side_road |= rules.is_side_road();
+    }
     // An unusable copy still overrules an older one.
     copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
                        is_usable ? name_id(label_text(way.tags)) : kNone<NameId>});
-    if (is_usable) {
+    if (is_usable || is_side_road) {
       for (const auto& [node, location] : way.nodes) {
         copy_nodes_.items.push_back(own_id(node));
         if (location) locations_on_ways_.emplace_back(own_id(node), *location);

@@ -7,9 +7,8 @@ namespace waymark::test {
 namespace {
 
 // The steps between depart and arrive, as "type modifier name".
-std::string told(const Sketch& sketch, const std::string& stops, RouteRequest request = {}) {
-  request.steps = true;
-  const std::vector<Step> steps = SketchMap(sketch).route(stops, request).legs[0].steps;
+std::string told(const Route& route) {
+  const std::vector<Step>& steps = route.legs[0].steps;
   std::string text;
   for (const Step& step : std::span(steps).subspan(1, steps.size() - 2)) {
     const Maneuver& maneuver = step.maneuver;
@@ -19,6 +18,11 @@ std::string told(const Sketch& sketch, const std::string& stops, RouteRequest re
         step.name);
   }
   return text;
+}
+
+std::string told(const Sketch& sketch, const std::string& stops, RouteRequest request = {}) {
+  request.steps = true;
+  return told(SketchMap(sketch).route(stops, request));
 }
 
 TEST(Steps, NothingIsSaidWhereTheRoadBendsOrASideStreetPasses) {
@@ -52,6 +56,70 @@ TEST(Steps, AnnounceARightAngleWhereAnotherStreetOffersItself) {
   corner.ways["bc"] = "highway=primary,maxheight=3";
   corner.profile = "truck";
   EXPECT_EQ(told(corner, "ad"), "continue right Main");
+}
+
+TEST(Steps, AnnounceATurnOffAStreetThatTheProfileBans) {
+  Sketch corner = {.picture = "a-1-b---c\n    d", .ways = {{"abd", "name=Main"}, {"bc", "hgv=no"}}, .profile = "truck"};
+  EXPECT_EQ(told(corner, "ad"), "continue right Main");
+  EXPECT_EQ(told(corner, "da"), "end of road left Main");
+  EXPECT_EQ(told(corner, "a1"), "");
+  const SketchMap map(corner);
+  EXPECT_EQ(map.report().dataset.profiles[0].segments, 1);
+  const std::vector<Step> steps = map.route("1d", {.steps = true}).legs[0].steps;
+  EXPECT_EQ(std::tuple(steps[0].distance_m, steps[1].distance_m), std::tuple(100, 100));
+  const Intersection& turn = steps[1].intersections[0];
+  EXPECT_THAT(turn.roads, testing::ElementsAre(testing::FieldsAre(90, false), testing::FieldsAre(180, true),
+                                               testing::FieldsAre(270, false)));
+  EXPECT_EQ(std::tuple(turn.in, turn.out), std::tuple(2, 1));
+
+  for (const std::string tags : {"hgv=no,oneway=-1", "highway=cycleway"}) {
+    corner.ways["bc"] = tags;
+    EXPECT_EQ(told(corner, "ad"), "") << tags;
+  }
+}
+
+TEST(Steps, SideRoadsDoNotDependOnTheOtherProfiles) {
+  const Scratch scratch;
+  const Sketch sketch = {.picture = "a---b---c\n    d", .ways = {{"abd", ""}, {"bc", "hgv=no"}}};
+  build_in(scratch, {scratch.write("map.osm", sketch.xml())}, {.profiles = {"car", "truck"}});
+  const std::vector<Point> points = {sketch.places().at('a'), sketch.places().at('d')};
+  const Route route =
+      required(Router(scratch / "dataset").route({.profile = "truck", .points = points, .steps = true}));
+  EXPECT_EQ(route.legs[0].steps.at(1).maneuver.modifier, Modifier::kRight);
+}
+
+TEST(Steps, OppositeTurnsCloseTogetherStayTwo) {
+  // Right by 90 degrees, and after 20 m left by 45.
+  OsmXml xml;
+  const auto place = [](double east_m, double north_m) {
+    return Coordinate{east_m / kMetresPerDegree, north_m / kMetresPerDegree};
+  };
+  const std::vector<Coordinate> places = {place(0, -100), place(0, 0),   place(0, 100),
+                                          place(20, 0),   place(120, 0), place(120, 100)};
+  for (std::size_t i = 0; i < places.size(); ++i) xml.node(static_cast<std::int64_t>(i) + 1, places[i]);
+  xml.way(1, {1, 2, 3}, "highway=residential,name=First");
+  xml.way(2, {2, 4, 5}, "highway=residential,name=Second");
+  xml.way(3, {4, 6}, "highway=residential,name=Third");
+  const Scratch scratch;
+  build_in(scratch, {scratch.write("map.osm", xml.text())});
+  EXPECT_EQ(told(required(Router(scratch / "dataset").route({.points = {places[0], places[5]}, .steps = true}))),
+            "turn right Second; turn slight left Third");
+}
+
+TEST(Steps, ANewNameRoundACornerIsATurn) {
+  // The two share a number, so the way on is obvious.
+  Sketch sketch = {.picture = "    n\na---b\n    c", .ways = {{"ab", "ref=7"}, {"bc", "ref=7"}}};
+  EXPECT_EQ(told(sketch, "ac"), "new name right bc");
+  sketch.ways["nb"] = "oneway=yes";
+  EXPECT_EQ(told(sketch, "ac"), "turn right bc");
+}
+
+TEST(Steps, AnExactReversalOntoAnotherRoadIsAUturn) {
+  const Sketch sketch = {.picture = "a---c---b---d", .ways = {{"abd", "oneway=yes"}, {"bc", "oneway=yes"}}};
+  const SketchMap map(sketch);
+  Point facing_west = map.at('c');
+  facing_west.bearing = {270, 10};
+  EXPECT_EQ(told(map.route("", {.points = {map.at('a'), facing_west}, .steps = true})), "turn uturn bc");
 }
 
 TEST(Steps, FollowRampsOnAndOffAMotorway) {
@@ -89,6 +157,34 @@ TEST(Steps, CountARoundaboutsExitsOnEitherSide) {
   EXPECT_EQ(told(sketch, "sn"), "rotary 2 cn; exit rotary 2 cn");
   const Step step = SketchMap(sketch).route("sn", {.steps = true}).legs[0].steps[1];
   EXPECT_EQ(std::tuple(step.rotary_name, step.drives_on_left), std::tuple("Circus", true));
+}
+
+TEST(Steps, CountTheExitsThatADriverSees) {
+  Sketch sketch = {.picture = "    n\n    c\nw-d   b-e\n    a\n    s",
+                   .ways = {{"abcda", "junction=roundabout,name="}, {"sa", ""}, {"cn", ""}},
+                   .profile = "truck"};
+  const std::map<int, std::vector<std::string>> expected = {
+      {2,
+       {"hgv=no", "access=no", "hgv:forward=no", "hgv=no,oneway=yes", "highway=busway", "highway=service",
+        "access=private"}},
+      {1,
+       {"hgv=no,oneway=-1", "motor_vehicle:forward=no", "highway=footway", "highway=cycleway", "highway=construction",
+        "highway=service,service=driveway", "highway=service,service=parking_aisle,hgv=no",
+        "highway=service,access=private"}}};
+  for (const auto& [exit, all_tags] : expected) {
+    for (const std::string& tags : all_tags) {
+      sketch.ways["be"] = tags;
+      EXPECT_EQ(told(sketch, "sn"), fmt::format("roundabout {0} cn; exit roundabout {0} cn", exit)) << tags;
+    }
+  }
+  EXPECT_EQ(told(sketch, "se"), "roundabout 1 be; exit roundabout 1 be");
+
+  // At the node where the route leaves, only one that comes before it counts.
+  sketch.ways.erase("be");
+  sketch.ways["ce"] = sketch.ways["cw"] = "bicycle=no";
+  sketch.picture = "w   n   e\n    c\n  d   b\n    a\n    s";
+  sketch.profile = "bike";
+  EXPECT_EQ(told(sketch, "sn"), "roundabout 2 cn; exit roundabout 2 cn");
 }
 
 TEST(Steps, AnnounceFerriesAndTheSideOfTheStop) {

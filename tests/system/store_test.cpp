@@ -34,7 +34,7 @@ class Store : public testing::Test {
     auto parts = std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
                             reader.read<OsmIndex>("car"), reader.read<Signs>("car"), reader.read<Permits>("car"),
                             reader.read<Reach>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
-                            reader.read<Landmarks>("car"));
+                            reader.read<Landmarks>("car"), reader.read<SideRoads>("car"));
     change(std::get<Part>(parts));
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);
@@ -166,6 +166,9 @@ TEST_F(Store, DamageToAFileIsFound) {
 TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
   rewrite<Network>([](Network& network) { network.moves.items[5].head = id_at<VertexId>(1'000'000); });
   EXPECT_THAT(refusal(), HasSubstr("moves of profile car"));
+  build_in(scratch, {town});
+  rewrite<SideRoads>([](SideRoads& roads) { roads.all.push_back({.point = 1'000'000}); });
+  EXPECT_THAT(refusal(), HasSubstr("side roads of profile car"));
   build_in(scratch, {town});
   rewrite<Landmarks>([](Landmarks& landmarks) {
     for (Weight& weight : landmarks.rows) weight *= std::abs(weight) < kInfinity ? 2 : 1;
