@@ -37,6 +37,20 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Unpacks it in build/nginx if the system has none. Installing the package would start a web server on port 80.
+provide_nginx() {
+  if PATH=$PATH:/usr/sbin:$root/build/nginx/usr/sbin command -v nginx >/dev/null; then return; fi
+  command -v apt-get >/dev/null || return 0
+  say "Unpacking nginx in $root/build/nginx"
+  install_packages libpcre2-8-0 libssl-dev zlib1g
+  local lists=$root/build/nginx/lists
+  mkdir -p "$lists/partial"
+  # With lists of its own, apt needs no root.
+  local apt=(apt-get -qq -o "Dir::State::Lists=$lists" -o Dir::Cache= -o "APT::Sandbox::User=$(id -un)")
+  (cd "$lists" && "${apt[@]}" update && "${apt[@]}" download nginx && dpkg-deb --extract nginx_*.deb ..) >&2
+  rm -r "$lists"
+}
+
 # For the client tests and JavaScript's linters.
 install_node_packages() {
   command -v npm >/dev/null || install_packages nodejs npm

@@ -41,6 +41,13 @@ def ask(server: Server, questions: list[str]) -> list[Reply]:
     return [server.request("GET", question) for question in questions]
 
 
+def edition_options(trial: Trial) -> list[tuple[str, ...]]:
+    """For two builds: in the second, the car takes the shortest routes."""
+    shortest = trial.folder / "shortest.toml"
+    shortest.write_text('extends = "car"\nname = "car"\nminimise = "distance"\n')
+    return [PROFILE_OPTIONS, (f"--profile={shortest}", *PROFILE_OPTIONS[1:])]
+
+
 @dataclass(frozen=True)
 class Edition:
     options: tuple[str, ...]  # Of its build.
@@ -53,11 +60,8 @@ class Editions:
 
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
-        shortest = trial.folder / "shortest.toml"
-        shortest.write_text('extends = "car"\nname = "car"\nminimise = "distance"\n')
         self._questions: list[str] = []
-        self.first = self._build(PROFILE_OPTIONS)
-        self.second = self._build((f"--profile={shortest}", *PROFILE_OPTIONS[1:]))
+        self.first, self.second = map(self._build, edition_options(trial))
         require(self.first.answers != self.second.answers, "the two builds cannot be told apart")
 
     def other_than(self, edition: Edition | None) -> Edition:

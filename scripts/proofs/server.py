@@ -38,6 +38,8 @@ def request(port: int, method: str, target: str, body: str | None = None) -> Rep
     headers = {} if method == "GET" else {"Authorization": f"Bearer {ADMIN_TOKEN}"}
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
     try:
+        if body and body.startswith("{"):
+            headers["Content-Type"] = "application/json"
         connection.request(method, target, body, headers)
         response = connection.getresponse()
         return Reply(response.status, response.read())

@@ -33,8 +33,11 @@ class Trial:
     program: Path
     map: Path
     folder: Path  # Empty at first, and removed afterwards.
-    rounds: int
     random: Random
+    rounds: int = 0
+    seconds: int = 0
+    connections: int = 0
+    rate: int = 0  # Requests a second.
     counts: Counter[str] = field(default_factory=Counter)  # Printed at the end.
 
     def attempt(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:

@@ -1,0 +1,24 @@
+# From the checkout's root: docker build -f scripts/deploy/Dockerfile -t waymark:0.1.0 .
+
+FROM debian:12-slim AS build
+SHELL ["/bin/bash", "-euo", "pipefail", "-c"]
+WORKDIR /source
+COPY scripts/common.sh scripts/
+RUN source scripts/common.sh && install_packages "${build_packages[@]}"
+COPY . .
+RUN source scripts/common.sh && build build waymark -DWAYMARK_BUILD_TESTS=OFF -DWAYMARK_UNITY=ON
+
+FROM debian:12-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        libbz2-1.0 libcpp-httplib0.11 libexpat1 libfmt9 libhwy1 liblz4-1 libprometheus-cpp-core1.0 \
+        librocksdb7.8 libtbb12 libtomlplusplus3 libxxhash0 zlib1g \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /source/build/waymark /usr/local/bin/
+# Fails the build if a library is missing.
+RUN ["waymark", "--version"]
+USER 65532:65532
+ENV WAYMARK_HOST=0.0.0.0
+EXPOSE 5000
+ENTRYPOINT ["waymark"]
+CMD ["serve", "/srv/waymark/current"]
