@@ -6,6 +6,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "engine/traffic/speed_matcher.h"
+#include "waymark/error.h"
 
 namespace waymark {
 namespace {
