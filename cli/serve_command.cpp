@@ -42,7 +42,8 @@ void serve_until_stopped(const std::string& dataset, const http::Settings& setti
   if (!settings.traffic_file.empty()) {
     watcher.emplace(
         router, settings.traffic_file, http::split_names(settings.traffic_profiles), settings.max_traffic_mib,
-        [&](const std::string& line, bool is_fault) { log.write(is_fault ? Level::kError : Level::kInfo, line); });
+        [&](const std::string& line, bool is_fault) { log.write(is_fault ? Level::kError : Level::kInfo, line); },
+        !settings.save_traffic);
   }
   for (const Preset& preset : settings.presets) router.prepare(preset.name);
   http::Server server(router, settings, log);

@@ -38,7 +38,7 @@ std::string apply_traffic_file(const Router& router, const std::filesystem::path
 }
 
 TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles,
-                                       std::size_t most_mib, Report report)
+                                       std::size_t most_mib, Report report, bool is_only_source)
     : router_(std::move(router)),
       file_(std::move(file)),
       profiles_(std::move(profiles)),
@@ -53,7 +53,10 @@ TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file
     return stamp.changed <=
            router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
   });
-  if (!behind.empty()) {
+  if (is_only_source) {
+    report_(apply_traffic_file(router_, file_, profiles_, most_mib_), false);
+    handled_ = stamp;
+  } else if (!behind.empty()) {
     apply(stamp, behind);
   } else {
     handled_ = stamp;

@@ -20,8 +20,9 @@ class TrafficFileWatcher {
   using Report = std::function<void(const std::string& line, bool is_fault)>;
 
   // Applies it at once to the profiles whose stored traffic is older: a restart must not undo later updates.
+  // If the file `is_only_source`, applies it to all, or throws.
   TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles, std::size_t most_mib,
-                     Report report);
+                     Report report, bool is_only_source = false);
 
  private:
   // Differs after any write or replacement. All zero if there is no file.

@@ -157,6 +157,17 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
   watcher = watch();
   EXPECT_THAT(line(3), HasSubstr("older than the stored traffic"));
   EXPECT_FALSE(is_short());
+
+  watcher.reset();
+  const auto start_from = [&](const std::string& name) {
+    const http::TrafficFileWatcher strict(
+        map.router(), scratch / name, {}, 1, [](const std::string&, bool) {}, true);
+  };
+  scratch.write("bad.csv", "97,109,50\noops\n");
+  EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { start_from("bad.csv"); }), HasSubstr("line 2"));
+  EXPECT_THROW(start_from("missing.csv"), Error);
+  start_from("live.csv");
+  EXPECT_TRUE(is_short());
 }
 
 }  // namespace
