@@ -1,5 +1,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-// The tests hand some of their functions to a browser.
-export default [js.configs.recommended, { languageOptions: { globals: { ...globals.node, ...globals.browser, L: "readonly" } } }];
+const noMarkup = {
+  selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML|bindTooltip|bindPopup|attribution)$/]",
+  message: "This takes markup, and a map's text must stay text.",
+};
+
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, L: "readonly" } } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.js"], rules: { eqeqeq: "error", "prefer-const": "error", "no-restricted-syntax": ["error", noMarkup] } },
+];

@@ -1,0 +1,60 @@
+// Switches between Route, Compare and Reach, and keeps the answer on show up to date.
+
+import { compareMode } from "./compare.js";
+import { find } from "./dom.js";
+import { clearErrors, explain } from "./errors.js";
+import { showWaypoints, usedPoints } from "./points.js";
+import { reachMode } from "./reach.js";
+import { routeMode } from "./route.js";
+import { state, update, watch } from "./state.js";
+
+/**
+ * @import {Place, Waypoint} from "./api.js"
+ * @typedef {object} Mode
+ * @property {number} leastPoints
+ * @property {(points: Place[], signal: AbortSignal) => Promise<Waypoint[]>} answer Asks the server and shows its reply.
+ * @property {() => void} clear
+ */
+
+/** @type {Record<string, Mode>} */
+const modes = { route: routeMode, compare: compareMode, reach: reachMode };
+
+let latest = new AbortController();
+
+/** Aborts the question before, so that a late reply cannot replace a newer one. */
+export async function refresh() {
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const mode = modes[state.mode];
+  const points = usedPoints();
+  const panel = find("#panel");
+  panel.ariaBusy = "true";
+  try {
+    if (points.length < mode.leastPoints) mode.clear();
+    showWaypoints(points.length < mode.leastPoints ? [] : await mode.answer(points, signal));
+    clearErrors();
+  } catch (error) {
+    if (signal.aborted) return;
+    mode.clear();
+    showWaypoints([]);
+    clearErrors();
+    explain(error);
+  } finally {
+    if (!signal.aborted) panel.ariaBusy = "false";
+  }
+}
+
+function showMode() {
+  document.body.dataset.mode = state.mode;
+  find(`#modes [value=${state.mode}]`, HTMLInputElement).checked = true;
+  for (const part of document.querySelectorAll("[data-modes]")) {
+    part.toggleAttribute("hidden", !part.matches(`[data-modes~=${state.mode}]`));
+  }
+  for (const [name, mode] of Object.entries(modes)) if (name !== state.mode) mode.clear();
+}
+
+export function setUpModes() {
+  find("#modes").onchange = () => update({ mode: find("#modes :checked", HTMLInputElement).value });
+  watch(["mode"], showMode);
+  watch(["mode", "profile", "points", "measures", "hazmat", "exclude", "avoid", "minutes", "reverse"], refresh);
+}

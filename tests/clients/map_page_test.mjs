@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { inProject, openPage, serveMap } from "./support.mjs";
+
+const TRIP = "points=24.944,60.166;24.95,60.176";
+
+test("the map page", async (t) => {
+  const { url } = await serveMap(t, { map: inProject("data/helsinki.osm.pbf") });
+  const { page, problems } = await openPage(t);
+  await page.setViewport({ width: 1000, height: 760 });
+  await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+
+  const until = (condition, ...values) => page.waitForFunction(condition, { polling: 50 }, ...values);
+  const untilIdle = () => until(() => document.querySelector("#panel").ariaBusy === "false");
+  const untilText = (selector, text) => until((at, part) => document.querySelector(at).textContent.includes(part), selector, text);
+  const texts = (selector) => page.$$eval(selector, (nodes) => nodes.map((node) => node.value || node.textContent));
+  const bestRoute = async () => (await untilIdle(), (await texts(".route"))[0]);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const open = async (link) => {
+    await page.goto("about:blank");
+    await page.goto(link);
+    await untilIdle();
+  };
+  // For each canvas, how many of its dots are painted.
+  const paint = (selector) =>
+    page.$$eval(selector, (canvases) =>
+      canvases.map((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return new Uint32Array(data.buffer).reduce((sum, dot) => sum + (dot !== 0), 0);
+      }),
+    );
+  // The browser itself reports a refused request in its console.
+  const check = (name, body, refusals = 0) =>
+    t.test(name, async () => {
+      problems.length = 0;
+      await body();
+      assert.deepEqual(problems.filter((problem) => !problem.includes("status of 400")), []);
+      assert.equal(problems.length, refusals);
+    });
+
+  await check("draws the roads, and routes between two clicks", async () => {
+    await open(`${url}/`);
+    await until(() => document.querySelector(".leaflet-tile-loaded") && !document.querySelector(".leaflet-tile:not(.leaflet-tile-loaded)"));
+    assert.ok(Math.max(...(await paint(".leaflet-tile"))) > 10_000);
+    await page.mouse.click(620, 620);
+    await page.mouse.click(790, 200);
+    assert.match(await bestRoute(), /^\d+ min.*\d km/);
+    assert.match((await texts("#steps li")).join("\n"), /^Head .*Turn .*Arrive at B[^\n]*$/s);
+  });
+
+  await check("compares the algorithms, and replays their searches", async () => {
+    await page.click("#modes [value=compare]");
+    await untilIdle();
+    assert.deepEqual(await texts("#searches strong"), ["Dijkstra", "A*", "ALT", "CH"]);
+    const settled = (await texts(".figure:not(:last-child)")).map((text) => parseInt(text.replaceAll(",", "")));
+    assert.ok(settled[0] > settled[1] && settled[1] > settled[2] && settled[2] > settled[3], String(settled));
+    assert.equal((await texts(".landmark")).length, 16);
+    const atEnd = await paint(".search");
+    assert.equal(atEnd.filter((dots) => dots > 0).length, 4);
+
+    await page.focus("#progress");
+    await press("Home");
+    assert.deepEqual(await paint(".search"), [0, 0, 0, 0]);
+    await page.click("#play");
+    await until(() => document.querySelector("#progress").value > 0.1);
+    await page.click("#play");
+    assert.deepEqual(await texts("#play"), ["Play"]);
+    const [early] = await paint(".search");
+    assert.ok(early > 0 && early < atEnd[0]);
+
+    await page.click("#searches [value=alt]");
+    assert.equal((await texts(".landmark")).length, 0);
+  });
+
+  await check("comes back from its URL", async () => {
+    await page.select("#profile", "truck");
+    await untilIdle();
+    await until(() => location.hash.includes("truck"));
+    const view = async () => [
+      await texts("#profile, #points input, #modes :checked, #searches :checked"),
+      await page.$eval("#map .end", (pin) => Math.round(pin.getBoundingClientRect().x / 4)),
+    ];
+    const before = await view();
+    await open(page.url());
+    assert.deepEqual(await view(), before);
+  });
+
+  await check("keeps what is usable of a malformed URL", async () => {
+    await open(`${url}/#${TRIP}&mode=%zz&profile=boat&avoid=1,2;3&view=9,NaN,0&constructor=1`);
+    assert.match((await texts("#link-error"))[0], /“mode”, “profile”, “avoid”, “view”, “constructor”/);
+    assert.match(await bestRoute(), /km/);
+  });
+
+  await check("routes round an area that is drawn", async () => {
+    await open(`${url}/#${TRIP}&view=15,24.951,60.171`);
+    const before = await bestRoute();
+    await page.click("details:has(#draw) summary");
+    await page.click("#draw");
+    for (const [x, y] of [[645, 335], [740, 335], [740, 425], [645, 425]]) await page.mouse.click(x, y);
+    await page.click("#finish");
+    assert.notEqual(await bestRoute(), before);
+    await page.click("#areas button");
+    assert.equal(await bestRoute(), before);
+  });
+
+  await check("works by keyboard alone", async () => {
+    await open(`${url}/#view=15,24.944,60.166`);
+    await page.focus("#map");
+    const panAndPick = async (arrow) => {
+      const link = await page.evaluate(() => location.hash);
+      await press(arrow);
+      await until((old) => location.hash.match(/view=.*/)[0] !== old.match(/view=.*/)[0], link);
+      await press("Enter");
+    };
+    await press("Enter");
+    await panAndPick("ArrowUp");
+    assert.match(await bestRoute(), /\d m/);
+    const [start] = await texts("#points input");
+    await press("Tab", "ArrowRight");
+    assert.ok(parseFloat((await texts("#points input"))[0]) > parseFloat(start));
+    await press("Delete");
+    assert.equal(await bestRoute(), undefined);
+
+    await page.focus("details:has(#draw) summary");
+    await press("Enter", "Tab", "Enter", "Enter");
+    await panAndPick("ArrowLeft");
+    await panAndPick("ArrowUp");
+    await press("f");
+    assert.deepEqual(await texts("#areas li"), ["Area 1, with 3 corners"]);
+  });
+
+  await check(
+    "puts an error next to its cause, and draws isochrones",
+    async () => {
+      await open(`${url}/#${TRIP}&mode=reach&minutes=1,2&height=-3`);
+      assert.match((await texts("#height-error"))[0], /height is in metres/);
+      await page.click("#height", { count: 3 });
+      await press("3", "Enter");
+      await untilIdle();
+      assert.deepEqual(await texts(".error:not(:empty)"), []);
+      assert.deepEqual(await texts("#contours li"), ["1 min", "2 min"]);
+      assert.equal((await texts(".leaflet-contours-pane path")).length, 2);
+    },
+    1,
+  );
+
+  await check("ignores a reply that a newer one has overtaken", async () => {
+    await open(`${url}/#${TRIP}`);
+    const byCar = await bestRoute();
+    await page.evaluate(() => {
+      const { fetch } = window;
+      window.fetch = async (path, request) => {
+        if (path !== "route/v1/truck") return fetch(path, request);
+        const reply = await (await fetch(path, { ...request, signal: null })).json();
+        return new Promise((resolve) => (window.release = () => resolve({ json: () => reply })));
+      };
+    });
+    await page.select("#profile", "truck");
+    await until(() => window.release);
+    await page.select("#profile", "car");
+    await untilIdle();
+    await page.evaluate(() => window.release());
+    assert.equal(await bestRoute(), byCar);
+  });
+
+  const env = { WAYMARK_ADMIN_TOKEN: "secret", WAYMARK_BASE_MAP_URL: "https://tiles.invalid/{z}/{x}/{y}.png" };
+  const street = await serveMap(t, { map: inProject("tests/clients/markup_street.osm"), env });
+
+  await check("shows a name like markup as text, and leaves the base map off", async () => {
+    await open(`${street.url}/#points=10.002,50;10.018,50`);
+    const name = "<img src=x onerror=alert(1)> &amp; Sons";
+    for (const selector of [".street", ".route", "#steps li"]) assert.ok((await texts(selector))[0].includes(name), selector);
+    assert.equal(await page.$("img"), null);
+    assert.ok(await page.$("#base-map:not([hidden]) :not(:checked)"));
+  });
+
+  await check("follows live traffic", async () => {
+    const before = await bestRoute();
+    await untilText("#traffic-summary", "none");
+    await fetch(`${street.url}/traffic/v1/car`, { method: "PUT", headers: { Authorization: "Bearer secret" }, body: "1,2,5\n3,2,0\n" });
+    await untilText("#traffic-summary", "1 speed, 1 closure");
+    assert.notEqual(await bestRoute(), before);
+    await until(() =>
+      [...document.querySelectorAll(".leaflet-tile")].some((canvas) => {
+        const slow = 0xff0036a8; // As its bytes lie in memory.
+        return new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer).includes(slow);
+      }),
+    );
+  });
+});
