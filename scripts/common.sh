@@ -57,6 +57,19 @@ install_node_packages() {
   npm --prefix "$root/tests/clients" install --silent --no-audit --no-fund --no-package-lock --ignore-scripts >&2
 }
 
+# For the Python package: its tests, its example, its linters, and building a wheel without PyPI.
+python_env=${XDG_CACHE_HOME:-$HOME/.cache}/waymark/python
+install_python_packages() {
+  local packages=(python=3.11 mypy numpy ortools-python pip pybind11 pytest scikit-build-core shapely)
+  install_packages pybind11-dev
+  [[ $(cat "$python_env/packages.txt" 2>/dev/null) != "${packages[*]}" ]] || return 0
+  command -v micromamba >/dev/null || die "install micromamba, which fetches these from conda-forge: ${packages[*]}"
+  say "Installing ${packages[*]} in $python_env"
+  rm -rf "$python_env"
+  micromamba create --quiet --yes --no-pyc --prefix "$python_env" --channel conda-forge "${packages[@]}" >&2
+  echo "${packages[*]}" >"$python_env/packages.txt"
+}
+
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
   local folder=$root/$1 target=$2 generator=() jobs

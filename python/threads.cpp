@@ -1,0 +1,103 @@
+#include "python/threads.h"
+
+#include <pybind11/pybind11.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <thread>
+
+namespace waymark {
+inline namespace python {
+namespace {
+
+// Taking the lock may mean waiting 5 ms for another thread.
+constexpr std::chrono::milliseconds kBetweenSignalChecks(100);
+constexpr std::size_t kPairsPerThread = 4;  // Fewer are not worth starting one.
+
+// Python's exception waits in the calling thread. This is no std::exception, so that nothing on the way rewords it.
+struct Raised {};
+
+std::optional<Route> route_pair(const Router& router, const RouteRequest& request, std::size_t position,
+                                const Budget& budget) {
+  try {
+    return router.route(request, budget);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::kNoSegment) return std::nullopt;
+    throw Error(error.code(), "Pair " + std::to_string(position) + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+void without_gil(const std::function<void(const Budget&)>& work) {
+  const std::thread::id caller = std::this_thread::get_id();
+  auto next_check = std::chrono::steady_clock::now() + kBetweenSignalChecks;
+  const auto check_signals = [&] {
+    if (std::this_thread::get_id() != caller || std::chrono::steady_clock::now() < next_check) return;
+    next_check = std::chrono::steady_clock::time_point::max();
+    if (gettid() != getpid()) return;
+    with_gil([] {});
+    next_check = std::chrono::steady_clock::now() + kBetweenSignalChecks;
+  };
+  const Budget budget = {.checkpoint = std::ref(check_signals)};
+
+  // No destructor takes the lock back. Python ends a daemon thread there at exit, which would abort the process.
+  std::exception_ptr failure;
+  PyThreadState* const state = PyEval_SaveThread();
+  try {
+    work(budget);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  PyEval_RestoreThread(state);
+  if (PyErr_Occurred() != nullptr) throw pybind11::error_already_set();
+  if (failure) std::rethrow_exception(failure);
+}
+
+void with_gil(const std::function<void()>& call) {
+  const pybind11::gil_scoped_acquire lock;
+  if (PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0) throw Raised();
+  try {
+    call();
+  } catch (pybind11::error_already_set& error) {
+    error.restore();
+    throw Raised();
+  }
+}
+
+std::vector<std::optional<Route>> route_pairs(const Router& router, const RouteRequest& request,
+                                              std::span<const Coordinate> origins,
+                                              std::span<const Coordinate> destinations, unsigned threads,
+                                              const Budget& budget) {
+  if (origins.size() != destinations.size()) {
+    throw Error(ErrorCode::kInvalidOptions, "There are " + std::to_string(origins.size()) + " origins for " +
+                                                std::to_string(destinations.size()) + " destinations.");
+  }
+  std::vector<std::optional<Route>> routes(origins.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    try {
+      RouteRequest pair = request;
+      for (std::size_t i = next++; i < routes.size(); i = next++) {
+        pair.points.at(0).location = origins[i];
+        pair.points.at(1).location = destinations[i];
+        routes[i] = route_pair(router, pair, i, budget);
+      }
+    } catch (...) {
+      next = routes.size();
+      throw;
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<std::size_t>(threads, routes.size() / kPairsPerThread))
+    helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return routes;
+}
+
+}  // namespace python
+}  // namespace waymark

@@ -1,0 +1,15 @@
+"""Exact routes, travel-time tables, trips, map matching and isochrones on OpenStreetMap roads.
+
+`build` makes a dataset of a map, and a `Router` answers queries on it with the classes of `waymark.results`.
+Coordinates are (longitude, latitude). Units are metres, seconds and tonnes; live speeds are in km/h.
+"""
+
+from . import _core, results
+from ._arguments import Options, Preset, Vehicle
+from ._build import build
+from ._error import Error
+from ._integers import UNREACHABLE, as_integers
+from ._router import Router
+
+__version__: str = _core.version
+__all__ = ["UNREACHABLE", "Error", "Options", "Preset", "Router", "Vehicle", "as_integers", "build", "results"]

@@ -1,0 +1,161 @@
+"""The options that services share, and how the many forms of an argument become the one that the extension reads."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from numbers import Real
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._error import Error
+
+
+class GeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
+
+
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Coordinate: TypeAlias = Sequence[float] | NDArray[Any]
+Coordinates: TypeAlias = Sequence[Coordinate] | NDArray[Any]
+Indices: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
+Area: TypeAlias = GeoInterface | Mapping[str, Any] | Coordinates
+Approach: TypeAlias = Literal["unrestricted", "curb", "opposite"]
+
+
+class Vehicle(TypedDict, total=False):
+    """The keyword arguments that say what is driving. None is the same as leaving one out.
+
+    Attributes:
+        profile: A profile or preset. Without one, the dataset's first profile.
+        height, width, length: Metres, in place of the profile's.
+        weight, axle_load: Tonnes.
+        hazmat: Keeps off roads with any ban on hazardous goods.
+        exclude: Any of "toll", "motorway", "ferry", "tunnel" and "unpaved".
+        avoid: An area to keep out of, or several. Each is a ring of coordinates, GeoJSON with polygons, or an object
+            with such a `__geo_interface__`.
+    """
+
+    profile: str | None
+    height: float | None
+    width: float | None
+    length: float | None
+    weight: float | None
+    axle_load: float | None
+    hazmat: bool | None
+    exclude: str | Iterable[str] | None
+    avoid: Area | Iterable[Area] | None
+
+
+class Options(Vehicle, total=False):
+    """The `Vehicle`'s keyword arguments and the points'. Those take one value for all, or a list with one or None each.
+
+    Attributes:
+        radiuses: How many metres a point may move to a road.
+        bearings: The heading as (degrees, range): 0 to 360 from north, give or take 0 to 180.
+        approaches: The side of a two-way road that a point must be on: "unrestricted", "curb" or "opposite".
+    """
+
+    radiuses: float | Sequence[float | None] | NDArray[Any] | None
+    bearings: tuple[float, float] | Sequence[tuple[float, float] | None] | NDArray[Any] | None
+    approaches: Approach | Sequence[Approach | None] | None
+
+
+class Preset(Vehicle, total=False):
+    """A vehicle that requests name in place of a profile. `approaches` serves the points that have none."""
+
+    approaches: Approach | None
+
+
+def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]:
+    """Refuses the keys that `kind` lacks, since a misspelt limit would give an illegal route."""
+    if unknown := given.keys() - kind.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    arguments = dict(given)
+    if "exclude" in given:
+        arguments["exclude"] = words(given["exclude"])
+    if given.get("avoid") is not None:
+        arguments["avoid"] = list(_polygons(given["avoid"]))
+    return arguments
+
+
+def request(places: Coordinates, given: Mapping[str, Any]) -> dict[str, object]:
+    arguments = vehicle(given, Options)
+    arguments["coordinates"] = array = coordinates("coordinates", places)
+    for name, is_single in (("radiuses", _is_number), ("bearings", _is_position), ("approaches", _is_word)):
+        if name in given and is_single(given[name]):
+            arguments[name] = [given[name]] * len(array)
+    return arguments
+
+
+def coordinates(name: str, places: object) -> NDArray[np.float64]:
+    try:
+        array = np.ascontiguousarray(places, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise Error(f"{name}: expected pairs of longitude and latitude ({error})") from None
+    if array.shape != (0,) and array.shape[1:] != (2,):
+        raise Error(f"{name}: expected pairs of longitude and latitude, not the shape {array.shape}")
+    return array
+
+
+def words(value: str | Iterable[str] | None) -> Iterable[str] | None:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def not_empty(name: str, items: Iterable[object] | None) -> object:
+    """The engine takes an empty list for all, which is not what a filter that found nothing means."""
+    if isinstance(items, Iterable) and not (items := list(items)):
+        raise Error(f"{name}: expected at least one, or None for all")
+    return items
+
+
+def is_second(name: str, value: str, first: str, second: str) -> bool:
+    if value not in (first, second):
+        raise Error(f"{name}: expected one of {first!r}, {second!r}, not {value!r}")
+    return value == second
+
+
+def unix_seconds(time: object) -> object:
+    if isinstance(time, np.datetime64):
+        return (time - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return time.timestamp() if isinstance(time, datetime) else time
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real)
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _is_position(value: object) -> bool:
+    return isinstance(value, Sequence | np.ndarray) and len(value) > 0 and _is_number(value[0])
+
+
+def _polygons(area: Any) -> Iterator[list[NDArray[np.float64]]]:
+    area = getattr(area, "__geo_interface__", area)
+    if isinstance(area, Mapping):
+        yield from _geojson_polygons(area)
+    elif isinstance(area, str | bytes) or not isinstance(area, Iterable):
+        raise Error(f"avoid: expected rings of coordinates, or polygons, not {area!r:.60}")
+    elif (parts := list(area)) and _is_position(parts[0]):
+        yield [coordinates("avoid", parts)]
+    else:
+        for part in parts:
+            yield from _polygons(part)
+
+
+def _geojson_polygons(area: Mapping[str, Any]) -> Iterator[list[NDArray[np.float64]]]:
+    match area:
+        case {"type": "Polygon", "coordinates": rings}:
+            if len(rings) > 0:
+                yield [coordinates("avoid", [corner[:2] for corner in ring]) for ring in rings]
+        case {"type": "MultiPolygon", "coordinates": polygons}:
+            yield from _polygons({"type": "Polygon", "coordinates": rings} for rings in polygons)
+        case {"geometry": parts} | {"features": parts} | {"geometries": parts}:
+            yield from _polygons(parts)
+        case _:
+            raise Error(f"avoid: expected a Polygon or MultiPolygon with coordinates, not {area!r:.60}")

@@ -1,0 +1,34 @@
+import os
+from collections.abc import Callable, Iterable
+
+from . import _core
+from ._arguments import Path
+from .results import BuildReport
+
+
+def build(
+    inputs: Path | Iterable[Path],
+    output: Path,
+    *,
+    profiles: Path | Iterable[Path] = (),
+    landmarks: int = 16,
+    threads: int = 0,
+    progress: Callable[[str, float], object] | None = None,
+) -> BuildReport:
+    """Makes a dataset. An existing one is replaced in one step, and stays whole if this fails or Ctrl-C stops it.
+
+    Args:
+        inputs: OSM files, which are merged, or the two files of a DIMACS graph.
+        output: The dataset's folder.
+        profiles: "car", "truck", "bike", "foot", or paths of profile files. Without any, the car.
+        landmarks: For the algorithm "alt": 0 to 64.
+        threads: 0 for one on each core. The dataset does not depend on it.
+        progress: Called with a stage's name and the fraction of it that is done, at its start and then up to ten times
+            a second. An exception from it stops the build.
+    """
+    paths = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
+    return _core.build({**paths, "landmarks": landmarks, "threads": threads}, progress)
+
+
+def _listed(paths: Path | Iterable[Path]) -> Iterable[Path]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else paths

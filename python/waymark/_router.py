@@ -1,0 +1,279 @@
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, TypeAlias, Unpack
+
+from numpy.typing import NDArray
+
+from . import _arguments, _core, _traffic, results
+from ._arguments import Coordinate, Coordinates, Indices, Options, Path, Preset, Vehicle, is_second, not_empty, words
+
+Overview: TypeAlias = Literal["full", "simplified", "by_legs", False]
+Snapping: TypeAlias = Literal["default", "any"]
+
+
+class Router:
+    """Answers queries on one dataset.
+
+    The services take the keyword arguments of `Options` or `Vehicle` beside their own, and raise `Error` for a bad
+    request. Any number of threads may share a router, and other threads run while it works. It does not survive a fork.
+    """
+
+    def __init__(
+        self,
+        dataset: Path,
+        *,
+        threads: int = 0,
+        presets: Mapping[str, Preset] | None = None,
+        vehicle_cache_mb: int = 1024,
+        traffic_store: Path | None = None,
+        save_traffic: bool = True,
+    ) -> None:
+        """Opens a dataset that `build` made.
+
+        Args:
+            threads: The most that one call uses. 0 for one on each core.
+            presets: Vehicles by name, such as {"van": {"profile": "truck", "weight": 7.5}}.
+            vehicle_cache_mb: Memory for what is prepared for requests' own vehicles and areas.
+            traffic_store: The folder that keeps live speeds. Without one, the dataset's path plus ".traffic".
+            save_traffic: If false, stored speeds are read, but updates live in memory alone.
+        """
+        vehicles = [_arguments.vehicle(preset, Preset) | {"name": name} for name, preset in (presets or {}).items()]
+        self._router = _core.open_router(
+            dict(
+                dataset=dataset,
+                threads=threads,
+                presets=vehicles,
+                vehicle_cache_mb=vehicle_cache_mb,
+                traffic_store=traffic_store,
+                save_traffic=save_traffic,
+            )
+        )
+        cores = len(os.sched_getaffinity(0))
+        self._threads = min(threads or cores, cores)
+
+    def route(
+        self,
+        coordinates: Coordinates,
+        *,
+        overview: Overview = "full",
+        steps: bool = False,
+        annotations: bool = False,
+        breakdown: bool = False,
+        alternatives: int = 0,
+        waypoints: Indices | None = None,
+        continue_straight: bool | None = None,
+        algorithm: str | None = None,
+        snapping: Snapping = "default",
+        **options: Unpack[Options],
+    ) -> results.Route | None:
+        """The lightest legal route through two or more coordinates, in order. None if they are not connected.
+
+        Args:
+            overview: The route's geometry. "by_legs" gives each leg its own instead, and False gives none.
+            steps: Fills each leg's `steps` and `summary`.
+            annotations: Fills each leg's `pieces`.
+            breakdown: Fills the route's `breakdown`.
+            alternatives: Up to so many more routes between two coordinates, at most 3.
+            waypoints: The indices of the coordinates that end legs. The vehicle drives on through the others.
+            continue_straight: Forbids turning round at stops. Without it, as the profile says.
+            algorithm: "ch", "alt", "astar", "bidijkstra" or "dijkstra". All give the same weight.
+            snapping: "any" takes the nearest road, even a ferry or a cut-off scrap.
+        """
+        request = _arguments.request(coordinates, options)
+        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
+        request.update(waypoints=not_empty("waypoints", waypoints), continue_straight=continue_straight)
+        request.update(alternatives=1 if alternatives is True else alternatives or 0)
+        request.update(algorithm=algorithm, snapping=snapping)
+        return _core.route(self._router, request)
+
+    def route_many(
+        self,
+        origins: Coordinates,
+        destinations: Coordinates,
+        *,
+        overview: Overview = "full",
+        steps: bool = False,
+        annotations: bool = False,
+        breakdown: bool = False,
+        algorithm: str | None = None,
+        snapping: Snapping = "default",
+        **options: Unpack[Options],
+    ) -> results.Routes:
+        """The `route` from each origin to the destination at the same index, on all cores.
+
+        A list of `radiuses`, `bearings` or `approaches` has two items: the origins' and the destinations'. A pair with
+        a point that finds no road has no route. `overview=False` saves time if durations and distances are enough.
+        """
+        request = _arguments.request([(0, 0), (0, 0)], options)
+        request.update(origins=_arguments.coordinates("origins", origins), threads=self._threads)
+        request.update(destinations=_arguments.coordinates("destinations", destinations))
+        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
+        request.update(algorithm=algorithm, snapping=snapping)
+        return _core.route_many(self._router, request)
+
+    def table(
+        self,
+        coordinates: Coordinates,
+        *,
+        sources: Indices | None = None,
+        destinations: Indices | None = None,
+        annotations: Literal["duration", "distance", "duration,distance"] = "duration",
+        fallback_speed: float | None = None,
+        fallback_coordinate: Literal["input", "snapped"] = "input",
+        scale_factor: float = 1,
+        snapping: Snapping = "default",
+        **options: Unpack[Options],
+    ) -> results.Table:
+        """The duration or distance of the route from each source to each destination, on all cores.
+
+        Args:
+            sources, destinations: The indices of the coordinates that are the rows and the columns. None for all.
+            annotations: The matrices to compute.
+            fallback_speed: Metres a second. Estimates the cells without a route along the great circle.
+            fallback_coordinate: The places that such an estimate joins.
+            scale_factor: Multiplies every duration.
+        """
+        request = _arguments.request(coordinates, options)
+        request.update(sources=not_empty("sources", sources), destinations=not_empty("destinations", destinations))
+        request.update(annotations=annotations, scale_factor=scale_factor, snapping=snapping)
+        request.update(fallback_speed=fallback_speed, fallback_coordinate=fallback_coordinate)
+        return _core.table(self._router, request)
+
+    def nearest(
+        self, coordinate: Coordinate, *, number: int = 1, snapping: Snapping = "default", **options: Unpack[Options]
+    ) -> list[results.NearestRoad]:
+        """Up to `number` roads, closest first. The first is where routes and tables put the coordinate."""
+        request = _arguments.request([coordinate], options)
+        request.update(number=number, snapping=snapping)
+        return _core.nearest(self._router, request)
+
+    def match(
+        self,
+        coordinates: Coordinates,
+        *,
+        timestamps: Sequence[float] | Sequence[datetime] | NDArray[Any] | None = None,
+        gaps: Literal["split", "ignore"] = "split",
+        tidy: bool = False,
+        waypoints: Indices | None = None,
+        overview: Overview = "full",
+        steps: bool = False,
+        annotations: bool = False,
+        breakdown: bool = False,
+        **options: Unpack[Options],
+    ) -> results.Match | None:
+        """The drives that a GPS trace most likely recorded. None if no two of its points can be joined.
+
+        Here a radius is the standard deviation of the point's error, by default 5 m. For the rest, see `route`.
+
+        Args:
+            timestamps: One for each coordinate, as seconds, datetimes or `datetime64`. They must not fall.
+            gaps: Whether a pause of over ten times the median interval splits the trace.
+            tidy: Of points that lie together, keeps only one.
+        """
+        request = _arguments.request(coordinates, options)
+        request.update(timestamps=None if timestamps is None else map(_arguments.unix_seconds, timestamps), tidy=tidy)
+        request.update(gaps=is_second("gaps", gaps, "ignore", "split"), waypoints=not_empty("waypoints", waypoints))
+        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
+        return _core.match(self._router, request)
+
+    def trip(
+        self,
+        coordinates: Coordinates,
+        *,
+        roundtrip: bool = True,
+        source: Literal["any", "first"] = "any",
+        destination: Literal["any", "last"] = "any",
+        overview: Overview = "full",
+        steps: bool = False,
+        annotations: bool = False,
+        breakdown: bool = False,
+        snapping: Snapping = "default",
+        **options: Unpack[Options],
+    ) -> results.Trip | None:
+        """A quick order for the coordinates, the best possible for up to 15, and its `route`. None if none joins all.
+
+        Args:
+            roundtrip: Returns to the start.
+            source, destination: Whether the first coordinate must come first, and the last one last.
+        """
+        request = _arguments.request(coordinates, options)
+        request.update(roundtrip=roundtrip, source=is_second("source", source, "any", "first"))
+        request.update(destination=is_second("destination", destination, "any", "last"), snapping=snapping)
+        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
+        return _core.trip(self._router, request)
+
+    def isochrone(
+        self,
+        coordinate: Coordinate,
+        *,
+        seconds: float | Iterable[float] = (),
+        meters: float | Iterable[float] = (),
+        reverse: bool = False,
+        snapping: Snapping = "default",
+        **options: Unpack[Options],
+    ) -> results.Isochrone:
+        """The areas within each of up to 20 `seconds` or `meters` from the coordinate, or with `reverse` to it."""
+        request = _arguments.request([coordinate], options)
+        request.update(seconds=seconds if isinstance(seconds, Iterable) else [seconds], reverse=reverse)
+        request.update(meters=meters if isinstance(meters, Iterable) else [meters], snapping=snapping)
+        return _core.isochrone(self._router, request)
+
+    def tile(self, x: int, y: int, z: int, **vehicle: Unpack[Vehicle]) -> list[results.TileRoad]:
+        """The vehicle's roads in a Web Mercator tile, the most important first. Below zoom 14, not the lesser ones."""
+        return _core.tile(self._router, _arguments.vehicle(vehicle) | {"x": x, "y": y, "z": z})
+
+    def compare(
+        self,
+        *,
+        algorithms: str | Iterable[str] | None = None,
+        queries: int = 1000,
+        seed: int = 1,
+        by_rank: bool = False,
+        **vehicle: Unpack[Vehicle],
+    ) -> results.Comparison:
+        """Times the algorithms on random queries, and checks their weights against Dijkstra's.
+
+        Args:
+            algorithms: Without them, all that the dataset supports.
+            by_rank: Also measures trips to the vertex that Dijkstra settles 2^k-th, for each k.
+        """
+        request = _arguments.vehicle(vehicle)
+        request.update(algorithms=not_empty("algorithms", words(algorithms)), queries=queries)
+        request.update(seed=seed, by_rank=by_rank)
+        return _core.compare(self._router, request)
+
+    def update_traffic(
+        self,
+        speeds: _traffic.Speeds,
+        *,
+        profiles: str | Iterable[str] | None = None,
+        merge: bool = False,
+        ttl: float | None = None,
+    ) -> results.TrafficReport:
+        """Replaces the live speeds, so none clears them. Each query sees all of the update or none of it.
+
+        Args:
+            speeds: Rows, the path of a CSV file, or such a file's bytes. A row is (from, to, speed) with two OSM nodes,
+                or a mapping with the CSV's columns: "from" and "to", or "way" and perhaps "direction"; "speed"; and
+                perhaps "expires" (a datetime with its zone, or Unix seconds) or "ttl". A speed is km/h, 0 or "closed",
+                or "clear" to take back an earlier one.
+            profiles: Those that it binds, with their presets. None for all.
+            merge: Keeps the speeds of the roads that this update does not name.
+            ttl: Seconds until the rows without an expiry of their own end.
+        """
+        update = _traffic.update(speeds, ttl)
+        update.update(profiles=not_empty("profiles", words(profiles)), merge=merge)
+        return _core.update_traffic(self._router, update)
+
+    def traffic(self, profile: str | None = None) -> results.TrafficInfo:
+        """The live speeds in force for a profile, by default the first."""
+        return _core.traffic(self._router, {"profile": profile})
+
+    def info(self) -> results.DatasetInfo:
+        """The dataset's version, sources and profiles."""
+        return _core.info(self._router, {})
+
+    def reload(self) -> None:
+        """Switches to the dataset now at the same path, with the live speeds. If it raises, nothing has changed."""
+        _core.reload(self._router, {})

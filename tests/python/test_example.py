@@ -1,0 +1,40 @@
+import csv
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from sample import ROOT
+from shapely.geometry import shape
+
+EXAMPLES = ROOT / "docs/examples"
+
+
+def test_the_delivery_day_serves_each_stop_in_time(dataset: Path, tmp_path: Path) -> None:
+    stops_file, output = EXAMPLES / "delivery_stops.csv", tmp_path / "day.geojson"
+    subprocess.run([sys.executable, EXAMPLES / "plan_deliveries.py", dataset, stops_file, output], check=True)
+    stops = {row["name"]: row for row in list(csv.DictReader(stops_file.read_text("utf-8").splitlines()))[1:]}
+    features = [(shape(each["geometry"]), each["properties"]) for each in json.loads(output.read_text())["features"]]
+    tours = {about["van"]: line for line, about in features if line.geom_type == "LineString"}
+    visits = [(point, about) for point, about in features if point.geom_type == "Point"]
+
+    assert sorted(about["name"] for _, about in visits) == sorted(stops)
+    loads = Counter()
+    for point, about in visits:
+        stop = stops[about["name"]]
+        assert stop["opens"] <= about["time"] <= stop["closes"]
+        assert tours[about["van"]].distance(point) < 1e-5
+        loads[about["van"]] += int(stop["parcels"])
+    assert max(loads.values()) <= 30
+
+
+def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL):
+        exec(code, names)
+    assert names["router"].traffic().speeds == 1

@@ -1,0 +1,81 @@
+"""Threads, signals and forks."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sample import DEPOT, MAP, SHOP, random_places, write_islands
+
+import waymark
+from waymark import Router
+
+
+@pytest.fixture
+def ctrl_c() -> Iterator[threading.Event]:
+    """Once the event is set, another thread presses Ctrl-C. It cannot run until this one lets go of the GIL."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    event = threading.Event()
+    threading.Thread(target=lambda: event.wait() and os.kill(os.getpid(), signal.SIGINT), daemon=True).start()
+    yield event
+    sys.setswitchinterval(interval)
+    signal.signal(signal.SIGINT, handler)
+
+
+def test_ctrl_c_stops_a_build_and_keeps_the_old_dataset(tmp_path: Path, ctrl_c: threading.Event) -> None:
+    old = waymark.build(write_islands(tmp_path / "map.osm"), tmp_path / "dataset").dataset
+    files = sorted(tmp_path.iterdir())
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c.set()
+        waymark.build(MAP, tmp_path / "dataset", profiles=["car", "truck", "bike", "foot"])
+    assert Router(tmp_path / "dataset").info() == old
+    assert sorted(tmp_path.iterdir()) == files
+
+
+def test_progress_is_reported_and_may_stop_a_build(tmp_path: Path) -> None:
+    stages = []
+
+    def progress(stage: str, fraction: float) -> None:
+        stages.append((stage, fraction))
+        if stage == "store":
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        waymark.build(write_islands(tmp_path / "map.osm"), tmp_path / "dataset", progress=progress)
+    assert stages[0] == ("read", 0) and ("car CH", 0) in stages
+    assert not (tmp_path / "dataset").exists()
+
+
+def test_ctrl_c_stops_a_long_query(router: Router, ctrl_c: threading.Event) -> None:
+    origins, destinations = random_places(300_000), random_places(300_000, seed=2)
+    origins[-1] = np.nan  # A batch that gets this far raises an Error.
+    with pytest.raises(KeyboardInterrupt) as caught:
+        ctrl_c.set()
+        router.route_many(origins, destinations, algorithm="dijkstra", overview=False)
+    assert caught.value.__context__ is None and caught.traceback[-1].name == "route_many"
+    assert router.route([DEPOT, SHOP]) is not None
+
+
+def test_threads_share_a_router(router: Router) -> None:
+    pairs = random_places(200).reshape(-1, 2, 2)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(router.route, pairs)) == list(map(router.route, pairs))
+
+
+def test_a_forked_process_is_told_to_open_its_own_router(router: Router) -> None:
+    def child() -> None:
+        with pytest.raises(RuntimeError, match="spawn"):
+            router.route([DEPOT, SHOP])
+
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(60)
+    assert process.exitcode == 0
