@@ -3,8 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
 #include <span>
 
+#include "cli/degrees.h"
+#include "cli/stop_columns.h"
 #include "engine/base/csv.h"
 #include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
@@ -13,133 +18,238 @@ namespace waymark::cli {
 namespace {
 
 constexpr std::size_t kLargestListMib = 64;
-constexpr std::size_t kNoColumn = SIZE_MAX;
+constexpr std::size_t kRowsToSample = 200;  // For the separator and the columns.
+constexpr std::size_t kMostFaults = 1000;
 
-using Headings = std::initializer_list<std::string_view>;
+using Cells = std::span<const std::string_view>;
 
-// "8.61", "8,61°", "8.61 W".
-std::optional<double> parse_degrees(std::string_view cell, std::string_view hemispheres) {
-  const std::size_t side = cell.empty() ? std::string_view::npos : hemispheres.find(cell.back());
-  if (side != std::string_view::npos) cell.remove_suffix(1);
-  for (const std::string_view sign : {" ", "°", " "}) {
-    if (cell.ends_with(sign)) cell.remove_suffix(sign.size());
+std::string_view cell_at(Cells cells, std::size_t column) { return column < cells.size() ? cells[column] : ""; }
+
+std::vector<std::string_view> cut_at(char separator, std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
+  return parts;
+}
+
+bool is_comment(Cells cells) { return cells.front().starts_with("# "); }
+
+bool has_letters(std::string_view cell) {
+  return std::ranges::any_of(cell, [](unsigned char byte) { return std::isalpha(byte) != 0 || byte >= 0x80; });
+}
+
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, plain_heading(cell)) > 0;
+}
+
+bool is_total_label(std::string_view cell) {
+  return is_one_of(cell, {"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "ergebnis",
+                          "gesamtergebnis", "totale", "totaal", "summa"});
+}
+
+bool is_unit(std::string_view cell) {
+  return cell.starts_with("°") || is_one_of(cell, {"deg", "degrees", "decimaldegrees", "dd", "grad", "wgs84"});
+}
+
+// A row's longitude and latitude, as far as the columns tell which is which.
+std::optional<std::array<Angle, 2>> angles_in(Cells cells, const StopColumns& columns) {
+  if (!columns.is_one_cell()) {
+    const std::optional<Angle> lon = parse_angle(cell_at(cells, columns.lon));
+    const std::optional<Angle> lat = parse_angle(cell_at(cells, columns.lat));
+    return lon && lat ? std::optional(std::array{*lon, *lat}) : std::nullopt;
   }
-  const std::optional<double> degrees = parse_decimal(cell);
-  if (!degrees || side == std::string_view::npos) return degrees;
-  return *degrees < 0 ? std::nullopt : std::optional(side == 0 ? *degrees : -*degrees);
+  auto pair = parse_angle_pair(cell_at(cells, columns.lon));
+  // Typed without quotes, the pair runs on beyond the last column.
+  if (!pair && columns.lon + 1 == columns.heading_width && cells.size() == columns.heading_width + 1)
+    pair = parse_angle_pair(fmt::format("{};{}", cells[columns.lon], cells.back()));
+  if (pair && columns.is_latitude_first) std::swap(pair->front(), pair->back());
+  return pair;
 }
 
 class StopListReader {
  public:
-  explicit StopListReader(std::string_view bytes) : csv_(bytes) {}
+  StopListReader(std::string_view bytes, CsvDialect dialect, const StopColumns& columns)
+      : csv_(bytes, dialect), columns_(columns) {}
 
-  // Nothing if no row names the two columns.
-  std::optional<std::vector<ListedStop>> read_below_heading() {
-    while (csv_.next_row()) {
-      if (!read_heading()) continue;
-      const std::vector<std::string_view> heading = csv_.cells();
-      std::vector<ListedStop> stops;
-      while (csv_.next_row()) {
-        if (csv_.cells().size() > heading.size() && std::max(lon_, lat_) + 1 < csv_.cells().size() && !has_fractions())
-          throw csv_.error("it has more cells than the heading; is a comma in a name or a number without quotes?");
-        if (csv_.cells() != heading) add_stop(stops);
-      }
-      return stops;
-    }
-    return std::nullopt;
-  }
-
-  // Each row has two numbers, longitude first, and perhaps a name.
-  std::vector<ListedStop> read_without_heading() {
-    std::vector<ListedStop> stops;
-    while (csv_.next_row()) {
-      std::vector<std::size_t> numbers;
-      name_ = kNoColumn;
-      for (std::size_t i = 0; i < csv_.cells().size(); ++i) {
-        if (parse_decimal(csv_.cell(i))) {
-          numbers.push_back(i);
-        } else if (name_ == kNoColumn && !csv_.cell(i).empty()) {
-          name_ = i;
-        }
-      }
-      if (stops.empty() && csv_.cells().size() == 1 && numbers.empty()) continue;  // A title.
-      if (numbers.size() != 2)
-        throw csv_.error("cannot tell where the coordinates are; head their columns lon and lat");
-      lon_ = numbers[0];
-      lat_ = numbers[1];
-      add_stop(stops);
-    }
-    return stops;
+  StopList read(std::size_t most_rows) && {
+    for (; most_rows > 0 && list_.faults.size() < kMostFaults && csv_.next_row(); --most_rows) read_row(csv_.cells());
+    return std::move(list_);
   }
 
  private:
-  // A stray comma shifts the cells, and leaves whole numbers or text where the coordinates should be.
-  bool has_fractions() const {
-    return csv_.cell(lon_).find_first_of(".,") != std::string_view::npos &&
-           csv_.cell(lat_).find_first_of(".,") != std::string_view::npos;
-  }
-
-  // The column of the first group that has one. Two of one group are ambiguous.
-  std::size_t find_column(std::initializer_list<Headings> groups, bool must_be_unique) const {
-    for (const Headings& names : groups) {
-      std::size_t found = kNoColumn;
-      for (std::size_t i = 0; i < csv_.cells().size(); ++i) {
-        std::string heading = plain_heading(csv_.cell(i).substr(0, csv_.cell(i).find_first_of("([")));
-        for (const std::string_view filler : {"gps", "geo", "stop", "wgs84", "coordinate", "coord", "degrees", "deg"}) {
-          if (const std::size_t at = heading.find(filler); at != std::string::npos && heading != filler)
-            heading.erase(at, filler.size());
-        }
-        if (std::ranges::count(names, heading) == 0) continue;
-        if (found != kNoColumn && must_be_unique)
-          throw csv_.error(fmt::format("both {} and {} could hold the same coordinate; rename one",
-                                       quote(csv_.cell(found)), quote(csv_.cell(i))));
-        found = std::min(found, i);
-      }
-      if (found != kNoColumn) return found;
+  void read_row(Cells cells) {
+    const auto angles = angles_in(cells, columns_);
+    if (holds_several_stops(cells)) return fault("a quote opens here, and closes only after the next stop");
+    if (!angles) return read_other_row(cells);
+    const bool looks_shifted = angles->front().is_whole || angles->back().is_whole;
+    if (columns_.heading_width > 0 && !is_below_heading_) {
+      if (!looks_shifted) fault("it looks like a stop, but stands above the heading");
+    } else if (is_comment(cells)) {
+      fault("it may be a stop or a comment; delete the row, or its #");
+    } else if (std::ranges::any_of(cells, is_total_label) && are_sums(*angles)) {
+      note("left out as a total");
+    } else if (looks_shifted && is_too_wide(cells)) {
+      fault(why_unreadable(cells));
+    } else {
+      add_stop(cells, *angles);
     }
-    return kNoColumn;
   }
 
-  bool read_heading() {
-    // Letters beyond ASCII have been dropped from these.
-    lon_ = find_column(
-        {{"lon", "lng", "long", "longitude", "longitud", "longitudine", "lngengrad", "laengengrad"}, {"x"}}, true);
-    lat_ = find_column({{"lat", "latitude", "latitud", "latitudine", "breitengrad"}, {"y"}}, true);
-    if (lon_ == kNoColumn || lat_ == kNoColumn) return false;
-    name_ = find_column({{"name"}, {"stop", "label", "customer", "title"}, {"id"}}, false);
-    for (std::size_t i = 0; i < csv_.cells().size() && name_ == kNoColumn; ++i) {
-      if (i != lon_ && i != lat_ && !csv_.cell(i).empty()) name_ = i;
+  // Without a place, a row is passed over only if it cannot be meant as a stop.
+  void read_other_row(Cells cells) {
+    if (const std::optional<StopColumns> columns = columns_by_heading(cells, csv_.line());
+        columns && (!columns->is_one_cell() || (columns_.is_one_cell() && columns->lon == columns_.lon))) {
+      columns_ = *columns;
+      is_below_heading_ = true;
+      return;
     }
-    return true;
+    if (columns_.heading_width > 0 && !is_below_heading_) return;
+    const std::string_view lon = cell_at(cells, columns_.lon);
+    const std::string_view lat = cell_at(cells, columns_.lat);
+    const bool is_blank = std::ranges::none_of(
+        cells, [](std::string_view cell) { return has_letters(cell) || !plain_heading(cell).empty(); });
+    if (is_blank || is_comment(cells) || (is_unit(lon) && is_unit(lat))) return;
+    const auto is_coordinate = [](std::string_view cell) {
+      return !parse_angle(cell).value_or(Angle{.is_whole = true}).is_whole;
+    };
+    const bool is_started = is_below_heading_ || !list_.stops.empty() || !list_.faults.empty();
+    if (is_coordinate(lon) || is_coordinate(lat)) return fault(why_unreadable(cells));
+    if (!is_started) return note(fmt::format("{} is taken for a title", quote(cells.front())));
+    if (std::ranges::any_of(cells, is_total_label) && (lon.empty() || lat.empty() || is_total_label(lon)))
+      return note("left out as a total");
+    fault(why_unreadable(cells));
   }
 
-  double degrees(std::size_t column, std::string_view what, std::string_view hemispheres) const {
-    if (const auto value = parse_degrees(csv_.cell(column), hemispheres)) return *value;
-    throw csv_.error(fmt::format("expected a {} in decimal degrees, but found {}", what,
-                                 csv_.cell(column).empty() ? "nothing" : quote(csv_.cell(column))));
+  // A quote that lacks its partner takes in the lines up to the next one.
+  bool holds_several_stops(Cells cells) const {
+    std::string row;
+    for (const std::string_view cell : cells) row.append(cell) += csv_.separator();
+    std::ranges::replace(row, '\r', '\n');
+    if (row.find('\n') == std::string::npos) return false;
+    const auto is_stop = [&](std::string_view line) {
+      return angles_in(cut_at(csv_.separator(), line), columns_).has_value();
+    };
+    return std::ranges::count_if(cut_at('\n', row), is_stop) > 1;
   }
 
-  void add_stop(std::vector<ListedStop>& stops) const {
-    stops.push_back({csv_.cell(name_).empty() ? std::to_string(stops.size() + 1) : std::string(csv_.cell(name_)),
-                     {degrees(lon_, "longitude", "EW"), degrees(lat_, "latitude", "NS")},
-                     csv_.line()});
+  bool are_sums(const std::array<Angle, 2>& angles) const {
+    // A place called Total is on Earth, and is not the sum of the stops before it.
+    if (std::abs(angles.back().degrees) > 90 || std::abs(angles.front().degrees) > 180) return true;
+    return list_.stops.size() > 1 && std::abs(angles.front().degrees - sum_.lon) < 0.01 &&
+           std::abs(angles.back().degrees - sum_.lat) < 0.01;
   }
+
+  bool is_too_wide(Cells cells) const { return is_below_heading_ && cells.size() > columns_.heading_width; }
+
+  std::string why_unreadable(Cells cells) const {
+    if (is_too_wide(cells))
+      return "it has more cells than the heading; is a comma in a name or a number without quotes?";
+    const std::string_view lon = cell_at(cells, columns_.lon);
+    const std::string_view lat = cell_at(cells, columns_.lat);
+    if (lon.empty() && lat.empty()) {
+      const auto first = std::ranges::find_if_not(cells, &std::string_view::empty);
+      return fmt::format("{} has no coordinates; give them, or delete the row", quote(*first));
+    }
+    if (columns_.is_one_cell()) return fmt::format("expected two coordinates in degrees, but found {}", quote(lon));
+    const bool is_lon_sound = parse_angle(lon).has_value();
+    const std::string_view cell = is_lon_sound ? lat : lon;
+    const bool is_grouped = cell.find_first_not_of("-0123456789., '") == std::string_view::npos &&
+                            std::ranges::count_if(cell, [](char letter) { return letter < '0' && letter != '-'; }) > 1;
+    return fmt::format("expected a {} in degrees, but found {}{}", is_lon_sound ? "latitude" : "longitude",
+                       cell.empty() ? "nothing" : quote(cell),
+                       is_grouped ? "; if a spreadsheet added thousands separators, import the column as text" : "");
+  }
+
+  // Without a heading for it, the first column with text, or else a number that leads the row.
+  void choose_name_column(Cells cells) {
+    const auto is_free = [&](std::size_t column) {
+      return column != columns_.lon && column != columns_.lat &&
+             (!is_below_heading_ || column < columns_.heading_width);
+    };
+    for (std::size_t i = 0; i < cells.size() && columns_.name == kNoColumn; ++i) {
+      if (is_free(i) && has_letters(cells[i])) columns_.name = i;
+    }
+    if (columns_.name == kNoColumn && is_free(0) && !cells.front().empty()) columns_.name = 0;
+  }
+
+  void add_stop(Cells cells, std::array<Angle, 2> angles) {
+    auto& [lon, lat] = angles;
+    const bool is_lettered = lon.axis != Axis::kUnknown || lat.axis != Axis::kUnknown;
+    if (is_lettered && lon.axis == lat.axis) return fault("it has two longitudes or two latitudes");
+    if (lon.axis == Axis::kLatitude || lat.axis == Axis::kLongitude) {
+      if (!columns_.is_order_guessed) return fault("by its letters, longitude and latitude are swapped");
+      std::swap(lon, lat);
+    }
+    choose_name_column(cells);
+    std::string name(cell_at(cells, columns_.name));
+    if (name.empty()) name = std::to_string(list_.stops.size() + 1);
+    if (const auto [first, is_new] = line_of_name_.emplace(name, csv_.line()); !is_new)
+      note(fmt::format("{} is also the name in line {}; both stops are kept", quote(name), first->second));
+    if (is_too_wide(cells) && columns_.name + 1 == columns_.heading_width)
+      note(fmt::format("{} has no heading, and is not taken for a part of the name", quote(cells.back())));
+    sum_ = {sum_.lon + lon.degrees, sum_.lat + lat.degrees};
+    list_.stops.push_back(
+        {std::move(name), {lon.degrees, lat.degrees}, csv_.line(), columns_.is_order_guessed && !is_lettered});
+  }
+
+  void fault(std::string text) { list_.faults.push_back({csv_.line(), std::move(text)}); }
+  void note(std::string text) { list_.notes.push_back({csv_.line(), std::move(text)}); }
 
   CsvReader csv_;
-  std::size_t lon_ = kNoColumn;
-  std::size_t lat_ = kNoColumn;
-  std::size_t name_ = kNoColumn;
+  StopColumns columns_;
+  StopList list_;
+  bool is_below_heading_ = false;
+  Coordinate sum_;
+  std::map<std::string, std::size_t> line_of_name_;
 };
+
+// By the last heading before the first stop, or else by that stop.
+std::optional<StopColumns> find_columns(std::string_view bytes, CsvDialect dialect) {
+  std::optional<StopColumns> by_heading;
+  std::optional<StopColumns> by_content;
+  CsvReader csv(bytes, dialect);
+  for (std::size_t row = 0; row < kRowsToSample && csv.next_row(); ++row) {
+    if (by_heading && angles_in(csv.cells(), *by_heading)) return by_heading;
+    if (!by_content) by_content = columns_by_content(csv.cells());
+    const std::optional<StopColumns> columns = columns_by_heading(csv.cells(), csv.line());
+    if (columns && (!by_heading || by_heading->is_one_cell() || !columns->is_one_cell())) by_heading = columns;
+  }
+  // "Location" may have headed addresses, or been a title.
+  return by_heading && !(by_content && by_heading->is_order_guessed) ? by_heading : by_content;
+}
+
+// Names and decimal marks bring commas of their own, so the separator is the one by which most stops can be read.
+StopList read_by_best_separator(std::string_view bytes) {
+  std::optional<std::pair<CsvDialect, StopColumns>> best;
+  std::tuple<bool, std::size_t, bool> best_score;
+  std::optional<Error> first_error;
+  for (const char separator : {'\t', ';', ',', '|'}) {
+    const CsvDialect dialect = {.separator = separator, .has_comments = false};
+    try {
+      const std::optional<StopColumns> columns = find_columns(bytes, dialect);
+      if (!columns) continue;
+      const std::size_t stops = StopListReader(bytes, dialect, *columns).read(kRowsToSample).stops.size();
+      const std::tuple score(stops > 0 && columns->heading_width > 0, stops, !columns->is_one_cell());
+      if (best && score <= best_score) continue;
+      best = {dialect, *columns};
+      best_score = score;
+    } catch (const Error& error) {
+      if (!first_error) first_error = error;
+    }
+  }
+  if (first_error && (!best || !std::get<0>(best_score))) throw Error(*first_error);
+  if (best) return StopListReader(bytes, best->first, best->second).read(SIZE_MAX);
+  CsvReader csv(bytes);
+  if (!csv.next_row()) return {};
+  throw csv.error("cannot tell where the coordinates are; head their columns lon and lat");
+}
 
 }  // namespace
 
-std::vector<ListedStop> read_stop_list(const std::filesystem::path& file) {
+StopList read_stop_list(const std::filesystem::path& file) {
   const std::string bytes = read_file(file, kLargestListMib);
   try {
-    std::optional<std::vector<ListedStop>> stops = StopListReader(bytes).read_below_heading();
-    if (!stops) stops = StopListReader(bytes).read_without_heading();
-    if (stops->size() < 2) throw Error(ErrorCode::kBadInput, "a table needs at least two stops");
-    return std::move(*stops);
+    return read_by_best_separator(bytes);
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), error.what()));
   }

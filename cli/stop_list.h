@@ -12,10 +12,22 @@ namespace waymark::cli {
 struct ListedStop {
   std::string name;  // Its number in the list, from 1, if the file gives none.
   Coordinate place;  // Not checked for range: the two may be swapped.
-  std::size_t line;
+  std::size_t line = 0;
+  bool is_order_guessed = false;  // The file does not say which of its two numbers is the longitude.
 };
 
-// Reads a list as a dispatcher saves it. Throws kBadInput, with the line of what is malformed or ambiguous.
-std::vector<ListedStop> read_stop_list(const std::filesystem::path& file);
+struct Remark {
+  std::size_t line = 0;
+  std::string text;
+};
+
+struct StopList {
+  std::vector<ListedStop> stops;
+  std::vector<Remark> faults;  // Rows that may be stops, but are malformed or ambiguous.
+  std::vector<Remark> notes;   // What was passed over, or may surprise.
+};
+
+// Reads a list as a dispatcher saves it. Throws kBadInput if it cannot tell the rows or the columns.
+StopList read_stop_list(const std::filesystem::path& file);
 
 }  // namespace waymark::cli

@@ -6,8 +6,7 @@
 
 #include "cli/output_file.h"
 #include "cli/query.h"
-#include "cli/stop_list.h"
-#include "cli/text.h"
+#include "cli/stop_check.h"
 #include "engine/base/csv.h"
 #include "http/json.h"
 #include "http/settings.h"
@@ -18,49 +17,16 @@ namespace {
 
 constexpr std::size_t kRowsAtOnce = 128;
 
-// Infinity for what is no place on Earth.
-double distance_to_road(const Router& router, const TableRequest& request, Coordinate place) {
-  if (std::abs(place.lon) > 180 || std::abs(place.lat) > 90) return INFINITY;
-  const auto roads = router.nearest({request.profile, place, request.vehicle, 1, request.snapping});
-  return roads.empty() ? INFINITY : roads.front().waypoint.distance_m;
-}
-
-// Reports all stops that are too far from a road, and then throws.
-void check_stops(const Router& router, const TableRequest& request, std::span<const ListedStop> stops,
-                 const TableArguments& arguments) {
-  std::size_t far = 0;
-  std::size_t swapped = 0;
-  for (const auto& [name, place, line] : stops) {
-    const double metres = distance_to_road(router, request, place);
-    if (metres <= arguments.radius_m) continue;
-    const bool is_swapped = distance_to_road(router, request, {place.lat, place.lon}) <= arguments.radius_m;
-    std::string cause = std::isfinite(metres)
-                            ? distance_text(metres) + " from the nearest road that the vehicle may use"
-                            : "no longitude and latitude";
-    if (is_swapped) cause = "on the map only if longitude and latitude are swapped";
-    fmt::print(stderr, "{}: line {}: {} at {},{} is {}\n", printable(arguments.stops_file), line, quote(name),
-               place.lon, place.lat, cause);
-    ++far;
-    swapped += is_swapped ? 1 : 0;
-  }
-  if (swapped == stops.size())
-    throw std::runtime_error(
-        "longitude and latitude are swapped in every row; head their columns lat and lon as they really are");
-  if (far > 0)
-    throw std::runtime_error(fmt::format("{} of {} stops are more than {} from a road; mend them, or raise --radius",
-                                         far, stops.size(), distance_text(arguments.radius_m)));
-}
-
-// A spreadsheet would run a cell that starts like a formula.
+// A spreadsheet would run a cell that starts like a formula. Where it splits at semicolons, a cell starts after each.
 std::string csv_text(std::string_view text) {
-  std::string cell = printable(text);
-  if (const std::size_t first = cell.find_first_not_of(' ');
-      first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string_view::npos)
-    cell.insert(0, "'");
-  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-  std::string quoted = "\"";
-  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  std::string cell;
+  bool starts_cell = true;
+  for (const char letter : printable(text)) {
+    if (starts_cell && std::string_view("=+-@").find(letter) != std::string_view::npos) cell += '\'';
+    starts_cell = letter == ';' || (starts_cell && (letter == ' ' || letter == '"'));
+    cell.append(letter == '"' ? 2 : 1, letter);
+  }
+  return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 // A trip without a route has an empty cell.
@@ -130,10 +96,11 @@ void run_table(const TableArguments& arguments) {
   const std::string format = format_of(arguments);
   if (std::error_code error; std::filesystem::equivalent(arguments.stops_file, arguments.output, error))
     throw UsageError("the output would replace the list of stops");
-  const std::vector<ListedStop> stops = read_stop_list(arguments.stops_file);
+  StopList list = read_stop_list(arguments.stops_file);
+  const std::vector<ListedStop>& stops = list.stops;
 
   // The real points follow once they are checked, which gives better messages.
-  http::ServiceUrl url = as_url("table", arguments, std::vector<Point>(stops.size()));
+  http::ServiceUrl url = as_url("table", arguments, std::vector<Point>(std::max<std::size_t>(stops.size(), 2)));
   if (format != "wide") url.options.insert(url.options.begin(), {"annotations", "duration,distance"});
   url.options.push_back({"generate_hints", "false"});
   if (format == "npy") url.format = "npy";
@@ -142,7 +109,7 @@ void run_table(const TableArguments& arguments) {
     throw UsageError("a wide table holds durations or distances, not both");
 
   const Router router = open_router(arguments);
-  check_stops(router, call.request, stops, arguments);
+  check_stops(router, call.request, arguments, list);
   std::ranges::transform(stops, call.request.points.begin(), &ListedStop::place);
   OutputFile output(arguments.output);
   if (format == "json" || format == "npy") {

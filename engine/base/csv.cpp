@@ -31,7 +31,8 @@ std::string_view trim_cell(std::string_view cell) {
 
 }  // namespace
 
-CsvReader::CsvReader(std::string_view bytes) {
+CsvReader::CsvReader(std::string_view bytes, CsvDialect dialect)
+    : separator_(dialect.separator), has_comments_(dialect.has_comments) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
     throw error_at(1, "this is a workbook or an archive; save it as CSV");
   std::optional<std::string> text = decode_text(bytes);
@@ -50,6 +51,7 @@ void CsvReader::choose_separator() {
     position_ = 5;
     return;
   }
+  if (separator_ != 0) return;
   constexpr std::size_t kSampleBytes = 8192;
   std::array<std::size_t, kSeparators.size()> lines_with{};
   std::array<std::size_t, kSeparators.size()> lines_led{};
@@ -78,7 +80,8 @@ bool CsvReader::next_row() {
   cells_.clear();
   while (cells_.empty() && position_ < text_.size()) {
     line_ = next_line_;
-    if (text_.compare(position_, 2, "# ") == 0 && text_.compare(position_, 3, std::string("# ") + separator_) != 0) {
+    if (has_comments_ && text_.compare(position_, 2, "# ") == 0 &&
+        text_.compare(position_, 3, std::string("# ") + separator_) != 0) {
       position_ = std::min(text_.find_first_of("\r\n", position_), text_.size());
       end_line();
       continue;

@@ -11,11 +11,16 @@
 
 namespace waymark {
 
+struct CsvDialect {
+  char separator = 0;        // 0: the likeliest. A first line `sep=;` overrides it.
+  bool has_comments = true;  // Whether rows that start with "# " are passed over.
+};
+
 // Reads a table as spreadsheets save it: in any encoding of `decode_text`, with any line ends, and with commas,
-// semicolons or tabs. It passes over blank rows and those that start with "# ". All errors are kInvalidValue.
+// semicolons or tabs. It passes over blank rows. All errors are kInvalidValue.
 class CsvReader {
  public:
-  explicit CsvReader(std::string_view bytes);
+  explicit CsvReader(std::string_view bytes, CsvDialect dialect = {});
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
@@ -29,6 +34,8 @@ class CsvReader {
   // Where the row starts, from 1.
   std::size_t line() const { return line_; }
 
+  char separator() const { return separator_; }
+
   Error error(std::string_view cause) const { return error_at(line_, cause); }
   static Error error_at(std::size_t line, std::string_view cause);
 
@@ -39,7 +46,8 @@ class CsvReader {
 
   std::string text_;  // Quoted cells are unescaped in place.
   std::size_t position_ = 0;
-  char separator_ = ',';
+  char separator_;
+  bool has_comments_;
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;
   std::vector<std::string_view> cells_;

@@ -7,8 +7,8 @@ target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohma
 # Of the product, only the parsers are compiled, and as two files, so that the fuzzer is quick to build.
 set(http_parsers framing json json_request options polyline reply url vehicle_options)
 list(TRANSFORM http_parsers PREPEND http/)
-set(file_parsers cli/stop_list engine/base/array engine/base/csv engine/base/text_file engine/base/utf8
-                 engine/search/algorithm engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
+set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/text_file
+                 engine/base/utf8 engine/search/algorithm engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
                  preprocess/profiles/conditions preprocess/profiles/tag_values)
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)

@@ -107,13 +107,15 @@ void fuzz_traffic(std::string_view bytes) {
 
 void fuzz_stops(std::string_view bytes) {
   try {
-    const std::vector<cli::ListedStop> stops = cli::read_stop_list(file_holding(bytes));
+    const auto [stops, faults, notes] = cli::read_stop_list(file_holding(bytes));
     std::size_t line = 0;
     for (const cli::ListedStop& stop : stops) {
       require(std::exchange(line, stop.line) < stop.line);
       require(is_finite(stop.place) && !stop.name.empty() && valid_utf8(stop.name) == stop.name);
     }
-    require(stops.size() >= 2 && line <= most_lines(bytes));
+    require(line <= most_lines(bytes));
+    for (const cli::Remark& fault : faults) require_readable(fault.text);
+    for (const cli::Remark& note : notes) require_readable(note.text);
   } catch (const Error& error) {
     require_error(error, ErrorCode::kBadInput);
   }

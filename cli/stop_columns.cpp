@@ -1,0 +1,152 @@
+#include "cli/stop_columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+#include <vector>
+
+#include "cli/degrees.h"
+#include "engine/base/csv.h"
+#include "engine/base/utf8.h"
+
+namespace waymark::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Lists of words, as `plain_heading` leaves them: without the letters beyond ASCII.
+constexpr std::string_view kLongitudes = " lon lng long longitude longitud longitudine lngengrad laengengrad ";
+constexpr std::string_view kLatitudes = " lat latitude latitud latitudine breitengrad ";
+constexpr std::string_view kPairs =
+    " coordinates coordinate coords coord koordinaten coordonnes coordenadas gps location position geometry geom wkt ";
+constexpr std::string_view kFillers = " gps geo stop wgs84 coordinate coord koordinate degrees deg decimal dd ";
+
+bool is_among(std::string_view list, const std::string& word) {
+  return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
+// Of "Pickup lat", "pickup_lat" or "pickupLat". A remark in brackets is dropped, unless `with_remark`.
+Words words_of(std::string_view heading, bool with_remark = false) {
+  if (!with_remark) heading = heading.substr(0, heading.find_first_of("([", 1));
+  Words words(1);
+  unsigned char before = ' ';
+  for (const unsigned char letter : heading) {
+    const bool is_gap = letter < 0x80 && std::isalnum(letter) == 0;
+    if (is_gap || (std::islower(before) != 0 && std::isupper(letter) != 0)) words.emplace_back();
+    if (std::isalnum(letter) != 0) words.back() += static_cast<char>(std::tolower(letter));
+    before = letter;
+  }
+  std::erase(words, "");
+  return words;
+}
+
+// Lower is better.
+enum class Fit { kNamed, kNamedAmongWords, kLetter, kLetterAmongWords, kNone };
+
+Fit fit_of(std::string_view heading, std::string_view names, const std::string& letter) {
+  Words words = words_of(heading);
+  std::erase_if(words, [](const std::string& word) { return is_among(kFillers, word); });
+  Fit best = Fit::kNone;
+  for (std::string& word : words) {
+    for (const std::string_view prefix : {"gps", "geo", "stop"})
+      word.erase(0, word.starts_with(prefix) ? prefix.size() : 0);
+    if (words.size() == 1 && is_among(names, word)) return Fit::kNamed;
+    if (words.size() == 1 && (word == letter || word == letter + "coord")) return Fit::kLetter;
+    // "Long name" is no longitude, if anything else is.
+    if (word == letter || is_among(names, word))
+      best = std::min(best, word == letter || word == "long" ? Fit::kLetterAmongWords : Fit::kNamedAmongWords);
+  }
+  return best;
+}
+
+// Whether a heading such as "lat, lon" or "Position (LngLat)" has the latitude first. Nothing if it lacks either.
+std::optional<bool> order_in(std::string_view heading) {
+  const Words words = words_of(heading, true);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string next = i + 1 < words.size() ? words[i + 1] : "";
+    if (is_among(" latlon latlng latlong ", words[i]) ||
+        (is_among(kLatitudes, words[i]) && is_among(kLongitudes, next)))
+      return true;
+    if (is_among(" lonlat lnglat longlat ", words[i]) ||
+        (is_among(kLongitudes, words[i]) && is_among(kLatitudes, next)))
+      return false;
+  }
+  return std::nullopt;
+}
+
+// All columns of the best fit.
+template <typename FitOf>
+std::vector<std::size_t> best_columns(std::span<const std::string_view> cells, FitOf fit_of_cell) {
+  std::vector<std::size_t> columns;
+  Fit best = Fit::kNone;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Fit fit = fit_of_cell(cells[i]);
+    if (fit < best) columns.clear();
+    best = std::min(best, fit);
+    if (fit == best && fit != Fit::kNone) columns.push_back(i);
+  }
+  return columns;
+}
+
+Fit fit_for_pair(std::string_view heading) {
+  if (order_in(heading)) return Fit::kNamed;
+  const Words words = words_of(heading);
+  const auto is_pair_word = [](const std::string& word) { return is_among(kPairs, word); };
+  if (words.empty() || !std::ranges::all_of(words, is_pair_word)) return Fit::kNone;
+  return words.front() == "location" || words.front() == "position" ? Fit::kLetter : Fit::kNamedAmongWords;
+}
+
+std::size_t name_column(std::span<const std::string_view> cells, const StopColumns& columns) {
+  for (const std::string_view names : {" name ", " stopname customername ", " stop label customer title ", " id "}) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (i != columns.lon && i != columns.lat && is_among(names, plain_heading(cells[i]))) return i;
+    }
+  }
+  return kNoColumn;
+}
+
+}  // namespace
+
+std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> cells, std::size_t line) {
+  // "Long Lane" and "Lat Phrao" can be a stop's name and street.
+  if (columns_by_content(cells)) return std::nullopt;
+  const auto columns_for = [&](std::string_view names, const std::string& letter) {
+    return best_columns(
+        cells, [&](std::string_view cell) { return order_in(cell) ? Fit::kNone : fit_of(cell, names, letter); });
+  };
+  std::vector<std::size_t> lons = columns_for(kLongitudes, "x");
+  std::vector<std::size_t> lats = columns_for(kLatitudes, "y");
+  if (lons.empty() || lats.empty() || lons == lats) lons = lats = best_columns(cells, fit_for_pair);
+  if (lons.empty()) return std::nullopt;
+  for (const std::vector<std::size_t>& rivals : {lons, lats}) {
+    if (rivals.size() > 1)
+      throw CsvReader::error_at(line, fmt::format("both {} and {} could hold the same coordinate; rename one",
+                                                  quote(cells[rivals[0]]), quote(cells[rivals[1]])));
+  }
+  StopColumns columns = {.lon = lons.front(), .lat = lats.front(), .heading_width = cells.size()};
+  columns.name = name_column(cells, columns);
+  if (columns.is_one_cell()) {
+    const std::optional<bool> order = order_in(cells[columns.lon]);
+    columns.is_latitude_first = order.value_or(true);
+    columns.is_order_guessed = !order;
+  }
+  return columns;
+}
+
+std::optional<StopColumns> columns_by_content(std::span<const std::string_view> cells) {
+  std::vector<std::size_t> found;
+  std::vector<std::size_t> pairs;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (const auto angle = parse_angle(cells[i]); angle && !angle->is_whole) found.push_back(i);
+    if (parse_angle_pair(cells[i])) pairs.push_back(i);
+  }
+  // Web maps, from which such cells are pasted, put the latitude first.
+  if (pairs.size() == 1)
+    return StopColumns{.lon = pairs[0], .lat = pairs[0], .is_latitude_first = true, .is_order_guessed = true};
+  if (!pairs.empty() || found.size() != 2) return std::nullopt;
+  return StopColumns{.lon = found[0], .lat = found[1], .is_order_guessed = true};
+}
+
+}  // namespace waymark::cli
