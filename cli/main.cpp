@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "cli/commands.h"
+#include "cli/usage.h"
 #include "engine/base/utf8.h"
 #include "http/reply.h"
 #include "http/settings.h"
@@ -25,9 +26,11 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
   CLI::App& command = *app.add_subcommand("build", "Make a dataset from OSM files or a DIMACS graph");
   command.add_option("inputs", options.inputs, "PBF or XML files, which are merged; or X.gr and X.co")->required();
   command.add_option("-o,--output", options.output, "The dataset's folder; an existing dataset is replaced")
+      ->type_name("PATH")
       ->required();
   command
       .add_option("--profile", options.profiles, "A built-in profile or a FILE.toml; may be repeated (default: car)")
+      ->type_name("NAME|PATH")
       ->allow_extra_args(false);
   command.add_option("--landmarks", options.landmarks, "Landmarks for ALT")
       ->capture_default_str()
@@ -41,6 +44,7 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
 void add_serve(CLI::App& app, ServeArguments& arguments) {
   CLI::App& command = add_dataset_command(app, "serve", "Answer OSRM's HTTP protocol", arguments.dataset);
   command.add_option("--config", arguments.config_file, "A TOML file with any of these settings")
+      ->type_name("PATH")
       ->envname("WAYMARK_CONFIG");
   for (const http::SettingInfo& info : http::setting_infos()) {
     const auto keep = [&arguments, &info](const std::string& value) { arguments.settings[info.key] = value; };
@@ -74,9 +78,11 @@ CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::s
   command.add_option("--profile", arguments.profile, "A profile or a preset (default: the dataset's first profile)");
   command
       .add_option("--config", arguments.config_file, "The server's TOML file, for its presets and its traffic store")
+      ->type_name("PATH")
       ->envname("WAYMARK_CONFIG");
-  command.add_option("--traffic", arguments.traffic_file,
-                     "A CSV file of live speeds to use in place of the stored ones");
+  command
+      .add_option("--traffic", arguments.traffic_file, "A CSV file of live speeds to use in place of the stored ones")
+      ->type_name("PATH");
   for (const char* measure : {"height", "width", "length"})
     add_request_option(command, arguments, measure, "Of the vehicle, in metres");
   for (const char* measure : {"weight", "axle_load"})
@@ -99,7 +105,7 @@ void add_snapping_options(CLI::App& command, QueryArguments& arguments) {
 void add_route(CLI::App& app, RouteArguments& arguments) {
   CLI::App& command = add_query_command(app, "route", "Find a route", arguments);
   command.add_option("coordinates", arguments.coordinates, "Two or more of LON,LAT")->required();
-  command.add_option("--format", arguments.format)
+  command.add_option("--format", arguments.format, "What to print")
       ->capture_default_str()
       ->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
   add_snapping_options(command, arguments);
@@ -120,7 +126,9 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
 void add_nearest(CLI::App& app, RouteArguments& arguments) {
   CLI::App& command = add_query_command(app, "nearest", "Find the roads nearest to a point", arguments);
   command.add_option("coordinate", arguments.coordinates, "LON,LAT")->required();
-  command.add_option("--format", arguments.format)->capture_default_str()->check(CLI::IsMember({"text", "json"}));
+  command.add_option("--format", arguments.format, "What to print")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"text", "json"}));
   add_snapping_options(command, arguments);
   add_request_option(command, arguments, "number", "How many roads (default: 1)");
   command.callback([&] { run_nearest(arguments); });
@@ -130,7 +138,7 @@ void add_table(CLI::App& app, TableArguments& arguments) {
   CLI::App& command =
       add_query_command(app, "table", "Find the times and distances between all stops of a list", arguments);
   command.add_option("stops", arguments.stops_file, "A CSV file with columns such as name, lon and lat")->required();
-  command.add_option("-o,--output", arguments.output, "A file to write (default: standard output)");
+  command.add_option("-o,--output", arguments.output, "A file to write (default: standard output)")->type_name("PATH");
   command.add_option("--format", arguments.format, "Default: by the output's suffix, else long")
       ->check(CLI::IsMember({"long", "wide", "json", "npy"}));
   command.add_option("--radius", arguments.radius_m, "Metres that a stop may lie from a road")
@@ -160,6 +168,42 @@ void add_compare(CLI::App& app, CompareArguments& arguments) {
   command.callback([&] { run_compare(arguments); });
 }
 
+ArgumentUsage usage_of(const CLI::Option& option) {
+  ArgumentUsage usage = {.help = option.get_description(),
+                         .default_value = option.get_default_str(),
+                         .repeats = option.get_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) usage.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) usage.flags.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return {.flags = usage.flags, .help = usage.help};
+  const std::string type = option.get_type_name();  // Such as "TEXT:{long,wide}".
+  usage.value = usage.flags.empty() ? option.get_name() : type.substr(0, type.find(':'));
+  if (const std::size_t brace = type.find('{'); brace != std::string::npos)
+    usage.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+  return usage;
+}
+
+// The program itself, and then each command that its help lists.
+std::vector<CommandUsage> usage_of(const CLI::App& app) {
+  std::vector commands = app.get_subcommands([](const CLI::App* command) { return !command->get_group().empty(); });
+  commands.insert(commands.begin(), &app);
+  std::vector<CommandUsage> usage;
+  for (const CLI::App* command : commands) {
+    usage.push_back({command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options())
+      (option->nonpositional() ? usage.back().options : usage.back().operands).push_back(usage_of(*option));
+  }
+  return usage;
+}
+
+void add_usage_commands(CLI::App& app, std::string& shell) {
+  CLI::App& completion = *app.add_subcommand("completion", "Print a shell's completion script");
+  completion.add_option("shell", shell)->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  completion.callback([&] { fmt::print("{}", completion_script(shell, usage_of(app))); });
+  app.add_subcommand("man", "Print the manual page")->group("")->callback([&] {
+    fmt::print("{}", manual_page(usage_of(app)));
+  });
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Exact routes and travel-time tables on OpenStreetMap roads.", "waymark");
   app.set_version_flag("--version", fmt::format("waymark {}", version()));
@@ -187,6 +231,7 @@ int run(int argc, char** argv) {
   CLI::App& profile = *app.add_subcommand("profile", "Print a built-in profile, to copy and edit");
   profile.add_option("name", name, "car, truck, bike or foot")->required();
   profile.callback([&] { fmt::print("{}", builtin_profile(name)); });
+  add_usage_commands(app, name);
 
   try {
     app.parse(argc, argv);

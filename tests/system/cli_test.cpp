@@ -174,20 +174,84 @@ TEST_F(Cli, TableReadsAListAsSavedAndWritesEachFormat) {
   EXPECT_THAT(read_file(scratch / "out.npy"), HasSubstr("'shape': (2, 2, 2)"));
 }
 
+TEST_F(Cli, TableReadsCoordinatesAsTheyAreTypedAndPasted) {
+  // Each is the same two stops, with what must be said about it.
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"-8,61;41,15;A\n-8,6076;41,15;B\n", "^$"},
+      {"Stops, with lat, lon\nNo, old;Name;Y;X\n1;A;41,15;-8,61\n2;B;41,15;-8,6076\n", "^$"},
+      {"Long name,x,y\nA,-8.61,41.15\nB,-8.6076,41.15\n", "^$"},
+      {"No,Firm,pickup_lat,pickupLng\n,,°,°\n1,A,41.15,-8.61\n# the rest\n2,B,41.15,-8.6076\n", "^$"},
+      {"name,lon,lat\nA,-8.61,41.15\nlat,lon,name\n41.15,-8.6076,B\n", "^$"},
+      {"| name | lon | lat |\n|---|---|---|\n| A | \u22128.61 | '41.15 |\n| B | -8.6076 | =\"41.15\" |\n", "^$"},
+      {"name,lat,lon\nA,41°09'00\"N,8° 36\u2032 36\u2033 w\nB,N 41 9.0,-8º36.456'\n", "^$"},
+      {"name,\"lat, lon\"\nA,\"41.15, -8.61\"\nB,41.15, -8.6076\n", "^$"},
+      {"name;Position (LngLat)\nA;(-8,61, 41,15)\nB;-8.6076 41.15\n", "^$"},
+      {"WKT,name\nPOINT (-8.61 41.15),A\n41°09'N 8°36.456'W,B\n", "^$"},
+      {"name\tGPS\nA\t41.15, -8.61\nB\t41.15,-8.6076\n", "^$"},
+      {"1,A,41.15,-8.61\n2,B,41.15,-8.6076\n", "line 1: read as longitude -8.61 and latitude 41.15.* swapped"},
+      {"Nimi,Pituus,Leveys\nA,-8.61,41.15\nB,-8.6076,41.15\n", "line 1: \"Nimi\" is taken for a title"},
+      {"name,lon,lat,kg\nA,-8.61,41.15,1\nSubtotal,,,1\nB,-8.6076,41.15,2\nTotal,-17.2176,82.3,3\n",
+       "line 3: left out as a total.*line 5: left out as a total"}};
+  for (const auto& [list, remark] : cases) {
+    scratch.write("stops.csv", list);
+    EXPECT_EQ(output_of("table set stops.csv --format wide --annotations distance"),
+              "distance_m,A,B\nA,0,200\nB,200,0\n")
+        << list;
+    EXPECT_THAT(err, testing::ContainsRegex(remark)) << list;
+  }
+}
+
+TEST_F(Cli, TableKeepsEveryStopAndItsName) {
+  scratch.write("stops.csv",
+                "name,lon,lat\nTotal,-8.61,41.15\nTotal,-8.6076,41.15\n\"Gate\n2\",-8.61,41.15\nx;=1,-8.61,41.15\n");
+  EXPECT_THAT(output_of("table set stops.csv --format wide"),
+              testing::StartsWith("duration_s,Total,Total,Gate 2,\"x;'=1\"\n"));
+  EXPECT_THAT(err, HasSubstr("line 3: \"Total\" is also the name in line 2"));
+  scratch.write("stops.csv", "lon,lat,parcels\n-8.61,41.15,0\n-8.6076,41.15,0\n");
+  EXPECT_THAT(output_of("table set stops.csv --format wide"), testing::StartsWith("duration_s,1,2\n"));
+}
+
 TEST_F(Cli, TableNamesWhatIsWrongWithAList) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"lon,lat\n41.15,-8.61\n41.15,-8.6076\n", "swapped in every row"},
+      {"lon,lat\n41.15 N,8.61 W\n41.15,-8.6076\n", "line 2: by its letters.*line 3: .* only if .* swapped"},
       {"lon,lat\n-8.61,41.15\n-8.7,41.15\n-8.61,41.3\n", "line 3: .* km from .*line 4: .*2 of 3 stops"},
       {"lon,lat,lng\n1,2,3\n", R"(line 1: both "lon" and "lng")"},
-      {"1,-8.61,41.15\n2,-8.6,41.15\n", "line 1: cannot tell where the coordinates are"},
+      {"1.5,-8.61,41.15\n2.5,-8.6,41.15\n", "line 1: cannot tell where the coordinates are"},
       {"name,lon,lat\nA,-8,61,41,15\n", "line 2: it has more cells than the heading"},
-      {"name,lon,lat\nA,-8.61,41.15\nB,,41.15\n", "line 3: expected a longitude"}};
+      {"name,lon,lat\nA,8°61'W,41.15\nB,,41.15\nC,,\nD,-8.7,41.15\n",
+       "line 2: expected a longitude.*line 3: expected a longitude.*line 4: \"C\" has no coordinates.*line 5: .* km"},
+      {"x;y\n-8.610.000;41.150.000\n-861;4115\n", "line 2: .*thousands separators.*line 3: .*lose its decimal mark"},
+      {"A,-8.61,41.15\nname,lon,lat\n# B,-8.61,41.15\nC,-8.61,41.15\n",
+       "line 1: .*above the heading.*line 3: .*a stop or a comment"},
+      {"name,lon,lat\n\"A,-8.61,41.15\n\"B\",-8.61,41.15\nC,-8.61,41.15\n", "line 2: a quote opens here"},
+      {"n/a,41.15,A\n-8.61,41.15,B\n-8.6076,41.15,C\n", "line 1: expected a longitude"},
+      {"name,lon,lat\n", "at least two stops"},
+      {"PK\x03\x04", "save it as CSV"}};
   for (const auto& [list, message] : cases) {
     scratch.write("stops.csv", list);
     EXPECT_EQ(shell("$W table set stops.csv -o out.csv"), 1) << list;
     EXPECT_THAT(err, testing::ContainsRegex(message));
   }
   EXPECT_FALSE(exists(scratch / "out.csv"));
+}
+
+TEST_F(Cli, CompletionAndTheManualPageKnowTheFlags) {
+  scratch.write("complete", output_of("completion bash") +
+                                R"(COMP_WORDS=(waymark "$@") COMP_CWORD=$#
+                                   _waymark waymark "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")");
+  const std::vector<std::pair<std::string, std::string>> cases = {{"co", "compare completion\n"},
+                                                                  {"serve set --max-tab", "--max-table-size\n"},
+                                                                  {"route set --format g", "geojson gpx\n"},
+                                                                  {"route set --steps --hei", "--height\n"},
+                                                                  {"completion z", "zsh\n"},
+                                                                  {"table set -o ''", "\n"}};
+  for (const auto& [typed, offered] : cases) {
+    shell("bash complete " + typed);
+    EXPECT_EQ(out, offered) << typed << err;
+  }
+  EXPECT_THAT(output_of("man"), AllOf(HasSubstr(".SS waymark table DATASET STOPS\n"), HasSubstr("\\-\\-axle\\-load"),
+                                      HasSubstr("long|wide|json|npy")));
 }
 
 TEST_F(Cli, AnInterruptedKilledOrStarvedBuildLeavesTheOldDataset) {
