@@ -2,7 +2,7 @@ find_package(Boost CONFIG REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(liblz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(waymark_liblz4 REQUIRED IMPORTED_TARGET liblz4)
 find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 
@@ -10,12 +10,9 @@ file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/profiles/*.
 waymark_embed(profiles/builtin.cpp.in ${profile_files})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(waymark_preprocess STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp)
-add_library(waymark::preprocess ALIAS waymark_preprocess)
-waymark_configure_library(waymark_preprocess)
-target_include_directories(waymark_preprocess PUBLIC include)
+waymark_add_library(preprocess ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp)
 target_include_directories(waymark_preprocess SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(waymark_preprocess PRIVATE OSMIUM_WITH_LZ4)
 target_link_libraries(waymark_preprocess PUBLIC waymark::engine
-                      PRIVATE Boost::headers BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB PkgConfig::liblz4
-                              PkgConfig::tomlplusplus fmt::fmt Threads::Threads)
+                      PRIVATE $<BUILD_INTERFACE:Boost::headers> BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB
+                              PkgConfig::waymark_liblz4 PkgConfig::waymark_tomlplusplus fmt::fmt Threads::Threads)

@@ -70,14 +70,17 @@ install_python_packages() {
   echo "${packages[*]}" >"$python_env/packages.txt"
 }
 
+# A compiler takes up to a gigabyte.
+compile_jobs() {
+  awk -v cores="$(nproc)" '/^MemTotal/ { fit = int($2 / 1e6); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' /proc/meminfo
+}
+
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
-  local folder=$root/$1 target=$2 generator=() jobs
+  local folder=$root/$1 target=$2 generator=()
   shift 2
   say "Building $target in $folder"
   [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
   cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
-  # A compiler takes up to a gigabyte.
-  jobs=$(awk -v cores="$(nproc)" '/^MemTotal/ { fit = int($2 / 1e6); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' /proc/meminfo)
-  cmake --build "$folder" --target "$target" --parallel "$jobs" >&2
+  cmake --build "$folder" --target "$target" --parallel "$(compile_jobs)" >&2
 }
