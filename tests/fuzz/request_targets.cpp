@@ -67,6 +67,7 @@ void parse_call(const ServiceUrl& url) {
   if (url.service == "match") require_faithful(http::parse_match_call(url).request, url);
   if (url.service == "trip") require_faithful(http::parse_trip_call(url).request, url);
   if (url.service == "isochrone") require_faithful(http::parse_isochrone_call(url).request, url);
+  if (url.service == "explore") require_faithful(http::parse_explore_call(url).request, url);
   if (url.service == "tile" && !url.tile.empty()) require_faithful(http::parse_tile_call(ServiceUrl(url)).request, url);
 }
 
@@ -124,7 +125,7 @@ void fuzz_url(std::string_view bytes) {
 void fuzz_json(std::string_view bytes) {
   const std::string_view service = bytes.substr(0, bytes.find('\n'));
   ServiceUrl url = {.service = "route", .profile = "car"};
-  for (const std::string_view known : {"table", "nearest", "match", "trip", "isochrone"}) {
+  for (const std::string_view known : {"table", "nearest", "match", "trip", "isochrone", "explore"}) {
     if (service == known) url.service = known;
   }
   parse_or_refuse([&] {

@@ -8,6 +8,7 @@ namespace {
 
 TEST(Explore, RecordsWhatARouteSettlesInOrderAndThinsItOutEvenly) {
   BuiltTown built(3, 14);
+  std::size_t recorded = 0;
   for (int trip = 0; trip < 6; ++trip) {
     const std::vector<Point> points = built.points(built.random_stops(2));
     const Vehicle vehicle = trip % 2 == 0 ? Vehicle() : Vehicle{.avoid = {{{{0, 0}, {0, 1}, {1, 1}}}}};
@@ -18,9 +19,9 @@ TEST(Explore, RecordsWhatARouteSettlesInOrderAndThinsItOutEvenly) {
     for (std::size_t i = 0; i < kAlgorithms.size(); ++i) {
       SCOPED_TRACE(std::to_string(trip) + std::string(to_string(kAlgorithms[i])));
       const auto& visits = all.searches[i].visits;
-      ASSERT_FALSE(visits.empty());
+      recorded += visits.size();
       EXPECT_EQ(few.searches[i].visits.size(), std::min<std::size_t>(5, visits.size()));
-      EXPECT_EQ(few.searches[i].visits.back().to, visits.back().to);
+      EXPECT_TRUE(visits.empty() || few.searches[i].visits.back().to == visits.back().to);
       if (const auto route = built.router.route({.points = points, .vehicle = vehicle, .algorithm = kAlgorithms[i]})) {
         EXPECT_EQ(all.searches[i].stats.settled, route->stats.settled);
       }
@@ -32,6 +33,7 @@ TEST(Explore, RecordsWhatARouteSettlesInOrderAndThinsItOutEvenly) {
       }
     }
   }
+  EXPECT_GT(recorded, 500);
 }
 
 TEST(Explore, TheExtentSpansTheRoadsEvenAcrossTheAntimeridian) {

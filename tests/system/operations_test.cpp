@@ -228,8 +228,8 @@ TEST_F(Operations, EachLimitCanBeSetAndRefusesInJson) {
   EXPECT_EQ(refusal(Client(server->port()).post("/route/v1/car", "[[[[]]]]")), "400 TooBig");
   EXPECT_THAT(get(trip("route", 3)).body, HasSubstr("limit of 2 road segments"));
   serve({.max_settled = 1});
-  for (const Algorithm algorithm : kAlgorithms)
-    EXPECT_THAT(get(fmt::format("{}?algorithm={}", trip(), to_string(algorithm))).body,
+  for (const std::string algorithm : {"dijkstra", "bidijkstra", "astar", "alt"})
+    EXPECT_THAT(get(fmt::format("{}?algorithm={}", trip(), algorithm)).body,
                 HasSubstr("limit of 1 vertices"));
   EXPECT_THAT(get("/isochrone/v1/car/8,47?seconds=600").body, HasSubstr("limit of 1 vertices"));
   serve({.deadline_ms = 1});
