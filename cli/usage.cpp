@@ -92,7 +92,7 @@ std::string zsh_arguments(const CommandUsage& command) {
   for (const ArgumentUsage& option : command.options) {
     const std::string value = option.value.empty() ? "" : fmt::format(":{}:{}", option.value, action(option));
     for (const std::string& flag : option.flags) {
-      text += fmt::format(" \\\n    \"*{}{}[{}]{}\"", flag, value.empty() ? "" : "=",
+      text += fmt::format(" \\\n    \"*{}{}[{}]{}\"", flag, !value.empty() && flag.starts_with("--") ? "=" : "",
                           with_backslashes(option.help, "\"$`[]"), value);
     }
   }
