@@ -21,7 +21,6 @@ constexpr std::string_view kLongitudes = " lon lng long longitude longitud longi
 constexpr std::string_view kLatitudes = " lat latitude latitud latitudine breitengrad ";
 constexpr std::string_view kPairs =
     " coordinates coordinate coords coord koordinaten coordonnes coordenadas gps location position geometry geom wkt ";
-constexpr std::string_view kFillers = " gps geo stop wgs84 coordinate coord koordinate degrees deg decimal dd ";
 
 bool is_among(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
@@ -45,15 +44,23 @@ Words words_of(std::string_view heading, bool with_remark = false) {
 // Lower is better.
 enum class Fit { kNamed, kNamedAmongWords, kLetter, kLetterAmongWords, kNone };
 
+// "lat" of "gpslat", "latdeg" or "lat1".
+std::string stem_of(std::string word) {
+  for (const std::string_view filler : {"gps", "geo", "stop", "wgs84", "coordinate", "coord", "degrees", "deg"}) {
+    if (word.starts_with(filler)) word.erase(0, filler.size());
+    if (word.ends_with(filler)) word.resize(word.size() - filler.size());
+  }
+  return word.substr(0, word.find_last_not_of("0123456789") + 1);
+}
+
 Fit fit_of(std::string_view heading, std::string_view names, const std::string& letter) {
   Words words = words_of(heading);
-  std::erase_if(words, [](const std::string& word) { return is_among(kFillers, word); });
+  std::ranges::transform(words, words.begin(), stem_of);
+  std::erase(words, "");
   Fit best = Fit::kNone;
-  for (std::string& word : words) {
-    for (const std::string_view prefix : {"gps", "geo", "stop"})
-      word.erase(0, word.starts_with(prefix) ? prefix.size() : 0);
+  for (const std::string& word : words) {
     if (words.size() == 1 && is_among(names, word)) return Fit::kNamed;
-    if (words.size() == 1 && (word == letter || word == letter + "coord")) return Fit::kLetter;
+    if (words.size() == 1 && word == letter) return Fit::kLetter;
     // "Long name" is no longitude, if anything else is.
     if (word == letter || is_among(names, word))
       best = std::min(best, word == letter || word == "long" ? Fit::kLetterAmongWords : Fit::kNamedAmongWords);
@@ -99,7 +106,8 @@ Fit fit_for_pair(std::string_view heading) {
 }
 
 std::size_t name_column(std::span<const std::string_view> cells, const StopColumns& columns) {
-  for (const std::string_view names : {" name ", " stopname customername ", " stop label customer title ", " id "}) {
+  for (const std::string_view names :
+       {" name ", " stopname customername nom nombre ", " stop label customer client kunde title ", " id "}) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (i != columns.lon && i != columns.lat && is_among(names, plain_heading(cells[i]))) return i;
     }

@@ -54,8 +54,14 @@ bool is_unit(std::string_view cell) {
 // A row's longitude and latitude, as far as the columns tell which is which.
 std::optional<std::array<Angle, 2>> angles_in(Cells cells, const StopColumns& columns) {
   if (!columns.is_one_cell()) {
-    const std::optional<Angle> lon = parse_angle(cell_at(cells, columns.lon));
-    const std::optional<Angle> lat = parse_angle(cell_at(cells, columns.lat));
+    // The letters may have columns of their own.
+    const bool has_sides = is_one_of(cell_at(cells, columns.lon + 1), {"e", "w"}) &&
+                           is_one_of(cell_at(cells, columns.lat + 1), {"n", "s"});
+    const auto angle_at = [&](std::size_t column) {
+      return parse_angle(std::string(cell_at(cells, column)).append(has_sides ? cells[column + 1] : ""));
+    };
+    const std::optional<Angle> lon = angle_at(columns.lon);
+    const std::optional<Angle> lat = angle_at(columns.lat);
     return lon && lat ? std::optional(std::array{*lon, *lat}) : std::nullopt;
   }
   auto pair = parse_angle_pair(cell_at(cells, columns.lon));
@@ -218,8 +224,20 @@ std::optional<StopColumns> find_columns(std::string_view bytes, CsvDialect diale
   return by_heading && !(by_content && by_heading->is_order_guessed) ? by_heading : by_content;
 }
 
+// A spreadsheet that has whole lines in its first column saves each in quotes. Nothing if this is another kind of file.
+std::optional<std::string> without_line_quotes(std::string_view bytes) {
+  if (bytes.find('"') == std::string_view::npos) return std::nullopt;
+  std::string text;
+  std::size_t line = 1;
+  for (CsvReader csv(bytes, {.separator = '\t', .has_comments = false}); csv.next_row(); line = csv.line()) {
+    if (csv.cells().size() > 1 || csv.cell(0).find_first_of("\r\n") != std::string_view::npos) return std::nullopt;
+    text.append(csv.line() - line, '\n').append(csv.cell(0));
+  }
+  return text;
+}
+
 // Names and decimal marks bring commas of their own, so the separator is the one by which most stops can be read.
-StopList read_by_best_separator(std::string_view bytes) {
+StopList read_by_best_separator(std::string_view bytes, bool may_unquote = true) {
   std::optional<std::pair<CsvDialect, StopColumns>> best;
   std::tuple<bool, std::size_t, bool> best_score;
   std::optional<Error> first_error;
@@ -236,6 +254,9 @@ StopList read_by_best_separator(std::string_view bytes) {
     } catch (const Error& error) {
       if (!first_error) first_error = error;
     }
+  }
+  if (may_unquote && std::get<1>(best_score) == 0 && !first_error) {
+    if (const std::optional<std::string> text = without_line_quotes(bytes)) return read_by_best_separator(*text, false);
   }
   if (first_error && (!best || !std::get<0>(best_score))) throw Error(*first_error);
   if (best) return StopListReader(bytes, best->first, best->second).read(SIZE_MAX);

@@ -186,6 +186,8 @@ TEST_F(Cli, TableReadsCoordinatesAsTheyAreTypedAndPasted) {
       {"name,lat,lon\nA,41°09'00\"N,8° 36\u2032 36\u2033 w\nB,N 41 9.0,-8º36.456'\n", "^$"},
       {"name,\"lat, lon\"\nA,\"41.15, -8.61\"\nB,41.15, -8.6076\n", "^$"},
       {"name;Position (LngLat)\nA;(-8,61, 41,15)\nB;-8.6076 41.15\n", "^$"},
+      {"\"name,lon,lat\"\n\"A,-8.61,41.15\"\n\"B,-8.6076,41.15\"\n", "^$"},
+      {"Day,Kunde,GPSLAT1,NS,londeg,EW\nMon,A,41.15,N,8.61,W\nMon,B,41.15,N,8.6076,W\n", "^$"},
       {"WKT,name\nPOINT (-8.61 41.15),A\n41°09'N 8°36.456'W,B\n", "^$"},
       {"name\tGPS\nA\t41.15, -8.61\nB\t41.15,-8.6076\n", "^$"},
       {"1,A,41.15,-8.61\n2,B,41.15,-8.6076\n", "line 1: read as longitude -8.61 and latitude 41.15.* swapped"},
