@@ -229,8 +229,7 @@ TEST_F(Operations, EachLimitCanBeSetAndRefusesInJson) {
   EXPECT_THAT(get(trip("route", 3)).body, HasSubstr("limit of 2 road segments"));
   serve({.max_settled = 1});
   for (const std::string algorithm : {"dijkstra", "bidijkstra", "astar", "alt"})
-    EXPECT_THAT(get(fmt::format("{}?algorithm={}", trip(), algorithm)).body,
-                HasSubstr("limit of 1 vertices"));
+    EXPECT_THAT(get(fmt::format("{}?algorithm={}", trip(), algorithm)).body, HasSubstr("limit of 1 vertices"));
   EXPECT_THAT(get("/isochrone/v1/car/8,47?seconds=600").body, HasSubstr("limit of 1 vertices"));
   serve({.deadline_ms = 1});
   EXPECT_THAT(refusal(get(trip("trip", 1000))), testing::AnyOf("504 Timeout", "503 TooBusy"));
