@@ -174,6 +174,7 @@ py::capsule open_router(const py::dict& values) {
   arguments.read("vehicle_cache_mb", options.vehicle_cache_mb);
   arguments.read("traffic_store", options.traffic_store);
   arguments.read("save_traffic", options.save_traffic);
+  let_forks_exit();
   const OpenRouter* opened = nullptr;
   without_gil([&](const Budget& /*budget*/) { opened = new OpenRouter{Router(dataset, options)}; });
   return py::capsule(opened, [](void* pointer) {
@@ -190,6 +191,7 @@ py::object build_dataset(const py::dict& values, const py::object& progress) {
   arguments.read("threads", options.threads);
   for (const auto& profile : arguments.get<std::vector<std::filesystem::path>>("profiles"))
     options.profiles.push_back(profile.string());
+  let_forks_exit();
   std::string stage;
   std::chrono::steady_clock::time_point next_report;
   options.on_progress = [&](const BuildProgress& state) {

@@ -4,6 +4,8 @@
 #include <limits>
 #include <ranges>
 
+#include "python/threads.h"
+
 namespace waymark {
 inline namespace python {
 namespace {
@@ -46,7 +48,7 @@ py::object none() { return py::none(); }
 py::object construct(const char* name, std::initializer_list<py::object> fields) {
   const py::tuple values(fields.size());
   for (py::ssize_t i = 0; const py::object& field : fields) PyTuple_SetItem(values.ptr(), i++, field.inc_ref().ptr());
-  PyObject* const result = PyObject_CallObject(results_module.attr(name).ptr(), values.ptr());
+  PyObject* const result = or_sleep_at_exit(PyObject_CallObject, results_module.attr(name).ptr(), values.ptr());
   if (result == nullptr) throw py::error_already_set();
   return py::reinterpret_steal<py::object>(result);
 }
@@ -318,8 +320,7 @@ py::object to_python(Table&& table) {
     estimated.push_back(static_cast<double>(column));
   }
   return record("Table", matrix(table.durations_s), matrix(table.distances_m), columns_of(table.sources),
-                columns_of(table.destinations), py::object(array_of(std::move(estimated), 2).attr("astype")("int64")),
-                table.stats);
+                columns_of(table.destinations), array_of(std::move(estimated), 2), table.stats);
 }
 
 py::object to_python(std::vector<std::optional<Route>>&& routes) {
@@ -340,14 +341,13 @@ void register_results(py::module_& module) {
   error_class = py::object(py::module_::import("waymark._error").attr("Error")).release();
   numpy_asarray = py::object(py::module_::import("numpy").attr("asarray")).release();
   py::class_<Numbers>(module, "Numbers", py::buffer_protocol()).def_buffer(buffer_of);
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     const auto raise = [](const char* message, ErrorCode code, const std::vector<std::size_t>& points) {
       const py::object error = error_class(to_python(std::string_view(message)), name_of(code), list_of(points));
       PyErr_SetObject(error_class.ptr(), error.ptr());
     };
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const Error& error) {
       raise(error.what(), error.code(), error.points());
     } catch (const std::filesystem::filesystem_error& error) {

@@ -1,13 +1,15 @@
 #include "python/threads.h"
 
 #include <pybind11/pybind11.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <future>
 #include <thread>
+#include <utility>
 
 namespace waymark {
 inline namespace python {
@@ -44,7 +46,6 @@ void without_gil(const std::function<void(const Budget&)>& work) {
   };
   const Budget budget = {.checkpoint = std::ref(check_signals)};
 
-  // No destructor takes the lock back. Python ends a daemon thread there at exit, which would abort the process.
   std::exception_ptr failure;
   PyThreadState* const state = PyEval_SaveThread();
   try {
@@ -52,7 +53,7 @@ void without_gil(const std::function<void(const Budget&)>& work) {
   } catch (...) {
     failure = std::current_exception();
   }
-  PyEval_RestoreThread(state);
+  or_sleep_at_exit(PyEval_RestoreThread, state);
   if (PyErr_Occurred() != nullptr) throw pybind11::error_already_set();
   if (failure) std::rethrow_exception(failure);
 }
@@ -66,6 +67,21 @@ void with_gil(const std::function<void()>& call) {
     error.restore();
     throw Raised();
   }
+}
+
+void let_forks_exit() {
+#ifdef __GLIBC__
+  static bool is_arranged = false;
+  if (std::exchange(is_arranged, true)) return;
+  const pybind11::cpp_function in_child([] {
+    const auto leave = [](int status, void* /*unused*/) {
+      std::fflush(nullptr);
+      _exit(status);
+    };
+    on_exit(leave, nullptr);
+  });
+  pybind11::module_::import("os").attr("register_at_fork")(pybind11::arg("after_in_child") = in_child);
+#endif
 }
 
 std::vector<std::optional<Route>> route_pairs(const Router& router, const RouteRequest& request,

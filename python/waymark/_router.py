@@ -172,8 +172,10 @@ class Router:
             tidy: Of points that lie together, keeps only one.
         """
         request = _arguments.request(coordinates, options)
-        request.update(timestamps=None if timestamps is None else map(_arguments.unix_seconds, timestamps), tidy=tidy)
-        request.update(gaps=is_second("gaps", gaps, "ignore", "split"), waypoints=not_empty("waypoints", waypoints))
+        if timestamps is not None:
+            request.update(timestamps=[_arguments.unix_seconds(time) for time in timestamps])
+        request.update(gaps=is_second("gaps", gaps, "ignore", "split"), tidy=tidy)
+        request.update(waypoints=not_empty("waypoints", waypoints))
         request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
         return _core.match(self._router, request)
 

@@ -234,6 +234,9 @@ class Table:
     fallback_speed_cells: NDArray[np.int64]
     stats: Stats
 
+    def __post_init__(self) -> None:
+        self.fallback_speed_cells = self.fallback_speed_cells.astype(np.int64)
+
     @property
     def durations(self) -> NDArray[np.float64]:
         """Seconds, if `annotations` asked for them."""

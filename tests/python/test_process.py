@@ -1,9 +1,10 @@
 """Threads, signals and forks."""
 
-import multiprocessing
 import os
 import signal
+import subprocess
 import sys
+import textwrap
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -70,12 +71,35 @@ def test_threads_share_a_router(router: Router) -> None:
         assert list(pool.map(router.route, pairs)) == list(map(router.route, pairs))
 
 
-def test_a_forked_process_is_told_to_open_its_own_router(router: Router) -> None:
-    def child() -> None:
-        with pytest.raises(RuntimeError, match="spawn"):
-            router.route([DEPOT, SHOP])
+def run_script(script: str, dataset: Path) -> subprocess.CompletedProcess[str]:
+    start = (
+        f"import os, signal, sys, threading, waymark\nrouter = waymark.Router(sys.argv[1])\nplaces = {[DEPOT, SHOP]}"
+    )
+    command = [sys.executable, "-c", start + textwrap.dedent(script), dataset]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
-    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
-    process.start()
-    process.join(60)
-    assert process.exitcode == 0
+
+def test_a_forked_process_is_told_to_open_its_own_router_and_can_exit(dataset: Path) -> None:
+    script = """
+        if os.fork() == 0:
+            signal.alarm(60)
+            router.route(places)
+        print(os.waitstatus_to_exitcode(os.wait()[1]), router.route(places) is not None)
+    """
+    result = run_script(script, dataset)
+    assert "RuntimeError: A Router does not survive a fork" in result.stderr
+    assert (result.stdout, result.returncode) == ("1 True\n", 0)
+
+
+def test_python_can_exit_while_daemon_threads_work(dataset: Path) -> None:
+    script = """
+        started = threading.Semaphore(0)
+        def work():
+            while router.table(places * 10):
+                started.release()
+        for _ in range(4):
+            threading.Thread(target=work, daemon=True).start()
+        for _ in range(100):
+            started.acquire()
+    """
+    assert run_script(script, dataset).returncode == 0
