@@ -6,13 +6,13 @@ import { element, find, swatch } from "./dom.js";
 import * as format from "./format.js";
 import { map, toLatLng } from "./map.js";
 import { loadReplay } from "./replay.js";
-import { routeLine } from "./route.js";
 import { SearchLayer } from "./search_layer.js";
 import { queryFor, state, update, watch } from "./state.js";
 
 /** @import {Exploration, Place, Route, Routes, Search} from "./api.js" */
 
 const MOST_VISITS = 60000;
+const SAMPLE_ZOOM = 15;
 
 const drawing = L.layerGroup().addTo(map);
 let algorithms = Object.keys(ALGORITHMS);
@@ -37,7 +37,7 @@ function makeBar(colour) {
 
 /** @param {Place} place */
 function landmark(place) {
-  const icon = L.divIcon({ className: "landmark", iconSize: [12, 12], html: element("span") });
+  const icon = L.divIcon({ className: "landmark", iconSize: [9, 9], html: element("span") });
   return L.marker(toLatLng(place), { icon, pane: "landmarks", interactive: false, keyboard: false });
 }
 
@@ -50,7 +50,7 @@ function present({ algorithm: name, settled, microseconds, visits }, landmarks, 
   box.onchange = () => update({ hide: box.checked ? state.hide.filter((other) => other !== name) : [...state.hide, name] });
   const [work, time] = [makeBar(algorithm.colour), makeBar(algorithm.colour)];
   time.set(microseconds / most.microseconds, format.latency(microseconds));
-  const sample = swatch((pen, line) => drawEdges(pen, algorithm, line, 1.8));
+  const sample = swatch((pen, line) => drawEdges(pen, algorithm, line, SAMPLE_ZOOM));
   const row = element(
     "li",
     {},
@@ -114,7 +114,7 @@ function show({ searches, landmarks }, route) {
   find("#verdict").append(...verdict(searches, route));
   find("#searches").append(...parts.map((part) => part.row));
   find("#compare-note").append(caveats(searches).join(" "));
-  routeLine(route, { color: "#1c2733", weight: 3, interactive: false }).addTo(drawing);
+  L.polyline(route.geometry.coordinates.map(toLatLng), { color: "#1c2733", weight: 2, interactive: false }).addTo(drawing);
   if (isFirst) find("#comparison").scrollIntoView({ block: "nearest" });
   switches = parts;
   applySwitches();

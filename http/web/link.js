@@ -33,8 +33,8 @@ function parseView(text) {
   return place && [Number(zoom), ...place];
 }
 
-/** Takes what it can from the URL, and names the rest. @param {string[]} profiles */
-function read(profiles) {
+/** Takes what it can from a URL, and names the rest. @param {string} url @param {string[]} profiles */
+function read(url, profiles) {
   /** @type {{[Key in keyof State]?: (text: string) => State[Key] | null}} */
   const parsers = {
     mode: (text) => oneOf(text, MODES),
@@ -51,7 +51,7 @@ function read(profiles) {
   };
   const found = { ...blankState(), profile: profiles[0] };
   const ignored = [];
-  for (const [key, text] of new URLSearchParams(location.hash.slice(1))) {
+  for (const [key, text] of new URLSearchParams(new URL(url).hash.slice(1))) {
     if (text === "") continue;
     const value = Object.hasOwn(parsers, key) ? parsers[/** @type {keyof State} */ (key)]?.(text) : null;
     if (Object.hasOwn(MEASURES, key)) found.measures[key] = text;
@@ -79,6 +79,6 @@ export function followLink(profiles) {
     timer = setTimeout(write, WRITE_DELAY_MS);
   });
   watch(["points"], () => find("#link-error").replaceChildren());
-  addEventListener("hashchange", () => read(profiles));
-  read(profiles);
+  addEventListener("hashchange", ({ newURL }) => read(newURL, profiles));
+  read(location.href, profiles);
 }

@@ -12,6 +12,11 @@ import { showRoads } from "./roads.js";
 import { followTraffic } from "./traffic.js";
 import { setUpVehicle } from "./vehicle.js";
 
+/** On a phone, trades map for panel. @param {boolean} [expands] Without it, toggles. */
+function expandSheet(expands) {
+  find("#expand").ariaExpanded = String(find("#panel").classList.toggle("expanded", expands));
+}
+
 /** @param {import("./api.js").Info} info */
 function start(info) {
   setUpMap(info);
@@ -24,8 +29,8 @@ function start(info) {
   followLink([...info.profiles, ...info.presets]);
   showRoads();
   onPick((place) => (isDrawing() ? addCorner(place) : placePoint(place)));
-  const expand = find("#expand");
-  expand.onclick = () => (expand.ariaExpanded = String(find("#panel").classList.toggle("expanded")));
+  find("#expand").onclick = () => expandSheet();
+  find("#draw").addEventListener("click", () => expandSheet(false));
 }
 
 call("info").then(start, (error) => (find("#server-error").textContent = `${error.message} Reload the page to try again.`));

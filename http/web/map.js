@@ -38,7 +38,7 @@ export function toPlace(position) {
 }
 
 /** @param {number[][]} places @param {number} share Of the map, to be left free on each side. */
-export function frame(places, share = 0.15) {
+export function frame(places, share = 0.25) {
   const margin = Math.min(map.getSize().x, map.getSize().y) * share;
   map.fitBounds(L.latLngBounds(places.map(toLatLng)), { padding: [margin, margin], maxZoom: 17, animate: false });
 }

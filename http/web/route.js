@@ -17,7 +17,7 @@ const spot = L.circleMarker([0, 0], { radius: 7, color: "#1c2733", fillColor: "#
 let routes = [];
 
 /** A line with a white edge. @param {Route} route @param {L.PolylineOptions & {weight: number}} style */
-export function routeLine(route, style) {
+function routeLine(route, style) {
   const line = route.geometry.coordinates.map(toLatLng);
   const edge = { ...style, color: "#fff", weight: style.weight + 3, dashArray: undefined };
   return L.featureGroup([L.polyline(line, edge), L.polyline(line, style)]);

@@ -57,7 +57,7 @@ export class SearchLayer extends L.Layer {
     L.DomUtil.setPosition(this.#canvas, corner);
     this.#origin = corner.add(map.getPixelOrigin());
     this.#zoom = map.getZoom();
-    this.#pen = freshPen(this.#canvas, map.getSize().x, map.getSize().y, devicePixelRatio);
+    this.#pen = freshPen(this.#canvas, map.getSize().x, map.getSize().y, Math.max(1, devicePixelRatio));
     this.#drawn = 0;
     this.#drawMore();
   }
@@ -67,7 +67,7 @@ export class SearchLayer extends L.Layer {
     const scale = 2 ** this.#zoom;
     const origin = [this.#origin.x, this.#origin.y];
     const pixels = this.#edges.subarray(this.#drawn, this.#wanted).map((value, index) => value * scale - origin[index % 2]);
-    drawEdges(this.#pen, this.#algorithm, pixels, Math.min(2.2, Math.max(0.8, 1.3 ** (this.#zoom - 13))));
+    drawEdges(this.#pen, this.#algorithm, pixels, this.#zoom);
     this.#drawn = this.#wanted;
   }
 }

@@ -33,7 +33,7 @@ function action({ maneuver: { type, modifier = "straight", exit, bearing_after }
     case "depart":
       return `Head ${COMPASS[Math.round(bearing_after / 45) % 8]}`;
     case "new name":
-      return "Continue";
+      return isSideways ? `Continue ${modifier}` : "Continue";
     case "fork":
       return `Keep ${side}`;
     case "merge":

@@ -24,6 +24,10 @@ test("the map page", async (t) => {
     await page.goto(link);
     await untilIdle();
   };
+  const follow = async (fragment) => {
+    await page.evaluate((hash) => new Promise((resolve) => Object.assign(window, { onhashchange: () => resolve(), location: hash })), fragment);
+    await untilIdle();
+  };
   // For each canvas, how many of its dots are painted.
   const paint = (selector) =>
     page.$$eval(selector, (canvases) =>
@@ -49,6 +53,15 @@ test("the map page", async (t) => {
     await page.mouse.click(790, 200);
     assert.match(await bestRoute(), /^\d+ min.*\d km/);
     assert.match((await texts("#steps li")).join("\n"), /^Head .*Turn .*Arrive at B[^\n]*$/s);
+
+    await page.mouse.click(760, 600);
+    const throughVia = await bestRoute();
+    assert.match((await texts("#steps li")).join(), /Arrive at via point 1/);
+    await page.mouse.down();
+    await page.mouse.move(760, 450, { steps: 2 });
+    await page.mouse.up();
+    assert.notEqual(await bestRoute(), throughVia);
+    assert.equal((await texts("#points input")).length, 3);
   });
 
   await check("compares the algorithms, and replays their searches", async () => {
@@ -89,13 +102,13 @@ test("the map page", async (t) => {
   });
 
   await check("keeps what is usable of a malformed URL", async () => {
-    await open(`${url}/#${TRIP}&mode=%zz&profile=boat&avoid=1,2;3&view=9,NaN,0&constructor=1`);
+    await follow(`#${TRIP}&mode=%zz&profile=boat&avoid=1,2;3&view=9,NaN,0&constructor=1`);
     assert.match((await texts("#link-error"))[0], /“mode”, “profile”, “avoid”, “view”, “constructor”/);
     assert.match(await bestRoute(), /km/);
   });
 
   await check("routes round an area that is drawn", async () => {
-    await open(`${url}/#${TRIP}&view=15,24.951,60.171`);
+    await follow(`#${TRIP}&view=15,24.951,60.171`);
     const before = await bestRoute();
     await page.click("details:has(#draw) summary");
     await page.click("#draw");
@@ -107,7 +120,8 @@ test("the map page", async (t) => {
   });
 
   await check("works by keyboard alone", async () => {
-    await open(`${url}/#view=15,24.944,60.166`);
+    await follow(`#view=15,24.944,60.166`);
+    await until(() => location.hash.includes("profile"));
     await page.focus("#map");
     const panAndPick = async (arrow) => {
       const link = await page.evaluate(() => location.hash);
@@ -125,7 +139,7 @@ test("the map page", async (t) => {
     assert.equal(await bestRoute(), undefined);
 
     await page.focus("details:has(#draw) summary");
-    await press("Enter", "Tab", "Enter", "Enter");
+    await press("Tab", "Enter", "Enter");
     await panAndPick("ArrowLeft");
     await panAndPick("ArrowUp");
     await press("f");
@@ -135,7 +149,7 @@ test("the map page", async (t) => {
   await check(
     "puts an error next to its cause, and draws isochrones",
     async () => {
-      await open(`${url}/#${TRIP}&mode=reach&minutes=1,2&height=-3`);
+      await follow(`#${TRIP}&mode=reach&minutes=1,2&height=-3`);
       assert.match((await texts("#height-error"))[0], /height is in metres/);
       await page.click("#height", { count: 3 });
       await press("3", "Enter");
@@ -148,7 +162,7 @@ test("the map page", async (t) => {
   );
 
   await check("ignores a reply that a newer one has overtaken", async () => {
-    await open(`${url}/#${TRIP}`);
+    await follow(`#${TRIP}`);
     const byCar = await bestRoute();
     await page.evaluate(() => {
       const { fetch } = window;
