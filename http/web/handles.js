@@ -20,6 +20,15 @@ import { map, toLatLng, toPlace } from "./map.js";
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+// A quick drag leaves its marker behind, and its release would then be a click on the map.
+function swallowClick() {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  addEventListener("click", (event) => event.stopPropagation(), options);
+  addEventListener("pointerdown", () => listening.abort(), options);
+  setTimeout(() => listening.abort());
+}
+
 // Markers are reused, so that an update takes neither the focus nor a drag away.
 export class Handles {
   /** @type {Handle[]} */
@@ -51,6 +60,7 @@ export class Handles {
     marker.on("drag", () => this.#handles[index].drag?.(toPlace(marker.getLatLng())));
     marker.on("dragend", () => {
       this.#dragged = -1;
+      swallowClick();
       this.#handles[index].move(toPlace(marker.getLatLng()));
     });
     const node = /** @type {HTMLElement} */ (marker.getElement());

@@ -42,7 +42,7 @@ export function drawNames(pen, roads, size) {
   for (const road of roads.filter(({ name }) => name).sort((a, b) => rankOf(b) - rankOf(a))) {
     streets.set(road.name, [...(streets.get(road.name) ?? []), road]);
   }
-  pen.font = `11px ${getComputedStyle(document.body).fontFamily}`;
+  pen.font = `12px ${getComputedStyle(document.body).fontFamily}`;
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: "#56616c", strokeStyle: "#fff", lineWidth: 3 });
 
   const taken = new Set();

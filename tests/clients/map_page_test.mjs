@@ -58,7 +58,10 @@ test("the map page", async (t) => {
     const throughVia = await bestRoute();
     assert.match((await texts("#steps li")).join(), /Arrive at via point 1/);
     await page.mouse.down();
-    await page.mouse.move(760, 450, { steps: 2 });
+    await page.mouse.move(755, 600); // Leaflet takes the first move for the start of the drag.
+    await page.mouse.move(640, 480);
+    await until((old) => document.querySelector(".route")?.textContent !== old, throughVia);
+    await page.mouse.move(600, 440);
     await page.mouse.up();
     assert.notEqual(await bestRoute(), throughVia);
     assert.equal((await texts("#points input")).length, 3);
