@@ -123,24 +123,26 @@ case $words[1] in
                      commands, zsh_arguments(usage.front()), cases);
 }
 
+std::string fish_help(std::string_view help) { return " -d '" + with_backslashes(help, "\\'") + "'\n"; }
+
+std::string fish_option(const ArgumentUsage& option) {
+  std::string text;
+  for (const std::string& flag : option.flags)
+    text += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
+  if (!option.value.empty()) text += option.choices.empty() ? " -r" : " -x -a '" + joined(option.choices) + "'";
+  return text + fish_help(option.help);
+}
+
 std::string fish_script(std::span<const CommandUsage> usage) {
-  const auto described = [](std::string_view help) { return " -d '" + with_backslashes(help, "\\'") + "'\n"; };
   const std::string first = "complete -c waymark -n __fish_use_subcommand";
   std::string text;
-  for (const CommandUsage& command : usage) {
-    const bool is_program = &command == &usage.front();
-    const std::string start =
-        is_program ? first : fmt::format("complete -c waymark -n '__fish_seen_subcommand_from {}'", command.name);
-    if (!is_program) text += fmt::format("{} -f -a {}{}", first, command.name, described(command.help));
-    for (const ArgumentUsage& option : command.options) {
-      text += start;
-      for (const std::string& flag : option.flags)
-        text += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
-      if (!option.value.empty()) text += option.choices.empty() ? " -r" : " -x -a '" + joined(option.choices) + "'";
-      text += described(option.help);
-    }
+  for (const ArgumentUsage& option : usage.front().options) text += first + fish_option(option);
+  for (const CommandUsage& command : usage.subspan(1)) {
+    text += fmt::format("{} -f -a {}{}", first, command.name, fish_help(command.help));
+    const std::string within = fmt::format("complete -c waymark -n '__fish_seen_subcommand_from {}'", command.name);
+    for (const ArgumentUsage& option : command.options) text += within + fish_option(option);
     for (const ArgumentUsage& operand : command.operands) {
-      if (!operand.choices.empty()) text += fmt::format("{} -f -a '{}'\n", start, joined(operand.choices));
+      if (!operand.choices.empty()) text += fmt::format("{} -f -a '{}'\n", within, joined(operand.choices));
     }
   }
   return text;
