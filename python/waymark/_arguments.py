@@ -24,6 +24,9 @@ Indices: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 Area: TypeAlias = GeoInterface | Mapping[str, Any] | Coordinates
 Approach: TypeAlias = Literal["unrestricted", "curb", "opposite"]
 
+# Without a limit, points with longitude and latitude swapped all meet one far road, and their table is all zeros.
+_USUAL_RADIUS_M = 10_000
+
 
 class Vehicle(TypedDict, total=False):
     """The keyword arguments that say what is driving. None is the same as leaving one out.
@@ -53,7 +56,7 @@ class Options(Vehicle, total=False):
     """The `Vehicle`'s keyword arguments and the points'. Those take one value for all, or a list with one or None each.
 
     Attributes:
-        radiuses: How many metres a point may move to a road.
+        radiuses: How many metres a point may move to a road: by default 10,000, and `math.inf` for any distance.
         bearings: The heading as (degrees, range): 0 to 360 from north, give or take 0 to 180.
         approaches: The side of a two-way road that a point must be on: "unrestricted", "curb" or "opposite".
     """
@@ -81,16 +84,23 @@ def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]
     return arguments
 
 
-def request(places: Coordinates, given: Mapping[str, Any]) -> dict[str, object]:
+def request(places: Coordinates, given: Mapping[str, Any], radius: float | None = _USUAL_RADIUS_M) -> dict[str, object]:
+    """`radius` serves the points that have none."""
     arguments = vehicle(given, Options)
     arguments["coordinates"] = array = coordinates("coordinates", places)
     for name, is_single in (("radiuses", _is_number), ("bearings", _is_position), ("approaches", _is_word)):
         if name in given and is_single(given[name]):
             arguments[name] = [given[name]] * len(array)
+    if (radiuses := arguments.get("radiuses")) is None:
+        arguments["radiuses"] = [radius] * len(array)
+    elif isinstance(radiuses, Iterable) and not _is_word(radiuses):
+        arguments["radiuses"] = [radius if own is None else own for own in radiuses]
     return arguments
 
 
 def coordinates(name: str, places: object) -> NDArray[np.float64]:
+    if isinstance(places, np.ma.MaskedArray) and np.any(places.mask):
+        raise Error(f"{name}: some are masked; leave their rows out")
     try:
         array = np.ascontiguousarray(places, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -108,6 +118,9 @@ def not_empty(name: str, items: Iterable[object] | None) -> object:
     """The engine takes an empty list for all, which is not what a filter that found nothing means."""
     if isinstance(items, Iterable) and not (items := list(items)):
         raise Error(f"{name}: expected at least one, or None for all")
+    # NumPy before 2.3 lets its booleans pass for the indices 0 and 1.
+    if isinstance(items, list) and np.bool_ in map(type, items):
+        raise Error(f"{name}: expected an integer, not a boolean; numpy.flatnonzero turns a mask into indices")
     return items
 
 
@@ -119,7 +132,9 @@ def is_second(name: str, value: str, first: str, second: str) -> bool:
 
 def unix_seconds(time: object) -> object:
     if isinstance(time, np.datetime64):
-        return (time - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        time = time - np.datetime64(0, "s")
+    if isinstance(time, np.timedelta64):
+        return time / np.timedelta64(1, "s")
     return time.timestamp() if isinstance(time, datetime) else time
 
 

@@ -16,3 +16,5 @@ class Error(Exception):
         super().__init__(message)
         self.code = code
         self.points = list(points)
+        if code == "NoSegment":
+            self.add_note("Does the longitude come first? `radiuses` says how far a point may lie from a road.")

@@ -143,8 +143,8 @@ class Router:
     def nearest(
         self, coordinate: Coordinate, *, number: int = 1, snapping: Snapping = "default", **options: Unpack[Options]
     ) -> list[results.NearestRoad]:
-        """Up to `number` roads, closest first. The first is where routes and tables put the coordinate."""
-        request = _arguments.request([coordinate], options)
+        """Up to `number` roads, closest first, by default at any distance. Routes and tables use the first."""
+        request = _arguments.request([coordinate], options, radius=None)
         request.update(number=number, snapping=snapping)
         return _core.nearest(self._router, request)
 
@@ -167,11 +167,11 @@ class Router:
         Here a radius is the standard deviation of the point's error, by default 5 m. For the rest, see `route`.
 
         Args:
-            timestamps: One for each coordinate, as seconds, datetimes or `datetime64`. They must not fall.
+            timestamps: One for each coordinate, as seconds, datetimes or NumPy's times. They must not fall.
             gaps: Whether a pause of over ten times the median interval splits the trace.
             tidy: Of points that lie together, keeps only one.
         """
-        request = _arguments.request(coordinates, options)
+        request = _arguments.request(coordinates, options, radius=None)
         if timestamps is not None:
             request.update(timestamps=[_arguments.unix_seconds(time) for time in timestamps])
         request.update(gaps=is_second("gaps", gaps, "ignore", "split"), tidy=tidy)

@@ -32,6 +32,7 @@ def test_arrays_of_any_type_and_stride(router: Router) -> None:
         ({"coordinates": [DEPOT, (1,)]}, "InvalidOptions", "coordinates: expected pairs"),
         ({"coordinates": []}, "InvalidOptions", "at least one coordinate"),
         ({"coordinates": [DEPOT, (np.nan, 60)]}, "InvalidValue", "Coordinate 1"),
+        ({"coordinates": np.ma.masked_equal([DEPOT, SHOP], SHOP[0])}, "InvalidOptions", "some are masked"),
         ({"profile": "tram"}, "InvalidValue", "car, truck"),
         ({"profile": "\udcff"}, "InvalidOptions", "profile: expected a string"),
         ({"height": "4"}, "InvalidOptions", "height: expected a number, not '4'"),
@@ -44,6 +45,7 @@ def test_arrays_of_any_type_and_stride(router: Router) -> None:
         ({"sources": [-1]}, "InvalidOptions", "sources: expected an integer"),
         ({"sources": [0.5]}, "InvalidOptions", "sources: expected an integer"),
         ({"sources": [True, False]}, "InvalidOptions", "sources: expected an integer"),
+        ({"sources": np.array([True, False])}, "InvalidOptions", "sources: expected an integer"),
         ({"sources": [2]}, "InvalidOptions", "out of range"),
         ({"radiuses": [5]}, "InvalidOptions", "radiuses: there are 1 for 2"),
         ({"bearings": [(1, 2, 3), None]}, "InvalidOptions", "bearings: expected (degrees, range)"),
@@ -53,6 +55,18 @@ def test_a_bad_argument_is_named(router: Router, options: dict[str, Any], code: 
     with pytest.raises(waymark.Error, match=re.escape(message)) as caught:
         router.table(**{"coordinates": [DEPOT, SHOP], **options})
     assert caught.value.code == code
+
+
+def test_swapped_coordinates_do_not_give_zeros(router: Router) -> None:
+    swapped = [DEPOT[::-1], SHOP[::-1]]
+    for service in (router.table, router.route, router.trip):
+        for radiuses in (None, [None, None]):
+            with pytest.raises(waymark.Error, match="longitude come first") as caught:
+                service(swapped, radiuses=radiuses)
+            assert caught.value.points == [0, 1]
+    assert list(router.route_many(swapped, swapped[::-1])) == [None, None]
+    assert router.table(swapped, radiuses=np.inf).sources.distances.min() > 1e6
+    assert router.nearest(swapped[0])[0].distance > 1e6
 
 
 def test_a_misspelt_keyword_is_not_ignored(router: Router, dataset: Path) -> None:

@@ -178,6 +178,12 @@ def test_match_finds_the_route_that_was_driven(router: Router) -> None:
     assert len(router.match(trace, timestamps=times, gaps="ignore").matchings) == 1
 
 
+def test_elapsed_times_count_in_their_own_unit(router: Router) -> None:
+    trace = router.route([DEPOT, SHOP]).geometry.coordinates[::15]
+    too_quick = np.arange(len(trace)) * np.timedelta64(10**8, "ns")
+    assert router.match(trace, timestamps=too_quick) == router.match(trace, timestamps=np.arange(len(trace)) / 10)
+
+
 def test_trip(router: Router) -> None:
     places = random_places(6)
     assert len(router.trip(places).route.legs) == 6
