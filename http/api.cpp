@@ -176,6 +176,7 @@ void Api::reload() {
     log_.write(Log::Level::kError, message);
     throw Refusal("ReloadFailed", message, 500);
   }
+  last_reload_ = std::chrono::steady_clock::now();
 #ifdef __GLIBC__
   malloc_trim(0);  // It would keep most of the old dataset's small blocks.
 #endif

@@ -27,6 +27,8 @@ class Api {
   // Loads the dataset again, and logs the outcome. Throws a Refusal if the old one stays.
   void reload();
 
+  std::chrono::steady_clock::time_point last_reload() const { return last_reload_; }
+
  private:
   struct Endpoint;
 
@@ -49,6 +51,7 @@ class Api {
   std::function<Metrics::Readings()> read_load_;
   RouteCache route_cache_;
   Metrics metrics_;
+  std::atomic<std::chrono::steady_clock::time_point> last_reload_{};
 };
 
 // The reply for the exception in hand, which it also notes in `record`.

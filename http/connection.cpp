@@ -15,9 +15,6 @@ constexpr std::size_t kPacketBytes = std::size_t{128} << 10U;
 constexpr std::size_t kIdleBufferBytes = std::size_t{2} << 10U;
 constexpr std::size_t kThreadBytes = std::size_t{512} << 10U;
 
-// A client that takes no part of its reply for this long is a slow one.
-constexpr int kPatienceMs = 100;
-
 void trim_memory(std::string& buffer) {
   if (buffer.empty() && buffer.capacity() > kIdleBufferBytes) buffer.shrink_to_fit();
 }
@@ -50,12 +47,12 @@ void Connection::begin(State state) {
 }
 
 bool Connection::serve() {
-  if (!receive()) return false;
+  if (!std::exchange(has_backlog_, false) && !receive()) return false;
   if (state_ == State::kLingering) return true;
   try {
     if (!is_admitted_)
       throw Refusal("TooBusy", "The server has as many connections as it may. Try again shortly.", 503);
-    if (!answer_whole_requests()) return false;
+    if (!answer_if_whole()) return false;
   } catch (const Refusal& refusal) {
     handlers_.on_refusal(*this, refusal);
     if (!flush(nullptr) || !linger()) return false;
@@ -75,28 +72,28 @@ bool Connection::receive() {
   return true;
 }
 
-bool Connection::answer_whole_requests() {
-  while (true) {
-    const std::optional<Frame> frame = framer_.scan(received_, handlers_.limits);
-    if (!frame) return true;
-    if (received_.size() < frame->end) {
-      if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;
-      return send_now("HTTP/1.1 100 Continue\r\n\r\n", nullptr);
-    }
-    state_ = State::kWorking;
-    handlers_.on_holding(*this, 0);
-    const bool goes_on = handlers_.on_request(*this, received_, *frame) && !frame->closes;
-    reply_bytes_ = 0;
-    if (!flush(nullptr)) return false;
-    received_.erase(0, frame->end);
-    if (!goes_on) return (!frame->closes || !received_.empty()) && linger();
-    begin(received_.empty() ? State::kIdle : State::kReceiving);
-    framer_ = {};
-    has_sent_continue_ = false;
-    if (frame->end > kPacketBytes) received_.shrink_to_fit();
-    trim_memory(received_);
-    trim_memory(unsent_);
+bool Connection::answer_if_whole() {
+  const std::optional<Frame> frame = framer_.scan(received_, handlers_.limits);
+  if (!frame) return true;
+  if (received_.size() < frame->end) {
+    if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;
+    return send_now("HTTP/1.1 100 Continue\r\n\r\n", nullptr);
   }
+  state_ = State::kWorking;
+  handlers_.on_holding(*this, frame->end > kPacketBytes ? received_.size() : 0);
+  const bool goes_on = handlers_.on_request(*this, received_, *frame) && !frame->closes;
+  reply_bytes_ = 0;
+  if (!flush(nullptr)) return false;
+  received_.erase(0, frame->end);
+  if (!goes_on) return (!frame->closes || !received_.empty()) && linger();
+  has_backlog_ = !received_.empty();
+  begin(has_backlog_ ? State::kReceiving : State::kIdle);
+  framer_ = {};
+  has_sent_continue_ = false;
+  if (frame->end > kPacketBytes) received_.shrink_to_fit();
+  trim_memory(received_);
+  trim_memory(unsent_);
+  return true;
 }
 
 // Closing with unread input resets the connection, which can destroy the reply. So let the client close first.
@@ -123,27 +120,24 @@ bool Connection::flush(Job* job) {
 bool Connection::send_now(std::string_view bytes, Job* job) {
   while (!bytes.empty()) {
     const ssize_t size = ::send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (size < 0 && (errno != EAGAIN || !wait_until_writable(job))) return false;
-    if (size > 0) bytes.remove_prefix(static_cast<std::size_t>(size));
+    if (size < 0 && errno != EAGAIN) return false;
+    size < 0 ? wait_until_writable(job) : bytes.remove_prefix(static_cast<std::size_t>(size));
   }
   return true;
 }
 
 // The pool ends the wait, by shutting the socket down, if it gets too long or too dear.
-bool Connection::wait_until_writable(Job* job) {
+void Connection::wait_until_writable(Job* job) {
   handlers_.on_blocking();
-  if (await(socket_, POLLOUT, kPatienceMs)) return true;
-  const auto wait = [&] {
-    last_progress_ = Clock::now();
+  last_progress_ = Clock::now();
+  const auto wait = [&](int milliseconds) {
     const State before = state_.exchange(State::kSending);
     handlers_.on_holding(*this, kThreadBytes + received_.size() + reply_bytes_);
-    await(socket_, POLLOUT, -1);
-    handlers_.on_holding(*this, 0);
+    const bool is_writable = await(socket_, POLLOUT, milliseconds);
     state_ = before;
+    return is_writable;
   };
-  if (job != nullptr) return job->pause(wait);
-  wait();
-  return true;
+  job != nullptr ? job->wait_for_client(wait) : void(wait(-1));
 }
 
 }  // namespace waymark::http

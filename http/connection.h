@@ -19,8 +19,9 @@ struct ConnectionHandlers {
   std::function<bool(Connection&, std::string_view received, const Frame& frame)> on_request;
   std::function<void(Connection&, const Refusal&)> on_refusal;
   FrameLimits limits;
+  std::function<std::chrono::steady_clock::time_point()> last_reload;
   // These two are the pool's.
-  std::function<void(Connection&, std::size_t bytes)> on_holding{};  // It keeps so much while it waits for its client.
+  std::function<void(Connection&, std::size_t bytes)> on_holding{};  // It keeps so much for its client.
   std::function<void()> on_blocking{};                               // Its thread is about to wait.
 };
 
@@ -39,10 +40,13 @@ class Connection {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  // Reads what has arrived, without waiting, and answers each request that is whole. False if it is time to close.
+  // Reads what has arrived, without waiting, and answers one request if it is whole. False if it is time to close.
   bool serve();
 
-  // Gathers small parts into one packet. False if the client has gone. While that is slow, `job` is paused.
+  // Whether more came behind the request that it has just answered.
+  bool has_backlog() const { return has_backlog_; }
+
+  // Gathers small parts into one packet. False if the client has gone. It may throw what `job` does.
   bool send(std::string_view bytes, Job* job);
 
   // Makes the close a reset, so that a reply without a length cannot pass for whole.
@@ -56,6 +60,8 @@ class Connection {
   State state() const { return state_; }
   Clock::time_point since() const { return since_; }  // When it fell idle, or else when its request began.
   Clock::time_point last_progress() const { return last_progress_; }
+  Clock::time_point waiting_since() const { return state_ == State::kSending ? last_progress() : since(); }
+  bool is_admitted() const { return is_admitted_; }
   bool has_input() const;
   bool is_client_gone() const;
 
@@ -64,10 +70,10 @@ class Connection {
  private:
   void begin(State state);
   bool receive();
-  bool answer_whole_requests();
+  bool answer_if_whole();
   bool flush(Job* job);
   bool send_now(std::string_view bytes, Job* job);
-  bool wait_until_writable(Job* job);
+  void wait_until_writable(Job* job);
   bool linger();
 
   int socket_;
@@ -81,6 +87,7 @@ class Connection {
   std::size_t reply_bytes_ = 0;
   Framer framer_;
   bool has_sent_continue_ = false;
+  bool has_backlog_ = false;
 };
 
 }  // namespace waymark::http

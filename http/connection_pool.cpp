@@ -110,8 +110,8 @@ void ConnectionPool::replace_this_thread() {
 }
 
 // One shot: input wakes a single thread, and no other until the descriptor is watched again.
-bool ConnectionPool::watch(int descriptor, int operation) const {
-  epoll_event event = {.events = EPOLLIN | EPOLLONESHOT, .data = {.fd = descriptor}};
+bool ConnectionPool::watch(int descriptor, int operation, bool for_output) const {
+  epoll_event event = {.events = (for_output ? EPOLLOUT : EPOLLIN) | EPOLLONESHOT, .data = {.fd = descriptor}};
   return epoll_ctl(epoll_, operation, descriptor, &event) == 0;
 }
 
@@ -139,7 +139,8 @@ void ConnectionPool::serve(int socket) {
   lock.unlock();
   try {
     const std::lock_guard turn(client.turn);
-    if (client.connection.serve() && watch(socket, EPOLL_CTL_MOD)) return;
+    // With a backlog it is ready at once, but behind the others.
+    if (client.connection.serve() && watch(socket, EPOLL_CTL_MOD, client.connection.has_backlog())) return;
   } catch (const std::exception&) {
     // Part of a reply may be out already, so closing is the only way left to tell the client.
   }
@@ -152,13 +153,18 @@ bool ConnectionPool::accept_one() {
   const int socket = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
   if (socket < 0) return false;
   const std::lock_guard lock(mutex_);
-  if (connections_.size() >= limits_.connections + kMostRefused) return close(socket) == 0;
   bool is_admitted = connections_.size() < limits_.connections;
   if (!is_admitted) {
-    Client* const idler = least_deserving([latest = Connection::Clock::now() - kGraceWhenFull](
-                                              const Connection& other) { return other.since() < latest; });
-    is_admitted = idler != nullptr;
-    if (is_admitted) idler->cut_off();
+    const auto latest = Connection::Clock::now() - kGraceWhenFull;
+    Client* leaving = least_deserving([&](const Connection& other) {
+      return other.is_admitted() && other.state() != State::kWorking && other.waiting_since() < latest;
+    });
+    is_admitted = leaving != nullptr;
+    if (!is_admitted && connections_.size() >= limits_.connections + kMostRefused) {
+      leaving = least_deserving([](const Connection& other) { return !other.is_admitted(); });
+      if (leaving == nullptr) return close(socket) == 0;
+    }
+    if (leaving != nullptr) leaving->cut_off();
   }
   connections_.try_emplace(socket, socket, handlers_, is_admitted);
   if (!watch(socket, EPOLL_CTL_ADD)) connections_.erase(socket);
@@ -182,11 +188,13 @@ void ConnectionPool::count_bytes(Connection& connection, std::size_t bytes) {
 }
 
 ConnectionPool::Client* ConnectionPool::least_deserving(const std::function<bool(const Connection&)>& qualifies) {
+  const auto claim = [](const Connection& one) {
+    return std::pair(one.state() == State::kWorking, one.waiting_since());
+  };
   Client* found = nullptr;
   for (auto& [socket, client] : connections_) {
-    const Connection& connection = client.connection;
-    if (client.is_cut_off || connection.state() == State::kWorking || !qualifies(connection)) continue;
-    if (found == nullptr || connection.since() < found->connection.since()) found = &client;
+    if (client.is_cut_off || !qualifies(client.connection)) continue;
+    if (found == nullptr || claim(client.connection) < claim(found->connection)) found = &client;
   }
   return found;
 }
@@ -195,6 +203,7 @@ bool ConnectionPool::is_overdue(const Connection& connection, Connection::Clock:
   const State state = connection.state();
   const auto age = now - connection.since();
   const auto silence = now - connection.last_progress();
+  if (!connection.is_admitted()) return age > kGraceWhenFull;
   switch (state) {
     case State::kLingering:
       return age > (is_draining_ ? kIdleInDrain : kLingerTime);
@@ -203,7 +212,8 @@ bool ConnectionPool::is_overdue(const Connection& connection, Connection::Clock:
     case State::kReceiving:
       return age > limits_.client_timeout || (is_draining_ && silence > kStalledInDrain && !connection.has_input());
     case State::kSending:
-      return silence > limits_.client_timeout;
+      return silence > limits_.client_timeout ||
+             (age > limits_.longest_on_old_data && connection.since() < handlers_.last_reload());
     default:
       return false;
   }
@@ -219,7 +229,9 @@ void ConnectionPool::end_overdue_connections() {
 
 // Shutting a socket down wakes a thread for it, which then closes it as if the client had.
 void ConnectionPool::Client::cut_off() {
-  if (!std::exchange(is_cut_off, true)) shutdown(connection.socket(), SHUT_RDWR);
+  if (std::exchange(is_cut_off, true)) return;
+  if (connection.state() == State::kWorking || connection.state() == State::kSending) connection.abort();
+  shutdown(connection.socket(), SHUT_RDWR);
 }
 
 }  // namespace waymark::http

@@ -16,6 +16,7 @@ struct PoolLimits {
   std::size_t connections;
   std::size_t waiting_bytes;            // That all connections together may keep while they wait for their clients.
   std::chrono::seconds client_timeout;  // To begin a request, to send it, and to take the next part of a reply.
+  std::chrono::milliseconds longest_on_old_data;  // For a reply from before a reload, which keeps that dataset alive.
 };
 
 // Serves many connections with a few threads. A connection holds one only while it has input.
@@ -57,7 +58,7 @@ class ConnectionPool {
 
   void start_thread();
   void work();
-  bool watch(int descriptor, int operation) const;
+  bool watch(int descriptor, int operation, bool for_output = false) const;
   void serve(int socket);
   bool accept_one();
   void count_bytes(Connection& connection, std::size_t bytes);

@@ -9,16 +9,17 @@ namespace waymark::http {
 void Job::expect(Delay delay) {
   if (delay == Delay::kAdmin) return schedule_.step_aside();
   SlowLane* const lane = delay == Delay::kNewVehicle ? &schedule_.new_vehicles : &schedule_.long_work;
-  if (std::exchange(lane_, lane) != lane) take_turn();
+  if (std::exchange(lane_, lane) != lane) take_turn(false);
 }
 
-void Job::take_turn() {
-  turn_.emplace(*lane_, [&] {
+void Job::take_turn(bool resumes) {
+  const auto while_waiting = [&] {
     if (Clock::now() > deadline_)
       throw Refusal("TooBusy", "The request waited past its deadline. Try again shortly.", 503);
     check();
     schedule_.step_aside();
-  });
+  };
+  turn_.emplace(*lane_, while_waiting, resumes);
 }
 
 void Job::check() const {
@@ -33,18 +34,19 @@ void Job::check() const {
   next_look_.store(now + kLookInterval, std::memory_order_relaxed);
 }
 
-bool Job::pause(const std::function<void()>& wait) {
-  const bool had_turn = turn_.has_value();
+void Job::wait_for_client(const std::function<bool(int)>& wait) {
   const Clock::time_point start = Clock::now();
-  turn_.reset();
-  wait();
-  deadline_ += Clock::now() - start;
-  try {
-    if (had_turn) take_turn();
-    return true;
-  } catch (const Refusal&) {
-    return false;
+  const bool had_turn = turn_.has_value();
+  const bool is_prompt =
+      had_turn && patience_.count() > 0 && wait(static_cast<int>(patience_ / std::chrono::milliseconds(1)));
+  if (!is_prompt) {
+    turn_.reset();
+    wait(-1);
   }
+  const Clock::duration waited = Clock::now() - start;
+  deadline_ += waited;
+  patience_ = is_prompt ? patience_ - waited : kPatience;
+  if (had_turn && !is_prompt) take_turn(true);
 }
 
 }  // namespace waymark::http

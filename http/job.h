@@ -39,8 +39,9 @@ class Job {
   // The work is done, and others may have its turn.
   void finish() { turn_.reset(); }
 
-  // Runs `wait` outside its lane, and off the clock. False if the job is not to go on.
-  bool pause(const std::function<void()>& wait);
+  // Waits off the clock. `wait(milliseconds)` tells whether the client is ready within those; -1 means no limit.
+  // Once such waits have added up, others get its turn meanwhile. May throw a Refusal.
+  void wait_for_client(const std::function<bool(int)>& wait);
 
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
@@ -50,13 +51,16 @@ class Job {
   // Looking costs a system call, which a quick request need not make.
   static constexpr std::chrono::milliseconds kLookInterval{20};
 
-  void take_turn();
+  static constexpr std::chrono::milliseconds kPatience{100};
+
+  void take_turn(bool resumes);
 
   Schedule& schedule_;
   std::function<bool()> is_client_gone_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point deadline_ = start_ + schedule_.deadline;
   mutable std::atomic<Clock::time_point> next_look_ = start_ + kLookInterval;
+  Clock::duration patience_ = kPatience;
   SlowLane* lane_ = nullptr;
   std::optional<SlowLane::Turn> turn_;
 };

@@ -172,16 +172,19 @@ class Server::Impl : public httplib::Server {
         }) {
     install_handlers();
     bind_address();
+    const std::chrono::seconds timeout(settings_.client_timeout_seconds);
     pool_.emplace(svr_sock_,
                   PoolLimits{request_threads(settings_), settings_.max_connections, settings_.max_waiting_mib << 20U,
-                             std::chrono::seconds(settings_.client_timeout_seconds)},
+                             timeout, schedule_.deadline + timeout},
                   ConnectionHandlers{std::bind_front(&Impl::on_request, this),
                                      std::bind_front(&Impl::on_refusal, this),
                                      {settings_.max_url_kib << 10U, settings_.max_header_kib << 10U,
-                                      std::bind_front(&Impl::longest_body, this)}});
+                                      std::bind_front(&Impl::longest_body, this)},
+                                     [this] { return api_.last_reload(); }});
     pool_->start();
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): only for want of memory, and the threads cannot be left running.
   ~Impl() override {
     if (!pool_->drain(std::chrono::seconds(settings_.drain_seconds)))
       log_.write(Log::Level::kWarning,

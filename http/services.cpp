@@ -20,9 +20,9 @@ constexpr std::size_t kLongestTableSide = 100'000;
 
 constexpr std::size_t kMostVisits = 100'000;
 
-// Past about ten milliseconds, a request is long.
-constexpr std::size_t kQuickPoints = 200;
-constexpr std::size_t kQuickStops = 30;
+// Past about a millisecond, a request is long: quick ones wait for each other, and so does /health.
+constexpr std::size_t kQuickPoints = 30;
+constexpr std::size_t kQuickStops = 10;
 constexpr std::uint32_t kQuickZoom = 14;
 
 void check_size(std::string_view what, std::size_t size, std::size_t limit) {
@@ -41,7 +41,7 @@ class Services {
   Reply route(ServiceUrl url) const {
     check_size("entries", url.points.size(), settings_.max_route_size);
     const RouteCall call = parse_route_call(std::move(url));
-    take_turn(call.request, call.request.points.size() > kQuickStops ||
+    take_turn(call.request, call.request.points.size() > kQuickStops || call.request.alternatives > 0 ||
                                 call.request.algorithm.value_or(Algorithm::kCh) != Algorithm::kCh);
     const std::optional<Route> found = router_.route(call.request, budget_);
     if (!found) throw Refusal("NoRoute", "No route found between points");

@@ -36,7 +36,7 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"max_body_kib", "Largest body without the admin token", &Settings::max_body_kib, 0, 1'048'576},
     {"max_json_depth", "Most levels in a JSON body", &Settings::max_json_depth, 3, 100},
     {"max_connections", "Most open connections", &Settings::max_connections, 1, 1'000'000},
-    {"max_waiting_mib", "Memory for requests that arrive slowly and replies that are read slowly",
+    {"max_waiting_mib", "Memory for requests that are large or arrive slowly, and replies that wait for their reader",
      &Settings::max_waiting_mib, 1, 1'000'000},
     {"max_settled", "Most vertices that one search may settle", &Settings::max_settled, 1, 10'000'000'000},
     {"max_segments", "Most road segments in the routes of one request", &Settings::max_segments, 1, 10'000'000'000},

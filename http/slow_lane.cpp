@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "http/reply.h"
 
 namespace waymark::http {
 
-SlowLane::Turn::Turn(SlowLane& lane, const std::function<void()>& while_waiting) : Turn(lane) {
+SlowLane::Turn::Turn(SlowLane& lane, const std::function<void()>& while_waiting, bool resumes) : Turn(resumes, lane) {
   do {
     while_waiting();
   } while (!lane_.wait_briefly(place_));
@@ -17,8 +19,13 @@ std::size_t SlowLane::waiting() const {
   return places_.size() - std::min(places_.size(), most_running_);
 }
 
-SlowLane::Places::iterator SlowLane::enter() {
+SlowLane::Places::iterator SlowLane::first_waiting() {
+  return std::next(places_.begin(), static_cast<std::ptrdiff_t>(std::min(places_.size(), most_running_)));
+}
+
+SlowLane::Places::iterator SlowLane::enter(bool resumes) {
   const std::lock_guard lock(mutex_);
+  if (resumes) return places_.emplace(first_waiting());
   if (places_.size() >= most_running_ + most_waiting_)
     throw Refusal("TooBusy", fmt::format("{} long requests are waiting already. Try again shortly.", most_waiting_),
                   503);
@@ -27,16 +34,15 @@ SlowLane::Places::iterator SlowLane::enter() {
 
 bool SlowLane::wait_briefly(Places::iterator place) {
   std::unique_lock lock(mutex_);
-  return place->wait_for(lock, std::chrono::milliseconds(50), [&] {
-    return static_cast<std::size_t>(std::distance(places_.begin(), place)) < most_running_;
+  return place->wait_for(lock, std::chrono::milliseconds(100), [&] {
+    return std::any_of(places_.begin(), first_waiting(), [&](const auto& running) { return &running == &*place; });
   });
 }
 
 void SlowLane::leave(Places::iterator place) {
   const std::lock_guard lock(mutex_);
   places_.erase(place);
-  if (places_.size() >= most_running_)
-    std::next(places_.begin(), static_cast<std::ptrdiff_t>(most_running_ - 1))->notify_one();
+  if (places_.size() >= most_running_) std::prev(first_waiting())->notify_one();
 }
 
 }  // namespace waymark::http

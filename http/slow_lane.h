@@ -15,15 +15,15 @@ class SlowLane {
   class Turn {
    public:
     // Throws a Refusal if too many wait already. Otherwise calls `while_waiting` at least once, and again every so
-    // often until it is its turn. That may throw, to give up.
-    Turn(SlowLane& lane, const std::function<void()>& while_waiting);
+    // often until it is its turn. That may throw, to give up. One that `resumes` is next, and never refused.
+    Turn(SlowLane& lane, const std::function<void()>& while_waiting, bool resumes = false);
 
     ~Turn() { lane_.leave(place_); }
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
 
    private:
-    explicit Turn(SlowLane& lane) : lane_(lane), place_(lane.enter()) {}
+    Turn(bool resumes, SlowLane& lane) : lane_(lane), place_(lane.enter(resumes)) {}
 
     SlowLane& lane_;
     std::list<std::condition_variable>::iterator place_;
@@ -37,7 +37,8 @@ class SlowLane {
  private:
   using Places = std::list<std::condition_variable>;
 
-  Places::iterator enter();
+  Places::iterator enter(bool resumes);
+  Places::iterator first_waiting();
   bool wait_briefly(Places::iterator place);
   void leave(Places::iterator place);
 

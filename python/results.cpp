@@ -347,7 +347,7 @@ void register_results(py::module_& module) {
       PyErr_SetObject(error_class.ptr(), error.ptr());
     };
     try {
-      std::rethrow_exception(std::move(thrown));
+      std::rethrow_exception(std::move(thrown));  // NOLINT(performance-unnecessary-value-param): it is moved.
     } catch (const Error& error) {
       raise(error.what(), error.code(), error.points());
     } catch (const std::filesystem::filesystem_error& error) {

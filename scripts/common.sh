@@ -33,8 +33,9 @@ install_packages() {
     as_root=(sudo)
   fi
   say "Installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  # In turns, as apt fails if another script is using it.
+  flock --close "$root/scripts" "${as_root[@]}" apt-get update -qq
+  flock --close "$root/scripts" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 # Unpacks it in build/nginx if the system has none. Installing the package would start a web server on port 80.

@@ -88,7 +88,7 @@ ViewCache::Request Fleet::request_for(std::string_view name, const Vehicle& vehi
 }
 
 Context Fleet::context(std::string_view name, const Vehicle& vehicle, const Budget& budget) {
-  auto [view, traffic_version] = views_.get(request_for(name, vehicle));
+  auto [view, traffic_version] = views_.get(request_for(name, vehicle), Meter(budget));
   const Preset* const preset = find_preset(name);
   const std::optional<Approach> usual = preset != nullptr ? preset->vehicle.approach : std::nullopt;
   return {shared_from_this(),

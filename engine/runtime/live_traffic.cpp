@@ -87,12 +87,13 @@ LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, ViewCache
   // Another router may have written since, and updates that are not saved are newer than the store.
   TrafficStore::Content content = store_->read();
   stored_version_ = content.version;
+  bool may_differ = stored_version_ != predecessor.stored_version_;
   for (const auto& [profile, speeds] : predecessor.speeds_) {
+    may_differ |= speeds.next_expiry != SpeedRow::kNever;  // One that is due by now ends here.
     TrafficStore::Profile& stored = content.profiles[profile->info().name];
     if (speeds.updated >= stored.updated) stored = {speeds.updated, speeds.rows};
   }
-  content.version =
-      std::max(content.version, predecessor.version_ + (stored_version_ != predecessor.stored_version_ ? 1 : 0));
+  content.version = std::max(content.version, predecessor.version_ + (may_differ ? 1 : 0));
   adopt(std::move(content));
 }
 

@@ -77,14 +77,19 @@ Permits VehicleKey::permits(const ProfileData& profile) const {
   return permits_for(profile.network(), profile.signs(), kind.value_or(own_kind(profile)));
 }
 
-Stretches VehicleKey::avoided(const ProfileData& profile) const {
+Stretches VehicleKey::avoided(const ProfileData& profile, Meter meter) const {
   Stretches stretches;
+  std::size_t most_unmerged = 4 * profile.shapes().offsets.size();
   for (const Polygon& polygon : avoid) {
     const Area area(polygon);
-    for (const SegmentId segment : profile.road_index().segments_near(area.south_west(), area.north_east()))
+    for (const SegmentId segment : profile.road_index().segments_near(area.south_west(), area.north_east())) {
+      meter.check_in();
       area.add_stretches(profile.shapes(), segment, stretches);
-    // Many large polygons must not pile up their overlaps.
-    if (stretches.size() > 4 * profile.shapes().offsets.size()) merge_overlaps(stretches);
+      // Many large polygons must not pile up their overlaps.
+      if (stretches.size() <= most_unmerged) continue;
+      merge_overlaps(stretches);
+      most_unmerged = std::max(most_unmerged, 2 * stretches.size());
+    }
   }
   merge_overlaps(stretches);
   stretches.shrink_to_fit();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/runtime/profile_data.h"
+#include "engine/search/meter.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {
@@ -25,7 +26,7 @@ struct VehicleKey {
   bool operator==(const VehicleKey& other) const;
 
   Permits permits(const ProfileData& profile) const;
-  Stretches avoided(const ProfileData& profile) const;
+  Stretches avoided(const ProfileData& profile, Meter meter) const;
 };
 
 }  // namespace waymark

@@ -1,6 +1,7 @@
 #include "engine/runtime/view_cache.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace waymark {
 namespace {
@@ -39,9 +40,13 @@ ViewCache::Found ViewCache::find(const Request& request) {
   return found;
 }
 
-ViewCache::Found ViewCache::get(const Request& request) {
+ViewCache::Found ViewCache::get(Request request, Meter meter) {
   if (Found found = find(request); found.view) return found;
-  const std::lock_guard turn(turn_to_make_);
+  // Before its turn, because the caller decides how long this takes.
+  if (!request.key.avoid.empty() && !any_view(request.profile, request.key))
+    request.avoided = std::make_shared<Stretches>(request.key.avoided(*request.profile, meter));
+  std::unique_lock turn(turn_to_make_, std::defer_lock);
+  while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(20))) meter.check_in();
   if (Found found = find(request); found.view) return found;
   return customized(request);
 }
@@ -73,15 +78,15 @@ ViewCache::Found ViewCache::customized(const Request& request) {
 
 std::shared_ptr<const View> ViewCache::make(const Request& request, const std::shared_ptr<const Stretches>& live) {
   const ProfileData& profile = *request.profile;
-  const auto from = [&](const View& similar, Permits permits, Stretches avoided) {
-    return std::make_shared<View>(similar, Roads(profile.network(), std::move(permits), live, std::move(avoided)));
+  const auto from = [&](const View& similar, Permits permits, Stretches closed) {
+    return std::make_shared<View>(similar, Roads(profile.network(), std::move(permits), live, std::move(closed)));
   };
   if (auto same = any_view(&profile, request.key))
     return same->roads().live() == live ? same : from(*same, same->roads().permits(), same->roads().avoided());
-  if (const auto alike = any_view(&profile, {request.key.kind}))
-    return from(*alike, alike->roads().permits(), request.key.avoided(profile));
+  const Stretches avoided = request.avoided ? *request.avoided : request.key.avoided(profile, {});
+  if (const auto alike = any_view(&profile, {request.key.kind})) return from(*alike, alike->roads().permits(), avoided);
   const auto own = any_view(&profile, {});
-  return from(own ? *own : *profiles_.at(&profile).stored, request.key.permits(profile), request.key.avoided(profile));
+  return from(own ? *own : *profiles_.at(&profile).stored, request.key.permits(profile), avoided);
 }
 
 ViewCache::Successor ViewCache::prepare_successor(Live live) {

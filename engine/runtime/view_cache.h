@@ -22,6 +22,7 @@ class ViewCache {
     const ProfileData* profile;
     VehicleKey key;
     bool is_kept = false;  // Whether its view is never dropped, and is made anew by each traffic update.
+    std::shared_ptr<const Stretches> avoided{};  // What its areas cover, if that has been worked out.
   };
 
   struct Found {
@@ -43,7 +44,7 @@ class ViewCache {
   Readiness readiness(const Request& request);
 
   // Makes the view if need be. Callers that have to do so take turns.
-  Found get(const Request& request);
+  Found get(Request request, Meter meter = {});
 
   // Customizes the profile's own vehicle even without traffic, as the base of the views to come.
   void prepare(const ProfileData& profile);
@@ -80,7 +81,7 @@ class ViewCache {
   Found customized(const Request& request);
 
   const std::size_t most_bytes_;
-  std::mutex turn_to_make_;
+  std::timed_mutex turn_to_make_;
   std::mutex mutex_;  // Held only for moments.
   std::map<const ProfileData*, ProfileState> profiles_;
   Entries entries_;  // The latest used first.

@@ -1,6 +1,7 @@
 #include "engine/services/explore_service.h"
 
 #include <algorithm>
+#include <ctime>
 
 #include "engine/base/stopwatch.h"
 #include "engine/runtime/graph_algorithms.h"
@@ -16,6 +17,13 @@ using Visits = std::vector<SearchSpace::Visit>;
 // A first run pays for cold caches and lazy loading, so it is followed by at least one more.
 constexpr double kTimingSeconds = 0.005;
 constexpr int kMostTimedRuns = 10;
+
+// Slower to read than the wall clock, but it stands still while other work has the core.
+double thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
 
 Coordinate place_of(const ProfileData& profile, VertexId vertex) {
   const Network& network = profile.network();
@@ -54,9 +62,11 @@ class Explorer {
     SearchSpace space = {context_.stamped(pathfinder.stats()), INFINITY};
     const Stopwatch all_runs;
     for (int run = 0; run < kMostTimedRuns && (run == 0 || all_runs.seconds() < kTimingSeconds); ++run) {
+      const double busy_before = thread_seconds();
       const Stopwatch stopwatch;
       pathfinder.search(sources_, targets_);
-      space.microseconds = std::min(space.microseconds, stopwatch.seconds() * 1e6);
+      const double seconds = stopwatch.seconds();
+      space.microseconds = std::min(space.microseconds, std::min(seconds, thread_seconds() - busy_before) * 1e6);
     }
     return space;
   }

@@ -31,7 +31,7 @@ SHARES = {
     "tiles": 3,
 }
 TIMED = ("small routes", "health checks")
-MOST_OTHERS_AT_ONCE = 128  # Half of max_queued.
+MOST_OTHERS_AT_ONCE = 128  # Well below max_queued.
 LONGEST_SILENCE = 40  # Seconds, well within client_timeout_seconds.
 SECONDS_BETWEEN_CHANGES = 2
 RELOAD_EVERY = 5  # Changes.

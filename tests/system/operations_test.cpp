@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "engine/services/front_ends.h"
 #include "http/route_cache.h"
 #include "http/server.h"
 #include "tests/support/client.h"
@@ -116,6 +117,20 @@ TEST_F(Operations, NoUpdateIsLostToAReload) {
     const Route found = required(router.route({.points = map.points("st")}));
     ASSERT_EQ(std::pair(found.stats.traffic_version, found.distance_m > 500), std::pair(std::uint64_t{i}, i % 2 == 0));
   }
+}
+
+TEST_F(Operations, AReloadNeverEndsSpeedsUnderTheSameVersion) {
+  const Router router(map.dataset(), {.save_traffic = false});
+  // The second is due while the watcher rests after the first.
+  const auto first = std::chrono::system_clock::now() + std::chrono::milliseconds(200);
+  const auto second = first + std::chrono::milliseconds(30);
+  router.update_traffic({.speeds = {{NodePair{115, 97}, 20, first}, {NodePair{97, 109}, 0, second}}});
+  std::this_thread::sleep_until(second);
+  const Route before = required(router.route({.points = map.points("st")}));
+  router.reload();
+  const Route after = required(router.route({.points = map.points("st")}));
+  EXPECT_LT(after.distance_m, 500);
+  EXPECT_TRUE(after.weight == before.weight || after.stats.traffic_version > before.stats.traffic_version);
 }
 
 TEST_F(Operations, ABadDatasetIsRefusedEvenInAPartThatLoadsLate) {
@@ -244,6 +259,9 @@ TEST_F(Operations, ACheckpointAbandonsEveryKindOfCall) {
   error_of(ErrorCode::kIo, [&] { router.match({.points = points}, budget); });
   error_of(ErrorCode::kIo, [&] { router.trip({.points = points}, budget); });
   error_of(ErrorCode::kIo, [&] { router.isochrone({.point = points[0], .seconds = {60}}, budget); });
+  const Vehicle avoiding = {.avoid = {{{{7, 46}, {9, 46}, {8, 48}}}}};
+  error_of(ErrorCode::kIo, [&] { router.route({.points = points, .vehicle = avoiding}, budget); });
+  EXPECT_EQ(readiness(router, "car", avoiding), Readiness::kNew);
   EXPECT_LT(map.route("st").distance_m, 500);
 }
 
@@ -262,6 +280,28 @@ TEST_F(Operations, AFullServerRefusesAndThenGivesUpItsIdlers) {
   EXPECT_THAT(reply.head, testing::AllOf(HasSubstr("503"), HasSubstr("Retry-After: 1")));
   for (; reply.status == 503; reply = get("/health")) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   EXPECT_TRUE(idlers.front().ends_cleanly());
+  for (int i = 0; i < 300; ++i) idlers.emplace_back(server->port());
+  EXPECT_THAT(get("/health").status, testing::AnyOf(200, 503));
+}
+
+TEST_F(Operations, PipelinedRequestsAreAnsweredInOrder) {
+  serve({.route_cache = 0});
+  constexpr int kCount = 300;
+  std::string requests;
+  for (int i = 0; i < kCount; ++i) requests += fmt::format("GET {} HTTP/1.1\r\nX-Request-Id: {}\r\n\r\n", trip(), i);
+  Client eager(server->port());
+  eager.send(requests);
+  for (int i = 0; i < kCount; ++i) ASSERT_THAT(eager.receive().head, HasSubstr(fmt::format("X-Request-Id: {}\r", i)));
+  EXPECT_EQ(eager.get("/health").status, 200);
+}
+
+TEST_F(Operations, ATableThatIsCutOffEndsInAReset) {
+  serve({.max_buffered_cells = 1000, .drain_seconds = 0});
+  Client reader(server->port());
+  reader.send(fmt::format("GET {} HTTP/1.1\r\n\r\n", trip("table", 2000)));
+  EXPECT_EQ(reader.receive(false).status, 200);
+  server.reset();
+  EXPECT_THROW(reader.rest(), std::system_error);
 }
 
 TEST_F(Operations, SlowSendersLoseTheirMemoryAndThenTheirConnection) {
@@ -280,7 +320,7 @@ TEST_F(Operations, SlowSendersLoseTheirMemoryAndThenTheirConnection) {
 }
 
 TEST_F(Operations, SlowReadersHoldUpNoOneAndADrainWaitsForThem) {
-  serve({.max_buffered_cells = 1000});
+  serve({.max_buffered_cells = 1000, .max_queued = 1});
   std::deque<Client> readers;
   for (int i = 0; i < 2; ++i) readers.emplace_back(server->port()).send(large_table());
   for (Client& reader : readers) EXPECT_EQ(reader.receive(false).status, 200);

@@ -120,7 +120,11 @@ TEST(SlowLane, AdmitsInOrderAndRefusesPastItsQueue) {
   while (stage == 0) std::this_thread::yield();
   EXPECT_THROW(http::SlowLane::Turn(lane, [] {}), http::Refusal);
   EXPECT_EQ(stage, 1);
-  first.reset();
+  {
+    const http::SlowLane::Turn resumed(
+        lane, [&] { first.reset(); }, true);
+    EXPECT_EQ(stage, 1);
+  }
   second.join();
   EXPECT_EQ(stage, 2);
 }
