@@ -85,6 +85,8 @@ void check_stops(const Router& router, const TableRequest& request, const TableA
   if (!list.faults.empty())
     throw std::runtime_error(fmt::format("{} of {} stops are more than {} from a road; mend them, or raise --radius",
                                          list.faults.size(), list.stops.size(), distance_text(arguments.radius_m)));
+  if (std::ranges::count(list.stops, list.stops.front().place, &ListedStop::place) == std::ssize(list.stops))
+    fmt::print(stderr, "All stops are at one place; are the right columns headed lon and lat?\n");
 }
 
 }  // namespace waymark::cli

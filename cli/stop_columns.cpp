@@ -60,7 +60,8 @@ Fit fit_of(std::string_view heading, std::string_view names, const std::string& 
   Fit best = Fit::kNone;
   for (const std::string& word : words) {
     if (words.size() == 1 && is_among(names, word)) return Fit::kNamed;
-    if (words.size() == 1 && word == letter) return Fit::kLetter;
+    // Between "x" and "depot lon", only the user can choose.
+    if (words.size() == 1 && word == letter) return Fit::kNamedAmongWords;
     // "Long name" is no longitude, if anything else is.
     if (word == letter || is_among(names, word))
       best = std::min(best, word == letter || word == "long" ? Fit::kLetterAmongWords : Fit::kNamedAmongWords);

@@ -86,6 +86,8 @@ class StopListReader {
   void read_row(Cells cells) {
     const auto angles = angles_in(cells, columns_);
     if (holds_several_stops(cells)) return fault("a quote opens here, and closes only after the next stop");
+    if (!angles && columns_.heading_width > 0 && !is_below_heading_ && columns_by_content(cells))
+      return fault("it looks like a stop, but stands above the heading");
     if (!angles) return read_other_row(cells);
     const bool looks_shifted = angles->front().is_whole || angles->back().is_whole;
     if (columns_.heading_width > 0 && !is_below_heading_) {
@@ -103,8 +105,10 @@ class StopListReader {
 
   // Without a place, a row is passed over only if it cannot be meant as a stop.
   void read_other_row(Cells cells) {
+    // "X-Ray Clinic,Calle Ortega y Gasset,," is a stop without a place, and no second heading.
+    const bool may_head = list_.stops.empty() || !cell_at(cells, columns_.lon).empty();
     if (const std::optional<StopColumns> columns = columns_by_heading(cells, csv_.line());
-        columns && (!columns->is_one_cell() || (columns_.is_one_cell() && columns->lon == columns_.lon))) {
+        may_head && columns && (!columns->is_one_cell() || (columns_.is_one_cell() && columns->lon == columns_.lon))) {
       columns_ = *columns;
       is_below_heading_ = true;
       return;

@@ -228,6 +228,10 @@ TEST_F(Cli, TableNamesWhatIsWrongWithAList) {
        "line 1: .*above the heading.*line 3: .*a stop or a comment"},
       {"name,lon,lat\n\"A,-8.61,41.15\n\"B\",-8.61,41.15\nC,-8.61,41.15\n", "line 2: a quote opens here"},
       {"n/a,41.15,A\n-8.61,41.15,B\n-8.6076,41.15,C\n", "line 1: expected a longitude"},
+      {"Depot;-8,61;41,15\nid;name;lon;lat\n1;A;-8,61;41,15\n2;B;-8,609;41,15\n", "line 1: .*above the heading"},
+      {"name,depot_lon,depot_lat,x,y\nA,-8.61,41.15,-8.61,41.15\n", R"(line 1: both "depot_lon" and "x")"},
+      {"name,street,lon,lat\nA,a,-8.61,41.15\nB,b,-8.609,41.15\nX-Ray Clinic,Ortega y Gasset,,\n",
+       "line 4: .* has no coordinates"},
       {"name,lon,lat\n", "at least two stops"},
       {"PK\x03\x04", "save it as CSV"}};
   for (const auto& [list, message] : cases) {
