@@ -3,7 +3,7 @@
 /**
  * @typedef {[lon: number, lat: number]} Place
  * @typedef {{bounds: number[], example_trip: Place[], profiles: string[], presets: string[], has_osm_data: boolean,
- *   base_map: {url: string, credit: string} | null}} Info
+ *   dataset_version: string, base_map: {url: string, credit: string} | null}} Info
  * @typedef {{location: Place, name: string, distance: number}} Waypoint
  * @typedef {{type: string, modifier?: string, exit?: number, location: Place, bearing_after: number}} Maneuver
  * @typedef {{maneuver: Maneuver, name: string, ref?: string, destinations?: string, rotary_name?: string, mode: string,

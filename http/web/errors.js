@@ -35,13 +35,13 @@ export function explain(error) {
   if (code === "NoSegment") {
     for (const row of coordinates) showError(`point-${row}`, "No road that this vehicle may use is near this point.");
   } else if (code === "NoRoute") {
-    showError("points", "No route joins these points. Move one, or ease the vehicle's limits or the areas to avoid.");
+    showError("points", "No route joins these points. Move one, or check the vehicle, the areas to avoid and live closures.");
   } else if (measure) {
     showError(measure, message);
   } else if (/\bavoid\b/.test(message)) {
     // The API counts areas from 0.
     showError("areas", message.replace(/^Area (\d+)/, (_, index) => `Area ${Number(index) + 1}`));
   } else {
-    showError(state.mode === "reach" && /seconds|minutes/.test(message) ? "minutes" : "points", message);
+    showError(state.mode === "reach" && /seconds|minutes|contours/.test(message) ? "minutes" : "points", message);
   }
 }

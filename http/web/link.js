@@ -51,11 +51,14 @@ function read(url, profiles) {
   };
   const found = { ...blankState(), profile: profiles[0] };
   const ignored = [];
+  const seen = new Set();
   for (const [key, text] of new URLSearchParams(new URL(url).hash.slice(1))) {
     if (text === "") continue;
     const value = Object.hasOwn(parsers, key) ? parsers[/** @type {keyof State} */ (key)]?.(text) : null;
-    if (Object.hasOwn(MEASURES, key)) found.measures[key] = text;
-    else if (value !== null) Object.assign(found, { [key]: value });
+    const isFirst = !seen.has(key);
+    seen.add(key);
+    if (isFirst && Object.hasOwn(MEASURES, key)) found.measures[key] = text;
+    else if (isFirst && value !== null) Object.assign(found, { [key]: value });
     else ignored.push(`“${key.slice(0, 20)}”`);
   }
   update(found);

@@ -29,6 +29,7 @@ export async function refresh() {
   const points = usedPoints();
   const panel = find("#panel");
   panel.ariaBusy = "true";
+  find("#outdated").hidden = true;
   try {
     if (points.length < mode.leastPoints) mode.clear();
     showWaypoints(points.length < mode.leastPoints ? [] : await mode.answer(points, signal));
@@ -44,6 +45,13 @@ export async function refresh() {
   }
 }
 
+/** Renews the answer. A comparison is only marked, or a busy feed would never let its replay finish. */
+export function outdate() {
+  const hasComparison = find("#searches").hasChildNodes() || find("#panel").ariaBusy === "true";
+  if (state.mode !== "compare" || !hasComparison) return void refresh();
+  find("#outdated").hidden = false;
+}
+
 function showMode() {
   document.body.dataset.mode = state.mode;
   find(`#modes [value=${state.mode}]`, HTMLInputElement).checked = true;
@@ -55,6 +63,10 @@ function showMode() {
 
 export function setUpModes() {
   find("#modes").onchange = () => update({ mode: find("#modes :checked", HTMLInputElement).value });
+  find("#outdated button").onclick = () => {
+    find("#modes :checked").focus();
+    refresh();
+  };
   watch(["mode"], showMode);
   watch(["mode", "profile", "points", "measures", "hazmat", "exclude", "avoid", "minutes", "reverse"], refresh);
 }

@@ -16,6 +16,7 @@ const list = find("#points");
 const pins = new Handles();
 const tethers = L.layerGroup().addTo(map);
 let lastDrag = 0;
+let dragTimer = 0;
 
 /** The positions of the points that this mode uses. */
 function inUse() {
@@ -61,7 +62,8 @@ export function showWaypoints(waypoints) {
   list.querySelectorAll(".street").forEach((street, row) => {
     const waypoint = waypoints[row];
     const isFar = waypoint?.distance > FAR_FROM_ROAD_M;
-    street.textContent = isFar ? `${format.distance(waypoint.distance)} from a road` : (waypoint?.name ?? "");
+    street.textContent = isFar ? `Moved ${format.distance(waypoint.distance)} to a road.` : (waypoint?.name ?? "");
+    street.classList.toggle("error", isFar);
     if (!waypoint) return;
     const line = [points[row], waypoint.location].map(toLatLng);
     L.polyline(line, { color: "#1c2733", weight: 2, dashArray: "1 5", interactive: false }).addTo(tethers);
@@ -72,7 +74,7 @@ export function showWaypoints(waypoints) {
 function makeRow(row) {
   const index = () => inUse()[row] ?? state.points.length;
   const error = element("p", { id: `point-${row}-error`, className: "error", role: "alert" });
-  const input = element("input", { placeholder: "longitude, latitude", autocomplete: "off", spellcheck: false });
+  const input = element("input", { autocomplete: "off", spellcheck: false });
   input.setAttribute("aria-describedby", error.id);
   input.onchange = () => {
     const place = parsePlace(input.value);
@@ -97,15 +99,25 @@ function showRows() {
     const place = state.points[indices[row]];
     Object.assign(badge, { className: look, textContent: text });
     Object.assign(input, { ariaLabel: name, value: place?.map((degrees) => degrees.toFixed(5)).join(", ") ?? "" });
+    // An end without a start would become the start.
+    const readOnly = row > indices.length;
+    Object.assign(input, { readOnly, placeholder: readOnly ? "first give the start" : "longitude, latitude" });
     Object.assign(remove, { disabled: !place });
   });
 }
 
 /** @param {number} index @param {Place} place */
-function followDrag(index, place) {
-  if (state.mode !== "route" || performance.now() - lastDrag < DRAG_INTERVAL_MS) return;
+function movePoint(index, place) {
+  clearTimeout(dragTimer);
   lastDrag = performance.now();
   splice(index, 1, place);
+}
+
+/** Skips places on the way, but never the one where the pin rests. @param {number} index @param {Place} place */
+function followDrag(index, place) {
+  if (state.mode !== "route") return;
+  clearTimeout(dragTimer);
+  dragTimer = setTimeout(() => movePoint(index, place), lastDrag + DRAG_INTERVAL_MS - performance.now());
 }
 
 function showPins() {
@@ -113,7 +125,7 @@ function showPins() {
     inUse().map((index) => ({
       ...describe(index),
       place: state.points[index],
-      move: (place) => splice(index, 1, place),
+      move: (place) => movePoint(index, place),
       drag: (place) => followDrag(index, place),
       remove: () => splice(index, 1),
     })),

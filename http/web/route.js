@@ -69,9 +69,14 @@ function showChoice() {
 
 /** @param {Route[]} found */
 function show(found) {
+  // Live traffic renews the buttons under a user of the keyboard.
+  const list = document.activeElement?.closest("#routes, #steps");
+  const buttons = () => [...(list?.querySelectorAll("button") ?? [])];
+  const focused = buttons().findIndex((button) => button === document.activeElement);
   routes = found;
   find("#routes").replaceChildren(...routes.map(card));
   showChoice();
+  (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
 }
 
 watch(["choice"], showChoice);

@@ -105,9 +105,17 @@ test("the map page", async (t) => {
   });
 
   await check("keeps what is usable of a malformed URL", async () => {
-    await follow(`#${TRIP}&mode=%zz&profile=boat&avoid=1,2;3&view=9,NaN,0&constructor=1`);
-    assert.match((await texts("#link-error"))[0], /“mode”, “profile”, “avoid”, “view”, “constructor”/);
+    await follow(`#${TRIP}&mode=%zz&profile=boat&avoid=1,2;3&view=9,NaN,0&constructor=1&exclude=toll&exclude=ferry`);
+    assert.match((await texts("#link-error"))[0], /“mode”, “profile”, “avoid”, “view”, “constructor”, “exclude”/);
     assert.match(await bestRoute(), /km/);
+  });
+
+  await check("warns of a point far from the roads, and takes no end before a start", async () => {
+    await follow("#points=24.944,60.16;24.95,60.176");
+    assert.match((await texts("#points .error:not(:empty)")).join(), /^Moved \d+ m to a road\.$/);
+    await page.click("#clear");
+    await page.type("#points li:last-child input", "24.95, 60.176\n");
+    assert.deepEqual(await texts("#points input"), ["", ""]);
   });
 
   await check("routes round an area that is drawn", async () => {
@@ -194,17 +202,34 @@ test("the map page", async (t) => {
     assert.ok(await page.$("#base-map:not([hidden]) :not(:checked)"));
   });
 
-  await check("follows live traffic", async () => {
+  const putTraffic = (body) => fetch(`${street.url}/traffic/v1/car`, { method: "PUT", headers: { Authorization: "Bearer secret" }, body });
+
+  await check("follows live traffic, and keeps the focus", async () => {
     const before = await bestRoute();
     await untilText("#traffic-summary", "none");
-    await fetch(`${street.url}/traffic/v1/car`, { method: "PUT", headers: { Authorization: "Bearer secret" }, body: "1,2,5\n3,2,0\n" });
+    await page.focus("#steps button");
+    await putTraffic("1,2,5\n3,2,0\n");
     await untilText("#traffic-summary", "1 speed, 1 closure");
     assert.notEqual(await bestRoute(), before);
+    assert.ok(await page.$("#steps :focus"));
     await until(() =>
       [...document.querySelectorAll(".leaflet-tile")].some((canvas) => {
         const slow = 0xff0036a8; // As its bytes lie in memory.
         return new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer).includes(slow);
       }),
     );
+  });
+
+  await check("marks a comparison that the traffic has outdated", async () => {
+    await page.click("#modes [value=compare]");
+    await untilIdle();
+    const trip = async () => (await texts("#verdict"))[0].split("route:")[1];
+    const before = await trip();
+    await putTraffic("1,2,10\n");
+    await until(() => !document.querySelector("#outdated").hidden);
+    await page.click("#outdated button");
+    await untilIdle();
+    assert.notEqual(await trip(), before);
+    assert.ok(await page.$("#outdated[hidden]"));
   });
 });
