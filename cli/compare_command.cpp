@@ -37,6 +37,17 @@ void print_table(const Comparison& comparison, std::uint64_t seed) {
   }
 }
 
+// What makes the figures differ from the plain profile's.
+std::string conditions_text(const Router& router, const CompareArguments& arguments) {
+  const TrafficInfo traffic = router.traffic(arguments.profile);
+  std::string text;
+  if (!arguments.profile.empty() && arguments.profile != traffic.profile) text += "; as " + arguments.profile;
+  for (const auto& [name, value] : arguments.options) text += fmt::format("; {} {}", name, quote(value));
+  if (traffic.speeds + traffic.closures > 0)
+    text += fmt::format("; {} live speeds and {} closures", traffic.speeds, traffic.closures);
+  return text;
+}
+
 void print_json(const Comparison& comparison, std::uint64_t seed) {
   http::JsonWriter json;
   json.raw(R"({"profile":)")
@@ -75,7 +86,7 @@ void run_compare(CompareArguments arguments) {
   (arguments.as_json ? print_json : print_table)(comparison, arguments.request.seed);
   if (arguments.by_rank && !arguments.as_json && !comparison.algorithms.front().ranks.empty()) print_ranks(comparison);
   if (report) {
-    report->write(report_page(router, arguments.request, comparison));
+    report->write(report_page(router, arguments.request, comparison, conditions_text(router, arguments)));
     report->commit();
   }
   if (std::ranges::any_of(comparison.algorithms,

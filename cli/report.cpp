@@ -26,8 +26,11 @@ std::string table_html(const Comparison& comparison) {
 }
 
 std::string trip_html(const Router& router, const CompareRequest& request, const ProfileInfo& profile) {
+  const std::vector<Point> ends = {profile.example_trip[0], profile.example_trip[1]};
+  if (!router.route({.profile = request.profile, .points = ends, .vehicle = request.vehicle}))
+    return "<p>The example trip has no route with this vehicle and traffic.</p>";
   const Exploration exploration = explore(router, {.profile = request.profile,
-                                                   .points = {profile.example_trip[0], profile.example_trip[1]},
+                                                   .points = ends,
                                                    .vehicle = request.vehicle,
                                                    .algorithms = request.algorithms,
                                                    .most_visits = 10'000});
@@ -36,7 +39,8 @@ std::string trip_html(const Router& router, const CompareRequest& request, const
 
 }  // namespace
 
-std::string report_page(const Router& router, const CompareRequest& request, const Comparison& comparison) {
+std::string report_page(const Router& router, const CompareRequest& request, const Comparison& comparison,
+                        std::string_view conditions) {
   const DatasetInfo info = router.info();
   const ProfileInfo& profile = *std::ranges::find(info.profiles, comparison.profile, &ProfileInfo::name);
   std::string sources;
@@ -46,7 +50,7 @@ std::string report_page(const Router& router, const CompareRequest& request, con
       fmt::arg("sources", sources), fmt::arg("vertices", count_text(profile.vertices)),
       fmt::arg("edges", count_text(profile.edges)), fmt::arg("graph_time", elapsed_text(profile.graph.build_seconds)),
       fmt::arg("graph_size", bytes_text(profile.graph.bytes)),
-      fmt::arg("caption", markup_text(comparison_caption(comparison, request.seed))),
+      fmt::arg("caption", markup_text(comparison_caption(comparison, request.seed) + std::string(conditions))),
       fmt::arg("table", table_html(comparison)), fmt::arg("rank_charts", rank_charts(comparison)),
       fmt::arg("pictures", trip_html(router, request, profile)), fmt::arg("version", version()),
       fmt::arg("dataset_version", markup_text(info.version)),

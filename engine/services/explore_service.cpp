@@ -14,8 +14,9 @@ namespace {
 
 using Visits = std::vector<SearchSpace::Visit>;
 
-// A first run pays for cold caches and lazy loading, so it is followed by at least one more.
+// A first run pays for cold caches and lazy loading, so it is followed by a few more.
 constexpr double kTimingSeconds = 0.005;
+constexpr int kFewestTimedRuns = 3;
 constexpr int kMostTimedRuns = 10;
 
 // Slower to read than the wall clock, but it stands still while other work has the core.
@@ -61,7 +62,7 @@ class Explorer {
     pathfinder.search(sources_, targets_);
     SearchSpace space = {context_.stamped(pathfinder.stats()), INFINITY};
     const Stopwatch all_runs;
-    for (int run = 0; run < kMostTimedRuns && (run == 0 || all_runs.seconds() < kTimingSeconds); ++run) {
+    for (int run = 0; run < kMostTimedRuns && (run < kFewestTimedRuns || all_runs.seconds() < kTimingSeconds); ++run) {
       const double busy_before = thread_seconds();
       const Stopwatch stopwatch;
       pathfinder.search(sources_, targets_);
