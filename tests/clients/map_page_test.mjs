@@ -84,8 +84,10 @@ test("the map page", async (t) => {
     await until(() => document.querySelector("#progress").value > 0.1);
     await page.click("#play");
     assert.deepEqual(await texts("#play"), ["Play"]);
+    // Where it paused depends on the machine, and may show only the seeds.
+    await page.$eval("#progress", (slider) => Object.assign(slider, { value: 0.5 }).dispatchEvent(new Event("input")));
     const [early] = await paint(".search");
-    assert.ok(early > 0 && early < atEnd[0]);
+    assert.ok(early > 0 && early < atEnd[0], `${early} of ${atEnd[0]}`);
 
     await page.click("#searches [value=alt]");
     assert.equal((await texts(".landmark")).length, 0);
