@@ -166,6 +166,7 @@ class Build {
     Segments segments = cut_into_segments(map_, rules, profiles_[position].minimises_distance, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
     info.graph.bytes = store_.write(info.name, find_side_roads(map_, rules, segments));
+    const ResolvedRestrictions restrictions = resolve_restrictions(map_, rules, segments);
     if (position + 1 == profiles_.size()) release(map_);
     info.graph.bytes += store_.write(info.name, segments.osm_ids);
     info.graph.bytes += store_.write(info.name, segments.shapes);
@@ -174,7 +175,6 @@ class Build {
     release(segments.osm_index);
     progress(0.5);
 
-    const ResolvedRestrictions restrictions = resolve_restrictions(rules.restrictions, segments);
     for (const auto& [id, reason] : restrictions.skipped)
       report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
     const TurnTimes& turns = profiles_[position].turns;

@@ -1,6 +1,7 @@
 #include "preprocess/network/restrictions.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace waymark {
 namespace {
@@ -36,9 +37,21 @@ bool looks_like(Turn turn, double angle) {
   }
 }
 
+// If any of the paths qualifies, drops the others. Tells whether any does.
+template <class Predicate>
+bool narrow_down(std::vector<ArcSequence>& paths, const Predicate& qualifies) {
+  if (std::ranges::none_of(paths, qualifies)) return false;
+  std::erase_if(paths, std::not_fn(qualifies));
+  return true;
+}
+
+// Stands last in a path for a street that the network lacks, because the profile may not use it at all.
+constexpr ArcId kOntoBannedStreet = kNone<ArcId>;
+
 class Resolver {
  public:
-  explicit Resolver(const Segments& segments) : segments_(segments), network_(segments.network) {}
+  Resolver(const RoadMap& map, const MapRules& rules, const Segments& segments)
+      : map_(map), rules_(rules), segments_(segments), network_(segments.network) {}
 
   // Returns why the restriction was skipped, or nothing.
   std::string_view resolve(const Restriction& restriction, std::vector<ArcSequence>& forbidden) const {
@@ -48,17 +61,20 @@ class Resolver {
         restriction.from.size() + restriction.via_ways.size() + restriction.to.size() > kMostMembers) {
       return kMalformed;
     }
-    if (!std::ranges::all_of(restriction.via_ways, [&](WayId way) { return is_road(way); })) return kMissing;
+    // An `only_*` forbids the other turns even to a vehicle that is banned from the street that it points to.
+    const bool is_only = restriction.rules.kind == Kind::kOnly;
+    const auto may_follow = [&](WayId way) { return is_road(way) || (is_only && is_banned_street(way)); };
+    if (!std::ranges::all_of(restriction.via_ways, may_follow)) return kMissing;
 
     std::vector<ArcSequence> paths;
     std::string_view reason = kMissing;
     for (const WayId from : restriction.from) {
       for (const WayId to : restriction.to) {
-        if (is_road(from) && is_road(to)) reason = find_paths(restriction, from, to, paths);
+        if (is_road(from) && may_follow(to)) reason = find_paths(restriction, from, to, paths);
       }
     }
     if (paths.empty()) return reason;
-    if (restriction.rules.kind == Kind::kOnly) {
+    if (is_only) {
       forbid_leaving(paths, forbidden);
     } else {
       forbidden.insert(forbidden.end(), paths.begin(), paths.end());
@@ -68,6 +84,10 @@ class Resolver {
 
  private:
   bool is_road(WayId way) const { return way != kNone<WayId> && !segments_.of_way[way].empty(); }
+  bool is_banned_street(WayId way) const { return way != kNone<WayId> && rules_.ways[way].is_side_road(); }
+
+  bool is_open(ArcId arc) const { return arc != kOntoBannedStreet && network_.arcs[arc].is_open(); }
+  bool is_banned(ArcId arc) const { return arc == kOntoBannedStreet || network_.arcs[arc].has(Arc::kBanned); }
 
   // Adds the paths that the restriction means between two of its members. Returns why there is none, if so.
   std::string_view find_paths(const Restriction& restriction, WayId from, WayId to,
@@ -75,32 +95,40 @@ class Resolver {
     std::vector<ArcSequence> found = connect(restriction, from, to);
     if (found.empty()) return kDisconnected;
     // A way that runs through the junction offers two arcs. The sign's own direction tells which is meant.
-    const auto looks_right = [&](const ArcSequence& path) {
+    const bool is_told_by_sign = narrow_down(found, [&](const ArcSequence& path) {
+      if (path.back() == kOntoBannedStreet) return false;
       const double back = initial_heading(segments_.shapes, opposite(path.front()));
       return looks_like(restriction.rules.turn, turn_angle(back, initial_heading(segments_.shapes, path.back())));
-    };
-    const bool is_told_by_sign = std::ranges::any_of(found, looks_right);
-    std::erase_if(found, [&](const ArcSequence& path) {
-      return (is_told_by_sign && !looks_right(path)) ||
-             !std::ranges::all_of(path, [&](ArcId arc) { return network_.arcs[arc].is_open(); });
     });
-    if (found.empty()) return kAgainstOneway;
+    const auto is_drivable = [&](const ArcSequence& path) {
+      return std::ranges::all_of(path, [&](ArcId arc) { return is_open(arc); });
+    };
+    const auto binds_though_banned = [&](const ArcSequence& path) {
+      return restriction.rules.kind == Kind::kOnly && is_open(path.front()) &&
+             std::ranges::all_of(path, [&](ArcId arc) { return is_open(arc) || is_banned(arc); });
+    };
+    if (!narrow_down(found, is_drivable) && !narrow_down(found, binds_though_banned)) return kAgainstOneway;
     if (found.size() > 1 && !is_told_by_sign) return kAmbiguous;
     paths.insert(paths.end(), found.begin(), found.end());
     return {};
   }
 
   // Every path from an arc of `from`, through the via members, onto an arc of `to`, open or not.
+  // One that meets a banned street among those members ends there.
   std::vector<ArcSequence> connect(const Restriction& restriction, WayId from, WayId to) const {
     std::vector<ArcSequence> paths;
     for (const SegmentId segment : segments_.of_way[from]) {
       for (const ArcId first : {forward_arc(segment), backward_arc(segment)}) {
         ArcSequence path = {first};
-        const bool reaches_via = restriction.via_ways.empty()
-                                     ? segments_.node_of[network_.arcs[first].to] == restriction.via_node
-                                     : follow(restriction.via_ways, path);
-        if (!reaches_via) continue;
-        for (const ArcId last : network_.exits[network_.arcs[path.back()].to]) {
+        const std::vector<WayId> unreached = follow(restriction.via_ways, path);
+        const JunctionId end = network_.arcs[path.back()].to;
+        const NodeId node = segments_.node_of[end];
+        if (path.size() > kLongestPath || (restriction.via_ways.empty() && node != restriction.via_node)) continue;
+        const auto leads_on = [&](WayId way) { return is_banned_street(way) && carries_traffic_from(way, node); };
+        if (unreached.empty() ? leads_on(to) : std::ranges::any_of(unreached, leads_on))
+          paths.emplace_back(path).push_back(kOntoBannedStreet);
+        if (!unreached.empty()) continue;
+        for (const ArcId last : network_.exits[end]) {
           if (segments_.way_of[segment_of(last)] == to) paths.emplace_back(path).push_back(last);
         }
       }
@@ -108,15 +136,24 @@ class Resolver {
     return paths;
   }
 
-  // Extends `path` along all of `ways`, which mappers do not always list in order.
-  bool follow(std::vector<WayId> ways, ArcSequence& path) const {
-    while (!ways.empty()) {
-      auto way = ways.begin();
-      while (way != ways.end() && !traverse(*way, path)) ++way;
-      if (way == ways.end() || path.size() > kLongestPath) return false;
-      ways.erase(way);
+  bool carries_traffic_from(WayId banned_street, NodeId node) const {
+    const auto nodes = map_.way_nodes[banned_street];
+    const WayRules& street = rules_.ways[banned_street];
+    return (street.is_banned(0) && std::ranges::count(nodes.first(nodes.size() - 1), node) > 0) ||
+           (street.is_banned(1) && std::ranges::count(nodes.subspan(1), node) > 0);
+  }
+
+  // Extends `path` along as many of `ways` as it can, and returns the rest. Mappers do not always list them in order.
+  std::vector<WayId> follow(std::vector<WayId> ways, ArcSequence& path) const {
+    for (auto way = ways.begin(); way != ways.end() && path.size() <= kLongestPath;) {
+      if (is_road(*way) && traverse(*way, path)) {
+        ways.erase(way);
+        way = ways.begin();
+      } else {
+        ++way;
+      }
     }
-    return true;
+    return ways;
   }
 
   // Extends `path` from one end of `way` to the other, if it has got to one.
@@ -141,7 +178,7 @@ class Resolver {
     };
     for (const ArcSequence& path : paths) {
       for (auto next = path.begin() + 1; next != path.end(); ++next) {
-        for (const ArcId exit : network_.exits[network_.from(*next)]) {
+        for (const ArcId exit : network_.exits[network_.arcs[*std::prev(next)].to]) {
           ArcSequence sequence(path.begin(), next);
           sequence.push_back(exit);
           if (network_.arcs[exit].is_open() && !is_on_a_path(sequence)) forbidden.push_back(std::move(sequence));
@@ -150,16 +187,18 @@ class Resolver {
     }
   }
 
+  const RoadMap& map_;
+  const MapRules& rules_;
   const Segments& segments_;
   const Network& network_;
 };
 
 }  // namespace
 
-ResolvedRestrictions resolve_restrictions(std::span<const Restriction> restrictions, const Segments& segments) {
-  const Resolver resolver(segments);
+ResolvedRestrictions resolve_restrictions(const RoadMap& map, const MapRules& rules, const Segments& segments) {
+  const Resolver resolver(map, rules, segments);
   ResolvedRestrictions resolved;
-  for (const Restriction& restriction : restrictions) {
+  for (const Restriction& restriction : rules.restrictions) {
     const std::string_view reason = resolver.resolve(restriction, resolved.forbidden);
     if (!reason.empty()) resolved.skipped.push_back({restriction.osm_id, reason});
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +19,6 @@ struct ResolvedRestrictions {
 };
 
 // Turns relations into the sequences of arcs that they forbid. An `only_*` forbids leaving its path at every step.
-ResolvedRestrictions resolve_restrictions(std::span<const Restriction> restrictions, const Segments& segments);
+ResolvedRestrictions resolve_restrictions(const RoadMap& map, const MapRules& rules, const Segments& segments);
 
 }  // namespace waymark

@@ -80,6 +80,40 @@ TEST(Restrictions, ABanThatAOneWayImpliesLeavesTheOtherTurnsOpen) {
   EXPECT_EQ(map.path("we"), "wxe");
 }
 
+TEST(Restrictions, AnOnlyTurnBindsThoughItPointsToABannedStreet) {
+  const auto open_with = [](const std::string& west_tags, const std::string& profile = "") {
+    Sketch sketch = crossing({{"sx", "x", "xw", "restriction=only_left_turn"}});
+    sketch.ways["xw"] = west_tags;
+    sketch.profile = profile;
+    const SketchMap map(sketch);
+    EXPECT_EQ(map.path("ne"), "nxe") << west_tags;
+    EXPECT_EQ(map.report().skipped_restrictions.size(), map.find("se") ? 1 : 0) << west_tags;
+    return map.find("se").has_value();
+  };
+  EXPECT_FALSE(open_with("access=no,psv=yes"));
+  EXPECT_FALSE(open_with("highway=busway,oneway=yes"));
+  EXPECT_FALSE(open_with("hgv=no", "truck"));
+  EXPECT_FALSE(open_with("hgv:forward=no", "truck"));
+  // No motor traffic can go there, so the relation is stale or meant for others.
+  EXPECT_TRUE(open_with("access=no,oneway=-1"));
+  EXPECT_TRUE(open_with("highway=construction"));
+  EXPECT_TRUE(open_with("highway=cycleway"));
+}
+
+TEST(Restrictions, AnOnlyTurnBindsUpToABannedViaWay) {
+  for (const std::string banned : {"cd", "de"}) {
+    Sketch sketch = {.picture = "  h\na-b-c-d-e\n  f g",
+                     .restrictions = {{"ab", "cd bc", "de", "restriction=only_straight_on"}}};
+    for (const char* way : {"ab", "hb", "bc", "cd", "de", "bf", "cg"}) sketch.ways[way] = "oneway=yes";
+    sketch.ways[banned] += ",motor_vehicle=no";
+    const SketchMap map(sketch);
+    EXPECT_EQ(map.path("ac"), "abc") << banned;
+    EXPECT_EQ(map.path("af"), "none") << banned;
+    EXPECT_EQ(map.path("ag"), "none") << banned;
+    EXPECT_EQ(map.path("hg"), "hbcg") << banned;
+  }
+}
+
 TEST(Restrictions, ViaWaysHoldInAnyOrderAndThroughStops) {
   const SketchMap map({.picture = "a-b-1-c-d-e\n  f",
                        .ways = {{"ab", "oneway=yes"},
