@@ -5,8 +5,10 @@
 #include <rocksdb/listener.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
+#include <rocksdb/version.h>
 
 #include <algorithm>
+#include <type_traits>
 
 namespace waymark {
 namespace {
@@ -29,6 +31,7 @@ rocksdb::Options common_options() {
   rocksdb::Options options;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   options.compression = rocksdb::kNoCompression;
+  options.db_host_id = "";  // Datasets are handed on, and need not tell where they were built.
   options.info_log = std::make_shared<SilentLogger>();
   options.max_open_files = -1;  // Opens every file at the start, which is what survives a swap.
   options.max_file_opening_threads = 1;
@@ -76,14 +79,15 @@ std::string past(std::string_view prefix) { return std::string(prefix) + '\xff';
 // Takes the database that one of RocksDB's `Open` functions hands out.
 template <class Open>
 std::unique_ptr<rocksdb::DB> take_database(const Open& open) {
-  rocksdb::DB* database = nullptr;
+  // RocksDB 11 hands out only smart pointers, and RocksDB 7 only plain ones.
+  std::conditional_t<(ROCKSDB_MAJOR >= 11), std::unique_ptr<rocksdb::DB>, rocksdb::DB*> database = nullptr;
   try {
     check(open(&database));
   } catch (const std::bad_alloc&) {
     // The sizes in a table's footer have no checksum.
     throw DatabaseError("a file asks for more memory than there is");
   }
-  return std::unique_ptr<rocksdb::DB>(database);
+  return std::unique_ptr<rocksdb::DB>(std::exchange(database, nullptr));
 }
 
 }  // namespace
@@ -125,9 +129,11 @@ void DatabaseWriter::put(std::string_view key, std::string_view value) { check(i
 void DatabaseWriter::finish() {
   check(impl_->table.Finish());
   impl_->options.create_if_missing = true;
+#if ROCKSDB_MAJOR < 10  // Later ones always do.
   impl_->options.fail_if_options_file_error = true;
+#endif
   const auto database =
-      take_database([&](auto** out) { return rocksdb::DB::Open(impl_->options, impl_->folder.string(), out); });
+      take_database([&](auto* out) { return rocksdb::DB::Open(impl_->options, impl_->folder.string(), out); });
   rocksdb::IngestExternalFileOptions ingestion;
   ingestion.move_files = true;
   ingestion.write_global_seqno = false;
@@ -141,7 +147,7 @@ struct DatabaseReader::Impl {
 
 DatabaseReader::DatabaseReader(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
   impl_->database =
-      take_database([&](auto** out) { return rocksdb::DB::OpenForReadOnly(common_options(), folder.string(), out); });
+      take_database([&](auto* out) { return rocksdb::DB::OpenForReadOnly(common_options(), folder.string(), out); });
 }
 
 DatabaseReader::~DatabaseReader() = default;
@@ -168,7 +174,7 @@ struct DatabaseEditor::Impl {
     remove_debris(folder);
     rocksdb::Options options = editor_options();
     options.create_if_missing = may_create;
-    database = take_database([&](auto** out) { return rocksdb::DB::Open(options, folder.string(), out); });
+    database = take_database([&](auto* out) { return rocksdb::DB::Open(options, folder.string(), out); });
   }
 };
 

@@ -11,12 +11,13 @@
 #include <system_error>
 
 #include "engine/store/database.h"
+#include "waymark/error.h"
 
 namespace waymark {
 namespace {
 
 constexpr const char* kReceiptName = "ACKNOWLEDGED";
-constexpr std::string_view kReceiptHeading = "waymark traffic, format 1\n";
+constexpr std::string_view kReceiptHeading = "waymark traffic, format ";
 constexpr std::size_t kHexDigits = 16;
 
 // Returns errno, or 0. The text lies within one sector, which a disk writes whole or not at all.
@@ -31,22 +32,35 @@ int write_receipt(const OpenFolder& store, const Receipt& receipt, int flags = 0
   return error_number;
 }
 
+// Such a store is not damaged, and nobody must be told to remove it.
+void refuse_newer_format(const std::filesystem::path& store, std::string_view text) {
+  if (!text.starts_with(kReceiptHeading)) return;
+  std::uint32_t format = 0;
+  std::from_chars(text.data() + kReceiptHeading.size(), text.data() + text.size(), format);
+  if (format <= kTrafficFormatVersion) return;
+  throw Error(ErrorCode::kBadDataset,
+              fmt::format("{}: traffic format version {} is newer than this waymark, which reads version {}; upgrade, "
+                          "or give it a traffic store of its own",
+                          store.string(), format, kTrafficFormatVersion));
+}
+
 }  // namespace
 
 std::string encode(const Receipt& receipt) {
-  const std::string text = fmt::format("{}{:016x} {:016x}", kReceiptHeading, receipt.version, receipt.checksum);
+  const std::string text =
+      fmt::format("{}{}\n{:016x} {:016x}", kReceiptHeading, kTrafficFormatVersion, receipt.version, receipt.checksum);
   return fmt::format("{} {:016x}\n", text, XXH3_64bits(text.data(), text.size()));
 }
 
 Receipt decode_receipt(std::string_view text) {
   const auto field = [&](std::size_t position) {
-    const std::size_t start = std::min(kReceiptHeading.size() + position * (kHexDigits + 1), text.size());
+    const std::size_t start = std::min(text.find('\n') + 1 + position * (kHexDigits + 1), text.size());
     std::uint64_t value = 0;
     std::from_chars(text.data() + start, text.data() + text.size(), value, 16);
     return value;
   };
   const Receipt receipt = {field(0), field(1)};
-  if (encode(receipt) != text) throw DatabaseError(fmt::format("its {} file is garbled, or newer", kReceiptName));
+  if (encode(receipt) != text) throw DatabaseError(fmt::format("its {} file is garbled", kReceiptName));
   return receipt;
 }
 
@@ -55,6 +69,7 @@ std::optional<Receipt> read_receipt(const std::filesystem::path& store) {
   if (!file && errno != ENOENT) throw DatabaseError(std::generic_category().message(errno));
   std::array<char, 512> text{};
   const auto size = static_cast<std::size_t>(file.read(text.data(), text.size()).gcount());
+  refuse_newer_format(store, {text.data(), size});
   if (size > 0) return decode_receipt({text.data(), size});
   if (holds_database_files(store)) {
     throw DatabaseError(fmt::format("the database there holds no live traffic, or has lost its {} file", kReceiptName));

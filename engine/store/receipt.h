@@ -10,6 +10,8 @@
 
 namespace waymark {
 
+inline constexpr std::uint32_t kTrafficFormatVersion = 1;
+
 // Names the last traffic update that was acknowledged. It has a file of its own, because RocksDB cannot tell a log
 // that has lost records from one whose last write a crash cut short, nor take back a write that it failed to flush.
 struct Receipt {
@@ -22,7 +24,7 @@ std::string encode(const Receipt& receipt);
 // Throws DatabaseError if `text` is no receipt.
 Receipt decode_receipt(std::string_view text);
 
-// Nothing if the store's file is missing or empty. Throws DatabaseError.
+// Nothing if the store's file is missing or empty. Throws DatabaseError, or kBadDataset if its format is newer.
 std::optional<Receipt> read_receipt(const std::filesystem::path& store);
 
 // Makes the file, and flushes it and the folders that lead to it. Throws std::system_error.

@@ -30,7 +30,7 @@ struct RecordHead {
   std::uint64_t replaces;  // 1 if the profile's earlier records no longer count.
 };
 
-static_assert(sizeof(SpeedRow) == 32 && std::has_unique_object_representations_v<SpeedRow>);
+static_assert(sizeof(RecordHead) == 16 && sizeof(SpeedRow) == 32 && std::has_unique_object_representations_v<SpeedRow>);
 
 std::string record_key(std::string_view profile, std::uint64_t version) {
   return fmt::format("{}{}/{:016x}", kRowsPrefix, profile, version);

@@ -265,6 +265,16 @@ TEST_F(StoredTraffic, AnUpdateThatFailsAfterReachingTheLogNeverCounts) {
   EXPECT_EQ(closed(), (Ways{{"car", {1}}, {"truck", {3}}}));
 }
 
+TEST_F(StoredTraffic, ANewerFormatIsNamedAsSuchAndLeftAlone) {
+  close("car", 1);
+  restart();
+  const std::string newer = "waymark traffic, format 2\nanything\n";
+  write_file(folder / "ACKNOWLEDGED", newer);
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { closed(); }), HasSubstr("version 2 is newer"));
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { close("car", 2); }), HasSubstr("version 2 is newer"));
+  EXPECT_EQ(read_file(folder / "ACKNOWLEDGED"), newer);
+}
+
 TEST_F(StoredTraffic, ARemovedStoreAcknowledgesNothing) {
   close("car", 1);
   fs::remove_all(folder);
