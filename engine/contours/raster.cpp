@@ -12,6 +12,8 @@ namespace {
 
 constexpr double kSquaresAcross = 600;
 constexpr double kSmallestSquareM = 5;
+constexpr double kLeastEastScale = 0.01;  // Keeps the grid finite at the poles.
+constexpr float kDiagonal = 1.4F;         // Of a square.
 
 // Land within this of a road goes with it, and more where roads on both sides enclose it.
 constexpr double kMarginOfExtent = 0.012;
@@ -44,7 +46,7 @@ class Painter {
         high = {std::max(high.x, place.x), std::max(high.y, place.y)};
       }
     }
-    const double east_scale = std::max(0.01, std::cos(origin.lat * kRadiansPerDegree));
+    const double east_scale = std::max(kLeastEastScale, std::cos(origin.lat * kRadiansPerDegree));
     const double extent_m =
         std::max((high.x - low.x) * east_scale, high.y - low.y) * kMetresPerDegree / Location::kUnitsPerDegree;
     const double square_m = std::max(kSmallestSquareM, extent_m / kSquaresAcross);
@@ -148,7 +150,7 @@ class Painter {
           take_if_nearer(&distances[square], &values[square], &distances[neighbour], &values[neighbour], length, count);
         };
         for (const std::ptrdiff_t aside : {-1, 0, 1})
-          offer(row + 1, row + 1 - sign * columns + aside, aside == 0 ? 1 : 1.4F, columns - 2);
+          offer(row + 1, row + 1 - sign * columns + aside, aside == 0 ? 1 : kDiagonal, columns - 2);
         for (std::ptrdiff_t k = 1, i = sign > 0 ? row + 1 : row + columns - 2; k < columns - 1; ++k, i += sign)
           offer(i, i - sign, 1, 1);
       }

@@ -17,11 +17,13 @@ constexpr double kClearGap = 25;  // By this much, one road is plainly straighte
 constexpr double kWidestBend = 110;
 
 // Roads of one tier are equally likely ways on. The smaller the more important.
-int tier_of(const auto& road) {
+enum Tier : int { kExpressTier, kMainTier, kLocalTier, kMinorTier };
+
+Tier tier_of(const auto& road) {
   const std::string_view name = kRoadClasses.at(index(road.road_class));
-  if (name == "motorway" || name == "trunk") return road.is_link ? 1 : 0;
-  if (name == "primary" || name == "secondary" || name == "tertiary") return road.is_link ? 2 : 1;
-  return name == "unclassified" || name == "residential" || name == "other" ? 2 : 3;
+  if (name == "motorway" || name == "trunk") return road.is_link ? kMainTier : kExpressTier;
+  if (name == "primary" || name == "secondary" || name == "tertiary") return road.is_link ? kLocalTier : kMainTier;
+  return name == "unclassified" || name == "residential" || name == "other" ? kLocalTier : kMinorTier;
 }
 
 bool is_expressway(const Arc& arc) {
@@ -90,7 +92,7 @@ class Judge {
       if (tier_of(branch) <= tier_of(out_)) return out_.is_link || !branch.is_link;
       // A lesser road misleads only if the way on has nothing else to show for it.
       const bool keeps_class = out_.road_class == in_.road_class && out_.is_link == in_.is_link;
-      const bool is_plain = keeps_class || (tier_of(branch) == 3 && std::abs(angle_) < kSideways);
+      const bool is_plain = keeps_class || (tier_of(branch) == kMinorTier && std::abs(angle_) < kSideways);
       return !stays_ && (!is_plain || continues_known_road(branch));
     });
   }

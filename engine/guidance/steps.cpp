@@ -10,6 +10,10 @@ namespace {
 // Between these, a point is beside the road rather than on it or somewhere else.
 constexpr double kLeastBesideM = 5;
 constexpr double kMostBesideM = 300;
+// Within so many degrees of straight ahead or behind, it is on neither side.
+constexpr double kInLine = 30;
+
+constexpr std::size_t kRoadsInSummary = 2;
 
 class StepWriter {
  public:
@@ -61,7 +65,7 @@ class StepWriter {
   static std::optional<Modifier> side_of(const Snap& stop, double heading) {
     if (stop.distance_m < kLeastBesideM || stop.distance_m > kMostBesideM) return std::nullopt;
     const double angle = turn_degrees(heading, bearing_degrees(stop.location, stop.wanted));
-    if (std::abs(angle) < 30 || std::abs(angle) > 150) return std::nullopt;
+    if (std::abs(angle) < kInLine || std::abs(angle) > 180 - kInLine) return std::nullopt;
     return angle > 0 ? Modifier::kRight : Modifier::kLeft;
   }
 
@@ -152,7 +156,8 @@ std::string summary_of(std::span<const Step> steps) {
     const auto known = std::ranges::find(roads, name, &decltype(roads)::value_type::first);
     (known != roads.end() ? *known : roads.emplace_back(name, 0)).second += step.distance_m;
   }
-  while (roads.size() > 2) roads.erase(std::ranges::min_element(roads, {}, &decltype(roads)::value_type::second));
+  while (roads.size() > kRoadsInSummary)
+    roads.erase(std::ranges::min_element(roads, {}, &decltype(roads)::value_type::second));
   std::string summary;
   for (const auto& [name, metres] : roads) summary.append(summary.empty() ? "" : ", ").append(name);
   return summary;

@@ -14,6 +14,7 @@ constexpr double kMostDeviationM = 100;
 // Maps are off by some metres too, and roads are wide.
 constexpr double kMapErrorM = 15;
 
+constexpr double kSearchDeviations = 4;
 constexpr double kClusterDeviations = 4;
 
 // The points of a standing vehicle may leave their cluster this far, and so many in a row, before they return.
@@ -46,7 +47,7 @@ double deviation_of(const Point& point) {
   return std::clamp(point.radius_m.value_or(kUsualDeviationM), kLeastDeviationM, kMostDeviationM);
 }
 
-double search_radius_of(const Point& point) { return 4 * deviation_of(point) + kMapErrorM; }
+double search_radius_of(const Point& point) { return kSearchDeviations * deviation_of(point) + kMapErrorM; }
 
 std::vector<std::size_t> choose_observations(std::span<const Point> points, std::span<const std::size_t> trace) {
   const std::vector<std::size_t> kept = without_spikes(points, trace);

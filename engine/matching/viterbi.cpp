@@ -18,6 +18,10 @@ constexpr double kNearlyAsLikely = 3 * kDetourScaleM;
 constexpr double kSpeedMargin = 2;
 constexpr double kLeastTopSpeedKmh = 30;
 
+// Whatever the time, a drive between two points is at most so many times the straight line, and this much more.
+constexpr double kMostWinding = 3;
+constexpr double kRoundTheBlockM = 1000;
+
 class Viterbi {
  public:
   Viterbi(const View& view, const MatchRequest& request, Meter meter)
@@ -75,7 +79,7 @@ class Viterbi {
     const Point& start = request_.points[from];
     const Point& end = request_.points[to];
     const double errors_m = search_radius_of(start) + search_radius_of(end);
-    double longest_m = 3 * great_circle_m(start.location, end.location) + errors_m + 1000;
+    double longest_m = kMostWinding * great_circle_m(start.location, end.location) + errors_m + kRoundTheBlockM;
     if (!request_.timestamps_s.empty()) {
       // Clocks count whole seconds.
       const double seconds = request_.timestamps_s[to] - request_.timestamps_s[from] + 1;

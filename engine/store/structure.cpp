@@ -29,7 +29,6 @@ class StructureCheck {
   void run() const {
     check_network();
     check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_), store_.read<OsmIndex>(profile_));
-    check_side_roads(store_.read<SideRoads>(profile_), store_.read<OsmIds>(profile_).nodes.size());
     check_hierarchy(store_.read<Hierarchy>(profile_));
     check_dissection(store_.read<Dissection>(profile_));
     check_signs(store_.read<Signs>(profile_));
@@ -88,6 +87,7 @@ class StructureCheck {
               "lengths");
       require(index(shapes.name_ids[segment]) < shapes.names.size(), "names");
     }
+    check_side_roads(store_.read<SideRoads>(profile_), shapes.offsets.size());
   }
 
   void check_side_roads(const SideRoads& roads, std::size_t points) const {

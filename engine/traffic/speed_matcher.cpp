@@ -23,7 +23,7 @@ bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) cons
   if (row.kind == SpeedRow::Kind::kWay) {
     const auto way_of = [&](SegmentId segment) { return ids_.ways[segment]; };
     for (const SegmentId segment : std::ranges::equal_range(index_.segments, row.first, {}, way_of))
-      add(segment, row.second == 0);
+      add(segment, row.second == SpeedRow::kForward);
     return arcs.size() > size_before;
   }
   const auto node_of = [&](std::uint32_t point) { return ids_.nodes[point]; };
@@ -37,7 +37,8 @@ bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) cons
 }
 
 void SpeedMatcher::append_stretches(const SpeedRows& rows, ArcId arc, Stretches& stretches) const {
-  const SpeedRow* const way = find_row(rows, SpeedRow::Kind::kWay, ids_.ways[segment_of(arc)], is_forward(arc) ? 0 : 1);
+  const SpeedRow* const way = find_row(rows, SpeedRow::Kind::kWay, ids_.ways[segment_of(arc)],
+                                       is_forward(arc) ? SpeedRow::kForward : SpeedRow::kBackward);
   const ArcPoints points(shapes_, arc);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const SpeedRow* row =

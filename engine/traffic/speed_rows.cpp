@@ -29,8 +29,10 @@ void append_rows(const LiveSpeed& speed, std::size_t position, std::vector<Speed
   if (const auto* pair = std::get_if<NodePair>(&speed.road))
     return rows.push_back({pair->from, pair->to, expires, rate, SpeedRow::Kind::kNodePair});
   const Way& way = std::get<Way>(speed.road);
-  if (way.direction != Way::Direction::kBackward) rows.push_back({way.id, 0, expires, rate, SpeedRow::Kind::kWay});
-  if (way.direction != Way::Direction::kForward) rows.push_back({way.id, 1, expires, rate, SpeedRow::Kind::kWay});
+  if (way.direction != Way::Direction::kBackward)
+    rows.push_back({way.id, SpeedRow::kForward, expires, rate, SpeedRow::Kind::kWay});
+  if (way.direction != Way::Direction::kForward)
+    rows.push_back({way.id, SpeedRow::kBackward, expires, rate, SpeedRow::Kind::kWay});
 }
 
 SpeedRows latest_rows(std::vector<SpeedRow> rows) {

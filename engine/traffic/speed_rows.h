@@ -26,9 +26,11 @@ struct SpeedRow {
 
   static constexpr UnixMs kNever = INT64_MAX;
   static constexpr UnixMs kTakenBack = INT64_MIN;
+  static constexpr std::int64_t kForward = 0;
+  static constexpr std::int64_t kBackward = 1;
 
   std::int64_t first;   // A node, or the way.
-  std::int64_t second;  // The next node, or 0 for the way's direction and 1 for the opposite one.
+  std::int64_t second;  // The next node, or the way's kForward or kBackward.
   UnixMs expires;
   std::uint32_t metres_per_hour;  // 0 closes.
   Kind kind;

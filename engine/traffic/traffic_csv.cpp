@@ -17,7 +17,8 @@ using Clock = std::chrono::system_clock;
 enum Column : std::size_t { kFrom, kTo, kSpeed, kWay, kDirection, kExpires, kTtl, kColumnKinds };
 
 constexpr std::size_t kAbsent = SIZE_MAX;
-constexpr double kLatestUnixSeconds = 7e9;  // The clock's range ends in 2262.
+constexpr std::size_t kLongestGroupedId = 23;  // Six groups of three digits, which cannot overflow.
+constexpr double kLatestUnixSeconds = 7e9;     // The clock's range ends in 2262.
 constexpr double kLongestTtlSeconds = 1e9;
 
 // What is left of a heading without the words that do not tell columns apart.
@@ -48,11 +49,12 @@ std::optional<std::int64_t> parse_id(std::string_view cell) {
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   const char mark = rest.empty() ? ' ' : rest.front();
   const bool may_lead_groups = id != 0 && id > -1000 && id < 1000;
-  if (may_lead_groups && std::string_view(",. '").find(mark) != std::string_view::npos && cell.size() < 24) {
+  if (may_lead_groups && std::string_view(",. '").find(mark) != std::string_view::npos &&
+      cell.size() <= kLongestGroupedId) {
     for (; rest.size() >= 4 && rest.front() == mark && std::ranges::all_of(rest.substr(1, 3), is_digit);
-         rest.remove_prefix(4))
-      id = id * 1000 +
-           (id < 0 ? -1 : 1) * (std::int64_t{rest[1] - '0'} * 100 + std::int64_t{rest[2] - '0'} * 10 + (rest[3] - '0'));
+         rest.remove_prefix(4)) {
+      for (const char digit : rest.substr(1, 3)) id = id * 10 + (id < 0 ? '0' - digit : digit - '0');
+    }
   }
   const bool is_whole =
       rest.empty() || ((rest[0] == '.' || rest[0] == ',') && rest.find_first_not_of('0', 1) == std::string_view::npos);

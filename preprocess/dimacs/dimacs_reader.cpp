@@ -9,7 +9,6 @@
 namespace waymark {
 namespace {
 
-constexpr Location kNowhere = {INT32_MAX, INT32_MAX};
 constexpr std::size_t kLongestLine = 1 << 16;
 
 class Line {

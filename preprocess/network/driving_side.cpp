@@ -4,7 +4,7 @@ namespace waymark {
 
 DrivingSides::DrivingSides(const Segments& segments, const MapRules& rules) {
   for (const WayId way : segments.of_way.ids()) {
-    if (!rules.ways[way].is_roundabout) continue;
+    if (!rules.ways[way].tells_driving_side) continue;
     std::vector<Location> points;
     for (const SegmentId segment : segments.of_way[way]) {
       const auto part = segments.shapes.points[segment];

@@ -13,6 +13,9 @@ namespace waymark {
 enum class NodeId : std::uint32_t {};
 enum class WayId : std::uint32_t {};
 
+// The location of a node that the inputs lack.
+inline constexpr Location kNowhere = {INT32_MAX, INT32_MAX};
+
 // A turn restriction relation. A member that is no road of the map is kNone.
 struct Restriction {
   std::int64_t osm_id = 0;

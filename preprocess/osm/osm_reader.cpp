@@ -12,7 +12,6 @@
 namespace waymark {
 namespace {
 
-constexpr Location kNowhere = {INT32_MAX, INT32_MAX};
 constexpr std::int32_t kAntimeridian = 1'800'000'000;
 constexpr std::size_t kWaysThatImplyRelations = 20'000;
 
@@ -56,7 +55,7 @@ class MapReader {
     }
     if (ids_clash_ && !separate_negative_ids_) return std::nullopt;
     mend_ways();
-    resolve_restrictions();
+    keep_restrictions();
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       for (const auto& [node, rules] : node_rules_[i]) map_.rules[i].nodes.emplace_back(stand_in(node), rules);
     }
@@ -212,7 +211,7 @@ class MapReader {
     }
   }
 
-  Restriction resolve(std::int64_t id, const RelationCopy& relation) {
+  Restriction restriction_of(std::int64_t id, const RelationCopy& relation) {
     Restriction restriction = {.osm_id = id};
     std::size_t via_nodes = 0;
     std::size_t way_hint = 0;
@@ -231,9 +230,9 @@ class MapReader {
     return restriction;
   }
 
-  void resolve_restrictions() {
+  void keep_restrictions() {
     for (const auto& [id, relation] : relations_) {
-      Restriction restriction = resolve(id, relation);
+      Restriction restriction = restriction_of(id, relation);
       for (std::size_t i = 0; i < profiles_.size(); ++i) {
         const std::optional<RestrictionRules>& rules = relation.rules[i];
         if (!rules) continue;

@@ -52,9 +52,10 @@ class LimitReader {
     limits_.delivery.of[dimension] = std::min(limits_.delivery.of[dimension], std::max(through, delivery));
   }
 
-  std::string_view directed(const std::string& key, std::string_view suffix) const {
-    const std::string_view value = direction_.empty() ? "" : tags_[key + ':' + std::string(direction_).append(suffix)];
-    return value.empty() ? tags_[std::string(key).append(suffix)] : value;
+  // The value of `key[:part][:direction][:suffix]`, with the direction if there is such a tag.
+  std::string_view directed(std::string_view key, std::string_view part = "", std::string_view suffix = "") const {
+    const std::string_view value = tags_.get(key, part, direction_, suffix);
+    return value.empty() ? tags_.get(key, part, suffix) : value;
   }
 
   // The values of `key[:class][:direction][:suffix]` that the object has, the most specific to the vehicle first.
@@ -87,7 +88,7 @@ class LimitReader {
 
   // That of the roomiest lane.
   std::int64_t limit_of_lanes(std::string_view key, Size::Dimension dimension) const {
-    const std::string_view lanes = directed(std::string(key) + ":lanes", "");
+    const std::string_view lanes = directed(key, "lanes");
     const std::vector<std::string_view> parts = split_list(lanes);
     if (parts.empty() || std::ssize(parts) <= std::ranges::count(lanes, '|')) return Size::kUnlimited;
     std::int64_t roomiest = 0;
@@ -112,8 +113,7 @@ class LimitReader {
     if (std::ranges::none_of(tags_, [&](const Tag& tag) { return tag.key.starts_with(key); })) return;
     std::int64_t through = first_limit(dimension, values_of(key, dimension)).value_or(limit_of_lanes(key, dimension));
     for (const std::string& lighter : profile_.lighter_classes)
-      through =
-          std::min(through, parse_limit(dimension, directed(std::string(key) + ':' + lighter, "")).value_or(through));
+      through = std::min(through, parse_limit(dimension, directed(key, lighter)).value_or(through));
     std::int64_t delivery = through;
     for (const std::string_view suffix : {"destination", "delivery"})
       delivery = std::max(delivery, first_limit(dimension, values_of(key, dimension, suffix)).value_or(0));
@@ -132,9 +132,9 @@ class LimitReader {
       if (value == "no" || value == "destination" || value == "delivery" || value == "private")
         lower(Size::kHazmat, 0, Size::kUnlimited);
     };
-    obey(directed("hazmat", ""), admits_deliveries(profile_, directed("hazmat", ":conditional")));
+    obey(directed("hazmat"), admits_deliveries(profile_, directed("hazmat", "", "conditional")));
     for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
-      obey(directed("hazmat:" + std::string(kind), ""), false);
+      obey(directed("hazmat", kind), false);
     for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
       if (!tags_[key].empty() && tags_[key] != "A") obey("no", false);
     }

@@ -137,7 +137,7 @@ WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits)
   for_each_number(tags, profile.dislikes, [&](double factor) {
     rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor));
   });
-  rules.is_roundabout = tags["junction"] == "roundabout" && open[0] && !open[1];
+  rules.tells_driving_side = tags["junction"] == "roundabout" && open[0] && !open[1];
   if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
   if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
   return rules;

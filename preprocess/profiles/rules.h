@@ -36,7 +36,7 @@ struct WayRules {
   std::array<Access, 2> access{};
   RoadClass road_class = road_class_of("other");
   bool is_link = false;
-  bool is_roundabout = false;
+  bool tells_driving_side = false;  // A roundabout that is driven in its way's direction.
   DrivingSide side = DrivingSide::kUnknown;
   std::array<std::uint16_t, 2> flags{};  // Those of an Arc that do not follow from the access.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};

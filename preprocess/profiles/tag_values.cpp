@@ -152,13 +152,12 @@ std::optional<std::int64_t> parse_measure(Size::Dimension dimension, std::string
   // A sign is better obeyed in part than not at all: "3.5m (11'6)", "7.5t mgw", "3.5-4".
   // An unknown unit must not pass for none.
   for (std::size_t end = std::min(text.size(), kLongestAmount); !amount && end-- > 1;) {
-    const bool ends_with_unit =
-        kDigits.find(trim(text.substr(0, end)).empty() ? '0' : trim(text.substr(0, end)).back()) ==
-        std::string_view::npos;
+    const std::string_view head = trim(text.substr(0, end));
+    const bool ends_with_unit = !head.empty() && kDigits.find(head.back()) == std::string_view::npos;
     const bool starts_range =
         text[end] == '-' && text.find_first_not_of("0123456789., ", end + 1) == std::string_view::npos;
     if (starts_range || text[end] == '(' || text[end] == '/' || (text[end] == ' ' && ends_with_unit))
-      amount = parse(text.substr(0, end));
+      amount = parse(head);
   }
   if (!amount || Size::units(*amount) == 0) return std::nullopt;
   // No road has a limit of 190 m or 12,000 t: the mapper has left out "cm" or "kg".
