@@ -7,7 +7,12 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kMostRoads = 8;  // Near one point.
+// The roads that count near one point. At a large junction, a few are all pieces of one carriageway. So more count if
+// the last of those few is still within so many deviations.
+constexpr std::size_t kFewRoads = 8;
+constexpr std::size_t kMostRoads = 32;
+constexpr double kCrowdedDeviations = 3;
+
 constexpr std::size_t kMostSkipped = 4;
 
 // A detour of this many metres is e times less likely than none.
@@ -54,8 +59,11 @@ class Viterbi {
     meter_.check_in();
     const double deviation = deviation_of(point);
     point.radius_m = search_radius_of(point);
+    std::vector<Snap> snaps = view_.nearest(point, Snapping::kAny, kFewRoads);
+    if (snaps.size() == kFewRoads && snaps.back().distance_m < kCrowdedDeviations * deviation)
+      snaps = view_.nearest(point, Snapping::kAny, kMostRoads);
     std::vector<MatchState> states;
-    for (const Snap& snap : view_.nearest(point, Snapping::kAny, kMostRoads)) {
+    for (const Snap& snap : snaps) {
       // Normal near the road; further off, errors are more common than that would say.
       const double deviations = snap.distance_m / deviation;
       const double error_cost = kDetourScaleM * (deviations < 2 ? deviations * deviations / 2 : 2 * deviations - 2);

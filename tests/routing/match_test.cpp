@@ -78,6 +78,20 @@ TEST_F(Matching, RecoversNoisyDrivesThroughTheSample) {
   EXPECT_GT(static_cast<double>(shared), 0.9 * static_cast<double>(all));
 }
 
+// The middle point lies by the opposite carriageway, among more than eight short pieces of road.
+TEST_F(Matching, ACrowdedJunctionDoesNotHideTheRightCarriageway) {
+  const Scratch scratch;
+  build_in(scratch, {sample_map()}, {.landmarks = 0});
+  std::vector<Point> points = {{24.942779, 60.170527},
+                               {24.941463, 60.170492},
+                               {24.940166, 60.170313},
+                               {24.939551, 60.170991},
+                               {24.938068, 60.170938}};
+  for (Point& point : points) point.radius_m = 8;
+  EXPECT_NEAR(required(Router(scratch / "dataset").match({.points = points})).matchings.at(0).route.distance_m, 320,
+              30);
+}
+
 TEST_F(Matching, AParkedVehiclesJitterMakesNoUturn) {
   for (const char spot : {'2', 'b'}) {
     std::vector<Point> points = map.points("a1");
