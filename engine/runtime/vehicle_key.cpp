@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "engine/roads/area.h"
@@ -10,30 +11,29 @@
 namespace waymark {
 namespace {
 
-constexpr double kLargestMeasure = 1000;
-
 struct Measure {
   std::string_view name;
   std::string_view unit;
   std::optional<double> Vehicle::*field;
+  double largest;  // Enough for an abnormal load. More is a figure in centimetres, feet or kilograms.
 };
 
 // In the order of Size::Dimension.
-constexpr auto kMeasures = std::to_array<Measure>({{"height", "metres", &Vehicle::height_m},
-                                                   {"width", "metres", &Vehicle::width_m},
-                                                   {"length", "metres", &Vehicle::length_m},
-                                                   {"weight", "tonnes", &Vehicle::weight_t},
-                                                   {"axle_load", "tonnes", &Vehicle::axle_load_t}});
+constexpr auto kMeasures = std::to_array<Measure>({{"height", "metres", &Vehicle::height_m, 10},
+                                                   {"width", "metres", &Vehicle::width_m, 10},
+                                                   {"length", "metres", &Vehicle::length_m, 150},
+                                                   {"weight", "tonnes", &Vehicle::weight_t, 500},
+                                                   {"axle_load", "tonnes", &Vehicle::axle_load_t, 50}});
 
 VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
   auto& size = kind.size.of;
   for (std::size_t i = 0; i < kMeasures.size(); ++i) {
-    const std::optional<double> value = vehicle.*kMeasures[i].field;
+    const auto& [name, unit, field, largest] = kMeasures[i];
+    const std::optional<double> value = vehicle.*field;
     if (!value) continue;
-    if (std::isnan(*value) || *value <= 0 || *value >= kLargestMeasure) {
+    if (std::isnan(*value) || *value <= 0 || *value > largest) {
       throw Error(ErrorCode::kInvalidOptions,
-                  fmt::format("{} is in {}, above 0 and below {}; {} is not.", kMeasures[i].name, kMeasures[i].unit,
-                              kLargestMeasure, *value));
+                  fmt::format("{} is in {}, above 0 and at most {}; {} is not.", name, unit, largest, *value));
     }
     size[i] = Size::units(*value);
   }
@@ -44,6 +44,40 @@ VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
 }
 
 VehicleKind own_kind(const ProfileData& profile) { return {{profile.settings().vehicle}}; }
+
+bool is_off_the_map(const Area& area, const Shapes& shapes) {
+  const auto all_points = [&](const auto& holds) {
+    return std::ranges::all_of(shapes.points.items, holds, &Location::degrees);
+  };
+  const Coordinate low = area.south_west();
+  const Coordinate high = area.north_east();
+  return all_points([&](Coordinate point) { return point.lon < low.lon; }) ||
+         all_points([&](Coordinate point) { return point.lon > high.lon; }) ||
+         all_points([&](Coordinate point) { return point.lat < low.lat; }) ||
+         all_points([&](Coordinate point) { return point.lat > high.lat; });
+}
+
+bool covers_roads_if_swapped(const Polygon& polygon, const ProfileData& profile, Meter& meter) {
+  Polygon swapped;
+  for (const Coordinate corner : polygon.outline) swapped.outline.push_back({corner.lat, corner.lon});
+  if (!std::ranges::all_of(swapped.outline, is_on_earth)) return false;
+  const Area area(swapped);
+  Stretches covered;
+  for (const SegmentId segment : profile.road_index().segments_near(area.south_west(), area.north_east())) {
+    meter.check_in();
+    area.add_stretches(profile.shapes(), segment, covered);
+    if (!covered.empty()) return true;
+  }
+  return false;
+}
+
+// It would close nothing, and routes would lead through the area that was meant.
+Error latitude_first(std::size_t number, Coordinate corner) {
+  return {ErrorCode::kInvalidValue,
+          fmt::format("Area {0} to avoid is on the map only if longitude and latitude are swapped; give its first "
+                      "corner as {2},{1} and not {1},{2}, and the others likewise.",
+                      number, corner.lon, corner.lat)};
+}
 
 }  // namespace
 
@@ -80,9 +114,12 @@ Permits VehicleKey::permits(const ProfileData& profile) const {
 Stretches VehicleKey::avoided(const ProfileData& profile, Meter meter) const {
   Stretches stretches;
   std::size_t most_unmerged = 4 * profile.shapes().offsets.size();
-  for (const Polygon& polygon : avoid) {
-    const Area area(polygon);
-    for (const SegmentId segment : profile.road_index().segments_near(area.south_west(), area.north_east())) {
+  for (std::size_t i = 0; i < avoid.size(); ++i) {
+    const Area area(avoid[i]);
+    const std::vector<SegmentId> near = profile.road_index().segments_near(area.south_west(), area.north_east());
+    if (near.empty() && covers_roads_if_swapped(avoid[i], profile, meter) && is_off_the_map(area, profile.shapes()))
+      throw latitude_first(i, avoid[i].outline.front());
+    for (const SegmentId segment : near) {
       meter.check_in();
       area.add_stretches(profile.shapes(), segment, stretches);
       // Many large polygons must not pile up their overlaps.

@@ -26,6 +26,8 @@ struct VehicleKey {
   bool operator==(const VehicleKey& other) const;
 
   Permits permits(const ProfileData& profile) const;
+
+  // Throws for an area that was given latitude first, as far as the map tells.
   Stretches avoided(const ProfileData& profile, Meter meter) const;
 };
 

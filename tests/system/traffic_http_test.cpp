@@ -63,6 +63,34 @@ TEST_F(FleetHttp, TakesTheVehicleOnEveryService) {
     EXPECT_EQ(client.get(trip("route", options)).status, 400) << options;
 }
 
+TEST_F(FleetHttp, RefusesSizesInAnotherUnit) {
+  EXPECT_FALSE(is_short("height=10&width=10&length=150&weight=500&axle_load=50"));
+  EXPECT_THAT(client.get(trip("route", "height=380")).body,
+              HasSubstr("height is in metres, above 0 and at most 10; 380 is not."));
+  for (const std::string size : {"height=13.5", "width=255", "length=480", "weight=750", "axle_load=900"})
+    EXPECT_THAT(client.get(trip("table", size)).body, HasSubstr(size.substr(0, size.find('=')) + " is in "));
+}
+
+TEST_F(FleetHttp, RefusesAnAreaGivenLatitudeFirst) {
+  const Coordinate m = map.at('m');
+  const std::string area = fmt::format("avoid=0,0;1,0;1,1%7C{1},{0};{1},{2};{4},{3}", m.lon - 1e-4, m.lat - 1e-4,
+                                       m.lon + 1e-4, m.lon, m.lat + 1e-4);
+  for (const std::string service : {"route", "table"})
+    EXPECT_THAT(client.get(trip(service, area)).body, HasSubstr("Area 1 to avoid is on the map only if longitude"));
+  EXPECT_TRUE(is_short("avoid=120,10;121,10;121,11"));
+}
+
+TEST(Avoidance, AnAreaBetweenTheRoadsIsNotTakenForSwapped) {
+  Sketch sketch = {.picture = "a-b" + std::string(50, '\n') + std::string(100, ' ') + "c-d",
+                   .ways = {{"ab", ""}, {"cd", ""}},
+                   .origin = {0, 0.027}};
+  // Swapped, it covers a.
+  const Vehicle vehicle = {.avoid = {{{{0.026, -0.001}, {0.028, -0.001}, {0.027, 0.001}}}}};
+  EXPECT_EQ(SketchMap(sketch).path("ab", {.vehicle = vehicle}), "ab");
+  sketch.ways.erase("cd");
+  error_of(ErrorCode::kInvalidValue, [&] { SketchMap(sketch).find("ab", {.vehicle = vehicle}); });
+}
+
 TEST_F(FleetHttp, ReplacesMergesDescribesAndClears) {
   EXPECT_EQ(
       Json::parse(send("PUT", "from,to,speed\n97,109,0\n1,2,50\n").body),
