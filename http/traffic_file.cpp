@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "engine/base/csv.h"
 #include "engine/base/text_file.h"
 
 namespace waymark::http {
@@ -18,7 +19,12 @@ constexpr std::chrono::milliseconds kPollInterval{250};
 std::vector<LiveSpeed> read_speeds(const std::filesystem::path& file, std::size_t most_mib) {
   const std::string bytes = read_file(file, most_mib);
   try {
-    return parse_traffic_csv(bytes);
+    std::vector<LiveSpeed> speeds = parse_traffic_csv(bytes);
+    // A writer that has failed, or has only just begun, leaves such a file. It must not open every closed road.
+    if (speeds.empty() && !CsvReader(bytes).next_row())
+      throw Error(ErrorCode::kBadInput,
+                  "is empty, as if half written; to mean no traffic, give it the heading from,to,speed");
+    return speeds;
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), error.what()));
   }

@@ -180,14 +180,17 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
   scratch.write("live.csv", "97,109,50\noops\n");
   EXPECT_THAT(line(1), HasSubstr("live.csv: line 2"));
   EXPECT_FALSE(is_short());
-  std::filesystem::rename(scratch.write("next.csv", "97,109,50\n"), scratch / "live.csv");
-  EXPECT_THAT(line(2), HasSubstr("1 of 1"));
+  scratch.write("live.csv", "");
+  EXPECT_THAT(line(2), HasSubstr("live.csv: is empty"));
+  EXPECT_FALSE(is_short());
+  std::filesystem::rename(scratch.write("next.csv", "from,to,speed\n"), scratch / "live.csv");
+  EXPECT_THAT(line(3), HasSubstr("0 of 0"));
   EXPECT_TRUE(is_short());
 
   watcher.reset();
   send("PATCH", "97,109,0");
   watcher = watch();
-  EXPECT_THAT(line(3), HasSubstr("older than the stored traffic"));
+  EXPECT_THAT(line(4), HasSubstr("older than the stored traffic"));
   EXPECT_FALSE(is_short());
 
   watcher.reset();
@@ -197,6 +200,8 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
   };
   scratch.write("bad.csv", "97,109,50\noops\n");
   EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { start_from("bad.csv"); }), HasSubstr("line 2"));
+  scratch.write("blank.csv", "\xEF\xBB\xBF\r\n");
+  EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { start_from("blank.csv"); }), HasSubstr("is empty"));
   EXPECT_THROW(start_from("missing.csv"), Error);
   start_from("live.csv");
   EXPECT_TRUE(is_short());
