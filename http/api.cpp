@@ -7,6 +7,7 @@
 #include <array>
 
 #include "engine/base/stopwatch.h"
+#include "engine/services/front_ends.h"
 #include "http/admin.h"
 #include "http/embedded.h"
 #include "http/framing.h"
@@ -145,7 +146,7 @@ Reply Api::on_route(const Request& request, std::string_view target) {
   if (!route_cache_.is_on()) return on_service(request, target);
   const std::string body = request.method == "POST" ? fmt::format("{}\n{}", request.content_type, request.body) : "";
   if (auto known =
-          route_cache_.find(RouteCache::key(router_.info().version, router_.traffic().version, target, body))) {
+          route_cache_.find(RouteCache::key(dataset_version(router_), router_.traffic().version, target, body))) {
     request.record.is_cached = true;
     return {.body = std::move(*known)};
   }
@@ -182,7 +183,7 @@ void Api::reload() {
 #endif
   metrics_.count_reload(true);
   log_.write(Log::Level::kInfo, fmt::format("Reloaded in {:.2f} s; the dataset's version is {}", stopwatch.seconds(),
-                                            router_.info().version));
+                                            dataset_version(router_)));
 }
 
 Reply Api::on_health(const Request& /*request*/, std::string_view /*target*/) {

@@ -15,6 +15,9 @@ namespace waymark {
 
 Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle = {});
 
+// That of `Router::info`, without a copy of all the rest.
+std::string dataset_version(const Router& router);
+
 // Otherwise it is from a DIMACS graph.
 bool is_from_osm(const Router& router);
 

@@ -85,6 +85,8 @@ Readiness readiness(const Router& router, std::string_view profile, const Vehicl
   return RouterAccess::of(router).current()->readiness(profile, vehicle);
 }
 
+std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
+
 bool is_from_osm(const Router& router) {
   return !RouterAccess::of(router).current()->context({}, {}, {}).view->profile().settings().definition.empty();
 }

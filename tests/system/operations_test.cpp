@@ -82,6 +82,7 @@ TEST_F(Operations, AReloadSwapsTheMapAndKeepsTheTraffic) {
   EXPECT_EQ(route(), before);
   const Json reloaded = Json::parse(change("POST /admin/reload").body);
   EXPECT_EQ(reloaded["dataset_version"], describe(map.dataset()).version);
+  EXPECT_EQ(reloaded["dataset_version"], dataset_version(map.router()));
   EXPECT_LT(route()["duration"], before["duration"]);
 
   EXPECT_EQ(change("PUT /traffic/v1/car", "97,109,0").status, 200);
