@@ -29,24 +29,6 @@ constexpr std::size_t kQuickRequestBytes = std::size_t{64} << 10U;
 
 constexpr std::size_t kLongestLoggedUrl = 2000;
 
-bool reads(const Request& request) {
-  return request.method == "GET" || request.method == "HEAD" || request.method == "OPTIONS";
-}
-
-Refusal as_refusal() {
-  try {
-    throw;
-  } catch (const Refusal& refusal) {
-    return refusal;
-  } catch (const Error& error) {
-    return Refusal(error);
-  } catch (const std::bad_alloc&) {
-    return {"TooBusy", "The server is out of memory.", 503};
-  } catch (const std::exception& error) {
-    return {"InternalError", error.what(), 500};
-  }
-}
-
 }  // namespace
 
 struct Api::Endpoint {
@@ -87,14 +69,6 @@ Api::Api(Router router, const Settings& settings, Log& log, std::function<Metric
   base_map_source(settings);  // A bad one is to stop the start, not the page.
 }
 
-Reply refuse(Record& record) {
-  const Refusal refusal = as_refusal();
-  record.status = refusal.status();
-  record.code = refusal.code();
-  record.message = refusal.what();
-  return refusal.reply();
-}
-
 Reply Api::answer(const Request& request) {
   const Endpoint* endpoint = nullptr;
   Reply reply;
@@ -109,7 +83,9 @@ Reply Api::answer(const Request& request) {
         accepts_gzip(request.accept_encoding))
       reply = gzipped(std::move(reply));
   } catch (const std::exception&) {
-    reply = refuse(request.record);
+    const Refusal refusal = current_refusal();
+    request.record.note(refusal);
+    reply = refusal.reply(bears_token(request.authorization, settings_.admin_token));
   }
   if (!reply.stream_works) request.job.finish();
   if (endpoint == nullptr) return reply;
@@ -122,7 +98,7 @@ Reply Api::dispatch(const Endpoint& endpoint, const Request& request, std::strin
   if (request.method == "OPTIONS") return {.status = 204};
   if (endpoint.methods.find(request.method) == std::string_view::npos)
     throw Refusal("InvalidMethod", fmt::format("This route takes {}, not {}.", endpoint.methods, request.method), 405);
-  if (endpoint.is_for_operators && !reads(request)) {
+  if (endpoint.is_for_operators && !request.only_reads()) {
     require_admin(request, settings_.admin_token);
     request.job.expect(Delay::kAdmin);
   } else if (target.size() + request.body.size() > kQuickRequestBytes) {
@@ -215,7 +191,7 @@ void Api::report(const Request& request) {
   const double seconds = request.job.seconds();
   metrics_.count_request(record, seconds);
   const bool is_fault = record.status == 500;
-  const bool is_change = (record.service == "traffic" || record.service == "admin") && !reads(request);
+  const bool is_change = (record.service == "traffic" || record.service == "admin") && !request.only_reads();
   const bool is_probe = record.service == "health" || record.service == "metrics";
   if (!is_fault && !is_change && (!settings_.log_requests || is_probe)) return;
   // Other messages quote the request.

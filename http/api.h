@@ -54,7 +54,4 @@ class Api {
   std::atomic<std::chrono::steady_clock::time_point> last_reload_{};
 };
 
-// The reply for the exception in hand, which it also notes in `record`.
-Reply refuse(Record& record);
-
 }  // namespace waymark::http

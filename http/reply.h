@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/base/utf8.h"
 #include "waymark/error.h"
@@ -40,12 +41,18 @@ class Refusal : public std::runtime_error {
 
   std::string_view code() const { return code_; }
   int status() const { return status_; }
-  Reply reply() const;
+
+  // The cause of a status 500 may name the server's files, so others than its operator get only the kind.
+  Reply reply(bool is_for_operator = false) const;
 
  private:
   std::string_view code_;
   int status_ = 400;
   std::vector<std::size_t> points_;
+  bool is_damage_ = false;
 };
+
+// The exception in hand.
+Refusal current_refusal();
 
 }  // namespace waymark::http

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "http/job.h"
+#include "http/reply.h"
 #include "waymark/algorithm.h"
 
 namespace waymark::http {
@@ -19,6 +20,12 @@ struct Record {
   std::string message{};
   std::optional<SearchStats> search{};
   bool is_cached = false;
+
+  void note(const Refusal& refusal) {
+    status = refusal.status();
+    code = refusal.code();
+    message = refusal.what();
+  }
 };
 
 struct Request {
@@ -31,6 +38,8 @@ struct Request {
   std::string content_type{};
   std::string accept_encoding{};
   bool is_from_page = false;  // It has an Origin.
+
+  bool only_reads() const { return method == "GET" || method == "HEAD" || method == "OPTIONS"; }
 };
 
 }  // namespace waymark::http

@@ -133,15 +133,14 @@ struct Exchange {
       if (stream([&](std::string_view part) { return sink.write(part.data(), part.size()); })) return true;
       throw Refusal("ClientGone", "The client did not take the whole reply.", 499);
     } catch (const std::exception&) {
-      refuse(request.record);
+      request.record.note(current_refusal());
       connection.abort();
       return false;
     }
   }
 
   void turn_down(const Refusal& cause, httplib::Response& response) {
-    request.record.code = cause.code();
-    request.record.message = cause.what();
+    request.record.note(cause);
     ends_connection = true;
     respond(cause.reply(), response);
   }

@@ -64,14 +64,12 @@ std::optional<Clock::time_point> default_expiry(const ServiceUrl& url) {
 
 Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
   const std::string_view method = request.method;
-  const bool reads = method == "GET" || method == "HEAD";
-
   const ServiceUrl url = parse_bare_url(decoded_target);
   TrafficUpdate update = {.profiles = split_names(url.profile),
                           .mode = method == "PATCH" ? TrafficMode::kMerge : TrafficMode::kReplace};
   if (update.profiles.empty()) throw Refusal("InvalidUrl", "Expected /traffic/v1/profile.");
   const std::optional<Clock::time_point> expires = default_expiry(url);
-  if (reads) return describe_traffic(router, update.profiles);
+  if (request.only_reads()) return describe_traffic(router, update.profiles);
   // Whoever sends rows with a DELETE means those rows, and would lose all.
   if (method == "DELETE" && !request.body.empty())
     throw Refusal(

@@ -154,6 +154,26 @@ TEST_F(Operations, ABadDatasetIsRefusedEvenInAPartThatLoadsLate) {
   EXPECT_GT(metric(R"(waymark_reloads_total{result="refused"})"), 5);
 }
 
+TEST_F(Operations, OnlyTheOperatorAndTheLogLearnWhichFileIsDamaged) {
+  const std::string target = trip() + "?algorithm=alt";  // Its landmarks load on first use.
+  const int file = creat((scratch / "log").c_str(), 0600);
+  {
+    http::Log log(file, false);
+    serve({}, log);
+    for (const auto& entry : std::filesystem::directory_iterator(map.dataset())) {
+      if (entry.path().extension() == ".sst") write_file(entry, std::string(entry.file_size(), 'x'));
+    }
+    const Client::Response reply = get(target);
+    EXPECT_EQ(reply.status, 500);
+    EXPECT_THAT(reply.body, testing::AllOf(HasSubstr("damaged dataset"), Not(HasSubstr("/"))));
+    server.reset();
+  }
+  close(file);
+  EXPECT_THAT(read_file(scratch / "log"), HasSubstr(map.dataset().string()));
+  serve({});
+  EXPECT_THAT(change("GET " + target).body, HasSubstr(map.dataset().string()));
+}
+
 TEST_F(Operations, ChangesAreClosedToPagesAndNameNoFile) {
   serve({});
   for (const std::string target : {"POST /admin/reload", "DELETE /traffic/v1/car"}) {
