@@ -29,6 +29,14 @@ constexpr std::size_t kQuickRequestBytes = std::size_t{64} << 10U;
 
 constexpr std::size_t kLongestLoggedUrl = 2000;
 
+// A trailing slash and a query are tolerated, as probes and scrapers add them. Other paths stay free for later use.
+void require_bare_path(std::string_view target) {
+  const std::string_view name = service_of(target);
+  const std::string_view path = target.substr(0, target.find('?'));
+  if (const std::string_view rest = path.substr(path.find(name) + name.size()); !rest.empty() && rest != "/")
+    throw Refusal("InvalidUrl", fmt::format("Expected /{}, with nothing after it.", name));
+}
+
 }  // namespace
 
 struct Api::Endpoint {
@@ -140,7 +148,7 @@ Reply Api::on_admin(const Request& request, std::string_view target) {
     throw Refusal("InvalidUrl",
                   "Expected /admin/reload, without options: it loads the dataset that the server began with.");
   reload();
-  return on_health(request, target);
+  return on_health(request, "/health");
 }
 
 void Api::reload() {
@@ -162,7 +170,8 @@ void Api::reload() {
                                             dataset_version(router_)));
 }
 
-Reply Api::on_health(const Request& /*request*/, std::string_view /*target*/) {
+Reply Api::on_health(const Request& /*request*/, std::string_view target) {
+  require_bare_path(target);
   const DatasetInfo info = router_.info();
   JsonWriter json;
   json.raw(R"({"code":"Ok","dataset_version":)").string(info.version).raw(R"(,"profiles":)");
@@ -172,9 +181,13 @@ Reply Api::on_health(const Request& /*request*/, std::string_view /*target*/) {
 
 Reply Api::on_page(const Request& /*request*/, std::string_view target) { return page_file(target, settings_); }
 
-Reply Api::on_info(const Request& /*request*/, std::string_view /*target*/) { return info_reply(router_, settings_); }
+Reply Api::on_info(const Request& /*request*/, std::string_view target) {
+  require_bare_path(target);
+  return info_reply(router_, settings_);
+}
 
-Reply Api::on_metrics(const Request& /*request*/, std::string_view /*target*/) {
+Reply Api::on_metrics(const Request& /*request*/, std::string_view target) {
+  require_bare_path(target);
   Metrics::Readings readings = read_load_();
   readings.dropped_log_lines = log_.dropped();
   readings.route_cache = route_cache_.figures();
@@ -182,7 +195,8 @@ Reply Api::on_metrics(const Request& /*request*/, std::string_view /*target*/) {
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the table holds members.
-Reply Api::on_openapi(const Request& /*request*/, std::string_view /*target*/) {
+Reply Api::on_openapi(const Request& /*request*/, std::string_view target) {
+  require_bare_path(target);
   return {.body = std::string(embedded_file("openapi.json"))};
 }
 

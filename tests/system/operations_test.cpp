@@ -186,6 +186,14 @@ TEST_F(Operations, ChangesAreClosedToPagesAndNameNoFile) {
   EXPECT_EQ(change("POST /admin/reload?dataset=other").status, 400);
 }
 
+TEST_F(Operations, NothingLiesBelowThePlainRoutes) {
+  serve({});
+  for (const std::string path : {"/health", "/info", "/metrics", "/openapi.json"}) {
+    EXPECT_EQ(get(path + "/?from=a/b").status, 200) << path;
+    EXPECT_EQ(get(path + "/v1/car").status, 400) << path;
+  }
+}
+
 TEST_F(Operations, TheCacheFollowsTheTrafficAndCountsItsHits) {
   serve({});
   EXPECT_EQ(route(), route());
