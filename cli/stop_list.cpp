@@ -274,7 +274,9 @@ StopList read_by_best_separator(std::string_view bytes, bool may_unquote = true)
 StopList read_stop_list(const std::filesystem::path& file) {
   const std::string bytes = read_file(file, kLargestListMib);
   try {
-    return read_by_best_separator(bytes);
+    StopList list = read_by_best_separator(bytes);
+    list.is_plain_utf8 = decode_text(bytes) == bytes;
+    return list;
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), error.what()));
   }

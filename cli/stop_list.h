@@ -25,6 +25,7 @@ struct StopList {
   std::vector<ListedStop> stops;
   std::vector<Remark> faults;  // Rows that may be stops, but are malformed or ambiguous.
   std::vector<Remark> notes;   // What was passed over, or may surprise.
+  bool is_plain_utf8 = true;   // Otherwise it has a byte order mark or another encoding, as when Excel has saved it.
 };
 
 // Reads a list as a dispatcher saves it. Throws kBadInput if it cannot tell the rows or the columns.

@@ -174,6 +174,22 @@ TEST_F(Cli, TableReadsAListAsSavedAndWritesEachFormat) {
   EXPECT_THAT(read_file(scratch / "out.npy"), HasSubstr("'shape': (2, 2, 2)"));
 }
 
+TEST_F(Cli, TableWritesTabsForTsvAndMarksUtf8OnlyForExcel) {
+  const auto written = [&](const std::string& start, const std::string& name, const std::string& file) {
+    scratch.write("stops.csv", fmt::format("{}name;lon;lat\n{};-8.61;41.15\nB;-8.6076;41.15\n", start, name));
+    output_of("table set stops.csv -o " + file);
+    return read_file(scratch / file);
+  };
+  EXPECT_THAT(written("", "Gate, rear", "out.TSV"),
+              testing::StartsWith("from\tto\tduration_s\tdistance_m\nGate, rear\tGate, rear\t0\t0\n"));
+  const std::string mark = "\xEF\xBB\xBF";
+  const std::string table = "from,to,duration_s,distance_m\nK\u00f6ln,";
+  EXPECT_THAT(written("", "K\u00f6ln", "out.csv"), testing::StartsWith(table));
+  EXPECT_THAT(written(mark, "K\u00f6ln", "out.csv"), testing::StartsWith(mark + table));
+  EXPECT_THAT(written("", "K\xf6ln", "out.csv"), testing::StartsWith(mark + table));
+  EXPECT_THAT(written(mark, "Bonn", "out.csv"), testing::StartsWith("from,"));
+}
+
 TEST_F(Cli, TableReadsCoordinatesAsTheyAreTypedAndPasted) {
   // Each is the same two stops, with what must be said about it.
   const std::vector<std::pair<std::string, std::string>> cases = {
