@@ -143,11 +143,7 @@ class TableBody {
       for (std::size_t row = 0; row < rows_; ++row) {
         for (std::size_t column = 0; column < columns_; ++column) {
           if (!estimated_[row][column]) continue;
-          json.raw(std::exchange(opening, ",["))
-              .integer(static_cast<std::int64_t>(row))
-              .raw(",")
-              .integer(static_cast<std::int64_t>(column))
-              .raw("]");
+          json.raw(std::exchange(opening, ",[")).count(row).raw(",").count(column).raw("]");
         }
         if (!sink(json.take())) return false;
       }
