@@ -1,6 +1,7 @@
 """Seeded requests that between them need every part of a dataset, and two datasets that answer them differently."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from proofs.trial import Trial, Violation, require
 PROFILES = ("car", "truck")
 PROFILE_OPTIONS = tuple(f"--profile={profile}" for profile in PROFILES)
 STOPS = 8
+FRESH_START_EVERY = 4  # Rounds. So often, there is no dataset or no store yet.
 
 
 def choose_questions(trial: Trial, dataset: Path, server: Server) -> list[str]:
@@ -63,6 +65,15 @@ class Editions:
         self._questions: list[str] = []
         self.first, self.second = map(self._build, edition_options(trial))
         require(self.first.answers != self.second.answers, "the two builds cannot be told apart")
+
+    def begin_round(self, number: int, dataset: Path, found: Edition | None) -> Edition | None:
+        """Removes the dataset in some rounds, and sees that there is one in the others. Returns what it then is."""
+        if number % FRESH_START_EVERY == 0:
+            shutil.rmtree(dataset, ignore_errors=True)
+            return None
+        if found is None:
+            self._trial.build(dataset, *self.first.options)
+        return found or self.first
 
     def other_than(self, edition: Edition | None) -> Edition:
         return self.second if edition is self.first else self.first

@@ -7,12 +7,10 @@ import threading
 import time
 from pathlib import Path
 
-from proofs.answers import PROFILE_OPTIONS, Edition, Editions
+from proofs.answers import FRESH_START_EVERY, PROFILE_OPTIONS, Edition, Editions
 from proofs.feed import Feed, Update, check_for_debris, reference_server, version_in
 from proofs.server import NoReply, Server
 from proofs.trial import Trial, environment, require
-
-FRESH_START_EVERY = 4  # Rounds. So often, there is no dataset or no store yet.
 
 
 def prove(trial: Trial) -> None:
@@ -29,12 +27,7 @@ def kill_builds(trial: Trial) -> None:
     seconds = time.monotonic() - started
     before: Edition | None = editions.first
     for number in range(1, trial.rounds + 1):
-        if number % FRESH_START_EVERY == 0:
-            shutil.rmtree(dataset, ignore_errors=True)
-            before = None
-        elif before is None:
-            trial.build(dataset, *editions.first.options)
-            before = editions.first
+        before = editions.begin_round(number, dataset, before)
         wanted = editions.other_than(before)
         started = time.monotonic()
         status = kill_build(trial, dataset, wanted, seconds)

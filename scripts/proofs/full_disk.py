@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from proofs.answers import PROFILE_OPTIONS, Edition, Editions
+from proofs.answers import FRESH_START_EVERY, PROFILE_OPTIONS, Edition, Editions
 from proofs.feed import Feed, Update, check_for_debris, reference_server
 from proofs.server import Server
 from proofs.small_disk import SmallDisk
@@ -12,7 +12,6 @@ from proofs.trial import Trial, require
 FULL = "No space left on device"
 READ_ONLY = "Read-only file system"
 PAGE_BYTES = 4096
-FRESH_START_EVERY = 4  # Rounds. So often, there is no dataset or no store yet.
 
 
 def prove(trial: Trial) -> None:
@@ -32,12 +31,7 @@ def starve_builds(trial: Trial, disk: SmallDisk) -> None:
     dataset = trial.build(disk.path / "builds" / "dataset", *editions.first.options)
     before: Edition | None = editions.first
     for number in range(1, trial.rounds + 1):
-        if number % FRESH_START_EVERY == 0:
-            shutil.rmtree(dataset, ignore_errors=True)
-            before = None
-        elif before is None:
-            trial.build(dataset, *editions.first.options)
-            before = editions.first
+        before = editions.begin_round(number, dataset, before)
         wanted = editions.other_than(before)
         # Half of the time, the room ends among the small files that a build writes last.
         near_the_end = wanted.size + trial.random.randint(-3, 7) * PAGE_BYTES
