@@ -32,9 +32,10 @@ void print_table(const Comparison& comparison, std::uint64_t seed) {
   fmt::print("{}\n\n", comparison_caption(comparison, seed));
   for (const ComparisonRow& row : comparison_rows(comparison)) {
     std::apply(
-        [](const auto&... cells) { fmt::print("{:<11}{:>9}{:>10}{:>11}{:>11}{:>10}{:>15}{:>12}{:>12}\n", cells...); },
+        [](const auto&... cells) { fmt::print("{:<13}{:>9}{:>10}{:>11}{:>11}{:>10}{:>15}{:>12}{:>12}\n", cells...); },
         row);
   }
+  if (const std::string notes = comparison_notes(comparison); !notes.empty()) fmt::print("\n{}", notes);
 }
 
 // What makes the figures differ from the plain profile's.
@@ -56,10 +57,11 @@ void print_json(const Comparison& comparison, std::uint64_t seed) {
   json.array(comparison.algorithms, [&](const AlgorithmFigures& figures) {
     json.raw(fmt::format(
         R"({{"name":"{}","mean_us":{:.3f},"p99_us":{:.3f},"mean_path_us":{:.3f},"mean_settled":{:.1f},"speed_up":{:.2f},)"
-        R"("preprocessing_seconds":{:.6f},"index_bytes":{},"mismatches":{},"ranks":)",
+        R"("preprocessing_seconds":{:.6f},"index_bytes":{},"mismatches":{},"epsilon":{},"mean_ratio":{:.6f},)"
+        R"("worst_ratio":{:.6f},"ranks":)",
         to_string(figures.algorithm), figures.mean_us, figures.p99_us, figures.mean_path_us, figures.mean_settled,
         baseline_of(comparison).mean_us / figures.mean_us, figures.index.build_seconds, figures.index.bytes,
-        figures.mismatches));
+        figures.mismatches, figures.epsilon, figures.mean_ratio, figures.worst_ratio));
     json.array(figures.ranks,
                [&](const RankFigures& rank) {
                  json.raw(fmt::format(R"({{"rank":{},"median_us":{:.3f},"mean_settled":{:.1f}}})", rank.rank,

@@ -40,4 +40,16 @@ std::vector<ComparisonRow> comparison_rows(const Comparison& comparison) {
   return rows;
 }
 
+std::string comparison_notes(const Comparison& comparison) {
+  std::string notes;
+  for (const AlgorithmFigures& figures : comparison.algorithms) {
+    if (figures.algorithm == Algorithm::kParallelAlt) notes += "parallel_alt alone uses a second thread.\n";
+    if (figures.epsilon == 1) continue;
+    notes += fmt::format(
+        "{} is inexact, with epsilon {}: its weights are {:.2f}% above the least, and at worst {:.1f}%.\n",
+        to_string(figures.algorithm), figures.epsilon, 100 * (figures.mean_ratio - 1), 100 * (figures.worst_ratio - 1));
+  }
+  return notes;
+}
+
 }  // namespace waymark::cli

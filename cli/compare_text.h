@@ -22,4 +22,7 @@ std::vector<ComparisonRow> comparison_rows(const Comparison& comparison);
 std::string microseconds_text(double microseconds);
 std::string settled_text(double mean);
 
+// What the rows do not say, as whole lines.
+std::string comparison_notes(const Comparison& comparison);
+
 }  // namespace waymark::cli

@@ -110,7 +110,8 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
       ->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
   add_snapping_options(command, arguments);
   const auto add = std::bind_front(add_request_option, std::ref(command), std::ref(arguments));
-  add("algorithm", "dijkstra, bidijkstra, astar, alt or ch (default)");
+  add("algorithm", "dijkstra, bidijkstra, astar, alt, parallel_alt, hpa or ch (default)");
+  add("epsilon", "For astar and alt: hurry, and accept up to this many times the least weight");
   add("continue_straight", "true or false: whether turning round at a stop is forbidden");
   add("overview", "full, simplified or false");
   add("geometries", "In JSON: polyline, polyline6 or geojson");
@@ -155,9 +156,12 @@ void add_table(CLI::App& app, TableArguments& arguments) {
 void add_compare(CLI::App& app, CompareArguments& arguments) {
   CompareRequest& request = arguments.request;
   CLI::App& command = add_query_command(app, "compare", "Time the algorithms on the same random queries", arguments);
-  command.add_option("--algorithms", arguments.algorithms, "Some of dijkstra,bidijkstra,astar,alt,ch (default: all)")
+  command
+      .add_option("--algorithms", arguments.algorithms,
+                  "Some of dijkstra,bidijkstra,astar,alt,parallel_alt,hpa,ch (default: all)")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command.add_option("--epsilon", request.epsilon, "For astar and alt: accept up to this many times the least weight");
   command.add_option("--queries", request.queries, "Random trips")
       ->capture_default_str()
       ->check(CLI::Range(1, 10'000'000));

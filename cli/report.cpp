@@ -22,7 +22,7 @@ std::string table_html(const Comparison& comparison) {
     html += "</tr>\n";
     tag = "td";
   }
-  return html + "</table></div>";
+  return html + fmt::format("</table></div><p>{}</p>", comparison_notes(comparison));
 }
 
 std::string trip_html(const Router& router, const CompareRequest& request, const ProfileInfo& profile) {

@@ -75,7 +75,7 @@ std::string picture(const Window& window, const Exploration& exploration, const 
   for (const SearchSpace::Visit& visit : space.visits)
     visits += fmt::format("M{}L{}", window.at(visit.from), window.at(visit.to));
   std::string marks;
-  if (space.stats.algorithm == Algorithm::kAlt) {
+  if (space.stats.algorithm == Algorithm::kAlt || space.stats.algorithm == Algorithm::kParallelAlt) {
     for (const Coordinate landmark : exploration.landmarks)
       marks += fmt::format("<path class='landmark' d='M{}m0-13l13 13-13 13-13-13z'/>", window.at(landmark));
   }

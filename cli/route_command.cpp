@@ -27,6 +27,12 @@ std::string place_text(const Waypoint& stop) {
                      stop.location.lon, stop.location.lat);
 }
 
+std::string totals_text(const Route& route) {
+  return fmt::format(
+      "{}, {}{}", distance_text(route.distance_m), travel_time_text(route.duration_s),
+      route.epsilon > 1 ? fmt::format(" (inexact: at most {} times the least weight)", route.epsilon) : "");
+}
+
 void print_steps(const Leg& leg) {
   for (const Step& step : leg.steps) {
     std::string text(to_string(step.maneuver.type));
@@ -42,7 +48,7 @@ void print_steps(const Leg& leg) {
 
 void print_text(const Route& route, bool with_stats, double seconds) {
   constexpr double kNotableSnapM = 25;
-  fmt::print("{}, {}\n", distance_text(route.distance_m), travel_time_text(route.duration_s));
+  fmt::print("{}\n", totals_text(route));
   for (std::size_t i = 0; i < route.waypoints.size(); ++i) {
     const Waypoint& stop = route.waypoints[i];
     const char* const arrival = i + 1 == route.waypoints.size() ? "to" : "via";
@@ -69,6 +75,7 @@ void print_geojson(const Route& route) {
   json.raw(R"({"type":"FeatureCollection","features":[{"type":"Feature","properties":{"duration":)")
       .tenths(route.duration_s);
   json.raw(R"(,"distance":)").tenths(route.distance_m).raw(R"(,"weight":)").tenths(route.weight);
+  http::write_bound(json, route);
   if (route.breakdown) http::write_breakdown(json, *route.breakdown);
   json.raw(R"(},"geometry":)");
   http::write_geometry(json, route.geometry, http::GeometryFormat::kGeoJson);
@@ -88,8 +95,7 @@ void print_gpx(const Route& route) {
   fmt::print("<gpx version=\"1.1\" creator=\"waymark {}\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", version());
   for (const Waypoint& stop : route.waypoints)
     fmt::print("  <wpt {}><name>{}</name></wpt>\n", attributes(stop.location), markup_text(stop.name));
-  fmt::print("  <trk>\n    <name>{}, {}</name>\n    <trkseg>\n", distance_text(route.distance_m),
-             travel_time_text(route.duration_s));
+  fmt::print("  <trk>\n    <name>{}</name>\n    <trkseg>\n", totals_text(route));
   for (const Coordinate place : route.geometry) fmt::print("      <trkpt {}/>\n", attributes(place));
   fmt::print("    </trkseg>\n  </trk>\n</gpx>\n");
 }

@@ -145,6 +145,8 @@ bool apply_own_option(const Option& option, RouteRequest& request) {
         choose<std::optional<bool>>(option, {{"default", std::nullopt}, {"true", true}, {"false", false}});
   } else if (option.name == "algorithm") {
     request.algorithm = parse_algorithm(option.value);
+  } else if (option.name == "epsilon") {
+    request.epsilon = number(option, option.value);
   } else if (option.name == "alternatives") {
     request.alternatives =
         parse_number(option.value) ? whole_number(option, option.value) : static_cast<std::size_t>(flag(option));

@@ -1,5 +1,7 @@
 #include "http/route_json.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "http/polyline.h"
@@ -72,6 +74,7 @@ void write_leg(JsonWriter& json, const Leg& leg, const ReplyOptions& options) {
 void open_route(JsonWriter& json, const Route& route, const ReplyOptions& options) {
   json.raw(R"({"weight_name":)").raw(route.weight_is_distance ? R"("distance",)" : R"("routability",)");
   write_totals(json, route.legs);
+  write_bound(json, route);
   if (route.breakdown) write_breakdown(json, *route.breakdown);
   json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, options); });
   if (!route.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), route.geometry, options.geometries);
@@ -98,6 +101,10 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
   json.raw(R"(,"traffic_version":)")
       .integer(static_cast<std::int64_t>(search ? search->traffic_version : effort.router.traffic().version))
       .raw("}");
+}
+
+void write_bound(JsonWriter& json, const Route& route) {
+  if (route.epsilon > 1) json.raw(fmt::format(R"(,"exact":false,"epsilon":{})", route.epsilon));
 }
 
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown) {

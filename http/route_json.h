@@ -21,6 +21,9 @@ void write_waypoints(JsonWriter& json, std::span<const Waypoint> waypoints, cons
 // Appends `,"stats":{...}`.
 void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, const Effort& effort);
 
+// Appends `,"exact":false,"epsilon":...` if the route is inexact.
+void write_bound(JsonWriter& json, const Route& route);
+
 // Appends its two keys, each after a comma.
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown);
 

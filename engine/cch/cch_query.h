@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/cch/sweep.h"
+#include "engine/cch/unpacker.h"
 #include "engine/search/path.h"
 #include "waymark/algorithm.h"
 
@@ -26,26 +27,7 @@ class CchQuery {
     std::size_t backward;
   };
 
-  // An edge of the path, by the depths of its ends, and the one after it.
-  struct Link {
-    Via via;
-    Depth from;
-    Depth to;
-    std::uint32_t next;
-  };
-
-  // A link that is a shortcut, and its middle's edges in either direction.
-  struct Shortcut {
-    std::uint32_t link;
-    Depth middle;
-    std::array<const MetricBlock::Edge*, 2> edges;
-    std::array<const MetricBlock::Rest*, 2> rests;
-  };
-
   std::vector<ArcId> unpack(const Summit& summit);
-  Shortcut locate(std::uint32_t link) const;
-  void split(const Shortcut& shortcut);
-  void note(std::uint32_t link);
 
   const Dissection* dissection_ = nullptr;
   const Metric* metric_ = nullptr;
@@ -55,9 +37,8 @@ class CchQuery {
   Sweep backward_;
   Weight weight_ = kInfinity;
   std::vector<Summit> summits_;
-  std::vector<Link> links_;
-  std::vector<std::uint32_t> pending_;  // The links that are shortcuts.
-  std::vector<Shortcut> located_;
+  std::vector<Hop> hops_;
+  Unpacker unpacker_;
 };
 
 }  // namespace waymark

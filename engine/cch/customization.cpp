@@ -86,7 +86,15 @@ class BlockMaker {
   Array<Shortest> waiting_;  // A stack: the crossings of the fronts whose parent is yet to come.
 };
 
-// Makes the blocks that `metric` lacks, and all above them, in waves whose blocks do not depend on each other.
+// None of the blocks may depend on another of them.
+void make_blocks(std::span<const BlockId> blocks, Metric& metric, const Dissection& dissection, const Roads& roads,
+                 const Workers& workers, Pool<BlockMaker>& makers) {
+  workers.for_blocks(blocks.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+    metric.blocks[index(blocks[i])] = makers.borrow(&dissection, &roads)->make(blocks[i], metric);
+  });
+}
+
+// Makes the blocks that `metric` lacks, and all above them, in waves.
 Metric complete(Metric metric, const Dissection& dissection, const Roads& roads, const Workers& workers) {
   std::vector<std::vector<BlockId>> waves;
   std::vector<std::size_t> wave_of(metric.blocks.size(), 0);
@@ -99,11 +107,7 @@ Metric complete(Metric metric, const Dissection& dissection, const Roads& roads,
       wave_of[index(above)] = std::max(wave_of[index(above)], wave + 1);
   }
   Pool<BlockMaker> makers;
-  for (const std::vector<BlockId>& wave : waves) {
-    workers.for_blocks(wave.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
-      metric.blocks[index(wave[i])] = makers.borrow(&dissection, &roads)->make(wave[i], metric);
-    });
-  }
+  for (const std::vector<BlockId>& wave : waves) make_blocks(wave, metric, dissection, roads, workers, makers);
   return metric;
 }
 
@@ -111,6 +115,17 @@ Metric complete(Metric metric, const Dissection& dissection, const Roads& roads,
 
 Metric customize(const Dissection& dissection, const Roads& roads, const Workers& workers) {
   return complete({decltype(Metric::blocks)(dissection.block_count())}, dissection, roads, workers);
+}
+
+Metric customize_cells(const Dissection& dissection, const Roads& roads, const Workers& workers) {
+  Metric metric = {decltype(Metric::blocks)(dissection.block_count())};
+  std::vector<BlockId> cells;
+  for (const BlockId block : IdRange<BlockId>(dissection.block_count())) {
+    if (dissection.is_cell(block)) cells.push_back(block);
+  }
+  Pool<BlockMaker> makers;
+  make_blocks(cells, metric, dissection, roads, workers, makers);
+  return metric;
 }
 
 Metric customize(const Dissection& dissection, const Roads& roads, const Metric& base, const Roads& base_roads,

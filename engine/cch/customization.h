@@ -9,7 +9,11 @@ namespace waymark {
 // The result depends on the roads' costs alone: not on the threads, nor on the metric that it was derived from.
 Metric customize(const Dissection& dissection, const Roads& roads, const Workers& workers);
 
-// The same, but works only on the blocks in which `roads` differ from those that `base` was made for, and those above.
+// Only the blocks that are cells. That is all that HPA* needs, and serves as a base.
+Metric customize_cells(const Dissection& dissection, const Roads& roads, const Workers& workers);
+
+// Like `customize`, but works only on the blocks that `base` lacks, on those in which `roads` differ from those that it
+// was made for, and on those above.
 Metric customize(const Dissection& dissection, const Roads& roads, const Metric& base, const Roads& base_roads,
                  const Workers& workers);
 

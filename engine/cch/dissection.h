@@ -63,10 +63,23 @@ struct Dissection {
   std::size_t block_count() const { return first_front.size() - 1; }
   IdRange<FrontId> fronts_in(BlockId block) const { return {first_front[index(block)], first_front[index(block) + 1]}; }
 
+  FrontId top_of(BlockId block) const { return id_at<FrontId>(index(first_front[index(block) + 1]) - 1); }
+
+  // Whether the block is a whole subtree, and not a front above others.
+  bool is_cell(BlockId block) const { return fronts[first_front[index(block)]].children[0] == kNone<FrontId>; }
+
   // kNone for the root.
   BlockId block_above(BlockId block) const {
-    const FrontId parent = fronts[id_at<FrontId>(index(first_front[index(block) + 1]) - 1)].parent;
+    const FrontId parent = fronts[top_of(block)].parent;
     return parent == kNone<FrontId> ? kNone<BlockId> : fronts[parent].block;
+  }
+
+  Depth depth_of(VertexId vertex) const { return fronts[places[vertex].front].depth_of(places[vertex].position); }
+
+  // The vertex at `depth` on the way from `front` to the root. Leaves `front` at that vertex's, for a lesser depth.
+  VertexId climb_to(std::uint32_t depth, const Front*& front) const {
+    while (depth + front->size < front->end_depth) front = &fronts[front->parent];
+    return order[front->first_position + front->end_depth - 1 - depth];
   }
 };
 

@@ -70,6 +70,15 @@ struct Metric {
   std::vector<std::shared_ptr<const MetricBlock>> blocks;
 
   const MetricBlock& operator[](BlockId block) const { return *blocks[index(block)]; }
+
+  // Of the blocks that it does not share with `other`, if there is one.
+  std::size_t bytes_beyond(const Metric* other) const {
+    std::size_t bytes = bytes_of(blocks);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      if (blocks[i] && (other == nullptr || other->blocks[i] != blocks[i])) bytes += blocks[i]->bytes();
+    }
+    return bytes;
+  }
 };
 
 }  // namespace waymark

@@ -91,6 +91,11 @@ struct Network {
   std::int32_t length(ArcId arc) const { return arcs[arc].cost.distance; }
   std::size_t position(const Move& move) const { return static_cast<std::size_t>(&move - moves.items.data()); }
 
+  // Without any penalty.
+  Cost turn_cost(const Move& move) const {
+    return {weighs_distance != 0 ? 0 : move.turn_duration, move.turn_duration, 0};
+  }
+
   // In seconds, or metres.
   double reported(Weight weight) const { return weighs_distance != 0 ? to_metres(weight) : to_seconds(weight); }
 

@@ -42,7 +42,7 @@ class Roads {
   Cost turn_cost(const Move& move) const {
     const Permits::Turn turn = permits_.turns[network_.position(move)];
     if (turn == Permits::Turn::kBarred) return kUnreachable;
-    const Cost cost = {network_.weighs_distance != 0 ? 0 : move.turn_duration, move.turn_duration, 0};
+    const Cost cost = network_.turn_cost(move);
     return turn == Permits::Turn::kPenalised ? cost + kEntryPenalty : cost;
   }
 

@@ -18,10 +18,7 @@ void ExactWeights::for_each_edge_up(VertexId vertex, Direction direction, const 
   const Dissection::Front* front = &dissection.fronts[place.front];
   const MetricBlock& block = (*view_.metric())[front->block];
   const auto edges = block.sides[index(direction)].edges[place.position - block.first_position];
-  for (const auto& edge : std::views::reverse(edges)) {
-    while (edge.depth + front->size < front->end_depth) front = &dissection.fronts[front->parent];
-    visit(dissection.order[front->first_position + front->end_depth - 1 - edge.depth], edge.weight);
-  }
+  for (const auto& edge : std::views::reverse(edges)) visit(dissection.climb_to(edge.depth, front), edge.weight);
 }
 
 ExactWeights::ExactWeights(const View& view, Direction direction, Seeds seeds) : view_(view), direction_(direction) {
@@ -40,6 +37,24 @@ Weight ExactWeights::operator()(VertexId vertex) {
   for_each_edge_up(vertex, opposite(direction_),
                    [&](VertexId upper, Weight weight) { least = std::min(least, (*this)(upper) + weight); });
   return known_.find_or_add(vertex).first = least;
+}
+
+IdArray<VertexId, Weight> ExactWeights::all() const {
+  const ProfileData& profile = view_.profile();
+  IdArray<VertexId, Weight> weights(profile.network().moves.size(), kInfinity);
+  for (const VertexId vertex : seen_) weights[vertex] = climb_.weight(vertex);
+  const auto pull = [&](VertexId vertex) {
+    Weight least = weights[vertex];
+    for_each_edge_up(vertex, opposite(direction_),
+                     [&](VertexId upper, Weight weight) { least = std::min(least, weights[upper] + weight); });
+    weights[vertex] = least;
+  };
+  if (view_.metric() == nullptr) {
+    std::ranges::for_each(profile.vertices_by_rank(), pull);
+  } else {
+    std::ranges::for_each(std::views::reverse(profile.dissection().order), pull);
+  }
+  return weights;
 }
 
 }  // namespace waymark

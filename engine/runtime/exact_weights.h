@@ -15,6 +15,9 @@ class ExactWeights {
 
   Weight operator()(VertexId vertex);
 
+  // For every vertex at once, in one sweep from the top down (PHAST).
+  IdArray<VertexId, Weight> all() const;
+
   // All vertices looked at so far. The first are those that the climb reached.
   const std::vector<VertexId>& seen() const { return seen_; }
 

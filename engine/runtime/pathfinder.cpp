@@ -1,10 +1,14 @@
 #include "engine/runtime/pathfinder.h"
 
+#include <fmt/core.h>
+
 #include "engine/runtime/graph_algorithms.h"
 #include "waymark/error.h"
 
 namespace waymark {
 namespace {
+
+constexpr double kLargestEpsilon = 100;
 
 template <class IsWanted>
 std::size_t cheapest_seed(Seeds seeds, const IsWanted& is_wanted) {
@@ -15,17 +19,19 @@ std::size_t cheapest_seed(Seeds seeds, const IsWanted& is_wanted) {
 }  // namespace
 
 std::vector<Algorithm> available_algorithms(const ProfileInfo& info) {
-  std::vector algorithms = {Algorithm::kDijkstra, Algorithm::kBidijkstra, Algorithm::kAstar, Algorithm::kAlt,
-                            Algorithm::kCh};
-  if (info.landmark_count == 0) std::erase(algorithms, Algorithm::kAlt);
+  using enum Algorithm;
+  std::vector algorithms = {kDijkstra, kBidijkstra, kAstar, kAlt, kParallelAlt, kHpa, kCh};
+  if (info.landmark_count == 0) std::erase_if(algorithms, needs_landmarks);
   return algorithms;
 }
 
 Pathfinder::Pathfinder(const View& view, Algorithm algorithm, Meter meter)
     : view_(view), meter_(meter), stats_{.algorithm = algorithm} {
   const ProfileData& profile = view.profile();
-  if (algorithm == Algorithm::kAlt && profile.info().landmark_count == 0) {
-    throw Error(ErrorCode::kInvalidValue, "The algorithm alt needs landmarks, and this dataset was built without.");
+  if (needs_landmarks(algorithm) && profile.info().landmark_count == 0) {
+    throw Error(
+        ErrorCode::kInvalidValue,
+        fmt::format("The algorithm {} needs landmarks, and this dataset was built without.", to_string(algorithm)));
   }
   if (algorithm != Algorithm::kCh) {
     graph_query_ = profile.scratch().graph_queries.borrow(profile.network().moves.size());
@@ -36,22 +42,52 @@ Pathfinder::Pathfinder(const View& view, Algorithm algorithm, Meter meter)
   }
 }
 
+void Pathfinder::set_epsilon(double epsilon) {
+  if (!(epsilon >= 1 && epsilon <= kLargestEpsilon)) {
+    throw Error(ErrorCode::kInvalidValue,
+                fmt::format("epsilon is a factor from 1 to {}, not {}: 1.2 allows a route 20% heavier than the best.",
+                            kLargestEpsilon, epsilon));
+  }
+  if (epsilon > 1 && !takes_epsilon(stats_.algorithm)) {
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("epsilon needs the algorithm astar or alt, not {}.", to_string(stats_.algorithm)));
+  }
+  epsilon_ = epsilon;
+}
+
 Weight Pathfinder::search(Seeds sources, Seeds targets) {
-  if (sources.empty() || targets.empty()) return kInfinity;
+  start(sources, targets);
+  return advance(UINT64_MAX).value_or(kInfinity);
+}
+
+void Pathfinder::start(Seeds sources, Seeds targets) {
   sources_ = sources;
   targets_ = targets;
-  const auto counted = [&](Weight weight, auto& query) {
-    const std::uint64_t before = stats_.settled;
-    query.add_to(stats_);
-    meter_.check_settled(stats_.settled - before);
-    return weight;
-  };
-  if (ch_query_) return counted(ch_query_->search(sources, targets), *ch_query_);
-  if (graph_query_) {
-    const auto count = [meter = meter_](VertexId, Direction, std::size_t settled) { meter.count_settled(settled); };
-    return counted(search_graph(view_, stats_.algorithm, *graph_query_, sources, targets, count), *graph_query_);
-  }
-  return counted(cch_query_->search(view_.profile().dissection(), *view_.metric(), sources, targets), *cch_query_);
+  if (graph_query_) graph_query_->start(sources, targets);
+}
+
+std::optional<Weight> Pathfinder::advance(std::uint64_t vertices) {
+  if (sources_.empty() || targets_.empty()) return kInfinity;
+  if (!graph_query_) return search_hierarchy();
+  GraphQuery& query = *graph_query_;
+  const std::uint64_t before = query.settled();
+  std::uint64_t count = before;
+  query.allow(vertices);
+  const bool is_over = search_graph(view_, stats_.algorithm, epsilon_, query,
+                                    [&count, meter = meter_](VertexId, Direction) { meter.count_settled(++count); });
+  add_stats(stats_, {.settled = count - before, .peak_queue = query.peak_queue()});
+  meter_.check_settled(count);
+  return is_over ? std::optional(query.weight()) : std::nullopt;
+}
+
+Weight Pathfinder::search_hierarchy() {
+  const std::uint64_t before = stats_.settled;
+  const Weight weight = ch_query_
+                            ? ch_query_->search(sources_, targets_)
+                            : cch_query_->search(view_.profile().dissection(), *view_.metric(), sources_, targets_);
+  ch_query_ ? ch_query_->add_to(stats_) : cch_query_->add_to(stats_);
+  meter_.check_settled(stats_.settled - before);
+  return weight;
 }
 
 Path Pathfinder::path(bool with_arcs) {
@@ -60,7 +96,7 @@ Path Pathfinder::path(bool with_arcs) {
     return path;
   };
   if (cch_query_) return counted(cch_query_->path(with_arcs));
-  return counted(ch_query_ ? hierarchy_path(with_arcs) : graph_path());
+  return counted(ch_query_ ? hierarchy_path(with_arcs) : graph_path(with_arcs));
 }
 
 Path Pathfinder::hierarchy_path(bool with_arcs) {
@@ -76,12 +112,16 @@ Path Pathfinder::hierarchy_path(bool with_arcs) {
   return path;
 }
 
-Path Pathfinder::graph_path() {
+Path Pathfinder::graph_path(bool with_arcs) {
   const std::vector<VertexId> vertices = graph_query_->path();
   Path path{};
   path.source = cheapest_seed(sources_, [&](VertexId vertex) { return vertex == vertices.front(); });
   path.target = cheapest_seed(targets_, [&](VertexId vertex) { return vertex == vertices.back(); });
   path.cost = sources_[path.source].cost + targets_[path.target].cost;
+  if (stats_.algorithm == Algorithm::kHpa) {
+    path.cost = path.cost + overlay_for(view_, *graph_query_).trace(vertices, with_arcs ? &path.arcs : nullptr);
+    return path;
+  }
   for (std::size_t i = 1; i < vertices.size(); ++i) {
     const Move& move = view_.roads().best_move(vertices[i - 1], vertices[i]);
     path.cost = path.cost + view_.roads().cost(move);

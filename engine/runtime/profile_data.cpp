@@ -17,19 +17,16 @@ ProfileData::ProfileData(const StoreReader& store, const ProfileInfo& info, cons
       });
 }
 
-const ProfileData::Inbound& ProfileData::inbound() const {
-  return inbound_.get([&] {
-    Inbound inbound;
-    for (const JunctionId junction : network_.exits.ids())
-      inbound.junction_of.resize(index(network_.first_vertex[index(junction) + 1]), junction);
-    inbound.moves = group_into_lists<VertexId, Inbound::Entry>(network_.moves.size(), [&](const auto& add) {
-      for (const VertexId tail : network_.moves.ids()) {
-        for (const Move& move : network_.moves[tail])
-          add(move.head, {tail, static_cast<std::uint32_t>(network_.position(move))});
-      }
-    });
-    return inbound;
-  });
+const Inbound& ProfileData::inbound() const {
+  return inbound_.get([&] { return Inbound(network_); });
+}
+
+const Places& ProfileData::places() const {
+  return places_.get([&] { return Places(network_, shapes_); });
+}
+
+const Cells& ProfileData::cells() const {
+  return cells_.get([&] { return Cells(dissection()); });
 }
 
 const IdArray<Rank, VertexId>& ProfileData::vertices_by_rank() const {

@@ -9,9 +9,12 @@
 #include "engine/base/workers.h"
 #include "engine/cch/cch_query.h"
 #include "engine/cch/cch_table.h"
+#include "engine/cch/cells.h"
 #include "engine/ch/ch_query.h"
 #include "engine/ch/ch_table.h"
+#include "engine/graph/inbound.h"
 #include "engine/search/graph_query.h"
+#include "engine/search/straight_line.h"
 #include "engine/snap/road_index.h"
 #include "engine/store/store.h"
 
@@ -26,17 +29,6 @@ class ProfileData {
 
     Search<VertexId, Cost, DenseMap> search;
     DenseMap<ArcId, Cost> costs_of_arcs;
-  };
-
-  // The network, seen from the heads of its moves.
-  struct Inbound {
-    struct Entry {
-      VertexId tail;
-      std::uint32_t move;
-    };
-
-    IdArray<VertexId, JunctionId> junction_of;
-    Lists<VertexId, Entry> moves;
   };
 
   // What searches borrow.
@@ -70,6 +62,8 @@ class ProfileData {
   const Landmarks& landmarks() const { return load(landmarks_); }
 
   const Inbound& inbound() const;
+  const Places& places() const;
+  const Cells& cells() const;
   const IdArray<Rank, VertexId>& vertices_by_rank() const;
   const Lists<RoadClass, SegmentId>& segments_by_class() const;
 
@@ -112,6 +106,8 @@ class ProfileData {
   Lazy<Dissection> dissection_;
   Lazy<Landmarks> landmarks_;
   Lazy<Inbound> inbound_;
+  Lazy<Places> places_;
+  Lazy<Cells> cells_;
   Lazy<IdArray<Rank, VertexId>> vertices_by_rank_;
   Lazy<Lists<RoadClass, SegmentId>> segments_by_class_;
   Lazy<Distinctions> distinctions_;

@@ -19,6 +19,11 @@ class ReloadableFleet {
     return current_;
   }
 
+  template <class Request>
+  Context context_of(const Request& request, const Budget& budget = {}) const {
+    return current()->context(request.profile, request.vehicle, budget);
+  }
+
   // As the Router's.
   void reload();
   TrafficReport update_traffic(const TrafficUpdate& update);

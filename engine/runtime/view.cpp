@@ -16,7 +16,8 @@ View::View(const View& similar, Roads roads)
   const Dissection& dissection = profile_.dissection();
   workers.both(
       [&] {
-        metric_ = similar.metric_ ? customize(dissection, roads_, *similar.metric_, similar.roads_, workers)
+        const Metric* const base = similar.metric_ ? similar.metric() : similar.cell_metric_.peek();
+        metric_ = base != nullptr ? customize(dissection, roads_, *base, similar.roads_, workers)
                                   : customize(dissection, roads_, workers);
       },
       [&] {
@@ -41,7 +42,12 @@ const Graph& View::reverse_graph() const {
 }
 
 const StraightLine& View::straight_line() const {
-  return straight_line_.get([&] { return StraightLine(profile_.network(), profile_.shapes(), graph()); });
+  return straight_line_.get([&] { return StraightLine(profile_.places(), roads_); });
+}
+
+const Metric& View::cell_metric() const {
+  if (metric_) return *metric_;
+  return cell_metric_.get([&] { return customize_cells(profile_.dissection(), roads_, profile_.workers()); });
 }
 
 // The dataset's bounds hold while roads only close or slow down. A smaller vehicle or a higher speed can break them.
@@ -58,11 +64,7 @@ const Landmarks& View::landmarks() const {
 std::size_t View::bytes_beyond(const View& other) const {
   std::size_t bytes = roads_.bytes() + (reach_ != other.reach_ ? bytes_of(reach_->arcs) : 0);
   if (roads_.live() != other.roads_.live()) bytes += bytes_of(*roads_.live());
-  if (!metric_) return bytes;
-  for (std::size_t i = 0; i < metric_->blocks.size(); ++i) {
-    if (!other.metric_ || other.metric_->blocks[i] != metric_->blocks[i]) bytes += metric_->blocks[i]->bytes();
-  }
-  return bytes + bytes_of(metric_->blocks);
+  return bytes + (metric_ ? metric_->bytes_beyond(other.metric()) : 0);
 }
 
 std::size_t View::lazy_bytes() const {
@@ -70,7 +72,6 @@ std::size_t View::lazy_bytes() const {
   for (const Graph* graph : {graph_.peek(), reverse_graph_.peek()}) {
     if (graph != nullptr) bytes += bytes_of(graph->first, graph->items);
   }
-  if (const StraightLine* line = straight_line_.peek()) bytes += line->bytes();
   if (const auto* own = own_landmarks_.peek(); own != nullptr && own->has_value()) bytes += bytes_of((*own)->rows);
   return bytes;
 }

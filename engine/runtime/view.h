@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "engine/runtime/profile_data.h"
-#include "engine/search/straight_line.h"
 #include "engine/snap/snapper.h"
 
 namespace waymark {
@@ -38,6 +37,7 @@ class View {
   const Graph& reverse_graph() const;
   const StraightLine& straight_line() const;
   const Landmarks& landmarks() const;
+  const Metric& cell_metric() const;  // Has at least the blocks that are cells.
 
   // The memory that it does not share with `other`.
   std::size_t bytes_beyond(const View& other) const;
@@ -54,6 +54,7 @@ class View {
   Lazy<Graph> graph_;
   Lazy<Graph> reverse_graph_;
   Lazy<StraightLine> straight_line_;
+  Lazy<Metric> cell_metric_;                      // Only without `metric_`.
   Lazy<std::optional<Landmarks>> own_landmarks_;  // None if the dataset's hold.
 };
 

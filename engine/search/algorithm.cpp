@@ -13,7 +13,8 @@ namespace waymark {
 namespace {
 
 // In the enum's order.
-constexpr std::array<std::string_view, 5> kNames = {"dijkstra", "bidijkstra", "astar", "alt", "ch"};
+constexpr auto kNames =
+    std::to_array<std::string_view>({"dijkstra", "bidijkstra", "astar", "alt", "parallel_alt", "hpa", "ch"});
 
 }  // namespace
 

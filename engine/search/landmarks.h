@@ -24,7 +24,7 @@ struct Landmarks {
   }
 };
 
-// ALT's lower bounds for one query: a guide for GraphQuery.
+// ALT's lower bounds for one query: a guide for BothEnds.
 class LandmarkBounds {
  public:
   // The largest value of `potential`.

@@ -31,7 +31,8 @@ struct NoPotential {
 //     search.relax(vertex, graph[vertex]);
 //   }
 //
-// A potential must be consistent and lie in [0, kInfinity]. One object serves search after search, keeping its memory.
+// A potential must lie in [0, kInfinity]. Unless it is consistent, a vertex may be settled again. One object serves
+// search after search, keeping its memory.
 template <class Vertex, class Value, template <class, class> class Map>
 class Search {
  public:
@@ -104,11 +105,17 @@ class Search {
     return std::max(weight_of(label.cost), reached ? 0 : kInfinity);
   }
 
+  bool is_settled(Vertex vertex) const {
+    const Label* const label = find(vertex);
+    return label != nullptr && label->key == kSettled;
+  }
+
   // These two need a reached vertex.
   Value cost(Vertex vertex) { return labels_.at(vertex).cost; }
   Vertex parent(Vertex vertex) { return labels_.at(vertex).parent; }
 
   std::size_t queue_size() const { return queue_.size(); }
+  std::size_t peak_queue() const { return peak_queue_; }
   std::size_t settled() const { return settled_; }
 
   void add_to(SearchStats& stats) const { add_stats(stats, {.settled = settled_, .peak_queue = peak_queue_}); }

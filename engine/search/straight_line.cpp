@@ -1,19 +1,41 @@
 #include "engine/search/straight_line.h"
 
 namespace waymark {
+namespace {
 
-StraightLine::StraightLine(const Network& network, const Shapes& shapes, const Graph& graph) : places_(graph.size()) {
+double weight_per_metre_of(const Places& places, VertexId tail, const Move& move, Weight weight) {
+  constexpr double kMargin = 1 - 1e-6;  // Rounding must never lift an estimate above the truth.
+  const double metres = chord_m(places.of[tail], places.of[move.head]);
+  return metres > 0 && weight < kInfinity ? weight / metres * kMargin : kInfinity;
+}
+
+}  // namespace
+
+Places::Places(const Network& network, const Shapes& shapes) : of(network.moves.size()) {
   for (const JunctionId junction : network.exits.ids()) {
     const SpacePoint place = to_space(shapes.start_of(network.exits[junction].front()).degrees());
-    for (const VertexId vertex : network.vertices_at(junction)) places_[vertex] = place;
+    for (const VertexId vertex : network.vertices_at(junction)) of[vertex] = place;
   }
-  for (const VertexId tail : graph.ids()) {
-    for (const Edge& edge : graph[tail]) {
-      const double metres = chord_m(places_[tail], places_[edge.head]);
-      if (metres > 0) weight_per_metre_ = std::min(weight_per_metre_, edge.cost / metres);
+  for (const VertexId tail : network.moves.ids()) {
+    for (const Move& move : network.moves[tail]) {
+      const Cost least = network.turn_cost(move) + network.arcs[move.arc].cost;
+      weight_per_metre = std::min(weight_per_metre, weight_per_metre_of(*this, tail, move, least.weight));
     }
   }
-  weight_per_metre_ *= 1 - 1e-6;  // Rounding must never lift an estimate above the truth.
+}
+
+StraightLine::StraightLine(const Places& places, const Roads& roads)
+    : places_(&places), weight_per_metre_(places.weight_per_metre) {
+  const Network& network = roads.network();
+  for (const Stretch& stretch : *roads.live()) {
+    for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) {
+      for (const Move& move : network.moves[tail]) {
+        if (move.arc != stretch.arc) continue;
+        weight_per_metre_ =
+            std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, roads.cost(move).weight));
+      }
+    }
+  }
 }
 
 }  // namespace waymark

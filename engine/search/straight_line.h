@@ -3,33 +3,51 @@
 #include <algorithm>
 
 #include "engine/base/geo.h"
-#include "engine/graph/network.h"
+#include "engine/roads/roads.h"
 #include "engine/search/seed.h"
 
 namespace waymark {
 
-// Plain A*'s estimate: the straight line at the top speed.
+// Where a network's vertices lie, and its top speed without traffic. That is taken from the moves themselves, so it is
+// safe whatever the weights mean.
+struct Places {
+  Places(const Network& network, const Shapes& shapes);
+
+  IdArray<VertexId, SpacePoint> of;
+  double weight_per_metre = kInfinity;
+};
+
+// The estimate of A*, HPA* and D* Lite: the straight line at the top speed. It is consistent, and cheap to copy.
 class StraightLine {
  public:
-  // Takes the top speed from the edges themselves, so the estimate is safe whatever the weights mean.
-  StraightLine(const Network& network, const Shapes& shapes, const Graph& graph);
+  // Looks only at the roads that have live speeds.
+  StraightLine(const Places& places, const Roads& roads);
+
+  double weight_per_metre() const { return weight_per_metre_; }
+
+  // Bounds the weight between them from below, either way.
+  Weight between(VertexId a, VertexId b) const {
+    return static_cast<Weight>(
+        std::min<double>(chord_m(places_->of[a], places_->of[b]) * weight_per_metre_, kInfinity));
+  }
+
+  // By how much the estimate to the first of `seeds` may overstate the weight to the best of them.
+  Weight excess(Seeds seeds) const {
+    Weight most = 0;
+    for (const Seed& seed : seeds) most = std::max(most, between(seed.vertex, seeds.front().vertex) - seed.cost.weight);
+    return most;
+  }
 
   // A potential that bounds the weight to `targets` from below. There must be at least one.
   auto towards(Seeds targets) const {
-    const SpacePoint goal = places_[targets.front().vertex];
-    const auto estimate = [this, goal](VertexId vertex) {
-      return static_cast<Weight>(std::min<double>(chord_m(places_[vertex], goal) * weight_per_metre_, kInfinity));
+    return [line = *this, goal = targets.front().vertex, surplus = excess(targets)](VertexId vertex) {
+      return std::max(0, line.between(vertex, goal) - surplus);
     };
-    Weight excess = 0;
-    for (const Seed& target : targets) excess = std::max(excess, estimate(target.vertex) - target.cost.weight);
-    return [estimate, excess](VertexId vertex) { return std::max(0, estimate(vertex) - excess); };
   }
 
-  std::size_t bytes() const { return bytes_of(places_); }
-
  private:
-  IdArray<VertexId, SpacePoint> places_;
-  double weight_per_metre_ = kInfinity;
+  const Places* places_;
+  double weight_per_metre_;
 };
 
 }  // namespace waymark

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "engine/base/stopwatch.h"
+#include "engine/cch/customization.h"
 #include "engine/runtime/pathfinder.h"
 #include "waymark/error.h"
 
@@ -32,8 +33,9 @@ struct Run {
   }
 };
 
-Run run(const View& view, Algorithm algorithm, std::span<const Query> trips, bool with_path) {
+Run run(const View& view, Algorithm algorithm, double epsilon, std::span<const Query> trips, bool with_path) {
   Pathfinder pathfinder(view, algorithm);
+  pathfinder.set_epsilon(epsilon);
   const auto answer = [&](const Query& trip) {
     const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
     return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
@@ -94,6 +96,31 @@ std::vector<std::vector<Query>> trips_by_rank(const Graph& graph, VertexSampler&
   return trips;
 }
 
+void check_weights(const Run& reference, const Run& weights, const Run& paths, AlgorithmFigures& figures) {
+  double ratios = 0;
+  for (std::size_t i = 0; i < reference.weights.size(); ++i) {
+    const Weight least = reference.weights[i];
+    const auto is_right = [&](Weight weight) { return weight >= least && weight <= figures.epsilon * least; };
+    if (!is_right(weights.weights[i]) || !is_right(paths.weights[i])) ++figures.mismatches;
+    const double ratio = least > 0 ? static_cast<double>(paths.weights[i]) / least : 1;
+    ratios += ratio;
+    figures.worst_ratio = std::max(figures.worst_ratio, ratio);
+  }
+  figures.mean_ratio = ratios / static_cast<double>(reference.weights.size());
+}
+
+PartInfo index_of(const View& view, Algorithm algorithm) {
+  const ProfileData& profile = view.profile();
+  if (algorithm == Algorithm::kCh) return view.metric() != nullptr ? profile.info().cch : profile.info().ch;
+  if (needs_landmarks(algorithm)) return profile.info().landmarks;
+  if (algorithm != Algorithm::kHpa) return {};
+  // Nothing stores it, so it is made once more to be timed.
+  const Stopwatch stopwatch;
+  const Cells cells(profile.dissection());
+  const Metric metric = customize_cells(profile.dissection(), view.roads(), profile.workers());
+  return {stopwatch.seconds(), cells.bytes() + metric.bytes_beyond(nullptr)};
+}
+
 }  // namespace
 
 Comparison compare_algorithms(const View& view, const CompareRequest& request) {
@@ -101,6 +128,10 @@ Comparison compare_algorithms(const View& view, const CompareRequest& request) {
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
   const std::vector<Algorithm> algorithms =
       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
+  // Refuses a wrong epsilon before the work.
+  const auto weighted = std::ranges::find_if(algorithms, takes_epsilon);
+  Pathfinder(view, weighted != algorithms.end() ? *weighted : algorithms.front()).set_epsilon(request.epsilon);
+
   VertexSampler sampler(view.graph(), request.seed);
   std::vector<Query> trips(request.queries);
   for (Query& trip : trips) trip = {sampler.next(), sampler.next()};
@@ -108,21 +139,23 @@ Comparison compare_algorithms(const View& view, const CompareRequest& request) {
 
   const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;
   const std::size_t checked = with_dijkstra ? trips.size() : std::min(trips.size(), kQueriesCheckedWithoutDijkstra);
-  const Run reference = run(view, Algorithm::kDijkstra, std::span(trips).first(checked), false);
+  const Run reference = run(view, Algorithm::kDijkstra, 1, std::span(trips).first(checked), false);
 
   Comparison comparison = {.profile = profile.info().name, .queries = trips.size()};
   for (const Algorithm algorithm : algorithms) {
-    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(view, algorithm, trips, false);
-    const Run paths = run(view, algorithm, trips, true);
-    AlgorithmFigures figures = {algorithm, weights.mean_us(), weights.percentile_us(99), paths.mean_us(),
-                                weights.mean_settled};
-    for (std::size_t i = 0; i < checked; ++i) {
-      if (weights.weights[i] != reference.weights[i] || paths.weights[i] != reference.weights[i]) ++figures.mismatches;
-    }
-    if (algorithm == Algorithm::kCh) figures.index = view.metric() != nullptr ? profile.info().cch : profile.info().ch;
-    if (algorithm == Algorithm::kAlt) figures.index = profile.info().landmarks;
+    const double epsilon = takes_epsilon(algorithm) ? request.epsilon : 1;
+    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(view, algorithm, epsilon, trips, false);
+    const Run paths = run(view, algorithm, epsilon, trips, true);
+    AlgorithmFigures figures = {.algorithm = algorithm,
+                                .mean_us = weights.mean_us(),
+                                .p99_us = weights.percentile_us(99),
+                                .mean_path_us = paths.mean_us(),
+                                .mean_settled = weights.mean_settled,
+                                .index = index_of(view, algorithm),
+                                .epsilon = epsilon};
+    check_weights(reference, weights, paths, figures);
     for (std::size_t level = 0; level < ranked_trips.size(); ++level) {
-      const Run ranked = run(view, algorithm, ranked_trips[level], false);
+      const Run ranked = run(view, algorithm, epsilon, ranked_trips[level], false);
       figures.ranks.push_back({kLowestRank << level, ranked.percentile_us(50), ranked.mean_settled});
     }
     comparison.algorithms.push_back(std::move(figures));

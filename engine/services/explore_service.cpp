@@ -87,12 +87,12 @@ class Explorer {
     const auto query = profile_.scratch().graph_queries.borrow(profile_.network().moves.size());
     const Meter meter = context_.meter();
     Visits visits;
-    search_graph(view_, algorithm, *query, sources_, targets_,
-                 [&](VertexId vertex, Direction direction, std::size_t count) {
-                   meter.count_settled(count);
-                   if (is_kept(count, total))
-                     visits.push_back(visit(query->parent(vertex, direction), vertex, direction));
-                 });
+    std::uint64_t count = 0;
+    query->start(sources_, targets_);
+    search_graph(view_, algorithm, 1, *query, [&](VertexId vertex, Direction direction) {
+      meter.count_settled(++count);
+      if (is_kept(count, total)) visits.push_back(visit(query->tree(direction).parent(vertex), vertex, direction));
+    });
     return visits;
   }
 
@@ -162,7 +162,7 @@ Exploration explore_searches(const Context& context, const ExploreRequest& reque
   for (const Algorithm algorithm :
        request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms) {
     exploration.searches.push_back(explorer.explore(algorithm));
-    if (algorithm != Algorithm::kAlt || !exploration.landmarks.empty()) continue;
+    if (!needs_landmarks(algorithm) || !exploration.landmarks.empty()) continue;
     for (const VertexId landmark : view.landmarks().vertices)
       exploration.landmarks.push_back(place_of(profile, landmark));
   }

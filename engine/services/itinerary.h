@@ -5,21 +5,98 @@
 #include <vector>
 
 #include "engine/guidance/drive.h"
-#include "engine/runtime/pathfinder.h"
+#include "engine/search/path.h"
 #include "engine/snap/trip_ends.h"
 
 namespace waymark {
 
 struct ItineraryOptions {
-  bool continue_straight;
+  bool continue_straight = false;
   std::span<const std::size_t> waypoints{};  // If there are any, the other stops are driven through in any case.
-  bool with_travels;                         // Without, only the drives' costs are meaningful.
-  bool with_turns;
+  bool with_turns = false;
+  // For a vehicle that is moving at the first stop. It leaves by another way only if this one leads nowhere.
+  std::optional<Departure> under_way{};
 };
 
-// The lightest way through all stops in order, as one drive for each pair; none if there is no way.
-// The legs are chosen together: how a stop is reached decides how it may be left.
-std::optional<std::vector<Drive>> plan_itinerary(const Roads& roads, Pathfinder& pathfinder,
-                                                 std::span<const Snap> stops, const ItineraryOptions& options);
+// Finds the lightest way through all stops in order. The legs are chosen together: how a stop is reached decides how it
+// may be left. The caller runs the searches that it asks for, by any means and at any pace:
+//
+//   while (itinerary.needs_path()) itinerary.take(lightest_path(itinerary.sources(), itinerary.targets()));
+class Itinerary {
+ public:
+  Itinerary(const Roads& roads, std::span<const Snap> stops, const ItineraryOptions& options);
+
+  bool needs_path() const { return stop_ < stops_.size() && !has_failed_; }
+  Seeds sources() const { return sources_; }
+  Seeds targets() const { return targets_; }
+
+  // None if there is no path. If paths lack their arcs, only the drives' costs are meaningful.
+  void take(std::optional<Path> path);
+
+  // One for each pair of stops; none if there is no way.
+  std::optional<std::vector<Drive>> drives() &&;
+
+ private:
+  static constexpr std::size_t kNoLeg = SIZE_MAX;
+
+  // A way to leave a stop, and the best legs that make it possible.
+  struct Option {
+    Departure departure;
+    Weight handicap;  // How much heavier those legs are than the lightest to this stop.
+    std::size_t last_leg;
+  };
+
+  // Turning round is the last resort where `continue_straight` forbids it.
+  struct Options {
+    std::vector<Option> onward;
+    std::vector<Option> last_resort;
+  };
+
+  // A leg that may become part of the itinerary.
+  struct Candidate {
+    Drive path;
+    Weight weight;  // With its option's handicap.
+    VertexId head;  // Where its last arc leads.
+    std::size_t previous_leg;
+    std::size_t stop;  // The one that it ends at.
+  };
+
+  static bool offers(const std::vector<Option>& options, ArcId arc, VertexId head);
+  std::vector<Option> ways_to_start(const Snap& stop) const;
+  void head_for_next_stop();
+  void ask();
+  Candidate leg_along(Path path) const;
+  void try_direct_legs(std::optional<Candidate>& best) const;
+  void add_options(const Candidate& leg);
+  bool drives_on() const;
+  bool may_leave_by(ArcId arc) const { return roads_.admits(arc) && stops_[stop_].admits(arc); }
+  bool is_useful(ArcId last_arc, VertexId head) const;
+
+  const Roads& roads_;
+  const Network& network_;
+  std::span<const Snap> stops_;
+  ItineraryOptions options_;
+
+  std::size_t stop_ = 0;  // The one that legs are being found to.
+  bool has_failed_ = false;
+  Options from_;  // The stop before it.
+  Options next_;  // From it, as far as they are known.
+  std::vector<Candidate> legs_;
+  std::size_t first_leg_ = 0;          // To that stop, if there is one yet.
+  std::size_t lightest_leg_ = kNoLeg;  // To the last stop reached.
+
+  std::vector<Arrival> arrivals_;
+  std::vector<Seed> sources_;
+  std::vector<Seed> targets_;
+};
+
+// Runs a whole itinerary. `find_path(sources, targets)` returns an optional Path.
+template <class FindPath>
+std::optional<std::vector<Drive>> plan_itinerary(const Roads& roads, std::span<const Snap> stops,
+                                                 const ItineraryOptions& options, const FindPath& find_path) {
+  Itinerary itinerary(roads, stops, options);
+  while (itinerary.needs_path()) itinerary.take(find_path(itinerary.sources(), itinerary.targets()));
+  return std::move(itinerary).drives();
+}
 
 }  // namespace waymark

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/services/alternatives.h"
-#include "engine/services/itinerary.h"
-#include "engine/services/route_assembly.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
@@ -13,34 +13,82 @@ namespace {
 
 constexpr std::size_t kMostAlternatives = 3;
 
+// The drive must have its turns.
+bool pays_penalty(const Drive& drive) {
+  return std::ranges::any_of(drive.travels,
+                             [](const Travel& travel) { return travel.turn.weight >= kEntryPenalty.weight; });
+}
+
 }  // namespace
 
-std::optional<Route> find_route(const Context& context, const RouteRequest& request) {
-  const View& view = *context.view;
+PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
+    : context_(context),
+      request_(request),
+      view_(*context.view),
+      detail_(Detail::of(request)),
+      pathfinder_(view_, request.algorithm.value_or(Algorithm::kCh), context.meter()),
+      wants_alternatives_(request.alternatives > 0 && request.points.size() == 2) {
   require_two_points(request.points);
   check_waypoints(request.waypoints, request.points.size());
   if (request.alternatives > kMostAlternatives) {
     throw Error(ErrorCode::kTooBig,
                 fmt::format("Requested number of alternatives is higher than current maximum ({})", kMostAlternatives));
   }
-  const std::vector<Snap> stops = snap_all(context, request.points, request.snapping);
-  const Detail detail = Detail::of(request);
-  const bool wants_alternatives = request.alternatives > 0 && stops.size() == 2;
-  Pathfinder pathfinder(view, request.algorithm.value_or(Algorithm::kCh), context.meter());
-  auto drives = plan_itinerary(
-      view.roads(), pathfinder, stops,
-      {.continue_straight = request.continue_straight.value_or(view.profile().settings().continue_straight),
-       .waypoints = request.waypoints,
-       .with_travels = detail.needs_travels() || wants_alternatives,
-       .with_turns = detail.steps || wants_alternatives});
-  if (!drives) return std::nullopt;
+  if (request.alternatives > 0 && request.epsilon > 1)
+    throw Error(ErrorCode::kInvalidOptions,
+                "Alternatives are measured against the best route, so they take no epsilon.");
+  stops_ = snap_all(context, request.points, request.snapping);
+  plan(request.epsilon);
+}
+
+void PendingRoute::plan(double epsilon) {
+  pathfinder_.set_epsilon(epsilon);
+  is_hurried_ = epsilon > 1;
+  itinerary_.emplace(view_.roads(), stops_,
+                     ItineraryOptions{.continue_straight = request_.continue_straight.value_or(
+                                          view_.profile().settings().continue_straight),
+                                      .waypoints = request_.waypoints,
+                                      .with_turns = detail_.steps || wants_alternatives_ || is_hurried_});
+}
+
+bool PendingRoute::advance(std::uint64_t vertices) {
+  const std::uint64_t before = pathfinder_.stats().settled;
+  while (itinerary_) {
+    if (!itinerary_->needs_path()) {
+      conclude(std::move(*itinerary_).drives());
+      continue;
+    }
+    const std::uint64_t spent = pathfinder_.stats().settled - before;
+    if (spent >= vertices) return false;
+    if (!std::exchange(is_searching_, true)) pathfinder_.start(itinerary_->sources(), itinerary_->targets());
+    const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
+    if (!weight) return false;
+    is_searching_ = false;
+    const bool with_arcs = detail_.needs_travels() || wants_alternatives_ || is_hurried_;
+    itinerary_->take(*weight < kInfinity ? std::optional(pathfinder_.path(with_arcs)) : std::nullopt);
+  }
+  return true;
+}
+
+void PendingRoute::conclude(std::optional<std::vector<Drive>> drives) {
+  itinerary_.reset();
+  if (!drives) return;
+  // Only its weight keeps a route off private roads, and a bound on weight is too weak for that.
+  if (is_hurried_ && std::ranges::any_of(*drives, pays_penalty)) return plan(1);
 
   std::vector<Drive> others;
-  if (wants_alternatives) others = find_alternatives(view, stops[0], stops[1], drives->front(), request.alternatives);
-  Route route = assemble_route(view, stops, std::move(*drives), request.waypoints, detail);
-  for (const Drive& other : others) route.alternatives.push_back(assemble_route(view, stops, {other}, {}, detail));
-  route.stats = context.stamped(pathfinder.stats());
-  return route;
+  if (wants_alternatives_)
+    others = find_alternatives(view_, stops_[0], stops_[1], drives->front(), request_.alternatives);
+  Route& route = route_.emplace(assemble_route(view_, stops_, std::move(*drives), request_.waypoints, detail_));
+  for (const Drive& other : others) route.alternatives.push_back(assemble_route(view_, stops_, {other}, {}, detail_));
+  route.stats = stats();
+  route.epsilon = request_.epsilon;
+}
+
+std::optional<Route> find_route(const Context& context, const RouteRequest& request) {
+  PendingRoute pending(context, request);
+  pending.advance(UINT64_MAX);
+  return std::move(pending.route());
 }
 
 }  // namespace waymark

@@ -1,11 +1,46 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "engine/runtime/context.h"
-#include "waymark/route.h"
+#include "engine/runtime/pathfinder.h"
+#include "engine/services/itinerary.h"
+#include "engine/services/route_assembly.h"
 
 namespace waymark {
+
+// A route request on its way to an answer, which may take several calls. Both arguments must outlive it.
+class PendingRoute {
+ public:
+  // Checks the request, and snaps its points.
+  PendingRoute(const Context& context, const RouteRequest& request);
+
+  // As RouteSearch's.
+  bool advance(std::uint64_t vertices);
+
+  // Once `advance` has returned true.
+  std::optional<Route>& route() { return route_; }
+
+  SearchStats stats() const { return context_.stamped(pathfinder_.stats()); }
+
+ private:
+  void plan(double epsilon);
+  void conclude(std::optional<std::vector<Drive>> drives);
+
+  const Context& context_;
+  const RouteRequest& request_;
+  const View& view_;
+  Detail detail_;
+  Pathfinder pathfinder_;
+  std::vector<Snap> stops_;
+  bool wants_alternatives_;
+  bool is_hurried_ = false;
+  bool is_searching_ = false;
+  std::optional<Itinerary> itinerary_;  // None once it is over.
+  std::optional<Route> route_;
+};
 
 std::optional<Route> find_route(const Context& context, const RouteRequest& request);
 

@@ -3,6 +3,7 @@
 #include "engine/runtime/reloadable_fleet.h"
 #include "engine/services/compare_service.h"
 #include "engine/services/explore_service.h"
+#include "engine/services/handles.h"
 #include "engine/services/isochrone_service.h"
 #include "engine/services/match_service.h"
 #include "engine/services/route_service.h"
@@ -15,19 +16,10 @@ namespace waymark {
 
 struct Router::Impl : ReloadableFleet {
   using ReloadableFleet::ReloadableFleet;
-
-  template <class Request>
-  Context context_of(const Request& request, const Budget& budget = {}) {
-    return current()->context(request.profile, request.vehicle, budget);
-  }
 };
 
 struct RouterAccess {
   static Router::Impl& of(const Router& router) { return *router.impl_; }
-};
-
-struct TableRows::Impl : PreparedTable {
-  using PreparedTable::PreparedTable;
 };
 
 Router::Router(const std::filesystem::path& dataset, const RouterOptions& options)
@@ -39,6 +31,18 @@ void Router::reload() const { impl_->reload(); }
 
 std::optional<Route> Router::route(const RouteRequest& request, const Budget& budget) const {
   return find_route(impl_->context_of(request, budget), request);
+}
+
+RouteSearch Router::start_route(const RouteRequest& request) const {
+  return RouteSearch(std::make_unique<RouteSearch::Impl>(impl_->context_of(request), request));
+}
+
+Replanner Router::replanner(const DestinationRequest& request) const {
+  return Replanner(std::make_unique<Replanner::Impl>(impl_, request));
+}
+
+FlowField Router::flow_field(const DestinationRequest& request) const {
+  return FlowField(std::make_shared<FlowField::Impl>(impl_->context_of(request), request));
 }
 
 Table Router::table(const TableRequest& request, const Budget& budget) const {
@@ -98,16 +102,5 @@ std::array<Coordinate, 2> extent(const Router& router, std::string_view profile)
 Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {
   return explore_searches(RouterAccess::of(router).context_of(request, budget), request);
 }
-
-const std::vector<Waypoint>& TableRows::sources() const { return impl_->sources(); }
-
-const std::vector<Waypoint>& TableRows::destinations() const { return impl_->destinations(); }
-
-void TableRows::compute(std::size_t first, std::size_t count, Measures measures,
-                        const std::function<void(const TableRow&)>& on_row) const {
-  impl_->compute(first, count, measures, on_row);
-}
-
-SearchStats TableRows::stats() const { return impl_->stats(); }
 
 }  // namespace waymark

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/runtime/pathfinder.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 #include "engine/services/table_service.h"
@@ -73,9 +74,10 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   const View& view = *context.view;
   const Detail detail = Detail::of(request);
   Pathfinder pathfinder(view, Algorithm::kCh, context.meter());
-  auto drives =
-      plan_itinerary(view.roads(), pathfinder, stops,
-                     {.continue_straight = false, .with_travels = detail.needs_travels(), .with_turns = detail.steps});
+  auto drives = plan_itinerary(view.roads(), stops, {.with_turns = detail.steps}, [&](Seeds sources, Seeds targets) {
+    return pathfinder.search(sources, targets) < kInfinity ? std::optional(pathfinder.path(detail.needs_travels()))
+                                                           : std::nullopt;
+  });
   if (!drives) return std::nullopt;
   trip.route = assemble_route(view, stops, std::move(*drives), {}, detail);
   trip.route.stats = context.stamped(pathfinder.stats());

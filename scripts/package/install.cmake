@@ -11,7 +11,7 @@ foreach(library engine preprocess)
     install(DIRECTORY ${library}/include/ TYPE INCLUDE COMPONENT development)
   endif()
 endforeach()
-write_basic_package_version_file(waymark-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(waymark-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/waymark-config.cmake ${PROJECT_BINARY_DIR}/waymark-config-version.cmake
         DESTINATION ${package_folder} COMPONENT development)
 

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "tests/support/built_town.h"
+#include "tests/support/random_graph.h"
 
 namespace waymark::test {
 namespace {
@@ -100,50 +101,34 @@ TEST(Oracle, TableCellsEqualRoutesOnEveryInstructionSet) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-// Weights from 0 to 3 make most paths tie, with different lengths.
 TEST(Oracle, DimacsWeightsAreKeptAndTiesBreakAlike) {
-  constexpr int kSide = 9;
-  constexpr int kCount = kSide * kSide;
   for (unsigned seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(seed);
-    std::mt19937 random(seed);
-    std::vector<std::vector<double>> weights(kCount, std::vector<double>(kCount, INFINITY));
-    std::string arcs = fmt::format("c random\np sp {} {}\n", kCount, 4 * kCount);
-    std::string places = fmt::format("p aux sp co {}\n", kCount);
-    std::vector<Point> points;
-    for (int tail = 0; tail < kCount; ++tail) {
-      const auto lon = static_cast<int>(random() % 100'000);
-      const auto lat = static_cast<int>(random() % 100'000);
-      places += fmt::format("v {} {} {}\n", tail + 1, lon, lat);
-      points.emplace_back(lon / 1e6, lat / 1e6);
-      weights[tail][tail] = 0;
-      for (const int step : {1, kSide, kCount - 1, static_cast<int>(random() % kCount)}) {
-        const int head = (tail + step) % kCount;
-        const auto weight = static_cast<double>(random() % 3 + seed % 2);
-        arcs += fmt::format("a {} {} {}\n", tail + 1, head + 1, weight);
-        weights[tail][head] = std::min(weights[tail][head], weight);
-      }
-    }
-    for (int via = 0; via < kCount; ++via) {
+    RandomGraph graph(seed, 9);
+    const std::size_t count = graph.points.size();
+    std::vector<std::vector<double>> weights(count, std::vector<double>(count, INFINITY));
+    for (std::size_t vertex = 0; vertex < count; ++vertex) weights[vertex][vertex] = 0;
+    for (const auto [tail, head, weight] : graph.arcs)
+      weights[tail][head] = std::min<double>(weights[tail][head], weight);
+    for (std::size_t via = 0; via < count; ++via) {
       for (auto& row : weights) {
-        for (int to = 0; to < kCount; ++to) row[to] = std::min(row[to], row[via] + weights[via][to]);
+        for (std::size_t to = 0; to < count; ++to) row[to] = std::min(row[to], row[via] + weights[via][to]);
       }
     }
 
     const Scratch scratch;
-    const BuildReport report = build_in(scratch, {scratch.write("g.co", places), scratch.write("g.gr", arcs)});
+    const BuildReport report = graph.build_in(scratch);
     EXPECT_EQ(report.dataset.profiles[0].name, "graph");
-    EXPECT_EQ(report.dataset.profiles[0].vertices, kCount);
+    EXPECT_EQ(report.dataset.profiles[0].vertices, count);
     const Router router(scratch / "dataset");
     for (int trip = 0; trip < 200; ++trip) {
-      const std::size_t from = random() % kCount;
-      const std::size_t to = random() % kCount;
-      const Route route = required(
-          router.route({.points = {points[from], points[to]}, .algorithm = kAlgorithms[trip % kAlgorithms.size()]}));
+      const std::size_t from = graph.random_vertex();
+      const std::size_t to = graph.random_vertex();
+      const Route route = required(router.route(
+          {.points = {graph.points[from], graph.points[to]}, .algorithm = kAlgorithms[trip % kAlgorithms.size()]}));
       EXPECT_EQ(route.weight, weights[from][to] / 100);
     }
-    points.resize(40);
-    check_table_against_routes(router, points);
+    check_table_against_routes(router, {graph.points.begin(), graph.points.begin() + 40});
     EXPECT_GT(verify(scratch / "dataset").routes, 0);
   }
 }

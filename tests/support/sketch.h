@@ -13,8 +13,9 @@ namespace waymark::test {
 
 inline constexpr double kMetresPerDegree = 111'195.08;
 
-inline const std::vector<Algorithm> kAlgorithms = {Algorithm::kDijkstra, Algorithm::kBidijkstra, Algorithm::kAstar,
-                                                   Algorithm::kAlt, Algorithm::kCh};
+inline const std::vector<Algorithm> kAlgorithms = {Algorithm::kDijkstra, Algorithm::kBidijkstra,  Algorithm::kAstar,
+                                                   Algorithm::kAlt,      Algorithm::kParallelAlt, Algorithm::kHpa,
+                                                   Algorithm::kCh};
 
 // Writes OSM XML. Tags are given as "key=value,key=value".
 class OsmXml {

@@ -6,13 +6,15 @@
 
 namespace waymark {
 
-// All are exact: they find routes of the same weight.
+// All find routes of the same weight, unless a request has an `epsilon`.
 enum class Algorithm {
   kDijkstra,
   kBidijkstra,
-  kAstar,  // One direction, guided by the straight line at the network's top speed.
-  kAlt,    // Both directions, guided by landmarks.
-  kCh,     // Both directions, in a contraction hierarchy, customized if the vehicle or the traffic needs it.
+  kAstar,        // One direction, guided by the straight line at the network's top speed.
+  kAlt,          // Both directions, guided by landmarks.
+  kParallelAlt,  // The same, with a thread for each direction.
+  kHpa,          // A* that crosses the cells of a partition in one step each.
+  kCh,           // Both directions, in a contraction hierarchy, customized if the vehicle or the traffic needs it.
 };
 
 std::string_view to_string(Algorithm algorithm);

@@ -11,7 +11,7 @@
 
 namespace waymark {
 
-// Queries join seeded random vertices of the largest connected piece, on one thread, without snapping.
+// Queries join seeded random vertices of the largest connected piece, one at a time, without snapping.
 struct CompareRequest {
   std::string profile{};  // Empty: the dataset's first.
   Vehicle vehicle{};
@@ -20,6 +20,7 @@ struct CompareRequest {
   std::uint64_t seed = 1;
   // Also measures trips from this many sources to the vertex that Dijkstra settles 2^k-th, for each k.
   std::size_t rank_sources = 0;
+  double epsilon = 1;  // For kAstar and kAlt, as in a RouteRequest.
 };
 
 struct RankFigures {
@@ -38,6 +39,9 @@ struct AlgorithmFigures {
   std::size_t mismatches = 0;
   PartInfo index;  // What the algorithm needs beyond the graph.
   std::vector<RankFigures> ranks;
+  double epsilon = 1;     // Weights up to this many times Dijkstra's are no mismatch.
+  double mean_ratio = 1;  // Of the weights checked to Dijkstra's.
+  double worst_ratio = 1;
 };
 
 struct Comparison {

@@ -28,6 +28,8 @@ struct RouteRequest {
   std::size_t alternatives = 0;  // At most this many, up to 3, and only between two points.
   // The points that end legs, from the first to the last. The vehicle drives on through the others. Empty: all.
   std::vector<std::size_t> waypoints{};
+  // Above 1, kAstar and kAlt hurry, and may return a legal route of up to this many times the least weight.
+  double epsilon = 1;
 };
 
 // The part of a leg between two consecutive OSM nodes. Turns are not counted in it.
@@ -69,6 +71,7 @@ struct Route {
   bool weight_is_distance = false;
   SearchStats stats;
   std::vector<Route> alternatives;  // Lightest first.
+  double epsilon = 1;               // Its weight is at most this many times the least. Above 1, it is inexact.
 };
 
 }  // namespace waymark

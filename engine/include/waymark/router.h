@@ -9,11 +9,13 @@
 #include "waymark/budget.h"
 #include "waymark/compare.h"
 #include "waymark/dataset.h"
+#include "waymark/destination.h"
 #include "waymark/error.h"
 #include "waymark/isochrone.h"
 #include "waymark/match.h"
 #include "waymark/point.h"
 #include "waymark/route.h"
+#include "waymark/route_search.h"
 #include "waymark/table.h"
 #include "waymark/tile.h"
 #include "waymark/traffic.h"
@@ -46,6 +48,13 @@ class Router {
 
   // The lightest legal route through the points; none if they are not connected.
   std::optional<Route> route(const RouteRequest& request, const Budget& budget = {}) const;
+
+  // Checks the request and snaps its points, and leaves the search for later.
+  RouteSearch start_route(const RouteRequest& request) const;
+
+  Replanner replanner(const DestinationRequest& request) const;
+
+  FlowField flow_field(const DestinationRequest& request) const;
 
   Table table(const TableRequest& request, const Budget& budget = {}) const;
 

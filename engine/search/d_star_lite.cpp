@@ -1,0 +1,128 @@
+#include "engine/search/d_star_lite.h"
+
+#include <algorithm>
+
+namespace waymark {
+
+void DStarLite::change_roads(const Roads& roads, StraightLine line) {
+  const std::vector<VertexId> changed = roads.vertices_differing_from(*roads_);
+  roads_ = &roads;
+  if (line.weight_per_metre() < line_.weight_per_metre()) {
+    line_ = line;
+    renew_keys();
+  }
+  for (const VertexId tail : changed) reconsider(tail);
+}
+
+std::optional<Path> DStarLite::search(Seeds sources, Seeds targets, Meter meter, SearchStats& stats) {
+  if (sources.empty() || targets.empty()) return std::nullopt;
+  aim_at(sources.front().vertex);
+  change_targets(targets);
+
+  const std::int64_t slack = std::int64_t{drift_} + line_.excess(sources);
+  Weight best = best_source(sources).first.weight;
+  for (std::uint64_t count = 0; !queue_.empty() && queue_.min_key() / 2 <= best + slack;) {
+    const VertexId vertex = queue_.min_vertex();
+    const std::uint32_t key = queue_.min_key();
+    stats.peak_queue = std::max<std::uint64_t>(stats.peak_queue, queue_.size());
+    queue_.pop();
+    Label& label = labels_.at(vertex);
+    if (label.key != key) continue;
+    if (label.key = key_of(vertex, label); label.key > key) {
+      queue_.push(label.key, vertex);
+      continue;
+    }
+    settle(vertex);
+    if (std::ranges::find(sources, vertex, &Seed::vertex) != sources.end()) best = best_source(sources).first.weight;
+    ++stats.settled;
+    meter.count_settled(++count);
+  }
+
+  const auto [cost, source] = best_source(sources);
+  if (cost.weight == kInfinity) return std::nullopt;
+  Path path = {cost, source};
+  Step step = best_step(sources[source].vertex);
+  for (; step.move != nullptr; step = best_step(step.move->head)) path.arcs.push_back(step.move->arc);
+  path.target = step.target;
+  return path;
+}
+
+Cost DStarLite::settled_cost(VertexId vertex) const {
+  const Label* const label = labels_.find(vertex);
+  return label != nullptr ? label->settled : kUnreachable;
+}
+
+DStarLite::Step DStarLite::best_step(VertexId vertex) const {
+  Step best = {kUnreachable, nullptr, 0};
+  for (std::size_t i = 0; i < targets_.size(); ++i) {
+    if (targets_[i].vertex == vertex && targets_[i].cost < best.cost) best = {targets_[i].cost, nullptr, i};
+  }
+  for (const Move& move : roads_->network().moves[vertex]) {
+    const Cost beyond = settled_cost(move.head);
+    if (beyond.weight == kInfinity) continue;
+    if (const Cost cost = roads_->cost(move) + beyond; cost < best.cost) best = {cost, &move, 0};
+  }
+  return best;
+}
+
+std::pair<Cost, std::size_t> DStarLite::best_source(Seeds sources) const {
+  std::pair<Cost, std::size_t> best = {kUnreachable, 0};
+  for (std::size_t i = 0; i < sources.size(); ++i)
+    best = std::min(best, {capped(sources[i].cost + settled_cost(sources[i].vertex)), i});
+  return best;
+}
+
+// The lowest bit lets labels that are too low go first, so that none is copied before it is taken back.
+std::uint32_t DStarLite::key_of(VertexId vertex, const Label& label) const {
+  if (label.settled == label.offered) return kIdle;
+  const Weight through = std::min(label.settled.weight, label.offered.weight) + line_.between(aim_, vertex);
+  return 2 * static_cast<std::uint32_t>(std::min(through, kInfinity) + drift_) +
+         (label.offered < label.settled ? 1 : 0);
+}
+
+void DStarLite::offer(VertexId vertex, Cost cost) {
+  if (cost.weight == kInfinity && labels_.find(vertex) == nullptr) return;
+  const auto [label, added] = labels_.find_or_add(vertex);
+  if (added) label = {};
+  label.offered = cost;
+  const std::uint32_t key = key_of(vertex, label);
+  if (std::exchange(label.key, key) != key && key != kIdle) queue_.push(key, vertex);
+}
+
+// A label that is too high takes what is offered. One that is too low is given up, with all that rest on it.
+void DStarLite::settle(VertexId vertex) {
+  const Label before = labels_.at(vertex);
+  const bool falls = before.offered < before.settled;
+  labels_.at(vertex) = {.settled = falls ? before.offered : kUnreachable};
+  offer(vertex, before.offered);
+  for (const auto [tail, position] : inbound_.moves[vertex]) {
+    const Cost through =
+        capped(roads_->cost(roads_->network().moves.items[position]) + std::min(before.offered, before.settled));
+    const Label* const known = labels_.find(tail);
+    const Cost offered = known != nullptr ? known->offered : kUnreachable;
+    if (falls && through < offered) offer(tail, through);
+    if (!falls && through == offered) reconsider(tail);
+  }
+}
+
+void DStarLite::aim_at(VertexId source) {
+  const VertexId before = std::exchange(aim_, source);
+  if (before == source || before == kNone<VertexId>) return;
+  drift_ += line_.between(before, source) + 1;  // Estimates are rounded down.
+  if (drift_ > kInfinity / 2) renew_keys();
+}
+
+void DStarLite::change_targets(Seeds targets) {
+  const std::vector<Seed> before = std::exchange(targets_, {targets.begin(), targets.end()});
+  for (const Seed& target : before) reconsider(target.vertex);
+  for (const Seed& target : targets_) reconsider(target.vertex);
+}
+
+void DStarLite::renew_keys() {
+  drift_ = 0;
+  std::vector<VertexId> waiting;
+  for (; !queue_.empty(); queue_.pop()) labels_.at(waiting.emplace_back(queue_.min_vertex())).key = kIdle;
+  for (const VertexId vertex : waiting) offer(vertex, labels_.at(vertex).offered);
+}
+
+}  // namespace waymark

@@ -1,0 +1,47 @@
+#include "engine/services/handles.h"
+
+namespace waymark {
+
+const std::vector<Waypoint>& TableRows::sources() const { return impl_->sources(); }
+
+const std::vector<Waypoint>& TableRows::destinations() const { return impl_->destinations(); }
+
+void TableRows::compute(std::size_t first, std::size_t count, Measures measures,
+                        const std::function<void(const TableRow&)>& on_row) const {
+  impl_->compute(first, count, measures, on_row);
+}
+
+SearchStats TableRows::stats() const { return impl_->stats(); }
+
+const Waypoint& FlowField::destination() const { return impl_->destination(); }
+
+std::optional<Flow> FlowField::at(const Point& vehicle) const { return impl_->at(vehicle); }
+
+std::optional<Route> FlowField::route_from(const Point& vehicle) const { return impl_->route_from(vehicle); }
+
+SearchStats FlowField::stats() const { return impl_->stats(); }
+
+RouteSearch::RouteSearch(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+RouteSearch::RouteSearch(RouteSearch&& other) noexcept = default;
+RouteSearch& RouteSearch::operator=(RouteSearch&& other) noexcept = default;
+RouteSearch::~RouteSearch() = default;
+
+bool RouteSearch::advance(std::uint64_t vertices) { return impl_->is_over = impl_->pending.advance(vertices); }
+
+const std::optional<Route>& RouteSearch::route() const {
+  if (!impl_->is_over) throw Error(ErrorCode::kInvalidOptions, "The search is not over: advance it until it says so.");
+  return impl_->pending.route();
+}
+
+SearchStats RouteSearch::stats() const { return impl_->pending.stats(); }
+
+Replanner::Replanner(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Replanner::Replanner(Replanner&& other) noexcept = default;
+Replanner& Replanner::operator=(Replanner&& other) noexcept = default;
+Replanner::~Replanner() = default;
+
+std::optional<Route> Replanner::route_from(const Point& vehicle, const Budget& budget) {
+  return impl_->follower.route_from(impl_->fleet->context_of(impl_->follower.request(), budget), vehicle);
+}
+
+}  // namespace waymark

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "engine/runtime/reloadable_fleet.h"
+#include "engine/services/flow_service.h"
+#include "engine/services/replan_service.h"
+#include "engine/services/route_service.h"
+#include "engine/services/table_service.h"
+
+// What lies behind the objects that a Router hands out.
+namespace waymark {
+
+struct TableRows::Impl : PreparedTable {
+  using PreparedTable::PreparedTable;
+};
+
+struct FlowField::Impl : PreparedFlows {
+  using PreparedFlows::PreparedFlows;
+};
+
+struct RouteSearch::Impl {
+  Impl(Context current, RouteRequest wanted) : context(std::move(current)), request(std::move(wanted)) {}
+
+  Context context;
+  RouteRequest request;
+  PendingRoute pending{context, request};
+  bool is_over = false;
+};
+
+struct Replanner::Impl {
+  Impl(std::shared_ptr<ReloadableFleet> source, const DestinationRequest& request)
+      : fleet(std::move(source)), follower(fleet->context_of(request), request) {}
+
+  std::shared_ptr<ReloadableFleet> fleet;
+  Follower follower;
+};
+
+}  // namespace waymark
