@@ -113,7 +113,7 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
   add("algorithm", "dijkstra, bidijkstra, astar, alt, parallel_alt, hpa or ch (default)");
   add("epsilon", "For astar and alt: hurry, and accept up to this many times the least weight");
   add("continue_straight", "true or false: whether turning round at a stop is forbidden");
-  add("overview", "full, simplified or false");
+  add("overview", "full, simplified, by_legs or false");
   add("geometries", "In JSON: polyline, polyline6 or geojson");
   add("annotations", "In JSON: true, or a list such as nodes,speed");
   add_request_flag(command, arguments, "breakdown", "Report the distance with a toll, and by road class");
@@ -149,6 +149,8 @@ void add_table(CLI::App& app, TableArguments& arguments) {
                      "duration, distance or duration,distance (default: both, but duration if wide)");
   add_request_option(command, arguments, "snapping", "default or any");
   add_request_option(command, arguments, "fallback_speed", "Metres a second, to estimate the trips that have no route");
+  add_request_option(command, arguments, "fallback_coordinate",
+                     "input or snapped: where those estimates start and end");
   add_request_option(command, arguments, "scale_factor", "Multiplies every duration");
   command.callback([&] { run_table(arguments); });
 }

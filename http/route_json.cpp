@@ -97,7 +97,7 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
     json.raw(R"(,"peak_queue":)").integer(static_cast<std::int64_t>(search->peak_queue)).raw(",");
   }
   json.raw(R"("microseconds":)").tenths(effort.seconds * 1e6);
-  json.raw(R"(,"dataset_version":)").string(search ? search->dataset_version : effort.router.info().version);
+  json.raw(R"(,"dataset_version":)").string(search ? search->dataset_version : dataset_version(effort.router));
   json.raw(R"(,"traffic_version":)")
       .integer(static_cast<std::int64_t>(search ? search->traffic_version : effort.router.traffic().version))
       .raw("}");

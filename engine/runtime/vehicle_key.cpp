@@ -3,27 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "engine/roads/area.h"
+#include "engine/roads/measures.h"
 #include "waymark/error.h"
 
 namespace waymark {
 namespace {
-
-struct Measure {
-  std::string_view name;
-  std::string_view unit;
-  std::optional<double> Vehicle::*field;
-  double largest;  // Enough for an abnormal load. More is a figure in centimetres, feet or kilograms.
-};
-
-// In the order of Size::Dimension.
-constexpr auto kMeasures = std::to_array<Measure>({{"height", "metres", &Vehicle::height_m, 10},
-                                                   {"width", "metres", &Vehicle::width_m, 10},
-                                                   {"length", "metres", &Vehicle::length_m, 150},
-                                                   {"weight", "tonnes", &Vehicle::weight_t, 500},
-                                                   {"axle_load", "tonnes", &Vehicle::axle_load_t, 50}});
 
 VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
   auto& size = kind.size.of;

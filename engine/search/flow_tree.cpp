@@ -1,7 +1,6 @@
 #include "engine/search/flow_tree.h"
 
 #include <algorithm>
-#include <vector>
 
 namespace waymark {
 
@@ -9,20 +8,21 @@ namespace waymark {
 // not add up durations, and could go round in circles where moves weigh nothing.
 FlowTree::FlowTree(const Roads& roads, const Inbound& inbound, Seeds targets, const IdArray<VertexId, Weight>& weights)
     : moves_(roads.network().moves.items), entries_(weights.size(), {kUnreachable, 0}) {
-  std::vector<VertexId> pending;
+  Array<VertexId> joined;
+  joined.reserve(weights.size());
   const auto is_new = [&](VertexId vertex) { return entries_[vertex].cost.weight == kInfinity; };
   const auto join = [&](VertexId vertex, Cost cost, std::size_t next) {
     if (cost.weight != weights[vertex] || cost.weight == kInfinity) return;
     entries_[vertex] = {cost, static_cast<std::uint32_t>(next)};
-    pending.push_back(vertex);
-    ++size_;
+    joined.push_back(vertex);
+    __builtin_prefetch(inbound.moves[vertex].data());
   };
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (is_new(targets[i].vertex)) join(targets[i].vertex, targets[i].cost, moves_.size() + i);
   }
-  while (!pending.empty()) {
-    const VertexId head = pending.back();
-    pending.pop_back();
+  // Breadth first, so that the waits for memory overlap.
+  while (size_ < joined.size()) {
+    const VertexId head = joined[size_++];
     const Cost beyond = entries_[head].cost;
     for (const auto [tail, position] : inbound.moves[head]) {
       if (weights[tail] >= beyond.weight && is_new(tail)) join(tail, roads.cost(moves_[position]) + beyond, position);

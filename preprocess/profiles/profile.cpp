@@ -9,6 +9,7 @@
 
 #include "engine/base/profile_names.h"
 #include "engine/base/text_file.h"
+#include "engine/roads/measures.h"
 #include "preprocess/profiles/builtin.h"
 #include "preprocess/profiles/tag_values.h"
 #include "waymark/build.h"
@@ -142,10 +143,10 @@ std::string builtin_names() {
 
 void read_vehicle(const Field& root, Profile& profile) {
   const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat"});
-  const auto measure = [&](std::string_view key) { return Size::units(vehicle[key].number(kSize)); };
-  profile.vehicle = {{measure("height"), measure("width"), measure("length"), measure("weight"), measure("axle_load"),
-                      vehicle["hazmat"].flag(false) ? 1 : 0}};
   auto& size = profile.vehicle.of;
+  for (std::size_t i = 0; i < kMeasures.size(); ++i)
+    size[i] = Size::units(vehicle[kMeasures[i].name].number(Range{0, kMeasures[i].largest}));
+  size[Size::kHazmat] = vehicle["hazmat"].flag(false) ? 1 : 0;
   if (size[Size::kWeight] > 0) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
 }
 

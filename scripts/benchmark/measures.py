@@ -10,13 +10,14 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmark.engines import Osrm, Waymark, coordinates_of, is_dimacs
+from benchmark.family import measure_family
 from benchmark.fleet import FleetBench
 from benchmark.guidance import GuidanceBench
 from benchmark.report import plot_ranks, print_row
 from benchmark.service import Service
 from benchmark.valhalla import Valhalla
 
-SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "guidance", "fleet"]
+SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "guidance", "fleet", "family"]
 CH_QUERIES = 20_000
 SLOW_QUERIES = 200
 REPEATS = 5
@@ -59,6 +60,8 @@ class Bench:
             fleet.vehicles()
             fleet.queries()
             fleet.updates(self.osrm)
+        if "family" in sections:
+            measure_family(self.name, self.waymark)
 
     def guidance(self) -> None:
         threads = max(self.threads)
@@ -131,9 +134,8 @@ class Bench:
             print_row(self.name, "customization", threads, "ms", ours, self.routingkit.get(f"customize_{threads}_ms"))
 
     def algorithms(self) -> None:
-        figures = {
-            each["name"]: each for each in self.waymark.command("compare", "--queries", SLOW_QUERIES)["algorithms"]
-        }
+        options = ("--algorithms", "dijkstra,astar,alt,ch", "--queries", SLOW_QUERIES)
+        figures = {each["name"]: each for each in self.waymark.command("compare", *options)["algorithms"]}
         for name, rival in (("ch", "dijkstra"), ("alt", "astar")):
             ours, theirs = figures[name], figures[rival]
             print_row(self.name, f"{name} against {rival}, time", 1, "us", ours["mean_us"], theirs["mean_us"])

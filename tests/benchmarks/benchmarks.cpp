@@ -11,6 +11,7 @@
 #include "engine/cch/customization.h"
 #include "engine/runtime/view.h"
 #include "http/json.h"
+#include "tests/benchmarks/family.h"
 #include "tests/benchmarks/workload.h"
 #include "waymark/router.h"
 
@@ -159,6 +160,7 @@ void run(const std::string& dataset, std::string_view mode, unsigned seed) {
   benchmark::RegisterBenchmark("close_ten_roads", close_ten_roads, workload)
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond);
+  register_family(dataset, workload.points);
   benchmark::RunSpecifiedBenchmarks();
 }
 

@@ -92,8 +92,10 @@ TEST(Replanner, TheWholeDriveIsLegalAndMovingAlongItCostsLittle) {
       if (!whole) continue;
       at_first += whole->stats.settled;
       std::vector<Coordinate> driven = {ends[0].location};
-      for (Route rest = *whole; rest.geometry.size() > 2; on_the_way += rest.stats.settled)
+      for (Route rest = *whole; rest.geometry.size() > 2; on_the_way += rest.stats.settled) {
+        ASSERT_LT(driven.size(), 200) << "It goes round in circles.";
         rest = required(replanner.route_from(driven.emplace_back(rest.geometry[1])));
+      }
       driven.push_back(ends[1].location);
       EXPECT_NEAR(Oracle(built.town).replay(driven), whole->weight, 0.6);
     }

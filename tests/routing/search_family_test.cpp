@@ -49,7 +49,7 @@ TEST(WeightedAstar, StaysLegalAndWithinItsBound) {
   EXPECT_GT(heavier, 20);
 }
 
-TEST(WeightedAstar, KeepsItsBoundWhereRoundingMattersAndSettlesFewer) {
+TEST(WeightedAstar, KeepsItsBoundWhereRoundingMatters) {
   for (const unsigned seed : {0, 1}) {
     const Scratch scratch;
     RandomGraph(seed, 20, false).build_in(scratch);
@@ -63,7 +63,18 @@ TEST(WeightedAstar, KeepsItsBoundWhereRoundingMattersAndSettlesFewer) {
     }
     EXPECT_EQ(figures(1).worst_ratio, 1);
     EXPECT_GT(figures(4).mean_ratio, 1);
-    EXPECT_LT(figures(4).mean_settled, figures(1.1).mean_settled);
+  }
+}
+
+TEST(WeightedAstar, SettlesFewerOnRealRoads) {
+  const Scratch scratch;
+  build_in(scratch, {sample_map()}, {.landmarks = 4});
+  const Router router(scratch / "dataset");
+  for (const Algorithm algorithm : {Algorithm::kAstar, Algorithm::kAlt}) {
+    const auto settled = [&](double epsilon) {
+      return router.compare({.algorithms = {algorithm}, .queries = 200, .epsilon = epsilon}).algorithms[0].mean_settled;
+    };
+    EXPECT_LT(settled(1.3), settled(1)) << to_string(algorithm);
   }
 }
 

@@ -56,6 +56,10 @@ TEST_F(Cli, RouteTakesNegativeCoordinatesAndPrintsEachFormat) {
   const std::string route = "route set -8.61,41.15 -8.6,41.15 ";
   EXPECT_THAT(output_of(route), HasSubstr("200 m, 29 s\n  from R&D <1> (-8.610000,41.150000)\n"));
   EXPECT_EQ(Json::parse(output_of(route + "--format json --algorithm alt --stats"))["stats"]["algorithm"], "alt");
+  for (const std::string format : {"text", "gpx", "json", "geojson"}) {
+    EXPECT_THAT(output_of(fmt::format("{}--algorithm alt --epsilon 1.5 --format {}", route, format)),
+                HasSubstr(format.ends_with("json") ? R"("exact":false,"epsilon":1.5)" : "inexact: at most 1.5 times"));
+  }
   EXPECT_EQ(Json::parse(output_of(route + "--format geojson"))["features"][0]["geometry"]["coordinates"].size(), 3);
   EXPECT_THAT(output_of(route + "--format gpx"), AllOf(HasSubstr("<name>R&#38;D &#60;1&#62;</name>"),
                                                        HasSubstr(R"(<trkpt lat="41.1500000" lon="-8.6100000"/>)")));
@@ -75,8 +79,8 @@ TEST_F(Cli, InfoCompareAndVerifyDescribeTheDataset) {
   EXPECT_EQ(comparison["algorithms"][1]["name"], "ch");
   EXPECT_EQ(comparison["algorithms"][1]["mismatches"], 0);
   EXPECT_EQ(comparison["algorithms"][0]["ranks"][1]["rank"], 32);
-  EXPECT_THAT(output_of("compare set --queries 5 --by-rank"),
-              AllOf(HasSubstr("\nbidijkstra "), HasSubstr("By Dijkstra rank")));
+  EXPECT_THAT(output_of("compare set --queries 5 --by-rank --epsilon 2"),
+              AllOf(HasSubstr("\nhpa "), HasSubstr("\nalt is inexact, with epsilon 2"), HasSubstr("By Dijkstra rank")));
 }
 
 TEST_F(Cli, APrintedProfileBuildsTheSameDataset) {

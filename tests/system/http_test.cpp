@@ -59,6 +59,14 @@ TEST_F(Http, RouteOptionsShapeTheReply) {
   EXPECT_EQ(stats["dataset_version"], map.router().info().version);
 }
 
+TEST_F(Http, MarksARouteAsInexactOnlyIfAskedToHurry) {
+  for (const std::string options : {"", "?algorithm=hpa", "?algorithm=alt&epsilon=1"})
+    EXPECT_FALSE(get("route", "ac", options)["routes"][0].contains("exact")) << options;
+  const Json route = get("route", "ac", "?algorithm=astar&epsilon=1.25")["routes"][0];
+  EXPECT_EQ(route["exact"], false);
+  EXPECT_EQ(route["epsilon"], 1.25);
+}
+
 TEST_F(Http, AcceptsWhatRealClientsSend) {
   for (const std::string target :
        {"0,0;0.003597,0?&alternatives=false&steps=false&hints=;&", "0,0;3.597e-03,0.json?hints=a==;b==",
@@ -91,6 +99,8 @@ TEST_F(Http, ErrorsHaveOsrmsCodesAndACause) {
       {"/table/v1/car/0,0;0,91", "InvalidOptions", "Coordinates are invalid"},
       {"/route/v1/boat/0,0;0,0", "InvalidValue", "has: car"},
       {"/route" + two + "?algorithm=magic", "InvalidValue", "dijkstra, bidijkstra"},
+      {"/route" + two + "?epsilon=2", "InvalidOptions", "astar or alt"},
+      {"/route" + two + "?algorithm=alt&epsilon=0.2", "InvalidValue", "from 1 to 100"},
       {"/table/v1/car/0,0;1,1;2,2?radiuses=;5;5", "NoSegment", "Could not find a matching segment for coordinate 1"},
       {"/nearest/v1/car/1,1?radiuses=5", "NoSegment", "matching segments"},
       {"/route/v1/car/" + places("ax"), "NoRoute", "No route"},

@@ -233,6 +233,7 @@ TEST_F(Input, MistakesInAProfileAreReportedWithTheirLine) {
     return error_of(ErrorCode::kBadInput, [&] { build_in(scratch, {sample_map()}, {.profiles = {file.string()}}); });
   };
   EXPECT_THAT(error("height = 2.0", "hieght = 2.0"), HasSubstr("my.toml:11: vehicle.hieght is unknown"));
+  EXPECT_THAT(error("height = 2.0", "height = 380"), HasSubstr("vehicle.height must be a number from 0 to 10"));
   EXPECT_THAT(error("height = 2.0", "height = \"2\""), HasSubstr("my.toml:11: vehicle.height must be a number"));
   EXPECT_THAT(error("height = 2.0", "height = 2,0"), HasSubstr("my.toml:11: "));
   EXPECT_THAT(error("residential = 25", "residential = 0"),
