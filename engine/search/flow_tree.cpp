@@ -1,31 +1,55 @@
 #include "engine/search/flow_tree.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace waymark {
 
-// Spreads from the targets over the moves that lose no weight. Letting each vertex pick such a move by itself would
-// not add up durations, and could go round in circles where moves weigh nothing.
-FlowTree::FlowTree(const Roads& roads, const Inbound& inbound, Seeds targets, const IdArray<VertexId, Weight>& weights)
-    : moves_(roads.network().moves.items), entries_(weights.size(), {kUnreachable, 0}) {
-  Array<VertexId> joined;
-  joined.reserve(weights.size());
-  const auto is_new = [&](VertexId vertex) { return entries_[vertex].cost.weight == kInfinity; };
-  const auto join = [&](VertexId vertex, Cost cost, std::size_t next) {
-    if (cost.weight != weights[vertex] || cost.weight == kInfinity) return;
-    entries_[vertex] = {cost, static_cast<std::uint32_t>(next)};
-    joined.push_back(vertex);
-    __builtin_prefetch(inbound.moves[vertex].data());
-  };
+FlowTree::FlowTree(const Roads& roads, Seeds targets, const IdArray<VertexId, Weight>& weights)
+    : moves_(roads.network().moves.items), entries_(weights.size(), {kUnreachable, kNowhere}) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (is_new(targets[i].vertex)) join(targets[i].vertex, targets[i].cost, moves_.size() + i);
+    const auto [vertex, cost] = targets[i];
+    if (cost.weight == weights[vertex] && cost < entries_[vertex].cost)
+      entries_[vertex] = {cost, static_cast<std::uint32_t>(moves_.size() + i)};
   }
-  // Breadth first, so that the waits for memory overlap.
-  while (size_ < joined.size()) {
-    const VertexId head = joined[size_++];
-    const Cost beyond = entries_[head].cost;
-    for (const auto [tail, position] : inbound.moves[head]) {
-      if (weights[tail] >= beyond.weight && is_new(tail)) join(tail, roads.cost(moves_[position]) + beyond, position);
+  choose_moves(roads, weights);
+  add_up(weights);
+}
+
+// Each vertex takes a move that loses no weight. If that weighs nothing, its head must have chosen first, or they
+// could go round in a circle.
+void FlowTree::choose_moves(const Roads& roads, const IdArray<VertexId, Weight>& weights) {
+  const Network& network = roads.network();
+  const auto choose = [&](VertexId tail) {
+    for (const Move& move : network.moves[tail]) {
+      const Weight drop = weights[tail] - weights[move.head];
+      if (drop < 0 || (drop == 0 && entries_[move.head].next == kNowhere)) continue;
+      const Cost cost = roads.cost(move);
+      if (cost.weight != drop) continue;
+      entries_[tail] = {{kInfinity, cost.duration, cost.distance}, static_cast<std::uint32_t>(network.position(move))};
+      return true;
+    }
+    return false;
+  };
+  std::vector<VertexId> undecided;
+  for (const VertexId vertex : weights.ids()) {
+    if (weights[vertex] == kInfinity) continue;
+    ++size_;
+    if (entries_[vertex].next == kNowhere && !choose(vertex)) undecided.push_back(vertex);
+  }
+  while (std::erase_if(undecided, choose) > 0) continue;
+}
+
+// An entry without a weight holds only its own move's duration and distance so far.
+void FlowTree::add_up(const IdArray<VertexId, Weight>& weights) {
+  std::vector<VertexId> trail;
+  for (VertexId vertex : weights.ids()) {
+    for (; entries_[vertex].cost.weight == kInfinity && entries_[vertex].next != kNowhere;
+         vertex = moves_[entries_[vertex].next].head)
+      trail.push_back(vertex);
+    for (Cost beyond = entries_[vertex].cost; !trail.empty(); trail.pop_back()) {
+      Cost& own = entries_[trail.back()].cost;
+      beyond = own = {weights[trail.back()], own.duration + beyond.duration, own.distance + beyond.distance};
     }
   }
 }

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/graph/inbound.h"
 #include "engine/roads/roads.h"
 #include "engine/search/path.h"
 #include "engine/search/seed.h"
@@ -14,7 +13,7 @@ namespace waymark {
 class FlowTree {
  public:
   // `weights` are the least from each vertex to the targets.
-  FlowTree(const Roads& roads, const Inbound& inbound, Seeds targets, const IdArray<VertexId, Weight>& weights);
+  FlowTree(const Roads& roads, Seeds targets, const IdArray<VertexId, Weight>& weights);
 
   // The lightest path from any source, by look-ups alone. If it has more than `most_arcs`, the rest and the target are
   // left out; the cost is whole.
@@ -24,10 +23,15 @@ class FlowTree {
   std::size_t size() const { return size_; }
 
  private:
+  static constexpr std::uint32_t kNowhere = UINT32_MAX;
+
   struct Entry {
     Cost cost;
     std::uint32_t next;  // A move's position, or the number of moves plus a target's index.
   };
+
+  void choose_moves(const Roads& roads, const IdArray<VertexId, Weight>& weights);
+  void add_up(const IdArray<VertexId, Weight>& weights);
 
   const Array<Move>& moves_;
   IdArray<VertexId, Entry> entries_;

@@ -12,7 +12,7 @@ namespace {
 
 FlowTree flow_towards(const View& view, const Snap& end) {
   const std::vector<Seed> targets = seeds_of(arrivals(view.roads(), end));
-  return {view.roads(), view.profile().inbound(), targets, ExactWeights(view, Direction::kBackward, targets).all()};
+  return {view.roads(), targets, ExactWeights(view, Direction::kBackward, targets).all()};
 }
 
 Flow::Turn turn_between(const ProfileData& profile, const Travel& before, const Travel& after) {
