@@ -207,5 +207,17 @@ std::vector<Point> Arguments::points() const {
   return points;
 }
 
+RouteRequest Arguments::route_request() const {
+  auto wanted = request_for_routes<RouteRequest>();
+  wanted.points = points();
+  read("algorithm", wanted.algorithm);
+  read("epsilon", wanted.epsilon);
+  read("snapping", wanted.snapping);
+  read("continue_straight", wanted.continue_straight);
+  read("alternatives", wanted.alternatives);
+  read("waypoints", wanted.waypoints);
+  return wanted;
+}
+
 }  // namespace python
 }  // namespace waymark

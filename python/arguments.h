@@ -87,6 +87,19 @@ class Arguments {
     return {.profile = get<std::string>("profile"), .vehicle = vehicle()};
   }
 
+  // The same, with what its routes are to hold.
+  template <class Request>
+  Request request_for_routes() const {
+    auto wanted = request<Request>();
+    read("overview", wanted.overview);
+    read("steps", wanted.steps);
+    read("annotations", wanted.annotations);
+    read("breakdown", wanted.breakdown);
+    return wanted;
+  }
+
+  RouteRequest route_request() const;
+
  private:
   py::dict values_;
 };

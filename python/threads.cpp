@@ -2,12 +2,9 @@
 
 #include <pybind11/pybind11.h>
 
-#include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <future>
 #include <thread>
 #include <utility>
 
@@ -17,20 +14,9 @@ namespace {
 
 // Taking the lock may mean waiting 5 ms for another thread.
 constexpr std::chrono::milliseconds kBetweenSignalChecks(100);
-constexpr std::size_t kPairsPerThread = 4;  // Fewer are not worth starting one.
 
 // Python's exception waits in the calling thread. This is no std::exception, so that nothing on the way rewords it.
 struct Raised {};
-
-std::optional<Route> route_pair(const Router& router, const RouteRequest& request, std::size_t position,
-                                const Budget& budget) {
-  try {
-    return router.route(request, budget);
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::kNoSegment) return std::nullopt;
-    throw Error(error.code(), "Pair " + std::to_string(position) + ": " + error.what());
-  }
-}
 
 }  // namespace
 
@@ -82,37 +68,6 @@ void let_forks_exit() {
   });
   pybind11::module_::import("os").attr("register_at_fork")(pybind11::arg("after_in_child") = in_child);
 #endif
-}
-
-std::vector<std::optional<Route>> route_pairs(const Router& router, const RouteRequest& request,
-                                              std::span<const Coordinate> origins,
-                                              std::span<const Coordinate> destinations, unsigned threads,
-                                              const Budget& budget) {
-  if (origins.size() != destinations.size()) {
-    throw Error(ErrorCode::kInvalidOptions, "There are " + std::to_string(origins.size()) + " origins for " +
-                                                std::to_string(destinations.size()) + " destinations.");
-  }
-  std::vector<std::optional<Route>> routes(origins.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    try {
-      RouteRequest pair = request;
-      for (std::size_t i = next++; i < routes.size(); i = next++) {
-        pair.points.at(0).location = origins[i];
-        pair.points.at(1).location = destinations[i];
-        routes[i] = route_pair(router, pair, i, budget);
-      }
-    } catch (...) {
-      next = routes.size();
-      throw;
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(threads, routes.size() / kPairsPerThread))
-    helpers.push_back(std::async(std::launch::async, work));
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
-  return routes;
 }
 
 }  // namespace python

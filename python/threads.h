@@ -3,11 +3,8 @@
 #include <unistd.h>
 
 #include <functional>
-#include <optional>
-#include <span>
-#include <vector>
 
-#include "waymark/router.h"
+#include "waymark/budget.h"
 
 // How work runs beside Python: without its lock, and open to its signals.
 namespace waymark {
@@ -34,12 +31,6 @@ auto or_sleep_at_exit(Function function, Values... values) {
 // Before RocksDB is first used. Its static destructors would wait for ever, in a forked process, for threads that only
 // the parent has. So such a process ends without them, as those of multiprocessing do.
 void let_forks_exit();
-
-// `request`, with its two points moved to each origin and its destination. A point without a road gives no route.
-std::vector<std::optional<Route>> route_pairs(const Router& router, const RouteRequest& request,
-                                              std::span<const Coordinate> origins,
-                                              std::span<const Coordinate> destinations, unsigned threads,
-                                              const Budget& budget);
 
 }  // namespace python
 }  // namespace waymark

@@ -5,11 +5,26 @@ Coordinates are (longitude, latitude). Units are metres, seconds and tonnes; liv
 """
 
 from . import _core, results
-from ._arguments import Options, Preset, Vehicle
+from ._arguments import Options, Preset, RouteOptions, Vehicle
 from ._build import build
 from ._error import Error
 from ._integers import UNREACHABLE, as_integers
 from ._router import Router
+from ._searches import FlowField, Replanner, RouteSearch
 
 __version__: str = _core.version
-__all__ = ["UNREACHABLE", "Error", "Options", "Preset", "Router", "Vehicle", "as_integers", "build", "results"]
+__all__ = [
+    "UNREACHABLE",
+    "Error",
+    "FlowField",
+    "Options",
+    "Preset",
+    "Replanner",
+    "RouteOptions",
+    "RouteSearch",
+    "Router",
+    "Vehicle",
+    "as_integers",
+    "build",
+    "results",
+]

@@ -23,9 +23,10 @@ Coordinates: TypeAlias = Sequence[Coordinate] | NDArray[Any]
 Indices: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 Area: TypeAlias = GeoInterface | Mapping[str, Any] | Coordinates
 Approach: TypeAlias = Literal["unrestricted", "curb", "opposite"]
+Snapping: TypeAlias = Literal["default", "any"]
 
 # Without a limit, points with longitude and latitude swapped all meet one far road, and their table is all zeros.
-_USUAL_RADIUS_M = 10_000
+USUAL_RADIUS_M = 10_000
 
 
 class Vehicle(TypedDict, total=False):
@@ -66,6 +67,22 @@ class Options(Vehicle, total=False):
     approaches: Approach | Sequence[Approach | None] | None
 
 
+class RouteOptions(Options, total=False):
+    """The `Options`, and the keyword arguments that say what a route holds.
+
+    Attributes:
+        overview: The route's geometry, by default "full". "by_legs" gives each leg its own instead; False gives none.
+        steps: Fills each leg's `steps` and `summary`.
+        annotations: Fills each leg's `pieces`.
+        breakdown: Fills the route's `breakdown`.
+    """
+
+    overview: Literal["full", "simplified", "by_legs", False]
+    steps: bool
+    annotations: bool
+    breakdown: bool
+
+
 class Preset(Vehicle, total=False):
     """A vehicle that requests name in place of a profile. `approaches` serves the points that have none."""
 
@@ -84,9 +101,11 @@ def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]
     return arguments
 
 
-def request(places: Coordinates, given: Mapping[str, Any], radius: float | None = _USUAL_RADIUS_M) -> dict[str, object]:
+def request(
+    places: Coordinates, given: Mapping[str, Any], kind: type = Options, radius: float | None = USUAL_RADIUS_M
+) -> dict[str, object]:
     """`radius` serves the points that have none."""
-    arguments = vehicle(given, Options)
+    arguments = vehicle(given, kind)
     arguments["coordinates"] = array = coordinates("coordinates", places)
     for name, is_single in (("radiuses", _is_number), ("bearings", _is_position), ("approaches", _is_word)):
         if name in given and is_single(given[name]):
@@ -95,6 +114,15 @@ def request(places: Coordinates, given: Mapping[str, Any], radius: float | None 
         arguments["radiuses"] = [radius] * len(array)
     elif isinstance(radiuses, Iterable) and not _is_word(radiuses):
         arguments["radiuses"] = [radius if own is None else own for own in radiuses]
+    return arguments
+
+
+def route_request(
+    places: Coordinates, given: Mapping[str, Any], *, alternatives: int, waypoints: Indices | None
+) -> dict[str, object]:
+    arguments = request(places, given, RouteOptions)
+    arguments.update(waypoints=not_empty("waypoints", waypoints))
+    arguments.update(alternatives=1 if alternatives is True else alternatives or 0)
     return arguments
 
 

@@ -17,4 +17,4 @@ class Error(Exception):
         self.code = code
         self.points = list(points)
         if code == "NoSegment":
-            self.add_note("Does the longitude come first? `radiuses` says how far a point may lie from a road.")
+            self.add_note("Does the longitude come first? `radiuses` or `radius` says how far a road may be.")

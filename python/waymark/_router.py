@@ -1,22 +1,34 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Literal, TypeAlias, Unpack
+from typing import Any, Literal, Unpack
 
 from numpy.typing import NDArray
 
 from . import _arguments, _core, _traffic, results
-from ._arguments import Coordinate, Coordinates, Indices, Options, Path, Preset, Vehicle, is_second, not_empty, words
-
-Overview: TypeAlias = Literal["full", "simplified", "by_legs", False]
-Snapping: TypeAlias = Literal["default", "any"]
+from ._arguments import (
+    Coordinate,
+    Coordinates,
+    Indices,
+    Options,
+    Path,
+    Preset,
+    RouteOptions,
+    Snapping,
+    Vehicle,
+    is_second,
+    not_empty,
+    words,
+)
+from ._searches import FlowField, Replanner, RouteSearch
 
 
 class Router:
     """Answers queries on one dataset.
 
-    The services take the keyword arguments of `Options` or `Vehicle` beside their own, and raise `Error` for a bad
-    request. Any number of threads may share a router, and other threads run while it works. It does not survive a fork.
+    The services take the keyword arguments of `RouteOptions`, `Options` or `Vehicle` beside their own, and raise
+    `Error` for a bad request. Any number of threads may share a router, and other threads run while it works. It does
+    not survive a fork.
     """
 
     def __init__(
@@ -56,35 +68,26 @@ class Router:
         self,
         coordinates: Coordinates,
         *,
-        overview: Overview = "full",
-        steps: bool = False,
-        annotations: bool = False,
-        breakdown: bool = False,
         alternatives: int = 0,
         waypoints: Indices | None = None,
         continue_straight: bool | None = None,
         algorithm: str | None = None,
+        epsilon: float = 1,
         snapping: Snapping = "default",
-        **options: Unpack[Options],
+        **options: Unpack[RouteOptions],
     ) -> results.Route | None:
         """The lightest legal route through two or more coordinates, in order. None if they are not connected.
 
         Args:
-            overview: The route's geometry. "by_legs" gives each leg its own instead, and False gives none.
-            steps: Fills each leg's `steps` and `summary`.
-            annotations: Fills each leg's `pieces`.
-            breakdown: Fills the route's `breakdown`.
             alternatives: Up to so many more routes between two coordinates, at most 3.
             waypoints: The indices of the coordinates that end legs. The vehicle drives on through the others.
             continue_straight: Forbids turning round at stops. Without it, as the profile says.
-            algorithm: "ch", "alt", "astar", "bidijkstra" or "dijkstra". All give the same weight.
+            algorithm: "ch", "hpa", "alt", "parallel_alt", "astar", "bidijkstra" or "dijkstra". All find one weight.
+            epsilon: Above 1, "astar" and "alt" hurry, and may give a legal route of so many times the least weight.
             snapping: "any" takes the nearest road, even a ferry or a cut-off scrap.
         """
-        request = _arguments.request(coordinates, options)
-        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
-        request.update(waypoints=not_empty("waypoints", waypoints), continue_straight=continue_straight)
-        request.update(alternatives=1 if alternatives is True else alternatives or 0)
-        request.update(algorithm=algorithm, snapping=snapping)
+        request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
+        request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
         return _core.route(self._router, request)
 
     def route_many(
@@ -92,25 +95,52 @@ class Router:
         origins: Coordinates,
         destinations: Coordinates,
         *,
-        overview: Overview = "full",
-        steps: bool = False,
-        annotations: bool = False,
-        breakdown: bool = False,
         algorithm: str | None = None,
+        epsilon: float = 1,
         snapping: Snapping = "default",
-        **options: Unpack[Options],
+        **options: Unpack[RouteOptions],
     ) -> results.Routes:
         """The `route` from each origin to the destination at the same index, on all cores.
 
         A list of `radiuses`, `bearings` or `approaches` has two items: the origins' and the destinations'. A pair with
         a point that finds no road has no route. `overview=False` saves time if durations and distances are enough.
         """
-        request = _arguments.request([(0, 0), (0, 0)], options)
+        request = _arguments.request([(0, 0), (0, 0)], options, RouteOptions)
         request.update(origins=_arguments.coordinates("origins", origins), threads=self._threads)
         request.update(destinations=_arguments.coordinates("destinations", destinations))
-        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
-        request.update(algorithm=algorithm, snapping=snapping)
+        request.update(algorithm=algorithm, epsilon=epsilon, snapping=snapping)
         return _core.route_many(self._router, request)
+
+    def start_route(
+        self,
+        coordinates: Coordinates,
+        *,
+        alternatives: int = 0,
+        waypoints: Indices | None = None,
+        continue_straight: bool | None = None,
+        algorithm: str | None = None,
+        epsilon: float = 1,
+        snapping: Snapping = "default",
+        **options: Unpack[RouteOptions],
+    ) -> RouteSearch:
+        """Checks the request and snaps the coordinates as `route` does, and leaves the search to be done in slices."""
+        request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
+        request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
+        return RouteSearch(_core.start_route(self._router, request))
+
+    def replanner(
+        self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
+    ) -> Replanner:
+        """Guides one vehicle to the destination, to which `radiuses`, `bearings` and `approaches` apply."""
+        request = _arguments.request([destination], options, RouteOptions)
+        return Replanner(_core.replanner(self._router, request | {"snapping": snapping}))
+
+    def flow_field(
+        self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
+    ) -> FlowField:
+        """Finds the way from every road to the destination, to which `radiuses`, `bearings` and `approaches` apply."""
+        request = _arguments.request([destination], options, RouteOptions)
+        return FlowField(_core.flow_field(self._router, request | {"snapping": snapping}))
 
     def table(
         self,
@@ -156,11 +186,7 @@ class Router:
         gaps: Literal["split", "ignore"] = "split",
         tidy: bool = False,
         waypoints: Indices | None = None,
-        overview: Overview = "full",
-        steps: bool = False,
-        annotations: bool = False,
-        breakdown: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[RouteOptions],
     ) -> results.Match | None:
         """The drives that a GPS trace most likely recorded. None if no two of its points can be joined.
 
@@ -171,12 +197,11 @@ class Router:
             gaps: Whether a pause of over ten times the median interval splits the trace.
             tidy: Of points that lie together, keeps only one.
         """
-        request = _arguments.request(coordinates, options, radius=None)
+        request = _arguments.request(coordinates, options, RouteOptions, radius=None)
         if timestamps is not None:
             request.update(timestamps=[_arguments.unix_seconds(time) for time in timestamps])
         request.update(gaps=is_second("gaps", gaps, "ignore", "split"), tidy=tidy)
         request.update(waypoints=not_empty("waypoints", waypoints))
-        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
         return _core.match(self._router, request)
 
     def trip(
@@ -186,12 +211,8 @@ class Router:
         roundtrip: bool = True,
         source: Literal["any", "first"] = "any",
         destination: Literal["any", "last"] = "any",
-        overview: Overview = "full",
-        steps: bool = False,
-        annotations: bool = False,
-        breakdown: bool = False,
         snapping: Snapping = "default",
-        **options: Unpack[Options],
+        **options: Unpack[RouteOptions],
     ) -> results.Trip | None:
         """A quick order for the coordinates, the best possible for up to 15, and its `route`. None if none joins all.
 
@@ -199,10 +220,9 @@ class Router:
             roundtrip: Returns to the start.
             source, destination: Whether the first coordinate must come first, and the last one last.
         """
-        request = _arguments.request(coordinates, options)
+        request = _arguments.request(coordinates, options, RouteOptions)
         request.update(roundtrip=roundtrip, source=is_second("source", source, "any", "first"))
         request.update(destination=is_second("destination", destination, "any", "last"), snapping=snapping)
-        request.update(overview=overview, steps=steps, annotations=annotations, breakdown=breakdown)
         return _core.trip(self._router, request)
 
     def isochrone(
@@ -232,6 +252,7 @@ class Router:
         queries: int = 1000,
         seed: int = 1,
         by_rank: bool = False,
+        epsilon: float = 1,
         **vehicle: Unpack[Vehicle],
     ) -> results.Comparison:
         """Times the algorithms on random queries, and checks their weights against Dijkstra's.
@@ -239,10 +260,11 @@ class Router:
         Args:
             algorithms: Without them, all that the dataset supports.
             by_rank: Also measures trips to the vertex that Dijkstra settles 2^k-th, for each k.
+            epsilon: For "astar" and "alt", as in `route`.
         """
         request = _arguments.vehicle(vehicle)
         request.update(algorithms=not_empty("algorithms", words(algorithms)), queries=queries)
-        request.update(seed=seed, by_rank=by_rank)
+        request.update(seed=seed, by_rank=by_rank, epsilon=epsilon)
         return _core.compare(self._router, request)
 
     def update_traffic(

@@ -91,6 +91,25 @@ def test_a_forked_process_is_told_to_open_its_own_router_and_can_exit(dataset: P
     assert (result.stdout, result.returncode) == ("1 True\n", 0)
 
 
+def test_searches_do_not_survive_a_fork_either(dataset: Path) -> None:
+    script = """
+        search = router.start_route(places, algorithm="parallel_alt")
+        search.advance(5)
+        replanner, field = router.replanner(places[0]), router.flow_field(places[0])
+        if os.fork() == 0:
+            signal.alarm(60)
+            for call, value in ((search.advance, 5), (replanner.route_from, places[1]), (field.at, places[1])):
+                try:
+                    call(value)
+                except RuntimeError as error:
+                    print(error)
+            sys.exit()
+        print(os.waitstatus_to_exitcode(os.wait()[1]), search.advance(10**6))
+    """
+    output = run_script(script, dataset).stdout
+    assert output.count("does not survive a fork") == 3 and output.endswith("0 True\n")
+
+
 def test_python_can_exit_while_daemon_threads_work(dataset: Path) -> None:
     script = """
         started = threading.Semaphore(0)

@@ -129,6 +129,7 @@ def test_a_table_and_a_batch_hold_the_routes(router: Router) -> None:
     assert list(table.destinations) == [route.waypoints[1] for route in routes[:7]]
     assert len(router.route_many([], [])) == 0
     assert list(pickle.loads(pickle.dumps(batch))) == routes
+    assert b"waymark.results._" not in pickle.dumps((batch, table))
     assert np.array_equal(pickle.loads(pickle.dumps(table)).distances, table.distances)
 
 

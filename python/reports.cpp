@@ -1,0 +1,52 @@
+#include "python/reports.h"
+
+namespace waymark {
+inline namespace python {
+
+py::object to_python(const PartInfo& part) { return record("PartInfo", part.build_seconds, part.bytes); }
+
+py::object to_python(const RankFigures& figures) {
+  return record("RankFigures", figures.rank, figures.median_us, figures.mean_settled);
+}
+
+py::object to_python(const AlgorithmFigures& figures) {
+  return record("AlgorithmFigures", figures.algorithm, figures.mean_us, figures.p99_us, figures.mean_path_us,
+                figures.mean_settled, figures.mismatches, figures.index, figures.ranks, figures.epsilon,
+                figures.mean_ratio, figures.worst_ratio);
+}
+
+py::object to_python(const Comparison& comparison) {
+  return record("Comparison", comparison.profile, comparison.queries, comparison.algorithms);
+}
+
+py::object to_python(const SourceInfo& info) { return record("SourceInfo", info.name, info.timestamp, info.bytes); }
+
+py::object to_python(const ProfileInfo& info) {
+  return record("ProfileInfo", info.name, info.segments, info.vertices, info.edges, info.landmark_count,
+                info.restrictions, info.skipped_restrictions, info.example_trip);
+}
+
+py::object to_python(const DatasetInfo& info) {
+  return record("DatasetInfo", info.format_version, info.version, info.built_at, info.built_by, info.sources,
+                info.profiles);
+}
+
+py::object to_python(const SkippedRestriction& skipped) {
+  return record("SkippedRestriction", skipped.profile, skipped.relation_id, skipped.reason);
+}
+
+py::object to_python(const BuildReport& report) {
+  return record("BuildReport", report.dataset, report.ways, report.nodes, report.skipped_restrictions, report.warnings);
+}
+
+py::object to_python(const TrafficInfo& info) {
+  return record("TrafficInfo", info.profile, info.version, info.speeds, info.closures, info.unmatched, info.updated,
+                info.next_expiry);
+}
+
+py::object to_python(const TrafficReport& report) {
+  return record("TrafficReport", report.version, report.applied, report.unmatched);
+}
+
+}  // namespace python
+}  // namespace waymark

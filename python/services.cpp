@@ -1,0 +1,139 @@
+#include "python/calls.h"
+#include "python/route_pairs.h"
+
+namespace waymark {
+inline namespace python {
+namespace {
+
+py::object route(const Router& router, const Arguments& arguments) {
+  const RouteRequest request = arguments.route_request();
+  return answer([&](const Budget& budget) { return router.route(request, budget); });
+}
+
+py::object route_many(const Router& router, const Arguments& arguments) {
+  const RouteRequest request = arguments.route_request();
+  const auto origins = arguments.get<std::vector<Coordinate>>("origins");
+  const auto destinations = arguments.get<std::vector<Coordinate>>("destinations");
+  const auto threads = arguments.get<unsigned>("threads");
+  return answer(
+      [&](const Budget& budget) { return route_pairs(router, request, origins, destinations, threads, budget); });
+}
+
+py::object table(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request<TableRequest>();
+  request.points = arguments.points();
+  arguments.read("sources", request.sources);
+  arguments.read("destinations", request.destinations);
+  arguments.read("annotations", request.measures);
+  arguments.read("snapping", request.snapping);
+  arguments.read("fallback_speed", request.fallback_speed_mps);
+  arguments.read("fallback_coordinate", request.fallback_coordinate);
+  arguments.read("scale_factor", request.scale_factor);
+  return answer([&](const Budget& budget) { return router.table(request, budget); });
+}
+
+py::object nearest(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request<NearestRequest>();
+  request.point = arguments.points().at(0);
+  arguments.read("number", request.count);
+  arguments.read("snapping", request.snapping);
+  return answer([&](const Budget& /*budget*/) { return router.nearest(request); });
+}
+
+py::object match(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request_for_routes<MatchRequest>();
+  request.points = arguments.points();
+  arguments.read("timestamps", request.timestamps_s);
+  arguments.read("gaps", request.split_at_gaps);
+  arguments.read("tidy", request.tidy);
+  arguments.read("waypoints", request.waypoints);
+  return answer([&](const Budget& budget) { return router.match(request, budget); });
+}
+
+py::object trip(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request_for_routes<TripRequest>();
+  request.points = arguments.points();
+  arguments.read("roundtrip", request.roundtrip);
+  arguments.read("source", request.starts_at_first);
+  arguments.read("destination", request.ends_at_last);
+  arguments.read("snapping", request.snapping);
+  return answer([&](const Budget& budget) { return router.trip(request, budget); });
+}
+
+py::object isochrone(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request<IsochroneRequest>();
+  request.point = arguments.points().at(0);
+  arguments.read("seconds", request.seconds);
+  arguments.read("meters", request.meters);
+  arguments.read("reverse", request.reverse);
+  arguments.read("snapping", request.snapping);
+  return answer([&](const Budget& budget) { return router.isochrone(request, budget); });
+}
+
+py::object tile(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request<TileRequest>();
+  arguments.read("x", request.x);
+  arguments.read("y", request.y);
+  arguments.read("z", request.zoom);
+  return answer([&](const Budget& /*budget*/) { return router.tile(request); });
+}
+
+py::object compare(const Router& router, const Arguments& arguments) {
+  auto request = arguments.request<CompareRequest>();
+  arguments.read("algorithms", request.algorithms);
+  arguments.read("queries", request.queries);
+  arguments.read("seed", request.seed);
+  arguments.read("epsilon", request.epsilon);
+  if (arguments.get<bool>("by_rank")) request.rank_sources = (request.queries + 9) / 10;
+  return answer([&](const Budget& /*budget*/) { return router.compare(request); });
+}
+
+py::object update_traffic(const Router& router, const Arguments& arguments) {
+  TrafficUpdate update = {.mode = arguments.get<bool>("merge") ? TrafficMode::kMerge : TrafficMode::kReplace};
+  arguments.read("profiles", update.profiles);
+  arguments.read("speeds", update.speeds);
+  const auto csv = arguments.get<std::optional<std::string>>("csv");
+  const auto expires = arguments.get<decltype(LiveSpeed::expires)>("expires");
+  return answer([&](const Budget& /*budget*/) {
+    if (csv) update.speeds = parse_traffic_csv(*csv);
+    for (LiveSpeed& speed : update.speeds) {
+      if (!speed.expires) speed.expires = expires;
+    }
+    TrafficReport report = router.update_traffic(update);
+    for (std::size_t& position : report.unmatched) position = update.speeds[position].line;
+    return report;
+  });
+}
+
+py::object traffic(const Router& router, const Arguments& arguments) {
+  const auto profile = arguments.get<std::string>("profile");
+  return answer([&](const Budget& /*budget*/) { return router.traffic(profile); });
+}
+
+py::object info(const Router& router, const Arguments& /*arguments*/) { return to_python(router.info()); }
+
+py::object reload(const Router& router, const Arguments& /*arguments*/) {
+  without_gil([&](const Budget& /*budget*/) { router.reload(); });
+  return py::none();
+}
+
+}  // namespace
+
+void define_services(py::module_& module) {
+  define(module, "route", route);
+  define(module, "route_many", route_many);
+  define(module, "table", table);
+  define(module, "nearest", nearest);
+  define(module, "match", match);
+  define(module, "trip", trip);
+  define(module, "isochrone", isochrone);
+  define(module, "tile", tile);
+  define(module, "compare", compare);
+  define(module, "update_traffic", update_traffic);
+  define(module, "traffic", traffic);
+  define(module, "info", info);
+  define(module, "reload", reload);
+}
+
+}  // namespace python
+}  // namespace waymark

@@ -1,0 +1,66 @@
+"""What `build` and a `Router` return. Durations are in seconds, distances in metres, places (longitude, latitude).
+
+Later releases may add fields anywhere, so read them by name and do not construct these classes.
+"""
+
+# results.cpp and reports.cpp fill each class's fields in the order that they are declared.
+
+from ._arrays import Routes, Table, Waypoints
+from ._geometry import LineString, MultiPolygon, Waypoint
+from ._reports import (
+    AlgorithmFigures,
+    BuildReport,
+    Comparison,
+    DatasetInfo,
+    PartInfo,
+    ProfileInfo,
+    RankFigures,
+    SkippedRestriction,
+    SourceInfo,
+    TrafficInfo,
+    TrafficReport,
+)
+from ._route import Breakdown, Intersection, Leg, Maneuver, Piece, Route, Stats, Step
+from ._services import Contour, Flow, Isochrone, Match, Matching, NearestRoad, TileRoad, Tracepoint, Trip, Turn
+
+__all__ = [
+    "AlgorithmFigures",
+    "Breakdown",
+    "BuildReport",
+    "Comparison",
+    "Contour",
+    "DatasetInfo",
+    "Flow",
+    "Intersection",
+    "Isochrone",
+    "Leg",
+    "LineString",
+    "Maneuver",
+    "Match",
+    "Matching",
+    "MultiPolygon",
+    "NearestRoad",
+    "PartInfo",
+    "Piece",
+    "ProfileInfo",
+    "RankFigures",
+    "Route",
+    "Routes",
+    "SkippedRestriction",
+    "SourceInfo",
+    "Stats",
+    "Step",
+    "Table",
+    "TileRoad",
+    "Tracepoint",
+    "TrafficInfo",
+    "TrafficReport",
+    "Trip",
+    "Turn",
+    "Waypoint",
+    "Waypoints",
+]
+
+# Pickles name this module, so they do not depend on the file that a class is in.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,127 @@
+"""What describes a dataset, its traffic and its algorithms."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass(slots=True)
+class PartInfo:
+    """What an algorithm's index took to make and takes to keep."""
+
+    build_seconds: float
+    bytes: int
+
+
+@dataclass(slots=True)
+class RankFigures:
+    """Queries to the vertex that Dijkstra settles as number `rank`."""
+
+    rank: int
+    median_us: float
+    mean_settled: float
+
+
+@dataclass(slots=True)
+class AlgorithmFigures:
+    """Microseconds to find the weight, and with the path.
+
+    The ratios are of its weights to Dijkstra's. `mismatches` counts those below 1 or above `epsilon`.
+    """
+
+    name: str
+    mean_us: float
+    p99_us: float
+    mean_path_us: float
+    mean_settled: float
+    mismatches: int
+    index: PartInfo
+    ranks: list[RankFigures]
+    epsilon: float
+    mean_ratio: float
+    worst_ratio: float
+
+
+@dataclass(slots=True)
+class Comparison:
+    """How the algorithms did on the same queries."""
+
+    profile: str
+    queries: int
+    algorithms: list[AlgorithmFigures]
+
+
+@dataclass(slots=True)
+class TrafficReport:
+    """`unmatched` lists the rows that fit no road: by index, or in CSV by line. They are kept for a newer map."""
+
+    version: int
+    applied: int
+    unmatched: list[int]
+
+
+@dataclass(slots=True)
+class TrafficInfo:
+    """Counts what is in force for a profile; a way once for each direction. `version` rises with every change."""
+
+    profile: str
+    version: int
+    speeds: int
+    closures: int
+    unmatched: int
+    updated: datetime | None
+    next_expiry: datetime | None
+
+
+@dataclass(slots=True)
+class SourceInfo:
+    """A map file. Its `timestamp` is in ISO 8601."""
+
+    name: str
+    timestamp: str
+    bytes: int
+
+
+@dataclass(slots=True)
+class ProfileInfo:
+    """A profile's sizes. `example_trip` is two places far apart that have a route."""
+
+    name: str
+    segments: int
+    vertices: int
+    edges: int
+    landmarks: int
+    restrictions: int
+    skipped_restrictions: int
+    example_trip: tuple[tuple[float, float], tuple[float, float]]
+
+
+@dataclass(slots=True)
+class DatasetInfo:
+    """`version` is a hash of the content: equal datasets have equal versions."""
+
+    format_version: int
+    version: str
+    built_at: str
+    built_by: str
+    sources: list[SourceInfo]
+    profiles: list[ProfileInfo]
+
+
+@dataclass(slots=True)
+class SkippedRestriction:
+    """A turn restriction that a profile could not apply."""
+
+    profile: str
+    relation_id: int
+    reason: str
+
+
+@dataclass(slots=True)
+class BuildReport:
+    """The new dataset, the numbers of ways and nodes that it uses, and what was amiss in the map."""
+
+    dataset: DatasetInfo
+    ways: int
+    nodes: int
+    skipped_restrictions: list[SkippedRestriction] = field(repr=False)
+    warnings: list[str]

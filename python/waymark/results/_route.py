@@ -1,0 +1,117 @@
+"""A route and its parts."""
+
+from dataclasses import dataclass, field
+
+from ._geometry import LineString, Waypoint
+
+
+@dataclass(slots=True)
+class Stats:
+    """The work that a request's searches did, and the data that they saw."""
+
+    algorithm: str
+    settled: int
+    peak_queue: int
+    dataset_version: str
+    traffic_version: int
+
+
+@dataclass(slots=True)
+class Maneuver:
+    """An instruction, in OSRM's terms. Treat an unknown `type` as a turn. A roundabout's `exit` counts from 1."""
+
+    type: str
+    modifier: str | None
+    location: tuple[float, float]
+    bearing_before: int
+    bearing_after: int
+    exit: int | None
+
+
+@dataclass(slots=True)
+class Intersection:
+    """The `bearings` of the roads that meet, whether each allows `entry`, and the indices of the two taken."""
+
+    location: tuple[float, float]
+    bearings: list[int]
+    entry: list[bool]
+    in_index: int | None
+    out_index: int | None
+    classes: list[str]
+
+
+@dataclass(slots=True)
+class Step:
+    """A maneuver, and the way to the next."""
+
+    maneuver: Maneuver
+    duration: float
+    distance: float
+    weight: float
+    name: str
+    ref: str
+    destinations: str
+    exits: str
+    rotary_name: str
+    mode: str
+    driving_side: str
+    geometry: LineString
+    intersections: list[Intersection]
+
+
+@dataclass(slots=True)
+class Piece:
+    """The part of a leg between two consecutive OSM nodes, without turns. `is_live` if it has a live speed."""
+
+    from_node: int
+    to_node: int
+    way: int
+    duration: float
+    distance: float
+    weight: float
+    is_live: bool
+
+
+@dataclass(slots=True)
+class Leg:
+    """The way from one waypoint to the next. It has a `geometry` with `overview="by_legs"`."""
+
+    duration: float
+    distance: float
+    weight: float
+    summary: str
+    steps: list[Step]
+    pieces: list[Piece]
+    geometry: LineString | None
+
+
+@dataclass(slots=True)
+class Breakdown:
+    """Where a route's distance is driven. A class is OSM's `highway` without `_link`, "ferry" or "other"."""
+
+    toll_distance: float
+    distance_by_road_class: dict[str, float]
+
+
+@dataclass(slots=True)
+class Route:
+    """`weight` is what routes minimise: seconds or metres, plus the profile's preferences and penalties.
+
+    It is at most `epsilon` times the least.
+    """
+
+    duration: float
+    distance: float
+    weight: float
+    geometry: LineString | None = field(repr=False)
+    legs: list[Leg] = field(repr=False)
+    waypoints: list[Waypoint]
+    breakdown: Breakdown | None
+    alternatives: list["Route"]
+    epsilon: float
+    stats: Stats = field(repr=False, compare=False)
+
+    @property
+    def exact(self) -> bool:
+        """Whether no legal route can be lighter."""
+        return self.epsilon == 1
