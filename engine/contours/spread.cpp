@@ -3,8 +3,8 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <optional>
 
-#include "engine/runtime/exact_weights.h"
 #include "engine/snap/trip_ends.h"
+#include "engine/view/exact_weights.h"
 
 namespace waymark {
 namespace {

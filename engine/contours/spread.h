@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "engine/runtime/view.h"
 #include "engine/search/meter.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

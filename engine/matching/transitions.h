@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "engine/guidance/drive.h"
-#include "engine/runtime/pathfinder.h"
 #include "engine/snap/trip_ends.h"
+#include "engine/view/pathfinder.h"
 
 namespace waymark {
 

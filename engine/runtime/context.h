@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "engine/runtime/view.h"
 #include "engine/search/meter.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/profile_names.h"
-#include "engine/runtime/route_check.h"
+#include "engine/view/route_check.h"
 
 namespace waymark {
 

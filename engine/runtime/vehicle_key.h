@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/runtime/profile_data.h"
 #include "engine/search/meter.h"
+#include "engine/view/profile_data.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {

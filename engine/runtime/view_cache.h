@@ -9,7 +9,7 @@
 
 #include "engine/runtime/readiness.h"
 #include "engine/runtime/vehicle_key.h"
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

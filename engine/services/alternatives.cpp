@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "engine/runtime/exact_weights.h"
-#include "engine/runtime/pathfinder.h"
 #include "engine/snap/trip_ends.h"
+#include "engine/view/exact_weights.h"
+#include "engine/view/pathfinder.h"
 
 namespace waymark {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/guidance/drive.h"
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

@@ -5,7 +5,7 @@
 
 #include "engine/base/stopwatch.h"
 #include "engine/cch/customization.h"
-#include "engine/runtime/pathfinder.h"
+#include "engine/view/pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 #include "waymark/compare.h"
 
 namespace waymark {

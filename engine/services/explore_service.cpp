@@ -4,10 +4,10 @@
 #include <ctime>
 
 #include "engine/base/stopwatch.h"
-#include "engine/runtime/graph_algorithms.h"
-#include "engine/runtime/pathfinder.h"
 #include "engine/services/waypoints.h"
 #include "engine/snap/trip_ends.h"
+#include "engine/view/graph_algorithms.h"
+#include "engine/view/pathfinder.h"
 
 namespace waymark {
 namespace {

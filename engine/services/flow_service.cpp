@@ -3,9 +3,9 @@
 #include <array>
 
 #include "engine/guidance/crossing.h"
-#include "engine/runtime/exact_weights.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/waypoints.h"
+#include "engine/view/exact_weights.h"
 
 namespace waymark {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/guidance/drive.h"
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 #include "waymark/route.h"
 
 namespace waymark {

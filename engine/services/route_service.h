@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "engine/runtime/context.h"
-#include "engine/runtime/pathfinder.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
+#include "engine/view/pathfinder.h"
 
 namespace waymark {
 

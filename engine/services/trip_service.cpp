@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/pathfinder.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 #include "engine/services/table_service.h"
 #include "engine/services/waypoints.h"
 #include "engine/tour/tour.h"
+#include "engine/view/pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {

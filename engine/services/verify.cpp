@@ -1,5 +1,5 @@
-#include "engine/runtime/route_check.h"
 #include "engine/store/structure.h"
+#include "engine/view/route_check.h"
 
 namespace waymark {
 

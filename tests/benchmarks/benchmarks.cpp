@@ -9,7 +9,7 @@
 #include <random>
 
 #include "engine/cch/customization.h"
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 #include "http/json.h"
 #include "tests/benchmarks/family.h"
 #include "tests/benchmarks/workload.h"

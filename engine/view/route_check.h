@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

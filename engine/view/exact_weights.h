@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

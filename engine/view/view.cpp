@@ -1,4 +1,4 @@
-#include "engine/runtime/view.h"
+#include "engine/view/view.h"
 
 #include "engine/cch/customization.h"
 #include "engine/search/landmark_rows.h"

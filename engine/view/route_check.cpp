@@ -1,10 +1,10 @@
-#include "engine/runtime/route_check.h"
+#include "engine/view/route_check.h"
 
 #include <fmt/core.h>
 
 #include <random>
 
-#include "engine/runtime/pathfinder.h"
+#include "engine/view/pathfinder.h"
 
 namespace waymark {
 namespace {

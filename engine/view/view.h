@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "engine/runtime/profile_data.h"
 #include "engine/snap/snapper.h"
+#include "engine/view/profile_data.h"
 
 namespace waymark {
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "engine/cch/hpa.h"
-#include "engine/runtime/view.h"
 #include "engine/search/both_ends.h"
 #include "engine/search/one_end.h"
 #include "engine/search/two_threads.h"
 #include "engine/search/weighted_astar.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

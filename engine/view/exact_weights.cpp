@@ -1,4 +1,4 @@
-#include "engine/runtime/exact_weights.h"
+#include "engine/view/exact_weights.h"
 
 #include <ranges>
 

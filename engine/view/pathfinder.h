@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/runtime/view.h"
 #include "engine/search/meter.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

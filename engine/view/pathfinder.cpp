@@ -1,8 +1,8 @@
-#include "engine/runtime/pathfinder.h"
+#include "engine/view/pathfinder.h"
 
 #include <fmt/core.h>
 
-#include "engine/runtime/graph_algorithms.h"
+#include "engine/view/graph_algorithms.h"
 #include "waymark/error.h"
 
 namespace waymark {

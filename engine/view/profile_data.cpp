@@ -1,4 +1,4 @@
-#include "engine/runtime/profile_data.h"
+#include "engine/view/profile_data.h"
 
 #include <algorithm>
 
