@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/contours/spread.h"
+#include "engine/contours/strokes.h"
+#include "engine/view/view.h"
 
 namespace waymark {
 

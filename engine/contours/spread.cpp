@@ -17,12 +17,9 @@ class Spread {
       : view_(view),
         roads_(view.roads()),
         network_(roads_.network()),
-        shapes_(view.profile().shapes()),
         is_forward_(direction == Direction::kForward),
         direction_(direction),
-        is_distance_(limit.is_distance),
-        ticks_per_unit_(limit.is_distance ? kTicksPerMetre : kTicksPerSecond),
-        limit_(limit.value * ticks_per_unit_),
+        maker_(roads_, view.profile().shapes(), direction, limit),
         scratch_(view.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
@@ -45,24 +42,22 @@ class Spread {
   }
 
  private:
-  double measure(Cost cost) const { return is_distance_ ? cost.distance : cost.duration; }
-
   void start_at(const Snap& origin) {
     if (is_forward_) {
       for (const Departure& departure : departures(roads_, origin)) {
         seeds_.push_back(departure.seed);
-        trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
+        maker_.trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
       }
     } else {
       seeds_ = seeds_of(arrivals(roads_, origin));
-      for (const Position end : end_positions(roads_, origin)) trace(end.arc, end.offset, {}, strokes_[0]);
+      for (const Position end : end_positions(roads_, origin)) maker_.trace(end.arc, end.offset, {}, strokes_[0]);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
   }
 
   void offer(VertexId vertex, Cost cost) {
     if (cost.weight >= kInfinity) return;
-    if (measure(cost) <= limit_) {
+    if (maker_.is_within(cost)) {
       if (search_.offer(vertex, cost) && is_forward_) __builtin_prefetch(network_.moves[vertex].data());
     } else {
       lightest_dropped_ = std::min(lightest_dropped_, cost.weight);
@@ -142,69 +137,18 @@ class Spread {
       const auto arc = id_at<ArcId>(number);
       const Cost base = scratch_->costs_of_arcs.at(arc);
       const std::int32_t length = own_length(arc, base);
-      if (length == network_.length(arc) && trace_whole(arc, base, strokes)) continue;
-      trace(arc, is_forward_ ? 0 : network_.length(arc), base, strokes, length);
+      if (length == network_.length(arc) && maker_.trace_whole(arc, base, strokes)) continue;
+      maker_.trace(arc, is_forward_ ? 0 : network_.length(arc), base, strokes, length);
     }
     result = std::move(strokes);
-  }
-
-  // Nearly all arcs are like this: at one speed, and within the limit.
-  bool trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
-    const Cost cost = network_.arcs[arc].cost;
-    if (roads_.permits().has(arc, Permits::kCut | Permits::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
-        measure(base + cost) > limit_)
-      return false;
-    const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
-    const double first = measure(base) / ticks_per_unit_;
-    const double slope = measure(cost) / ticks_per_unit_ / cost.distance;
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      strokes.push_back({shapes_.points.items[points.point(i - 1)], shapes_.points.items[points.point(i)],
-                         static_cast<float>(first + slope * points.offset(i - 1)),
-                         static_cast<float>(first + slope * points.offset(i))});
-    }
-    return true;
-  }
-
-  // From `offset` along the arc, or against it when going backwards, up to the limit, a closure or `last`.
-  void trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last = INT32_MAX) const {
-    if (network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
-    const ArcId walked = is_forward_ ? arc : opposite(arc);
-    const std::int32_t length = network_.length(arc);
-    const ArcPoints points(shapes_, walked);
-    std::int32_t from = is_forward_ ? offset : length - offset;
-    for (const Stretch& avoided : roads_.permits().has(arc, Permits::kCut) ? stretches_on(roads_.avoided(), walked)
-                                                                           : std::span<const Stretch>()) {
-      if (avoided.to > from) last = std::min(last, avoided.from);
-    }
-    double value = measure(base);
-    for (std::size_t i = 1; i < points.size() && from < last && value < limit_; ++i) {
-      const std::int32_t to = std::min(points.offset(i), last);
-      if (to <= from) continue;
-      const Cost cost = is_forward_ ? roads_.cost(arc, from, to) : roads_.cost(arc, length - to, length - from);
-      if (cost.weight == kInfinity) return;
-      const double added = std::min(measure(cost), limit_ - value);
-      const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;
-      const auto place = [&](double at) {
-        return Location::at(between(shapes_.points.items[points.point(i - 1)].degrees(),
-                                    shapes_.points.items[points.point(i)].degrees(),
-                                    (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1))));
-      };
-      strokes.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),
-                         static_cast<float>((value + added) / ticks_per_unit_)});
-      value += added;
-      from = to;
-    }
   }
 
   const View& view_;
   const Roads& roads_;
   const Network& network_;
-  const Shapes& shapes_;
   bool is_forward_;
   Direction direction_;
-  bool is_distance_;
-  double ticks_per_unit_;
-  double limit_;  // In ticks.
+  StrokeMaker maker_;
   Pool<ProfileData::SpreadMemory>::Loan scratch_;
   Search<VertexId, Cost, DenseMap>& search_;
   std::vector<Seed> seeds_;

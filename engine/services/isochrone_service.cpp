@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/contours/outlines.h"
+#include "engine/contours/spread.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 

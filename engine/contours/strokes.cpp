@@ -1,0 +1,62 @@
+#include "engine/contours/strokes.h"
+
+#include <algorithm>
+
+namespace waymark {
+
+StrokeMaker::StrokeMaker(const Roads& roads, const Shapes& shapes, Direction direction, SpreadLimit limit)
+    : roads_(roads),
+      network_(roads.network()),
+      shapes_(shapes),
+      is_forward_(direction == Direction::kForward),
+      is_distance_(limit.is_distance),
+      ticks_per_unit_(limit.is_distance ? kTicksPerMetre : kTicksPerSecond),
+      limit_(limit.value * ticks_per_unit_) {}
+
+bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
+  const Cost cost = network_.arcs[arc].cost;
+  if (roads_.permits().has(arc, Permits::kCut | Permits::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
+      measure(base + cost) > limit_)
+    return false;
+  const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
+  const double first = measure(base) / ticks_per_unit_;
+  const double slope = measure(cost) / ticks_per_unit_ / cost.distance;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    strokes.push_back({shapes_.points.items[points.point(i - 1)], shapes_.points.items[points.point(i)],
+                       static_cast<float>(first + slope * points.offset(i - 1)),
+                       static_cast<float>(first + slope * points.offset(i))});
+  }
+  return true;
+}
+
+void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last) const {
+  if (network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
+  const ArcId walked = is_forward_ ? arc : opposite(arc);
+  const std::int32_t length = network_.length(arc);
+  const ArcPoints points(shapes_, walked);
+  std::int32_t from = is_forward_ ? offset : length - offset;
+  for (const Stretch& avoided :
+       roads_.permits().has(arc, Permits::kCut) ? stretches_on(roads_.avoided(), walked) : std::span<const Stretch>()) {
+    if (avoided.to > from) last = std::min(last, avoided.from);
+  }
+  double value = measure(base);
+  for (std::size_t i = 1; i < points.size() && from < last && value < limit_; ++i) {
+    const std::int32_t to = std::min(points.offset(i), last);
+    if (to <= from) continue;
+    const Cost cost = is_forward_ ? roads_.cost(arc, from, to) : roads_.cost(arc, length - to, length - from);
+    if (cost.weight == kInfinity) return;
+    const double added = std::min(measure(cost), limit_ - value);
+    const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;
+    const auto place = [&](double at) {
+      return Location::at(between(shapes_.points.items[points.point(i - 1)].degrees(),
+                                  shapes_.points.items[points.point(i)].degrees(),
+                                  (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1))));
+    };
+    strokes.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),
+                       static_cast<float>((value + added) / ticks_per_unit_)});
+    value += added;
+    from = to;
+  }
+}
+
+}  // namespace waymark

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/graph/direction.h"
+#include "engine/roads/roads.h"
+
+namespace waymark {
+
+// A straight part of a road, with the seconds or metres of the routes to its two ends.
+struct Stroke {
+  Location start;
+  Location end;
+  float start_value;
+  float end_value;
+};
+
+using Strokes = std::array<Array<Stroke>, 2>;  // One list for each of two threads.
+
+struct SpreadLimit {
+  bool is_distance;
+  double value;  // Seconds or metres.
+};
+
+// Appends the strokes of an arc that a route enters at the cost `base`. Backwards, it goes against the arc.
+class StrokeMaker {
+ public:
+  StrokeMaker(const Roads& roads, const Shapes& shapes, Direction direction, SpreadLimit limit);
+
+  bool is_within(Cost cost) const { return measure(cost) <= limit_; }
+
+  // From `offset`, up to the limit, a closure or `last`.
+  void trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last = INT32_MAX) const;
+
+  // Quicker, if the arc is like nearly all: at one speed, and within the limit. Tells whether it is.
+  bool trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const;
+
+ private:
+  double measure(Cost cost) const { return is_distance_ ? cost.distance : cost.duration; }
+
+  const Roads& roads_;
+  const Network& network_;
+  const Shapes& shapes_;
+  bool is_forward_;
+  bool is_distance_;
+  double ticks_per_unit_;
+  double limit_;  // In ticks.
+};
+
+}  // namespace waymark
