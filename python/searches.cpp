@@ -44,6 +44,11 @@ py::object replanner_route_from(Replanner& replanner, const Arguments& arguments
   return answer([&](const Budget& budget) { return replanner.route_from(vehicle, budget); });
 }
 
+py::object replanner_forget_route(Replanner& replanner, const Arguments& /*arguments*/) {
+  replanner.forget_route();
+  return py::none();
+}
+
 py::object flow_field(const Router& router, const Arguments& arguments) {
   const DestinationRequest request = destination_request(arguments);
   return hold([&] { return router.flow_field(request); });
@@ -74,6 +79,7 @@ void define_searches(py::module_& module) {
   define(module, "search_stats", search_stats);
   define(module, "replanner", replanner);
   define(module, "replanner_route_from", replanner_route_from);
+  define(module, "replanner_forget_route", replanner_forget_route);
   define(module, "flow_field", flow_field);
   define(module, "field_at", field_at);
   define(module, "field_route_from", field_route_from);

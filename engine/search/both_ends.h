@@ -49,6 +49,9 @@ struct BothEnds {
     return true;
   }
 
+  // Whether to stop, given the least weight that the queues' keys promise.
+  static bool is_enough(Weight best, std::int64_t promised) { return promised >= best; }
+
   // Touches only the tree in `kDirection`.
   template <Direction kDirection>
   void relax(GraphQuery& query, VertexId vertex) const {
@@ -57,11 +60,13 @@ struct BothEnds {
   }
 };
 
-// Whether no lighter path is left to find. Every vertex settled so far must have been offered to `meet`.
-inline bool ends_have_met(GraphQuery& query, Weight span) {
+// Whether the search is over. Every vertex settled so far must have been offered to `meet`.
+template <class Ends>
+bool ends_have_met(GraphQuery& query, const Ends& ends) {
   GraphSearch& forward = query.tree(Direction::kForward);
   GraphSearch& backward = query.tree(Direction::kBackward);
-  return forward.done() || backward.done() || forward.min_key() + backward.min_key() - span >= query.weight();
+  return forward.done() || backward.done() ||
+         ends.is_enough(query.weight(), forward.min_key() + backward.min_key() - Ends::kSpan);
 }
 
 // Grows whichever tree has fewer vertices waiting. Otherwise as `search_from_one_end`.
@@ -74,7 +79,7 @@ bool search_from_both_ends(GraphQuery& query, const Ends& ends, const OnSettle& 
     ends.template relax<kDirection>(query, vertex);
   };
   query.plant(potential_of<Direction::kForward>(ends), potential_of<Direction::kBackward>(ends));
-  for (std::uint64_t allowed = query.allowance(); !ends_have_met(query, ends.kSpan); --allowed) {
+  for (std::uint64_t allowed = query.allowance(); !ends_have_met(query, ends); --allowed) {
     if (allowed == 0) return false;
     if (query.tree(Direction::kForward).queue_size() <= query.tree(Direction::kBackward).queue_size()) {
       step.template operator()<Direction::kForward>();

@@ -31,16 +31,16 @@ class StraightLine {
         std::min<double>(chord_m(places_->of[a], places_->of[b]) * weight_per_metre_, kInfinity));
   }
 
-  // By how much the estimate to the first of `seeds` may overstate the weight to the best of them.
+  // By how much the estimate to the first of `seeds` may overstate the weight to the best of them. It may be negative.
   Weight excess(Seeds seeds) const {
-    Weight most = 0;
+    Weight most = -kInfinity;
     for (const Seed& seed : seeds) most = std::max(most, between(seed.vertex, seeds.front().vertex) - seed.cost.weight);
     return most;
   }
 
   // A potential that bounds the weight to `targets` from below. There must be at least one.
   auto towards(Seeds targets) const {
-    return [line = *this, goal = targets.front().vertex, surplus = excess(targets)](VertexId vertex) {
+    return [line = *this, goal = targets.front().vertex, surplus = std::max(0, excess(targets))](VertexId vertex) {
       return std::max(0, line.between(vertex, goal) - surplus);
     };
   }

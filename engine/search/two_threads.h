@@ -28,7 +28,7 @@ bool search_on_two_threads(GraphQuery& query, const BothEnds<Guide>& ends, const
     settled[index(kDirection)] = std::move(own);
   };
   query.plant(potential_of<Direction::kForward>(ends), potential_of<Direction::kBackward>(ends));
-  while (!ends_have_met(query, ends.kSpan)) {
+  while (!ends_have_met(query, ends)) {
     if (query.allowance() == 0) return false;
     const std::uint64_t steps = std::clamp(query.settled() / kSettledPerStep, kShortestRound, kLongestRound);
     const std::uint64_t both = std::min(2 * steps, query.allowance());

@@ -39,26 +39,34 @@ struct WeightedAlongEdges {
   }
 };
 
-// In place of BothEnds, for a guide whose span is kInfinity.
+// In place of BothEnds, for a guide whose span is kInfinity. Two greedy searches soon pass each other by, so only a
+// little of `epsilon` goes into greed, and the rest into stopping early.
 template <class Guide>
 struct WeightedBothEnds {
   static constexpr Weight kSpan = Guide::kSpan;
 
+  static constexpr double kMostGreed = 1.25;
+
   BothEnds<Guide> exact;
   double epsilon;
+  double greed = std::min(std::sqrt(epsilon), kMostGreed);
+
+  bool is_enough(Weight best, std::int64_t promised) const {
+    return promised >= best || (best<kInfinity&& static_cast<double>(promised) * epsilon> best * greed);
+  }
 
   template <Direction kDirection>
   Weight potential(VertexId vertex) const {
     const auto [from_sources, to_targets] = exact.guide.bounds(vertex);
     const Weight ahead = kDirection == Direction::kForward ? to_targets - from_sources : from_sources - to_targets;
-    return as_potential((kSpan + epsilon * ahead) / 2);
+    return as_potential((kSpan + greed * ahead) / 2);
   }
 
   template <Direction kDirection>
   void relax(GraphQuery& query, VertexId vertex) const {
     if (!exact.template is_promising<kDirection>(query, vertex)) return;
     relax_greedily(query.tree(kDirection), vertex, exact.template edges<kDirection>(), potential_of<kDirection>(*this),
-                   epsilon);
+                   greed);
   }
 };
 

@@ -32,14 +32,12 @@ PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
       view_(*context_.view),
       snapping_(request.snapping),
       detail_(Detail::of(request)),
-      end_(snap(request.destination)),
+      end_(snap_one(context_, request.destination, snapping_)),
       destination_(to_waypoint(view_.profile(), end_)),
       tree_(flow_towards(view_, end_)) {}
 
-Snap PreparedFlows::snap(const Point& point) const { return snap_all(context_, {&point, 1}, snapping_).front(); }
-
 std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
-  const std::array stops = {snap(vehicle), end_};
+  const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
   const auto drives = plan_itinerary(view_.roads(), stops, {},
                                      [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, 1); });
   if (!drives) return std::nullopt;
@@ -53,7 +51,7 @@ std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
 }
 
 std::optional<Route> PreparedFlows::route_from(const Point& vehicle) const {
-  const std::array stops = {snap(vehicle), end_};
+  const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
   auto drives = plan_itinerary(
       view_.roads(), stops, {.with_turns = detail_.steps},
       [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, detail_.needs_travels() ? SIZE_MAX : 0); });

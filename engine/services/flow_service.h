@@ -20,8 +20,6 @@ class PreparedFlows {
   SearchStats stats() const { return context_.stamped({.settled = tree_.size()}); }
 
  private:
-  Snap snap(const Point& point) const;
-
   Context context_;
   const View& view_;
   Snapping snapping_;

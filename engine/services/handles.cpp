@@ -44,4 +44,6 @@ std::optional<Route> Replanner::route_from(const Point& vehicle, const Budget& b
   return impl_->follower.route_from(impl_->fleet->context_of(impl_->follower.request(), budget), vehicle);
 }
 
+void Replanner::forget_route() { impl_->follower.forget_route(); }
+
 }  // namespace waymark

@@ -26,7 +26,7 @@ struct RouteSearch::Impl {
   Context context;
   RouteRequest request;
   PendingRoute pending{context, request};
-  bool is_over = false;
+  bool is_over = pending.advance(0);  // So that no slice has to load anything.
 };
 
 struct Replanner::Impl {

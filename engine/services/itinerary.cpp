@@ -5,8 +5,9 @@
 namespace waymark {
 
 Itinerary::Itinerary(const Roads& roads, std::span<const Snap> stops, const ItineraryOptions& options)
-    : roads_(roads), network_(roads.network()), stops_(stops), options_(options), next_{ways_to_start(stops.front())} {
-  if (options.under_way) next_.last_resort = std::exchange(next_.onward, {{*options.under_way, 0, kNoLeg}});
+    : roads_(roads), network_(roads.network()), stops_(stops), options_(options) {
+  for (const auto& [departure, handicap] : options.starts) next_.onward.push_back({departure, handicap, kNoLeg});
+  if (options.starts.empty()) next_.onward = ways_to_start(stops.front());
   head_for_next_stop();
 }
 
@@ -109,14 +110,13 @@ void Itinerary::try_direct_legs(std::optional<Candidate>& best) const {
 void Itinerary::add_options(const Candidate& leg) {
   // An inexact search may find a lighter leg later. Counting it as equal keeps the bound.
   const Weight handicap = std::max(0, leg.weight - legs_[first_leg_].weight);
-  const auto add = [&](std::vector<Option>& options, Position from, VertexId head) {
-    if (!offers(options, from.arc, head)) options.push_back({depart(roads_, from, head), handicap, legs_.size() - 1});
+  const auto add = [&](std::vector<Option>& options, const Departure& departure) {
+    if (!offers(options, departure.from.arc, departure.seed.vertex))
+      options.push_back({departure, handicap, legs_.size() - 1});
   };
-  const Travel& last = leg.path.travels.back();
-  add(next_.onward, {last.arc, last.to}, leg.head);
-  if (const ArcId back = opposite(last.arc); may_leave_by(back))
-    add(drives_on() ? next_.last_resort : next_.onward, {back, network_.length(back) - last.to},
-        network_.arcs[back].head);
+  const Position end = {leg.path.travels.back().arc, leg.path.travels.back().to};
+  add(next_.onward, depart(roads_, end, leg.head));
+  if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(roads_, end));
 }
 
 bool Itinerary::drives_on() const {

@@ -10,12 +10,16 @@
 
 namespace waymark {
 
+struct Start {
+  Departure departure;
+  Weight handicap;  // Counts against it, but not towards the drive's cost.
+};
+
 struct ItineraryOptions {
   bool continue_straight = false;
   std::span<const std::size_t> waypoints{};  // If there are any, the other stops are driven through in any case.
   bool with_turns = false;
-  // For a vehicle that is moving at the first stop. It leaves by another way only if this one leads nowhere.
-  std::optional<Departure> under_way{};
+  std::span<const Start> starts{};  // If there are any, the only ways to leave the first stop.
 };
 
 // Finds the lightest way through all stops in order. The legs are chosen together: how a stop is reached decides how it

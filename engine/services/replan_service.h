@@ -2,10 +2,9 @@
 
 #include <optional>
 
-#include "engine/guidance/drive.h"
+#include "engine/guidance/tracker.h"
 #include "engine/runtime/context.h"
 #include "engine/search/d_star_lite.h"
-#include "engine/snap/trip_ends.h"
 #include "waymark/destination.h"
 
 namespace waymark {
@@ -21,14 +20,16 @@ class Follower {
   // `context` is the request's, as of now.
   std::optional<Route> route_from(Context context, const Point& vehicle);
 
+  void forget_route() { tracker_ = {}; }
+
  private:
-  std::optional<Departure> find_on_last_drive(const Snap& vehicle) const;
+  void catch_up(Context context);
 
   DestinationRequest request_;
   Context context_;
+  Snap end_;
   std::optional<DStarLite> search_;
-  Drive last_drive_;
-  bool is_under_way_ = false;  // Whether that began where an earlier one had led.
+  Tracker tracker_;
 };
 
 }  // namespace waymark

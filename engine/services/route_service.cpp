@@ -58,8 +58,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
       conclude(std::move(*itinerary_).drives());
       continue;
     }
-    const std::uint64_t spent = pathfinder_.stats().settled - before;
-    if (spent >= vertices) return false;
+    const std::uint64_t spent = std::min(pathfinder_.stats().settled - before, vertices);
     if (!std::exchange(is_searching_, true)) pathfinder_.start(itinerary_->sources(), itinerary_->targets());
     const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
     if (!weight) return false;
@@ -67,6 +66,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
     const bool with_arcs = detail_.needs_travels() || wants_alternatives_ || is_hurried_;
     itinerary_->take(*weight < kInfinity ? std::optional(pathfinder_.path(with_arcs)) : std::nullopt);
   }
+  pathfinder_.retire();
   return true;
 }
 

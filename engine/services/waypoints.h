@@ -15,6 +15,10 @@ void require_two_points(std::span<const Point> points);
 // Throws kNoSegment with all points that find no road.
 std::vector<Snap> snap_all(const Context& context, std::span<const Point> points, Snapping snapping);
 
+inline Snap snap_one(const Context& context, const Point& point, Snapping snapping) {
+  return std::move(snap_all(context, {&point, 1}, snapping).front());
+}
+
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 
 std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request);

@@ -16,10 +16,6 @@ constexpr std::int32_t kJunctionTolerance = 1;
 // A point this near to a road's middle is on neither side.
 constexpr double kOnTheLineM = 0.25;
 
-bool fits(const Bearing& bearing, double heading) {
-  return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
-}
-
 // Keeps `found` sorted, no longer than `count`, and with one place for each segment.
 void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count) {
   const auto order = [](const Snap& s) { return std::tuple(s.distance_m, s.segment, s.piece); };
@@ -210,6 +206,10 @@ class Snapper {
 };
 
 }  // namespace
+
+bool fits(const Bearing& bearing, double heading) {
+  return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
+}
 
 std::vector<Snap> nearest_places(const RoadIndex& road_index, const Roads& roads, const Reach& reach,
                                  const Point& point, Snapping snapping, std::size_t count) {

@@ -43,6 +43,11 @@ Departure depart(const Roads& roads, Position from, VertexId head) {
   return {from, {head, roads.cost(from.arc, from.offset, roads.network().length(from.arc))}};
 }
 
+Departure turn_round(const Roads& roads, Position at) {
+  const ArcId back = opposite(at.arc);
+  return depart(roads, {back, roads.network().length(back) - at.offset}, roads.network().arcs[back].head);
+}
+
 std::vector<Departure> departures(const Roads& roads, const Snap& snap) {
   const Network& network = roads.network();
   std::vector<Departure> result;

@@ -29,6 +29,9 @@ std::vector<Position> end_positions(const Roads& roads, const Snap& snap);
 // Drives the rest of `from`'s arc, to `head`.
 Departure depart(const Roads& roads, Position from, VertexId head);
 
+// Drives back from there. That is no move, so restrictions start afresh.
+Departure turn_round(const Roads& roads, Position at);
+
 // For a trip that begins at `snap`.
 std::vector<Departure> departures(const Roads& roads, const Snap& snap);
 

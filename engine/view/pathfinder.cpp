@@ -68,7 +68,7 @@ void Pathfinder::start(Seeds sources, Seeds targets) {
 
 std::optional<Weight> Pathfinder::advance(std::uint64_t vertices) {
   if (sources_.empty() || targets_.empty()) return kInfinity;
-  if (!graph_query_) return search_hierarchy();
+  if (!graph_query_) return vertices > 0 ? std::optional(search_hierarchy()) : std::nullopt;
   GraphQuery& query = *graph_query_;
   const std::uint64_t before = query.settled();
   std::uint64_t count = before;

@@ -28,6 +28,13 @@ class Pathfinder {
   // What the last search found. Without `with_arcs`, the arcs may be left out.
   Path path(bool with_arcs);
 
+  // Gives its memory back. Only `stats` may follow.
+  void retire() {
+    ch_query_.reset();
+    cch_query_.reset();
+    graph_query_.reset();
+  }
+
   // The totals of all searches so far.
   const SearchStats& stats() const { return stats_; }
 

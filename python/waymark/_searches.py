@@ -42,14 +42,18 @@ class Replanner:
     ) -> results.Route | None:
         """The lightest legal route from where the vehicle is, under the traffic now in force. None if there is no way.
 
-        A vehicle on its last route is taken to have driven along it, unless its bearing says otherwise. So restrictions
-        that began behind it hold, and it turns round on the spot only if there is no other way on.
+        A vehicle within 20 m of its last route, and within `radius` and `bearing`, is taken to have driven along it. So
+        restrictions that began behind it hold, and it turns round on the spot only as a last resort.
 
         Args:
             bearing: The heading as (degrees, range).
             radius: How many metres the point may move to a road: by default 10,000, and `math.inf` for any distance.
         """
         return _core.replanner_route_from(self._replanner, _position(point, bearing, radius))
+
+    def forget_route(self) -> None:
+        """Makes the next point start a new trip, wherever it is. The search is kept."""
+        _core.replanner_forget_route(self._replanner, {})
 
 
 class FlowField:

@@ -58,6 +58,8 @@ def test_a_replanner_follows_the_traffic(dataset: Path) -> None:
     assert (
         before.weight < replanner.route_from(DEPOT).weight == router.route([DEPOT, SHOP], algorithm="dijkstra").weight
     )
+    replanner.forget_route()
+    assert replanner.route_from(STATION).weight == router.route([STATION, SHOP], algorithm="dijkstra").weight
 
 
 def test_a_flow_field_serves_threads_and_outlives_its_router(router: Router, dataset: Path) -> None:

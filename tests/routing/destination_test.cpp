@@ -21,10 +21,23 @@ double weight_or_infinity(const std::optional<Answer>& answer) {
   return answer ? answer->weight : INFINITY;
 }
 
-// A call at the destination leaves no route that the next place could be taken to lie on.
-std::optional<Route> after_a_leap(Replanner& replanner, const DestinationRequest& request, const Point& to) {
-  replanner.route_from(request.destination);
+std::optional<Route> after_a_leap(Replanner& replanner, const Point& to) {
+  replanner.forget_route();
   return replanner.route_from(to);
+}
+
+// The nodes that it passes, from the one behind its start.
+std::string nodes_of(const std::optional<Route>& route) {
+  if (!route) return "none";
+  std::string nodes(1, static_cast<char>(route->legs[0].pieces[0].from_node));
+  for (const Piece& piece : route->legs[0].pieces) nodes += static_cast<char>(piece.to_node);
+  return nodes;
+}
+
+Point heading(Coordinate place, double degrees) {
+  Point point = place;
+  point.bearing = {degrees, 30};
+  return point;
 }
 
 bool is_unmoved(const Route& route) { return route.waypoints[0].distance_m + route.waypoints[1].distance_m < 0.02; }
@@ -34,9 +47,7 @@ TEST(Replanner, RepairsToDijkstrasWeightAsRoadsCloseSlowAndOpen) {
   for (unsigned seed = 600; seed < 612; ++seed) {
     BuiltTown built(seed, 6 + static_cast<int>(seed % 4), true);
     Dispatcher dispatcher(built, seed);
-    int corner = 0;
-    while (built.town.spots[corner = built.town.random_spot()].ways.size() < 3) continue;
-    const DestinationRequest request = {.destination = built.town.spots[corner].place,
+    const DestinationRequest request = {.destination = built.points(built.random_stops(1)).front(),
                                         .vehicle = seed % 2 == 0 ? Vehicle() : dispatcher.random_vehicle(),
                                         .snapping = Snapping::kAny};
     Replanner replanner = built.router.replanner(request);
@@ -44,7 +55,7 @@ TEST(Replanner, RepairsToDijkstrasWeightAsRoadsCloseSlowAndOpen) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
       if (round % 2 == 1) dispatcher.send_random_update(8);
       const Point from = built.points(built.random_stops(1)).front();
-      const auto route = after_a_leap(replanner, request, from);
+      const auto route = after_a_leap(replanner, from);
       EXPECT_EQ(weight_or_infinity(route), weight_or_infinity(by_dijkstra(built.router, request, from)));
       if (!route || !is_unmoved(*route)) continue;
       EXPECT_NEAR(Oracle(built.town, request.vehicle, dispatcher.speeds()).replay(route->geometry), route->weight, 0.6);
@@ -54,29 +65,35 @@ TEST(Replanner, RepairsToDijkstrasWeightAsRoadsCloseSlowAndOpen) {
   EXPECT_GT(routes, 100);
 }
 
-TEST(Replanner, AndFlowFieldsAreNotCaughtByCyclesThatWeighNothing) {
-  for (unsigned seed = 0; seed < 8; seed += 2) {
-    RandomGraph graph(seed, 10, false);
-    const Scratch scratch;
-    graph.build_in(scratch);
-    const Router router(scratch / "dataset", {.save_traffic = false});
-    const DestinationRequest request = {.destination = graph.points[graph.random_vertex()], .snapping = Snapping::kAny};
-    Replanner replanner = router.replanner(request);
-    for (int round = 0; round < 30; ++round) {
-      SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
-      TrafficUpdate update;
-      while (update.speeds.size() < 40) {
-        const auto [tail, head, weight] = graph.arcs[4 * graph.random_vertex() + update.speeds.size() % 4];
-        update.speeds.push_back(
-            {NodePair{static_cast<std::int64_t>(tail) + 1, static_cast<std::int64_t>(head) + 1}, 0});
-      }
-      ASSERT_EQ(router.update_traffic(update).applied, 40);
-      const Point& from = graph.points[graph.random_vertex()];
-      const double expected = weight_or_infinity(by_dijkstra(router, request, from));
-      EXPECT_EQ(weight_or_infinity(after_a_leap(replanner, request, from)), expected);
-      EXPECT_EQ(weight_or_infinity(router.flow_field(request).route_from(from)), expected);
-    }
+void check_under_traffic(unsigned seed, RandomGraph::Kind kind) {
+  RandomGraph graph(seed, 14, kind);
+  const Scratch scratch;
+  graph.build_in(scratch);
+  const Router router(scratch / "dataset", {.save_traffic = false});
+  const DestinationRequest request = {.destination = graph.points[graph.random_vertex()], .snapping = Snapping::kAny};
+  Replanner replanner = router.replanner(request);
+  for (int round = 0; round < 24; ++round) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
+    // At times the top speed rises, which outdates every estimate.
+    TrafficUpdate update;
+    for (int i = 0; i < 80; ++i) update.speeds.push_back(graph.random_speed(round % 6 == 5 ? 40.0 * round : 0));
+    ASSERT_EQ(router.update_traffic(update).applied, 80);
+    const Point& from = graph.points[graph.random_vertex()];
+    const double expected = weight_or_infinity(by_dijkstra(router, request, from));
+    ASSERT_EQ(weight_or_infinity(after_a_leap(replanner, from)), expected);
+    EXPECT_EQ(weight_or_infinity(router.flow_field(request).route_from(from)), expected);
+    const auto by_astar = router.route(
+        {.points = {from, request.destination}, .algorithm = Algorithm::kAstar, .snapping = Snapping::kAny});
+    EXPECT_EQ(weight_or_infinity(by_astar), expected);
   }
+}
+
+TEST(Replanner, AndFlowFieldsAreNotCaughtByCyclesThatWeighNothing) {
+  for (unsigned seed = 0; seed < 8; seed += 2) check_under_traffic(seed, RandomGraph::kTies);
+}
+
+TEST(Replanner, KeepsItsEstimatesBelowTheTruthWhereTheyAreClose) {
+  for (unsigned seed = 0; seed < 8; ++seed) check_under_traffic(seed, RandomGraph::kLengths);
 }
 
 TEST(Replanner, TheWholeDriveIsLegalAndMovingAlongItCostsLittle) {
@@ -103,60 +120,114 @@ TEST(Replanner, TheWholeDriveIsLegalAndMovingAlongItCostsLittle) {
   EXPECT_LT(2 * on_the_way, at_first);
 }
 
-// Coming from a, the turn into d is forbidden.
-Sketch road_with_a_long_restriction() {
-  return {R"(
-             a b 1 c e
+// Coming from a, the turn from c to d is forbidden.
+struct Following : testing::Test {
+  std::string from(const Point& vehicle) { return nodes_of(replanner.route_from(vehicle)); }
+  void close(char tail, char head) const { map.router().update_traffic({.speeds = {{NodePair{tail, head}, 0}}}); }
+  Coordinate off(char name, double east_m, double north_m) const {
+    return {map.at(name).lon + east_m / 76'000, map.at(name).lat + north_m / kMetresPerDegree};
+  }
 
-               f   d g)",
-          {{"ab", ""}, {"bc", ""}, {"ce", ""}, {"bf", ""}, {"cd", ""}, {"egd", ""}},
-          {},
-          {{"ab", "bc", "cd", "restriction=no_right_turn"}}};
+  SketchMap map{{R"(
+                    a b 1 2 c e
+
+                            d g
+
+                      f)",
+                 {{"ab", ""}, {"bc", ""}, {"ce", ""}, {"cd", ""}, {"egd", ""}, {"bfd", "maxspeed=5"}},
+                 {},
+                 {{"ab", "bc", "cd", "restriction=no_right_turn"}}}};
+  Replanner replanner = map.router().replanner({.destination = map.at('d'), .annotations = true});
+};
+
+TEST_F(Following, RemembersHowTheVehicleCameThroughStrayFixes) {
+  EXPECT_EQ(from(map.at('a')), "abcegd");
+  EXPECT_EQ(from(off('b', 2, -9)), "bcegd");
+  for (const double east_m : {0, -15, 0, 5}) EXPECT_EQ(from(off('1', east_m, 4)), "bcegd");
+  EXPECT_EQ(from(map.at('c')), "cegd");
+  replanner.forget_route();
+  EXPECT_EQ(from(map.at('c')), "cd");
 }
 
-TEST(Replanner, RemembersHowTheVehicleCame) {
-  const SketchMap map(road_with_a_long_restriction());
+TEST_F(Following, StartsANewTripOnceTheVehicleHasLeftItsRoute) {
+  from(map.at('a'));
+  from(map.at('2'));
+  EXPECT_EQ(from(off('2', -15, 0)), "bcegd");
+  EXPECT_EQ(from(off('2', -30, 0)), "bcd");
+  EXPECT_EQ(from(heading(map.at('2'), 270)).substr(0, 2), "cb");
+}
+
+TEST_F(Following, TurnsRoundAtAClosureRatherThanBreakARestriction) {
+  for (const Point& vehicle : {Point(map.at('2')), heading(map.at('2'), 90), Point(map.at('c'))}) {
+    map.router().update_traffic({});
+    EXPECT_EQ(nodes_of(after_a_leap(replanner, map.at('a'))), "abcegd");
+    close('c', 'e');
+    EXPECT_EQ(from(vehicle), "cbfd");
+    EXPECT_EQ(from(vehicle), "cbfd");
+    EXPECT_EQ(from(map.at('1')), "cbfd");
+  }
+}
+
+TEST_F(Following, HasNoRouteWhileItIsShutIn) {
+  from(map.at('a'));
+  map.router().update_traffic({.speeds = {{NodePair{'b', 'c'}, 0}, {NodePair{'c', 'b'}, 0}}});
+  EXPECT_EQ(from(map.at('1')), "none");
+  map.router().update_traffic({});
+  EXPECT_EQ(from(map.at('1')), "bcegd");
+}
+
+TEST(Replanner, TurnsRoundRatherThanCutThroughAPrivateRoadAndAtOnceOnFoot) {
+  Sketch sketch = {R"(
+                      a 1 2 c e
+
+                            d g h
+
+                      f)",
+                   {{"ac", ""}, {"ce", ""}, {"afg", "maxspeed=5"}, {"cdg", "access=private"}, {"eg", ""}, {"gh", ""}}};
+  for (const std::string profile : {"car", "foot"}) {
+    sketch.profile = profile;
+    const SketchMap map(sketch);
+    Replanner replanner = map.router().replanner({.destination = map.at('h'), .annotations = true});
+    EXPECT_EQ(nodes_of(replanner.route_from(map.at('1'))), "acegh");
+    map.router().update_traffic({.speeds = {{NodePair{'c', 'e'}, 0}}});
+    EXPECT_EQ(nodes_of(replanner.route_from(map.at('2'))), "cafgh") << profile;
+  }
+}
+
+TEST(Replanner, LetsAParkedVehicleLeaveEitherWayAndAMovingOneGoOn) {
+  const SketchMap map({"a 1 2 b c\n\nd       e", {{"abc", ""}, {"adec", ""}}});
+  for (const auto& [place, nodes] : {std::pair{'1', "badec"}, {'2', "abc"}}) {
+    map.router().update_traffic({});
+    Replanner replanner = map.router().replanner({.destination = map.at('c'), .annotations = true});
+    EXPECT_EQ(nodes_of(replanner.route_from(map.at('1'))), "abc");
+    map.router().update_traffic({.speeds = {{NodePair{'b', 'c'}, 1}}});
+    EXPECT_EQ(nodes_of(replanner.route_from(map.at(place))), nodes);
+  }
+}
+
+TEST(Replanner, StaysOnItsFerry) {
+  const SketchMap map({"a b     1     c d", {{"ab", ""}, {"bc", "route=ferry,motorcar=yes"}, {"cd", ""}}});
   Replanner replanner = map.router().replanner({.destination = map.at('d')});
-  EXPECT_EQ(required(replanner.route_from(map.at('a'))).weight, map.route("ad").weight);
-  for (const char place : {'1', '1', 'c'})
-    EXPECT_GT(required(replanner.route_from(map.at(place))).distance_m, map.route({place, 'd'}).distance_m + 100);
-}
-
-TEST(Replanner, TurnsRoundForABearingOrWhenThereIsNoOtherWay) {
-  const SketchMap map({R"(
-                          a 1 2 b c
-
-                          d       e)",
-                       {{"abc", ""}, {"adec", ""}}});
-  const auto set_off = [&] {
-    Replanner replanner = map.router().replanner({.destination = map.at('c')});
-    EXPECT_NEAR(required(replanner.route_from(map.at('1'))).distance_m, 300, 1);
-    return replanner;
-  };
-  Point facing_back = map.at('2');
-  facing_back.bearing = {270, 10};
-  EXPECT_NEAR(required(set_off().route_from(facing_back)).distance_m, 1000, 2);
-
-  Replanner replanner = set_off();
-  map.router().update_traffic({.speeds = {{NodePair{'b', 'c'}, 0}}});
-  const Route detour = required(replanner.route_from(map.at('2')));
-  EXPECT_NEAR(detour.distance_m, 1000, 2);
-  EXPECT_EQ(detour.stats.traffic_version, 1);
+  replanner.route_from(map.at('a'));
+  EXPECT_NEAR(required(replanner.route_from(map.at('1'))).distance_m, 400, 1);
 }
 
 TEST(Replanner, GoesOnAfterAnExhaustedBudgetAndAReload) {
-  BuiltTown built(630, 10);
+  BuiltTown built(630, 12);
   const auto [from, to] = built.report.dataset.profiles[0].example_trip;
   const DestinationRequest request = {.destination = to};
   Replanner replanner = built.router.replanner(request);
   EXPECT_THROW(replanner.route_from(from, {.max_settled = 5}), Error);
-  EXPECT_EQ(required(replanner.route_from(from)).weight, required(by_dijkstra(built.router, request, from)).weight);
+  const Route first = required(replanner.route_from(from));
+  EXPECT_EQ(first.weight, required(by_dijkstra(built.router, request, from)).weight);
+  const Coordinate later = first.geometry.at(3);
+  replanner.route_from(later);
 
   const std::string version =
       build_in(built.scratch, {built.scratch.write("next.osm", RandomTown(631, 11).xml())}).dataset.version;
   built.router.reload();
-  const Route route = required(replanner.route_from(from));
-  EXPECT_EQ(route.weight, required(by_dijkstra(built.router, request, from)).weight);
+  const Route route = required(replanner.route_from(later));
+  EXPECT_EQ(route.weight, required(by_dijkstra(built.router, request, later)).weight);
   EXPECT_EQ(route.stats.dataset_version, version);
 }
 

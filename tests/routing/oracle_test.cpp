@@ -104,7 +104,7 @@ TEST(Oracle, TableCellsEqualRoutesOnEveryInstructionSet) {
 TEST(Oracle, DimacsWeightsAreKeptAndTiesBreakAlike) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(seed);
-    RandomGraph graph(seed, 9);
+    RandomGraph graph(seed, 9, RandomGraph::kLeaps);
     const std::size_t count = graph.points.size();
     std::vector<std::vector<double>> weights(count, std::vector<double>(count, INFINITY));
     for (std::size_t vertex = 0; vertex < count; ++vertex) weights[vertex][vertex] = 0;

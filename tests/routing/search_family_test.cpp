@@ -52,7 +52,7 @@ TEST(WeightedAstar, StaysLegalAndWithinItsBound) {
 TEST(WeightedAstar, KeepsItsBoundWhereRoundingMatters) {
   for (const unsigned seed : {0, 1}) {
     const Scratch scratch;
-    RandomGraph(seed, 20, false).build_in(scratch);
+    RandomGraph(seed, 20, RandomGraph::kTies).build_in(scratch);
     const Router router(scratch / "dataset");
     const auto figures = [&](double epsilon) {
       return router.compare({.algorithms = {Algorithm::kAlt}, .queries = 100, .epsilon = epsilon}).algorithms[0];
@@ -74,23 +74,18 @@ TEST(WeightedAstar, SettlesFewerOnRealRoads) {
     const auto settled = [&](double epsilon) {
       return router.compare({.algorithms = {algorithm}, .queries = 200, .epsilon = epsilon}).algorithms[0].mean_settled;
     };
-    EXPECT_LT(settled(1.3), settled(1)) << to_string(algorithm);
+    EXPECT_LT(settled(1.2), settled(1)) << to_string(algorithm);
+    EXPECT_LT(settled(3), settled(1.2)) << to_string(algorithm);
   }
 }
 
 TEST(WeightedAstar, NeverCutsThroughAPrivateRoad) {
-  const SketchMap map(
-      {R"(
-                          p
-                          q
-
-                          a b c d
-
-                          r     s)",
-       {{"ab", ""}, {"bc", "access=private"}, {"cd", ""}, {"aqp", ""}, {"ar", "maxspeed=1"}, {"rsd", ""}}});
-  const RouteRequest request = {.points = map.points("pd"), .algorithm = Algorithm::kAstar, .epsilon = 100};
-  EXPECT_EQ(required(map.router().route(request)).weight, map.route("pd").weight);
-  EXPECT_EQ(map.path("pd"), "pqarsd");
+  // The legal way first leads so far off that, to a greedy search, the hour's penalty looks the smaller evil.
+  const SketchMap map({"p                 q a b c d\n\nr                         s",
+                       {{"qab", ""}, {"bc", "access=private"}, {"cd", ""}, {"qprsd", ""}}});
+  const RouteRequest request = {.points = map.points("ad"), .algorithm = Algorithm::kAstar, .epsilon = 100};
+  EXPECT_EQ(required(map.router().route(request)).weight, map.route("ad").weight);
+  EXPECT_EQ(map.path("ad"), "aqprsd");
 }
 
 TEST(WeightedAstar, RefusesWhatItCannotHonour) {
@@ -197,7 +192,7 @@ TEST(Hpa, CrossesCellsAndRecomputesOnlyThoseThatTrafficTouches) {
 TEST(Threads, TwoOrOneGiveAltTheSameSearchOnAGraphOfManyCells) {
   for (const unsigned seed : {0, 1}) {
     const Scratch scratch;
-    RandomGraph(seed, 56, false).build_in(scratch);
+    RandomGraph(seed, 56, RandomGraph::kTies).build_in(scratch);
     const CompareRequest request = {.algorithms = {Algorithm::kParallelAlt, Algorithm::kHpa}, .queries = 60};
     const Comparison two = Router(scratch / "dataset", {.threads = 2}).compare(request);
     const Comparison one = Router(scratch / "dataset", {.threads = 1}).compare(request);

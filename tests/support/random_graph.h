@@ -7,7 +7,7 @@
 
 namespace waymark::test {
 
-// A seeded DIMACS graph. Its weights, from 0 to 3, make most paths tie, with different lengths. Even seeds have zeros.
+// A seeded DIMACS graph on a wrapped grid.
 class RandomGraph {
  public:
   struct Arc {
@@ -16,10 +16,16 @@ class RandomGraph {
     unsigned weight;
   };
 
-  // Without `has_leaps` it is a wrapped grid, which a partition can cut.
-  RandomGraph(unsigned seed, std::size_t side, bool has_leaps = true);
+  enum Kind {
+    kTies,    // Weights from 0 to 3 make most paths tie, with different lengths. Even seeds have zeros.
+    kLeaps,   // The same, with arcs to anywhere, which no partition can cut.
+    kLengths  // About 10 m/s everywhere, so the straight line is a close estimate.
+  };
+
+  RandomGraph(unsigned seed, std::size_t side, Kind kind);
 
   BuildReport build_in(const Scratch& scratch) const;
+  LiveSpeed random_speed(double kmh);
   std::size_t random_vertex() { return random_() % points.size(); }
 
   std::vector<Point> points;

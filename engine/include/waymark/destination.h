@@ -33,9 +33,15 @@ class Replanner {
   ~Replanner();
 
   // The lightest legal route from where the vehicle is now, under the traffic now in force; none if there is no way.
-  // A vehicle on its last route is taken to have driven along it, unless its bearing says otherwise. So restrictions
-  // that began behind it hold, and it turns round on the spot only if there is no other way on.
+  // Its stats count the vertices repaired, as kAstar's.
+  //
+  // A vehicle within 20 m of its last route, and within the point's radius and bearing, is taken to have driven along
+  // it. So restrictions that began behind it hold. If its profile continues straight, it turns round on the spot only
+  // to save half an hour, to keep off a private road, or for want of another way. Any other point starts a new trip.
   std::optional<Route> route_from(const Point& vehicle, const Budget& budget = {});
+
+  // Makes the next point start a new trip, wherever it is. The search is kept.
+  void forget_route();
 
  private:
   friend class Router;
@@ -78,7 +84,7 @@ class FlowField {
   // Follows the turns all the way. The route has the weight of Router::route's.
   std::optional<Route> route_from(const Point& vehicle) const;
 
-  // Of making it. Its versions tell when it is out of date.
+  // Of making it, by a sweep of kCh's hierarchy. Its versions tell when it is out of date.
   SearchStats stats() const;
 
  private:

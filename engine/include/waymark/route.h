@@ -28,7 +28,7 @@ struct RouteRequest {
   std::size_t alternatives = 0;  // At most this many, up to 3, and only between two points.
   // The points that end legs, from the first to the last. The vehicle drives on through the others. Empty: all.
   std::vector<std::size_t> waypoints{};
-  // Above 1, kAstar and kAlt hurry, and may return a legal route of up to this many times the least weight.
+  // Above 1, kAstar and kAlt search less, and may return a legal route of up to this many times the least weight.
   double epsilon = 1;
 };
 

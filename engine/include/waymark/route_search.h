@@ -9,7 +9,8 @@
 namespace waymark {
 
 // A route that is searched for in slices, for callers with an event loop or a frame to keep. It sees the data and the
-// traffic of the moment when it was started. For one thread at a time.
+// traffic of the moment when it was started. Until it is over, any algorithm but kCh holds 32 bytes for each vertex of
+// the map. For one thread at a time.
 class RouteSearch {
  public:
   RouteSearch(RouteSearch&& other) noexcept;

@@ -49,7 +49,7 @@ class Router {
   // The lightest legal route through the points; none if they are not connected.
   std::optional<Route> route(const RouteRequest& request, const Budget& budget = {}) const;
 
-  // Checks the request and snaps its points, and leaves the search for later.
+  // Checks the request and snaps its points and loads what its algorithm needs. Leaves the search for later.
   RouteSearch start_route(const RouteRequest& request) const;
 
   Replanner replanner(const DestinationRequest& request) const;
