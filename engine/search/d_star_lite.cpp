@@ -4,24 +4,32 @@
 
 namespace waymark {
 
-void DStarLite::change_roads(const Roads& roads, StraightLine line) {
+void DStarLite::change_roads(const Roads& roads, const Landmarks& landmarks) {
   const std::vector<VertexId> changed = roads.vertices_differing_from(*roads_);
   roads_ = &roads;
-  if (line.weight_per_metre() < line_.weight_per_metre()) {
-    line_ = line;
-    renew_keys();
+  if (std::exchange(landmarks_, &landmarks) != &landmarks) aim_.reset();
+  if (changed.size() <= label_count_) {
+    for (const VertexId tail : changed) reconsider(tail);
+    return;
   }
-  for (const VertexId tail : changed) reconsider(tail);
+  // Starting again is quicker than looking at them all.
+  labels_.clear();
+  label_count_ = 0;
+  queue_.clear();
 }
 
 std::optional<Path> DStarLite::search(Seeds sources, Seeds targets, Meter meter, SearchStats& stats) {
-  if (sources.empty() || targets.empty()) return std::nullopt;
-  aim_at(sources.front().vertex);
+  const auto is_closed = [](const Seed& seed) { return seed.cost.weight == kInfinity; };
+  if (std::ranges::all_of(sources, is_closed) || targets.empty()) return std::nullopt;
+  aim_at(sources, targets);
   change_targets(targets);
 
-  const std::int64_t slack = std::int64_t{drift_} + line_.excess(sources);
-  Weight best = best_source(sources).first.weight;
-  for (std::uint64_t count = 0; !queue_.empty() && queue_.min_key() / 2 <= best + slack;) {
+  // Keys at infinity are of vertices that the sources cannot reach. They are in no order, and must stay where they are.
+  const auto last_key = [&] {
+    return 2 * static_cast<std::uint32_t>(std::min(best_source(sources).first.weight, kInfinity - 1) + drift_) + 1;
+  };
+  std::uint32_t limit = last_key();
+  for (std::uint64_t count = 0; !queue_.empty() && queue_.min_key() <= limit;) {
     const VertexId vertex = queue_.min_vertex();
     const std::uint32_t key = queue_.min_key();
     stats.peak_queue = std::max<std::uint64_t>(stats.peak_queue, queue_.size());
@@ -33,7 +41,7 @@ std::optional<Path> DStarLite::search(Seeds sources, Seeds targets, Meter meter,
       continue;
     }
     settle(vertex);
-    if (std::ranges::find(sources, vertex, &Seed::vertex) != sources.end()) best = best_source(sources).first.weight;
+    if (std::ranges::find(sources, vertex, &Seed::vertex) != sources.end()) limit = last_key();
     ++stats.settled;
     meter.count_settled(++count);
   }
@@ -75,7 +83,8 @@ std::pair<Cost, std::size_t> DStarLite::best_source(Seeds sources) const {
 // The lowest bit lets labels that are too low go first, so that none is copied before it is taken back.
 std::uint32_t DStarLite::key_of(VertexId vertex, const Label& label) const {
   if (label.settled == label.offered) return kIdle;
-  const Weight through = std::min(label.settled.weight, label.offered.weight) + line_.between(aim_, vertex);
+  const Weight through =
+      std::min(label.settled.weight, label.offered.weight) + (aim_ ? aim_->bounds(vertex).from_sources : 0);
   return 2 * static_cast<std::uint32_t>(std::min(through, kInfinity) + drift_) +
          (label.offered < label.settled ? 1 : 0);
 }
@@ -84,6 +93,7 @@ void DStarLite::offer(VertexId vertex, Cost cost) {
   if (cost.weight == kInfinity && labels_.find(vertex) == nullptr) return;
   const auto [label, added] = labels_.find_or_add(vertex);
   if (added) label = {};
+  label_count_ += added ? 1 : 0;
   label.offered = cost;
   const std::uint32_t key = key_of(vertex, label);
   if (std::exchange(label.key, key) != key && key != kIdle) queue_.push(key, vertex);
@@ -105,10 +115,14 @@ void DStarLite::settle(VertexId vertex) {
   }
 }
 
-void DStarLite::aim_at(VertexId source) {
-  const VertexId before = std::exchange(aim_, source);
-  if (before == source || before == kNone<VertexId>) return;
-  drift_ += line_.between(before, source) + 1;  // Estimates are rounded down.
+// By the triangle inequality, no estimate falls by more than the old one overstates the weight of a new source.
+void DStarLite::aim_at(Seeds sources, Seeds targets) {
+  const std::optional<LandmarkBounds> before = std::exchange(aim_, LandmarkBounds(*landmarks_, sources, targets));
+  if (!before) return renew_keys();
+  Weight fall = 0;
+  for (const Seed& source : sources)
+    fall = std::max(fall, before->bounds(source.vertex).from_sources - source.cost.weight);
+  drift_ += fall;
   if (drift_ > kInfinity / 2) renew_keys();
 }
 

@@ -5,26 +5,28 @@
 
 #include "engine/base/id_map.h"
 #include "engine/graph/inbound.h"
+#include "engine/roads/roads.h"
+#include "engine/search/landmarks.h"
 #include "engine/search/meter.h"
 #include "engine/search/path.h"
 #include "engine/search/queue.h"
-#include "engine/search/straight_line.h"
 #include "waymark/algorithm.h"
 
 namespace waymark {
 
-// Koenig and Likhachev's D* Lite: an A* from the targets towards the sources, which keeps its labels from one search to
-// the next and repairs only those that a change has made wrong and that matter. For one thread.
+// Koenig and Likhachev's D* Lite: an A* from the targets towards the sources, guided by landmarks, which keeps its
+// labels from one search to the next and repairs only those that a change has made wrong and that matter. For one
+// thread.
 //
 // Labels are whole costs. A move may weigh nothing but always has a length, so no cycle can keep stale labels alive.
 class DStarLite {
  public:
-  // The roads must stay alive until `change_roads` has returned.
-  DStarLite(const Inbound& inbound, const Roads& roads, StraightLine line)
-      : inbound_(inbound), roads_(&roads), line_(line) {}
+  // The landmarks' bounds must hold for the roads. Both must stay alive until `change_roads` has returned.
+  DStarLite(const Inbound& inbound, const Roads& roads, const Landmarks& landmarks)
+      : inbound_(inbound), roads_(&roads), landmarks_(&landmarks) {}
 
   // To other costs on the same network.
-  void change_roads(const Roads& roads, StraightLine line);
+  void change_roads(const Roads& roads, const Landmarks& landmarks);
 
   // The lightest path from any source to any target. If the meter throws, the next call goes on from there.
   std::optional<Path> search(Seeds sources, Seeds targets, Meter meter, SearchStats& stats);
@@ -55,17 +57,18 @@ class DStarLite {
   void reconsider(VertexId vertex) { offer(vertex, best_step(vertex).cost); }
   void settle(VertexId vertex);
 
-  void aim_at(VertexId source);
+  void aim_at(Seeds sources, Seeds targets);
   void change_targets(Seeds targets);
   void renew_keys();
 
   const Inbound& inbound_;
   const Roads* roads_;
-  StraightLine line_;
+  const Landmarks* landmarks_;
   std::vector<Seed> targets_;
-  VertexId aim_ = kNone<VertexId>;  // Keys estimate the weight from here.
+  std::optional<LandmarkBounds> aim_;  // At the last sources. Without it, the queue's keys are out of date.
   Weight drift_ = 0;  // How far the aim has moved. Adding it to new keys keeps old ones from being too high.
   SparseMap<VertexId, Label> labels_;
+  std::size_t label_count_ = 0;
   Queue<VertexId> queue_;
 };
 

@@ -4,17 +4,14 @@
 
 namespace waymark {
 
-bool bounds_hold(const Landmarks& landmarks, const Graph& graph) {
+bool bounds_hold(const Landmarks& landmarks, const Roads& roads, VertexId tail) {
   const std::size_t size = Landmarks::row_size(landmarks.vertices.size());
-  for (const VertexId tail : graph.ids()) {
-    for (const Edge& edge : graph[tail]) {
-      Weight bound = 0;
-      for (std::size_t i = 0; i < size; ++i)
-        bound = std::max(bound, landmarks.rows[index(tail) * size + i] - landmarks.rows[index(edge.head) * size + i]);
-      if (bound > edge.cost) return false;
-    }
-  }
-  return true;
+  return std::ranges::all_of(roads.network().moves[tail], [&](const Move& move) {
+    Weight bound = 0;
+    for (std::size_t i = 0; i < size; ++i)
+      bound = std::max(bound, landmarks.rows[index(tail) * size + i] - landmarks.rows[index(move.head) * size + i]);
+    return std::min(bound, kInfinity) <= roads.cost(move).weight;
+  });
 }
 
 Landmarks measure_landmarks(std::span<const VertexId> vertices, const Graph& graph, const Graph& reverse,

@@ -30,7 +30,7 @@ class LandmarkBounds {
   // The largest value of `potential`.
   static constexpr Weight kSpan = kInfinity;
 
-  // Needs at least one landmark, one source and one target.
+  // Needs at least one source and one target. Without landmarks, all bounds are 0.
   LandmarkBounds(const Landmarks& landmarks, Seeds sources, Seeds targets);
 
   Bounds bounds(VertexId vertex) const {

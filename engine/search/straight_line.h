@@ -17,32 +17,21 @@ struct Places {
   double weight_per_metre = kInfinity;
 };
 
-// The estimate of A*, HPA* and D* Lite: the straight line at the top speed. It is consistent, and cheap to copy.
+// The estimate of A* and HPA*: the straight line at the top speed.
 class StraightLine {
  public:
   // Looks only at the roads that have live speeds.
   StraightLine(const Places& places, const Roads& roads);
 
-  double weight_per_metre() const { return weight_per_metre_; }
-
-  // Bounds the weight between them from below, either way.
-  Weight between(VertexId a, VertexId b) const {
-    return static_cast<Weight>(
-        std::min<double>(chord_m(places_->of[a], places_->of[b]) * weight_per_metre_, kInfinity));
-  }
-
-  // By how much the estimate to the first of `seeds` may overstate the weight to the best of them. It may be negative.
-  Weight excess(Seeds seeds) const {
-    Weight most = -kInfinity;
-    for (const Seed& seed : seeds) most = std::max(most, between(seed.vertex, seeds.front().vertex) - seed.cost.weight);
-    return most;
-  }
-
   // A potential that bounds the weight to `targets` from below. There must be at least one.
   auto towards(Seeds targets) const {
-    return [line = *this, goal = targets.front().vertex, surplus = std::max(0, excess(targets))](VertexId vertex) {
-      return std::max(0, line.between(vertex, goal) - surplus);
+    const auto estimate = [places = places_, rate = weight_per_metre_,
+                           goal = places_->of[targets.front().vertex]](VertexId vertex) {
+      return static_cast<Weight>(std::min<double>(chord_m(places->of[vertex], goal) * rate, kInfinity));
     };
+    Weight excess = 0;
+    for (const Seed& target : targets) excess = std::max(excess, estimate(target.vertex) - target.cost.weight);
+    return [estimate, excess](VertexId vertex) { return std::max(0, estimate(vertex) - excess); };
   }
 
  private:

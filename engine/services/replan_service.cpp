@@ -35,11 +35,11 @@ void Follower::catch_up(Context context) {
       search_.reset();
       forget_route();
     }
-    if (search_) search_->change_roads(view.roads(), view.straight_line());
+    if (search_) search_->change_roads(view.roads(), view.landmarks());
     end_ = end;
   }
   std::swap(context_, context);  // Unlike assigning, this lets the old view end before its fleet.
-  if (!search_) search_.emplace(view.profile().inbound(), view.roads(), view.straight_line());
+  if (!search_) search_.emplace(view.profile().inbound(), view.roads(), view.landmarks());
 }
 
 std::optional<Route> Follower::route_from(Context context, const Point& vehicle) {

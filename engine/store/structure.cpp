@@ -168,9 +168,8 @@ class StructureCheck {
   }
 
   void check_landmarks(const Landmarks& landmarks, const Roads& roads) const {
-    require(landmarks.rows.size() == Landmarks::row_size(landmarks.vertices.size()) * vertex_count() &&
-                bounds_hold(landmarks, roads.graph()),
-            "landmarks");
+    require(landmarks.rows.size() == Landmarks::row_size(landmarks.vertices.size()) * vertex_count(), "landmarks");
+    for (const VertexId tail : network_.moves.ids()) require(bounds_hold(landmarks, roads, tail), "landmarks");
   }
 
   const StoreReader& store_;

@@ -52,10 +52,14 @@ const Metric& View::cell_metric() const {
 
 // The dataset's bounds hold while roads only close or slow down. A smaller vehicle or a higher speed can break them.
 const Landmarks& View::landmarks() const {
+  static const Landmarks kNoLandmarks;
+  if (profile_.info().landmark_count == 0) return kNoLandmarks;
   const Landmarks& stored = profile_.landmarks();
   if (!metric_) return stored;
   const auto& own = own_landmarks_.get([&]() -> std::optional<Landmarks> {
-    if (bounds_hold(stored, graph())) return std::nullopt;
+    const Roads usual(profile_.network(), profile_.read<Permits>());
+    const auto holds = [&](VertexId tail) { return bounds_hold(stored, roads_, tail); };
+    if (std::ranges::all_of(roads_.vertices_differing_from(usual), holds)) return std::nullopt;
     return measure_landmarks(stored.vertices, graph(), reverse_graph(), profile_.workers());
   });
   return own ? *own : stored;

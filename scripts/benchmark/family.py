@@ -6,6 +6,7 @@ from benchmark.engines import Waymark
 from benchmark.report import print_row
 
 QUERIES = 500
+EVENTS = ("first", "move", "near closure", "far closure", "feed")
 
 # For each benchmark of tests/benchmarks/family.cpp: a row's name, its counter, and that of the rival.
 ROWS = {
@@ -22,8 +23,9 @@ ROWS = {
         ("A*, first route after them, against CH", "astar", "ch"),
     ],
     "replanner": [
-        (f"replanner, {event}, against CH", event, f"{event} ch")
-        for event in ("first", "move", "near closure", "far closure", "feed")
+        *((f"replanner, {event}, against CH", event, f"{event} ch") for event in EVENTS),
+        *((f"replanner, {event}, median, against CH", f"{event} median", f"{event} ch median") for event in EVENTS),
+        ("measuring landmarks after that feed", "landmarks", ""),
     ],
     "flow_field": [
         ("flow field, making it", "make", ""),

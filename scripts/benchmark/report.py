@@ -43,7 +43,8 @@ def print_row(
     """Less is better, except in rates and shares."""
     rival = ["", ""]
     if theirs:
-        rival = [_amount(theirs, unit), f"{ours / theirs if unit in ('/s', '%') else theirs / ours:,.1f}x"]
+        ratio = ours / theirs if unit in ("/s", "%") else theirs / ours
+        rival = [_amount(theirs, unit), f"{ratio:,.1f}x" if ratio >= 0.5 else f"1/{1 / ratio:,.1f}"]
     print("|", " | ".join([name, measure, str(threads or ""), _amount(ours, unit), *rival]), "|", flush=True)
 
 

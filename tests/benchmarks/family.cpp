@@ -52,7 +52,8 @@ class Trial {
   void replanner() {
     const std::vector<LiveSpeed> feed = random_speeds(dataset_, 0.05, 1);
     router_.prepare("");
-    for (std::size_t i = 0; i < 40; ++i) {
+    router_.replanner({.destination = points_.at(0)}).route_from(points_.at(0));  // Loads what it needs.
+    for (std::size_t i = 0; i < 30; ++i) {
       router_.update_traffic({});
       RouteRequest request = trip(i);
       Replanner replanner = router_.replanner({.destination = request.points[1]});
@@ -81,6 +82,8 @@ class Trial {
       close(75);
       replan("far closure");
       router_.update_traffic({.speeds = feed, .mode = TrafficMode::kMerge});
+      // Higher speeds break the landmarks' bounds. The first search that needs them pays for all.
+      time("landmarks", [&] { return router_.route(trip(1000, Algorithm::kAlt)); });
       replan("feed");
     }
   }
@@ -107,7 +110,8 @@ class Trial {
     for (auto& [name, times] : microseconds_) {
       std::ranges::sort(times);
       state.counters[name] = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
-      if (name.ends_with(" slice")) state.counters[name + " p99"] = times[times.size() * 99 / 100];
+      state.counters[name + " median"] = times[times.size() / 2];
+      state.counters[name + " p99"] = times[times.size() * 99 / 100];
     }
   }
 

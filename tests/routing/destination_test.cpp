@@ -76,8 +76,9 @@ void check_under_traffic(unsigned seed, RandomGraph::Kind kind) {
     SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
     // At times the top speed rises, which outdates every estimate.
     TrafficUpdate update;
-    for (int i = 0; i < 80; ++i) update.speeds.push_back(graph.random_speed(round % 6 == 5 ? 40.0 * round : 0));
-    ASSERT_EQ(router.update_traffic(update).applied, 80);
+    const std::size_t rows = round % 8 == 7 ? 200 : 16;
+    while (update.speeds.size() < rows) update.speeds.push_back(graph.random_speed(round % 3 == 2 ? 40.0 * round : 0));
+    ASSERT_EQ(router.update_traffic(update).applied, rows);
     const Point& from = graph.points[graph.random_vertex()];
     const double expected = weight_or_infinity(by_dijkstra(router, request, from));
     ASSERT_EQ(weight_or_infinity(after_a_leap(replanner, from)), expected);
@@ -203,6 +204,25 @@ TEST(Replanner, LetsAParkedVehicleLeaveEitherWayAndAMovingOneGoOn) {
     map.router().update_traffic({.speeds = {{NodePair{'b', 'c'}, 1}}});
     EXPECT_EQ(nodes_of(replanner.route_from(map.at(place))), nodes);
   }
+}
+
+TEST(Replanner, NeedsNoLandmarks) {
+  const Scratch scratch;
+  const auto [from, to] = build_in(scratch, {sample_map()}, {.landmarks = 0}).dataset.profiles[0].example_trip;
+  const Router router(scratch / "dataset");
+  EXPECT_EQ(required(router.replanner({.destination = to}).route_from(from)).weight,
+            required(by_dijkstra(router, {.destination = to}, from)).weight);
+}
+
+TEST(Replanner, SettlesNoVertexTwiceWhenItIsCutOff) {
+  const Scratch scratch;
+  RandomGraph graph(1, 24, RandomGraph::kLengths);
+  std::erase_if(graph.arcs, [](const RandomGraph::Arc& arc) { return arc.tail == 0 && arc.head != 1; });
+  std::erase_if(graph.arcs, [](const RandomGraph::Arc& arc) { return arc.tail == 1 && arc.head != 0; });
+  graph.build_in(scratch);
+  Replanner replanner =
+      Router(scratch / "dataset").replanner({.destination = graph.points[300], .snapping = Snapping::kAny});
+  EXPECT_FALSE(replanner.route_from(graph.points[0], {.max_settled = graph.points.size()}));
 }
 
 TEST(Replanner, StaysOnItsFerry) {
