@@ -6,9 +6,12 @@ namespace waymark {
 
 std::vector<Travel> travels_along(const Network& network, std::span<const ArcId> arcs, std::int32_t start,
                                   std::int32_t end) {
-  std::vector<Travel> travels;
-  travels.reserve(arcs.size());
-  for (const ArcId arc : arcs) travels.push_back({arc, 0, network.length(arc)});
+  // Filled in place: copying each from the stack would make it wait for its length.
+  std::vector<Travel> travels(arcs.size());
+  for (std::size_t i = 0; i < arcs.size(); ++i) {
+    travels[i].arc = arcs[i];
+    travels[i].to = network.length(arcs[i]);
+  }
   travels.front().from = start;
   travels.back().to = end;
   return travels;
