@@ -107,7 +107,7 @@ void fuzz_traffic(std::string_view bytes) {
 
 void fuzz_stops(std::string_view bytes) {
   try {
-    const auto [stops, faults, notes, is_from_excel] = cli::read_stop_list(file_holding(bytes));
+    const auto [stops, faults, notes, is_plain_utf8] = cli::read_stop_list(file_holding(bytes));
     std::size_t line = 0;
     for (const cli::ListedStop& stop : stops) {
       require(std::exchange(line, stop.line) < stop.line);
