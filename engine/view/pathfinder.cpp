@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "engine/view/graph_algorithms.h"
 #include "waymark/error.h"
 
@@ -43,7 +45,7 @@ Pathfinder::Pathfinder(const View& view, Algorithm algorithm, Meter meter)
 }
 
 void Pathfinder::set_epsilon(double epsilon) {
-  if (!(epsilon >= 1 && epsilon <= kLargestEpsilon)) {
+  if (std::isnan(epsilon) || epsilon < 1 || epsilon > kLargestEpsilon) {
     throw Error(ErrorCode::kInvalidValue,
                 fmt::format("epsilon is a factor from 1 to {}, not {}: 1.2 allows a route 20% heavier than the best.",
                             kLargestEpsilon, epsilon));
