@@ -34,8 +34,8 @@ struct WeightedAlongEdges {
   Weight potential(VertexId vertex) const { return as_potential(epsilon * estimate(vertex)); }
 
   void relax(GraphSearch& tree, VertexId tail) const {
-    relax_greedily(
-        tree, tail, graph, [this](VertexId vertex) { return potential(vertex); }, epsilon);
+    const auto inflated = [this](VertexId vertex) { return potential(vertex); };
+    relax_greedily(tree, tail, graph, inflated, epsilon);
   }
 };
 
@@ -44,7 +44,6 @@ struct WeightedAlongEdges {
 template <class Guide>
 struct WeightedBothEnds {
   static constexpr Weight kSpan = Guide::kSpan;
-
   static constexpr double kMostGreed = 1.25;
 
   BothEnds<Guide> exact;
@@ -52,7 +51,7 @@ struct WeightedBothEnds {
   double greed = std::min(std::sqrt(epsilon), kMostGreed);
 
   bool is_enough(Weight best, std::int64_t promised) const {
-    return promised >= best || (best<kInfinity&& static_cast<double>(promised) * epsilon> best * greed);
+    return promised >= best || (best != kInfinity && static_cast<double>(promised) * epsilon > best * greed);
   }
 
   template <Direction kDirection>
