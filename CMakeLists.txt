@@ -17,6 +17,12 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
+  find_program(WAYMARK_CCACHE ccache)
+  if(WAYMARK_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    # With relative paths, one checkout's results serve another.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+                                    ${WAYMARK_CCACHE})
+  endif()
 endif()
 
 # Settings for this project's own targets. A program that links them inherits only the language standard.

@@ -9,8 +9,8 @@
 #include "cli/query.h"
 #include "cli/report.h"
 #include "cli/text.h"
-#include "http/json.h"
-#include "http/vehicle_options.h"
+#include "http/protocol/json.h"
+#include "http/protocol/vehicle_options.h"
 
 namespace waymark::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/text.h"
 #include "engine/base/utf8.h"
-#include "http/json.h"
+#include "http/protocol/json.h"
 
 namespace waymark::cli {
 namespace {

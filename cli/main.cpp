@@ -6,8 +6,8 @@
 #include "cli/commands.h"
 #include "cli/usage.h"
 #include "engine/base/utf8.h"
-#include "http/reply.h"
-#include "http/settings.h"
+#include "http/protocol/reply.h"
+#include "http/server/settings.h"
 
 namespace waymark::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "http/url.h"
+#include "http/protocol/url.h"
 #include "waymark/router.h"
 
 // What the commands that ask a dataset share.

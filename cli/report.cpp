@@ -8,7 +8,7 @@
 #include "cli/report_charts.h"
 #include "cli/report_picture.h"
 #include "cli/text.h"
-#include "http/embedded.h"
+#include "http/server/embedded.h"
 
 namespace waymark::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/text.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/utf8.h"
-#include "http/route_json.h"
+#include "http/protocol/route_json.h"
 #include "waymark/router.h"
 
 namespace waymark::cli {

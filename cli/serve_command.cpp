@@ -7,9 +7,9 @@
 #include "cli/commands.h"
 #include "cli/text.h"
 #include "engine/base/stopwatch.h"
-#include "http/server.h"
-#include "http/traffic_file.h"
-#include "http/url.h"
+#include "engine/traffic/traffic_file.h"
+#include "http/protocol/url.h"
+#include "http/server/server.h"
 
 namespace waymark::cli {
 namespace {
@@ -38,7 +38,7 @@ void serve_until_stopped(const std::string& dataset, const http::Settings& setti
   const Stopwatch stopwatch;
   const Router router(dataset, settings.router_options());
   for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
-  std::optional<http::TrafficFileWatcher> watcher;
+  std::optional<TrafficFileWatcher> watcher;
   if (!settings.traffic_file.empty()) {
     watcher.emplace(
         router, settings.traffic_file, http::split_names(settings.traffic_profiles), settings.max_traffic_mib,

@@ -6,9 +6,9 @@
 #include "cli/stop_check.h"
 #include "cli/table_csv.h"
 #include "engine/base/csv.h"
-#include "http/json.h"
-#include "http/settings.h"
-#include "http/table_reply.h"
+#include "http/protocol/json.h"
+#include "http/protocol/table_reply.h"
+#include "http/server/settings.h"
 
 namespace waymark::cli {
 namespace {

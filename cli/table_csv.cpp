@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "engine/base/utf8.h"
-#include "http/json.h"
+#include "http/protocol/json.h"
 
 namespace waymark::cli {
 namespace {

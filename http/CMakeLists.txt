@@ -6,9 +6,9 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 find_path(LEAFLET_DIR leaflet.css PATHS /usr/share/javascript/leaflet DOC "Leaflet 1.7 or later, as libjs-leaflet installs it"
           REQUIRED)
 file(GLOB page_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js web/report.*)
-waymark_embed(embedded.cpp.in openapi.json ${page_files} ${LEAFLET_DIR}/leaflet.js ${LEAFLET_DIR}/leaflet.css)
+waymark_embed(server/embedded.cpp.in openapi.json ${page_files} ${LEAFLET_DIR}/leaflet.js ${LEAFLET_DIR}/leaflet.css)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS protocol/*.cpp server/*.cpp)
 add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 waymark_configure(waymark_http)
 target_include_directories(waymark_http SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

@@ -117,21 +117,21 @@ class Build {
     ProfileInfo& info = report_.dataset.profiles.emplace_back(
         ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
     Network network;
-    std::optional<Roads> roads;  // For the profile's own vehicle.
+    std::optional<Weighting> weighting;  // For the profile's own vehicle.
     Components components;
     Cell whole;
     info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
       Segments segments = build_network(position, info, progress);
       network = std::move(segments.network);
       const Shapes shapes = std::move(segments.shapes);
-      roads.emplace(network, permits_for(network, segments.signs, {profiles_[position].vehicle}));
-      info.graph.bytes += store_.write(info.name, segments.signs);
+      weighting.emplace(network, access_for(network, segments.vehicle_limits, {profiles_[position].vehicle}));
+      info.graph.bytes += store_.write(info.name, segments.vehicle_limits);
       release(segments);
       info.graph.bytes += store_.write(info.name, network);
-      info.graph.bytes += store_.write(info.name, roads->permits());
-      info.graph.bytes += store_.write(info.name, find_reach(*roads));
-      components = strong_components(roads->graph());
-      info.example_trip = example_trip(*roads, shapes, components);
+      info.graph.bytes += store_.write(info.name, weighting->access());
+      info.graph.bytes += store_.write(info.name, find_connectivity(*weighting));
+      components = strong_components(weighting->graph());
+      info.example_trip = example_trip(*weighting, shapes, components);
       whole = whole_network(network, shapes);
       release(network.exits);
     });
@@ -143,18 +143,19 @@ class Build {
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {
-      hierarchy = assemble_hierarchy(contract(roads->graph(), workers_, progress), [&](VertexId tail, VertexId head) {
-        const Move& move = roads->best_move(tail, head);
-        return OriginalEdge{roads->cost(move), index(move.arc)};
-      });
+      hierarchy =
+          assemble_hierarchy(contract(weighting->graph(), workers_, progress), [&](VertexId tail, VertexId head) {
+            const Move& move = weighting->best_move(tail, head);
+            return OriginalEdge{weighting->cost(move), index(move.arc)};
+          });
       info.ch_edges = hierarchy.edges.items.size();
       info.ch.bytes = store_.write(info.name, hierarchy);
     });
 
     info.landmarks.build_seconds = stage(info.name + " landmarks", [&](const Progress& progress) {
       const OneToAll one_to_all(std::move(hierarchy));
-      const Graph graph = roads->graph();
-      roads.reset();
+      const Graph graph = weighting->graph();
+      weighting.reset();
       release(network);
       info.landmarks.bytes = store_.write(
           info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));

@@ -6,7 +6,7 @@ CchTable::CchTable(const Dissection& dissection, const Metric& metric, SeedLists
                    const Workers& workers, SearchStats& stats)
     : dissection_(dissection), metric_(metric), workspaces_(workspaces) {
   std::vector<std::vector<Hub>> hubs(targets.size());
-  workers.for_blocks(targets.size(), Lanes::kCount, [&](std::size_t begin, std::size_t end) {
+  workers.for_blocks(targets.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     const auto workspace = workspaces_.borrow();
     for (std::size_t i = begin; i < end; ++i) hubs[i] = find_hubs(Direction::kBackward, targets[i], *workspace);
   });
@@ -14,15 +14,16 @@ CchTable::CchTable(const Dissection& dissection, const Metric& metric, SeedLists
   buckets_ = Buckets(hubs);
 }
 
-void CchTable::compute(SeedLists sources, bool with_distances, std::span<Lanes> columns, SearchStats& stats) const {
+void CchTable::compute(SeedLists sources, bool with_distances, std::span<CostVector> columns,
+                       SearchStats& stats) const {
   const auto workspace = workspaces_.borrow();
   workspace->batch.clear();
-  for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-    buckets_.enter_source(lane, find_hubs(Direction::kForward, sources[lane], *workspace), workspace->batch);
+  for (std::size_t slot = 0; slot < sources.size(); ++slot) {
+    buckets_.enter_source(slot, find_hubs(Direction::kForward, sources[slot], *workspace), workspace->batch);
     stats.settled += workspace->hubs.size();
   }
-  std::ranges::fill(columns, Lanes::unreachable());
-  buckets_.join(workspace->batch, LaneKernels::choose(with_distances), columns);
+  std::ranges::fill(columns, CostVector::unreachable());
+  buckets_.join(workspace->batch, VectorKernels::choose(with_distances), columns);
 }
 
 const std::vector<Hub>& CchTable::find_hubs(Direction direction, Seeds seeds, Workspace& workspace) const {

@@ -22,7 +22,8 @@ class CchTable : public TableSearch {
   CchTable(const Dissection& dissection, const Metric& metric, SeedLists targets, Pool<Workspace>& workspaces,
            const Workers& workers, SearchStats& stats);
 
-  void compute(SeedLists sources, bool with_distances, std::span<Lanes> columns, SearchStats& stats) const override;
+  void compute(SeedLists sources, bool with_distances, std::span<CostVector> columns,
+               SearchStats& stats) const override;
 
  private:
   const std::vector<Hub>& find_hubs(Direction direction, Seeds seeds, Workspace& workspace) const;

@@ -11,8 +11,8 @@ constexpr std::size_t kSmallestPrunedFront = 40;
 
 class BlockMaker {
  public:
-  BlockMaker(const Dissection* dissection, const Roads* roads)
-      : dissection_(*dissection), roads_(*roads), matrix_(*dissection) {}
+  BlockMaker(const Dissection* dissection, const Weighting* weighting)
+      : dissection_(*dissection), weighting_(*weighting), matrix_(*dissection) {}
 
   // The blocks below must be in `metric` already.
   std::shared_ptr<const MetricBlock> make(BlockId id, const Metric& metric) {
@@ -40,7 +40,7 @@ class BlockMaker {
     const std::uint32_t begin = first[index(dissection_.first_front[index(block)])];
     const auto inputs = std::span(dissection_.inputs.items)
                             .subspan(begin, first[index(dissection_.first_front[index(block) + 1])] - begin);
-    const Network& network = roads_.network();
+    const Network& network = weighting_.network();
     const auto move_at = [&](std::size_t i) -> const Move& {
       return network.moves.items[inputs[std::min(i, inputs.size() - 1)].move];
     };
@@ -48,7 +48,7 @@ class BlockMaker {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       __builtin_prefetch(&move_at(i + 2 * kAhead));
       __builtin_prefetch(&network.arcs[move_at(i + kAhead).arc]);
-      moves_[i] = {roads_.cost(move_at(i)), Via(move_at(i).arc)};
+      moves_[i] = {weighting_.cost(move_at(i)), Via(move_at(i).arc)};
     }
     next_move_ = moves_.data();
   }
@@ -78,7 +78,7 @@ class BlockMaker {
   }
 
   const Dissection& dissection_;
-  const Roads& roads_;
+  const Weighting& weighting_;
   FrontMatrix matrix_;
   std::array<MetricBlock::Side, 2> sides_;
   Array<Shortest> moves_;
@@ -87,15 +87,15 @@ class BlockMaker {
 };
 
 // None of the blocks may depend on another of them.
-void make_blocks(std::span<const BlockId> blocks, Metric& metric, const Dissection& dissection, const Roads& roads,
-                 const Workers& workers, Pool<BlockMaker>& makers) {
+void make_blocks(std::span<const BlockId> blocks, Metric& metric, const Dissection& dissection,
+                 const Weighting& weighting, const Workers& workers, Pool<BlockMaker>& makers) {
   workers.for_blocks(blocks.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
-    metric.blocks[index(blocks[i])] = makers.borrow(&dissection, &roads)->make(blocks[i], metric);
+    metric.blocks[index(blocks[i])] = makers.borrow(&dissection, &weighting)->make(blocks[i], metric);
   });
 }
 
 // Makes the blocks that `metric` lacks, and all above them, in waves.
-Metric complete(Metric metric, const Dissection& dissection, const Roads& roads, const Workers& workers) {
+Metric complete(Metric metric, const Dissection& dissection, const Weighting& weighting, const Workers& workers) {
   std::vector<std::vector<BlockId>> waves;
   std::vector<std::size_t> wave_of(metric.blocks.size(), 0);
   for (const BlockId block : IdRange<BlockId>(metric.blocks.size())) {
@@ -107,37 +107,37 @@ Metric complete(Metric metric, const Dissection& dissection, const Roads& roads,
       wave_of[index(above)] = std::max(wave_of[index(above)], wave + 1);
   }
   Pool<BlockMaker> makers;
-  for (const std::vector<BlockId>& wave : waves) make_blocks(wave, metric, dissection, roads, workers, makers);
+  for (const std::vector<BlockId>& wave : waves) make_blocks(wave, metric, dissection, weighting, workers, makers);
   return metric;
 }
 
 }  // namespace
 
-Metric customize(const Dissection& dissection, const Roads& roads, const Workers& workers) {
-  return complete({decltype(Metric::blocks)(dissection.block_count())}, dissection, roads, workers);
+Metric customize(const Dissection& dissection, const Weighting& weighting, const Workers& workers) {
+  return complete({decltype(Metric::blocks)(dissection.block_count())}, dissection, weighting, workers);
 }
 
-Metric customize_cells(const Dissection& dissection, const Roads& roads, const Workers& workers) {
+Metric customize_cells(const Dissection& dissection, const Weighting& weighting, const Workers& workers) {
   Metric metric = {decltype(Metric::blocks)(dissection.block_count())};
   std::vector<BlockId> cells;
   for (const BlockId block : IdRange<BlockId>(dissection.block_count())) {
     if (dissection.is_cell(block)) cells.push_back(block);
   }
   Pool<BlockMaker> makers;
-  make_blocks(cells, metric, dissection, roads, workers, makers);
+  make_blocks(cells, metric, dissection, weighting, workers, makers);
   return metric;
 }
 
-Metric customize(const Dissection& dissection, const Roads& roads, const Metric& base, const Roads& base_roads,
-                 const Workers& workers) {
+Metric customize(const Dissection& dissection, const Weighting& weighting, const Metric& base,
+                 const Weighting& base_weighting, const Workers& workers) {
   Metric metric = base;
-  for (const VertexId tail : roads.vertices_differing_from(base_roads)) {
-    for (const Move& move : roads.network().moves[tail]) {
+  for (const VertexId tail : weighting.vertices_differing_from(base_weighting)) {
+    for (const Move& move : weighting.network().moves[tail]) {
       const FrontId lower = std::min(dissection.places[tail].front, dissection.places[move.head].front);
       metric.blocks[index(dissection.fronts[lower].block)] = nullptr;
     }
   }
-  return complete(std::move(metric), dissection, roads, workers);
+  return complete(std::move(metric), dissection, weighting, workers);
 }
 
 }  // namespace waymark

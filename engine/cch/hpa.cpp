@@ -2,9 +2,9 @@
 
 namespace waymark {
 
-Overlay::Overlay(const Dissection& dissection, const Cells& cells, const Metric& metric, const Roads& roads,
+Overlay::Overlay(const Dissection& dissection, const Cells& cells, const Metric& metric, const Weighting& weighting,
                  Seeds sources, Seeds targets)
-    : dissection_(dissection), cells_(cells), metric_(metric), roads_(roads) {
+    : dissection_(dissection), cells_(cells), metric_(metric), weighting_(weighting) {
   for (const Seeds seeds : {sources, targets}) {
     for (const Seed& seed : seeds) {
       if (!is_shown(cells.cell_of[seed.vertex])) shown_.push_back(cells.cell_of[seed.vertex]);

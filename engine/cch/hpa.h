@@ -5,8 +5,8 @@
 
 #include "engine/cch/cells.h"
 #include "engine/cch/unpacker.h"
-#include "engine/roads/roads.h"
 #include "engine/search/graph_query.h"
+#include "engine/weighting/weighting.h"
 
 namespace waymark {
 
@@ -14,14 +14,14 @@ namespace waymark {
 // that hold a seed. No entrance is left out, so its lightest paths are the network's.
 class Overlay {
  public:
-  Overlay(const Dissection& dissection, const Cells& cells, const Metric& metric, const Roads& roads, Seeds sources,
-          Seeds targets);
+  Overlay(const Dissection& dissection, const Cells& cells, const Metric& metric, const Weighting& weighting,
+          Seeds sources, Seeds targets);
 
   // Calls `visit(head, step)` for each move and crossing that leaves `tail`, some of which may be closed.
   template <class Visit>
   void for_each_step(VertexId tail, const Visit& visit) const {
-    for (const Move& move : roads_.network().moves[tail]) {
-      if (is_shown(cells_.cell_of[move.head])) visit(move.head, Shortest{roads_.cost(move), Via(move.arc)});
+    for (const Move& move : weighting_.network().moves[tail]) {
+      if (is_shown(cells_.cell_of[move.head])) visit(move.head, Shortest{weighting_.cost(move), Via(move.arc)});
     }
     for (const auto [cell, first_crossing] : cells_.doors[tail]) {
       const Shortest* crossing = metric_[cell].crossings.data() + first_crossing;
@@ -38,7 +38,7 @@ class Overlay {
   const Dissection& dissection_;
   const Cells& cells_;
   const Metric& metric_;
-  const Roads& roads_;
+  const Weighting& weighting_;
   std::vector<BlockId> shown_ = {kNone<BlockId>};
 };
 

@@ -22,16 +22,16 @@ void contract_rows(std::span<Shortest* const> rows, const Shortest* onward, std:
         row[i] = {cost, onward[i].via};
     }
 #else
-    // An entry is four lanes, of which the first decides for all.
-    alignas(16) static constexpr std::array<std::int32_t, 4> kCostLanes = {-1, -1, -1, 0};
+    // An entry is four words, of which the first decides for all.
+    alignas(16) static constexpr std::array<std::int32_t, 4> kCostWords = {-1, -1, -1, 0};
     const RowTag tag;
-    auto* const lanes = reinterpret_cast<std::int32_t*>(row);
-    const auto first = hn::And(hn::LoadDup128(tag, lanes + 4 * width), hn::LoadDup128(tag, kCostLanes.data()));
+    auto* const words = reinterpret_cast<std::int32_t*>(row);
+    const auto first = hn::And(hn::LoadDup128(tag, words + 4 * width), hn::LoadDup128(tag, kCostWords.data()));
     for (std::size_t i = 0; i < 4 * width; i += hn::Lanes(tag)) {
       const auto offered = hn::Add(first, hn::Load(tag, reinterpret_cast<const std::int32_t*>(onward) + i));
-      const auto known = hn::Load(tag, lanes + i);
+      const auto known = hn::Load(tag, words + i);
       const auto is_lighter = hn::Broadcast<0>(hn::VecFromMask(tag, hn::Lt(offered, known)));
-      hn::Store(hn::IfThenElse(hn::MaskFromVec(is_lighter), offered, known), tag, lanes + i);
+      hn::Store(hn::IfThenElse(hn::MaskFromVec(is_lighter), offered, known), tag, words + i);
     }
 #endif
   }

@@ -26,21 +26,21 @@ Buckets::Buckets(std::span<const std::vector<Hub>> hubs_by_target) {
   });
 }
 
-void Buckets::enter_source(std::size_t lane, std::span<const Hub> hubs, Batch& batch) const {
+void Buckets::enter_source(std::size_t slot, std::span<const Hub> hubs, Batch& batch) const {
   for (const Hub& hub : hubs) {
     const std::uint32_t* bucket = bucket_of_.find(hub.rank);
     if (bucket == nullptr) continue;
     const auto [row, added] = batch.row_of_bucket.find_or_add(*bucket);
     if (added) {
       row = static_cast<std::uint32_t>(batch.rows.size());
-      batch.rows.push_back(Lanes::unreachable());
+      batch.rows.push_back(CostVector::unreachable());
       batch.bucket_of_row.push_back(*bucket);
     }
-    batch.rows[row].set(lane, hub.cost);
+    batch.rows[row].set(slot, hub.cost);
   }
 }
 
-void Buckets::join(const Batch& batch, const LaneKernels& kernels, std::span<Lanes> columns) const {
+void Buckets::join(const Batch& batch, const VectorKernels& kernels, std::span<CostVector> columns) const {
   for (std::size_t row = 0; row < batch.rows.size(); ++row)
     kernels.push(batch.rows[row], buckets_[batch.bucket_of_row[row]], columns.data());
 }

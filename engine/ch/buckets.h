@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/base/id_map.h"
-#include "engine/ch/lanes.h"
+#include "engine/ch/cost_vector.h"
 
 namespace waymark {
 
@@ -13,7 +13,7 @@ class Buckets {
  public:
   // One batch's costs to the vertices that have a bucket.
   struct Batch {
-    Array<Lanes> rows;
+    Array<CostVector> rows;
     std::vector<std::uint32_t> bucket_of_row;
     SparseMap<std::uint32_t, std::uint32_t> row_of_bucket;
 
@@ -23,10 +23,10 @@ class Buckets {
   Buckets() = default;
   explicit Buckets(std::span<const std::vector<Hub>> hubs_by_target);
 
-  void enter_source(std::size_t lane, std::span<const Hub> hubs, Batch& batch) const;
+  void enter_source(std::size_t slot, std::span<const Hub> hubs, Batch& batch) const;
 
   // Improves each target's column with the paths through its hubs.
-  void join(const Batch& batch, const LaneKernels& kernels, std::span<Lanes> columns) const;
+  void join(const Batch& batch, const VectorKernels& kernels, std::span<CostVector> columns) const;
 
  private:
   Lists<std::uint32_t, ChEdge> buckets_;  // A head is a target's index.

@@ -47,36 +47,36 @@ void ChTable::select_top() {
   std::ranges::reverse(needed_top_);
 }
 
-void ChTable::compute(SeedLists sources, bool with_distances, std::span<Lanes> columns, SearchStats& stats) const {
-  const LaneKernels kernels = LaneKernels::choose(with_distances);
+void ChTable::compute(SeedLists sources, bool with_distances, std::span<CostVector> columns, SearchStats& stats) const {
+  const VectorKernels kernels = VectorKernels::choose(with_distances);
   const auto workspace = workspaces_.borrow();
   enter_sources(sources, *workspace, stats);
   sweep_top(kernels, *workspace);
   for (const std::uint32_t target : exits_.ids()) {
-    columns[target] = Lanes::unreachable();
+    columns[target] = CostVector::unreachable();
     kernels.pull(columns[target], exits_[target], workspace->top.data());
   }
   buckets_.join(workspace->hubs, kernels, columns);
 }
 
-// Climbs from each source, and notes its costs in its own lane: at the top's entrances, and at hubs with a bucket.
+// Climbs from each source, and notes its costs in its own slot: at the top's entrances, and at hubs with a bucket.
 void ChTable::enter_sources(SeedLists sources, Workspace& workspace, SearchStats& stats) const {
-  workspace.top.assign(hierarchy_.top_size, Lanes::unreachable());
+  workspace.top.assign(hierarchy_.top_size, CostVector::unreachable());
   workspace.top_reached.assign(hierarchy_.top_size, 0);
   workspace.hubs.clear();
-  for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-    workspace.climb.run(hierarchy_, Direction::kForward, sources[lane]);
+  for (std::size_t slot = 0; slot < sources.size(); ++slot) {
+    workspace.climb.run(hierarchy_, Direction::kForward, sources[slot]);
     workspace.climb.search().add_to(stats);
     for (const Hub& entrance : workspace.climb.entrances()) {
-      workspace.top[index(entrance.rank)].set(lane, entrance.cost);
+      workspace.top[index(entrance.rank)].set(slot, entrance.cost);
       workspace.top_reached[index(entrance.rank)] = 1;
     }
-    buckets_.enter_source(lane, workspace.climb.hubs(), workspace.hubs);
+    buckets_.enter_source(slot, workspace.climb.hubs(), workspace.hubs);
   }
 }
 
-void ChTable::sweep_top(const LaneKernels& kernels, Workspace& workspace) const {
-  Lanes* const top = workspace.top.data();
+void ChTable::sweep_top(const VectorKernels& kernels, Workspace& workspace) const {
+  CostVector* const top = workspace.top.data();
   for (std::uint32_t rank = hierarchy_.top_size; rank-- > 0;) {
     if (workspace.top_reached[rank] == 0) continue;
     const auto edges = hierarchy_.up(id_at<Rank>(rank), Direction::kForward);

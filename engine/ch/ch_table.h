@@ -16,7 +16,7 @@ class ChTable : public TableSearch {
   // Scratch memory for one batch of sources. It grows with the top and the targets, not with the graph.
   struct Workspace {
     Climb climb;
-    Array<Lanes> top;
+    Array<CostVector> top;
     std::vector<std::uint8_t> top_reached;
     Buckets::Batch hubs;
   };
@@ -24,12 +24,13 @@ class ChTable : public TableSearch {
   ChTable(const Hierarchy& hierarchy, SeedLists targets, Pool<Workspace>& workspaces, const Workers& workers,
           SearchStats& stats);
 
-  void compute(SeedLists sources, bool with_distances, std::span<Lanes> columns, SearchStats& stats) const override;
+  void compute(SeedLists sources, bool with_distances, std::span<CostVector> columns,
+               SearchStats& stats) const override;
 
  private:
   void select_top();
   void enter_sources(SeedLists sources, Workspace& workspace, SearchStats& stats) const;
-  void sweep_top(const LaneKernels& kernels, Workspace& workspace) const;
+  void sweep_top(const VectorKernels& kernels, Workspace& workspace) const;
 
   const Hierarchy& hierarchy_;
   Pool<Workspace>& workspaces_;

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/ch/lanes.h"
+#include "engine/ch/cost_vector.h"
 #include "engine/search/seed.h"
 #include "waymark/algorithm.h"
 
@@ -11,13 +11,14 @@ namespace waymark {
 
 using SeedLists = std::span<const std::vector<Seed>>;
 
-// Costs from any number of sources to a fixed set of targets, sixteen sources at a time as vector lanes.
+// Costs from any number of sources to a fixed set of targets, sixteen sources at a time in vector instructions.
 class TableSearch {
  public:
   virtual ~TableSearch() = default;
 
-  // Fills one column for each target, from up to Lanes::kCount sources. Safe to call from many threads.
-  virtual void compute(SeedLists sources, bool with_distances, std::span<Lanes> columns, SearchStats& stats) const = 0;
+  // Fills one column for each target, from up to CostVector::kSize sources. Safe to call from many threads.
+  virtual void compute(SeedLists sources, bool with_distances, std::span<CostVector> columns,
+                       SearchStats& stats) const = 0;
 };
 
 }  // namespace waymark

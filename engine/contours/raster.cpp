@@ -62,12 +62,13 @@ class Painter {
     raster_.values.assign(rows_ * raster_.columns, kNoRoad);
   }
 
-  void draw_all_roads(const View& view) {
-    const RoadIndex& road_index = view.profile().road_index();
+  void draw_all_roads(const RoutingGraph& graph) {
+    const RoadIndex& road_index = graph.profile().road_index();
     road_index.for_each_part_near(raster_.corner,
                                   raster_.place(static_cast<double>(raster_.columns), static_cast<double>(rows_)),
                                   [&](const RoadIndex::Part& part) {
-                                    if (view.roads().network().arcs[forward_arc(part.segment)].has(Arc::kFerry)) return;
+                                    if (graph.weighting().network().arcs[forward_arc(part.segment)].has(Arc::kFerry))
+                                      return;
                                     for (std::size_t i = 1; i < part.points.size(); ++i)
                                       draw({part.points[i - 1], part.points[i], kBeyond, kBeyond});
                                   });
@@ -168,15 +169,15 @@ class Painter {
 
 }  // namespace
 
-Raster rasterize(const View& view, Coordinate origin, const Strokes& strokes) {
+Raster rasterize(const RoutingGraph& graph, Coordinate origin, const Strokes& strokes) {
   Painter painter(origin, strokes);
   Painter helper = painter;
-  view.profile().workers().both(
+  graph.profile().workers().both(
       [&] {
         painter.draw({Location::at(origin), Location::at(origin), 0, 0});
         for (const Stroke& stroke : strokes | std::views::join) painter.draw(stroke);
       },
-      [&] { helper.draw_all_roads(view); });
+      [&] { helper.draw_all_roads(graph); });
   painter.lay_over(helper);
   return std::move(painter).finish();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/contours/strokes.h"
-#include "engine/view/view.h"
+#include "engine/routing/routing_graph.h"
 
 namespace waymark {
 
@@ -18,6 +18,6 @@ struct Raster {
 };
 
 // Roads that no stroke covers are infinite, and so is what lies far from any road.
-Raster rasterize(const View& view, Coordinate origin, const Strokes& strokes);
+Raster rasterize(const RoutingGraph& graph, Coordinate origin, const Strokes& strokes);
 
 }  // namespace waymark

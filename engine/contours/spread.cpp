@@ -3,8 +3,8 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <optional>
 
+#include "engine/routing/exact_weights.h"
 #include "engine/snap/trip_ends.h"
-#include "engine/view/exact_weights.h"
 
 namespace waymark {
 namespace {
@@ -13,14 +13,14 @@ constexpr std::size_t kTypicalPieces = 4;  // Of an arc.
 
 class Spread {
  public:
-  Spread(const View& view, Direction direction, SpreadLimit limit)
-      : view_(view),
-        roads_(view.roads()),
-        network_(roads_.network()),
+  Spread(const RoutingGraph& graph, Direction direction, SpreadLimit limit)
+      : graph_(graph),
+        weighting_(graph.weighting()),
+        network_(weighting_.network()),
         is_forward_(direction == Direction::kForward),
         direction_(direction),
-        maker_(roads_, view.profile().shapes(), direction, limit),
-        scratch_(view.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
+        maker_(weighting_, graph.profile().shapes(), direction, limit),
+        scratch_(graph.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
   Strokes run(const Snap& origin, Meter meter, SearchStats& stats) && {
@@ -36,21 +36,21 @@ class Spread {
     boost::sort::spreadsort::integer_sort(arcs_.begin(), arcs_.end());  // Into the order of their points.
     for (const std::uint32_t arc : arcs_) check_rivals(id_at<ArcId>(arc));
     const std::size_t half = arcs_.size() / 2;
-    view_.profile().workers().both([&] { trace_all(std::span(arcs_).first(half), strokes_[0]); },
-                                   [&] { trace_all(std::span(arcs_).subspan(half), strokes_[1]); });
+    graph_.profile().workers().both([&] { trace_all(std::span(arcs_).first(half), strokes_[0]); },
+                                    [&] { trace_all(std::span(arcs_).subspan(half), strokes_[1]); });
     return std::move(strokes_);
   }
 
  private:
   void start_at(const Snap& origin) {
     if (is_forward_) {
-      for (const Departure& departure : departures(roads_, origin)) {
+      for (const Departure& departure : departures(weighting_, origin)) {
         seeds_.push_back(departure.seed);
         maker_.trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
       }
     } else {
-      seeds_ = seeds_of(arrivals(roads_, origin));
-      for (const Position end : end_positions(roads_, origin)) maker_.trace(end.arc, end.offset, {}, strokes_[0]);
+      seeds_ = seeds_of(arrivals(weighting_, origin));
+      for (const Position end : end_positions(weighting_, origin)) maker_.trace(end.arc, end.offset, {}, strokes_[0]);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
   }
@@ -71,19 +71,19 @@ class Spread {
   }
 
   Weight exact_weight(VertexId vertex) {
-    if (!exact_) exact_.emplace(view_, direction_, seeds_);
+    if (!exact_) exact_.emplace(graph_, direction_, seeds_);
     return (*exact_)(vertex);
   }
 
   // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
   void check_rivals(ArcId noted) {
-    if (scratch_->costs_of_arcs.at(noted).weight + std::min(roads_.cost(noted).weight, kHeaviestArc) <=
+    if (scratch_->costs_of_arcs.at(noted).weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <=
         lightest_dropped_)
       return;
     for (const ArcId arc : {noted, opposite(noted)}) {
-      if (!roads_.admits(arc)) continue;
+      if (!weighting_.admits(arc)) continue;
       Weight least = is_forward_ ? kInfinity : exact_weight(network_.arcs[arc].head);
-      for (const Arrival& way : is_forward_ ? arrivals(roads_, Position{arc, 0}) : std::vector<Arrival>())
+      for (const Arrival& way : is_forward_ ? arrivals(weighting_, Position{arc, 0}) : std::vector<Arrival>())
         least = std::min(least, exact_weight(way.seed.vertex) + way.seed.cost.weight);
       if (const auto [known, added] = scratch_->costs_of_arcs.find_or_add(arc); added || least < known.weight)
         known = {least, kInfinity, kInfinity};
@@ -94,13 +94,13 @@ class Spread {
   std::int32_t own_length(ArcId arc, Cost base) const {
     const std::int32_t length = network_.length(arc);
     const Cost* const rival = scratch_->costs_of_arcs.find(opposite(arc));
-    const double own = roads_.cost(arc).weight;
-    const double other = roads_.cost(opposite(arc)).weight;
+    const double own = weighting_.cost(arc).weight;
+    const double other = weighting_.cost(opposite(arc)).weight;
     if (rival == nullptr || other >= kInfinity || own + other == 0) return length;
     const double share = (rival->weight + other - base.weight) / (own + other);
     // Where the speed varies, the two may meet anywhere.
-    const bool is_even = own < kInfinity && !roads_.permits().has(arc, Permits::kLive) &&
-                         !roads_.permits().has(opposite(arc), Permits::kLive);
+    const bool is_even = own < kInfinity && !weighting_.access().has(arc, AccessFlags::kLive) &&
+                         !weighting_.access().has(opposite(arc), AccessFlags::kLive);
     if (share < 0) return 0;
     return is_even ? static_cast<std::int32_t>(std::ceil(std::min(1.0, share) * length)) : length;
   }
@@ -114,19 +114,19 @@ class Spread {
 
   void go_on_from(VertexId tail) {
     for (const Move& move : network_.moves[tail]) {
-      const Cost entered = capped(search_.cost(tail) + roads_.turn_cost(move));
+      const Cost entered = capped(search_.cost(tail) + weighting_.turn_cost(move));
       if (entered.weight == kInfinity) continue;
       note(move.arc, entered);
-      offer(move.head, entered + roads_.cost(move.arc));
+      offer(move.head, entered + weighting_.cost(move.arc));
     }
   }
 
   void go_back_from(VertexId head) {
     const Cost onward = search_.cost(head);
-    const auto& [junction_of, moves_into] = view_.profile().inbound();
-    for (const auto [tail, move] : moves_into[head]) offer(tail, onward + roads_.cost(network_.moves.items[move]));
+    const auto& [junction_of, moves_into] = graph_.profile().inbound();
+    for (const auto [tail, move] : moves_into[head]) offer(tail, onward + weighting_.cost(network_.moves.items[move]));
     for (const ArcId exit : network_.exits[junction_of[head]]) {
-      if (roads_.admits(opposite(exit)) && network_.arcs[opposite(exit)].head == head) note(opposite(exit), onward);
+      if (weighting_.admits(opposite(exit)) && network_.arcs[opposite(exit)].head == head) note(opposite(exit), onward);
     }
   }
 
@@ -143,8 +143,8 @@ class Spread {
     result = std::move(strokes);
   }
 
-  const View& view_;
-  const Roads& roads_;
+  const RoutingGraph& graph_;
+  const Weighting& weighting_;
   const Network& network_;
   bool is_forward_;
   Direction direction_;
@@ -160,9 +160,9 @@ class Spread {
 
 }  // namespace
 
-Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
+Strokes spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
                     SearchStats& stats) {
-  return Spread(view, direction, limit).run(origin, meter, stats);
+  return Spread(graph, direction, limit).run(origin, meter, stats);
 }
 
 }  // namespace waymark

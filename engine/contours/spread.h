@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/contours/strokes.h"
+#include "engine/routing/routing_graph.h"
 #include "engine/search/meter.h"
-#include "engine/view/view.h"
 
 namespace waymark {
 
 // All that routes from `origin` reach within the limit, or backwards, all from where they reach it. Routes are the
 // lightest ones, as everywhere, so a place is in if a table says so. Ferries are crossed, but left out.
-Strokes spread_from(const View& view, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
+Strokes spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
                     SearchStats& stats);
 
 }  // namespace waymark

@@ -4,9 +4,9 @@
 
 namespace waymark {
 
-StrokeMaker::StrokeMaker(const Roads& roads, const Shapes& shapes, Direction direction, SpreadLimit limit)
-    : roads_(roads),
-      network_(roads.network()),
+StrokeMaker::StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit)
+    : weighting_(weighting),
+      network_(weighting.network()),
       shapes_(shapes),
       is_forward_(direction == Direction::kForward),
       is_distance_(limit.is_distance),
@@ -15,7 +15,7 @@ StrokeMaker::StrokeMaker(const Roads& roads, const Shapes& shapes, Direction dir
 
 bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
   const Cost cost = network_.arcs[arc].cost;
-  if (roads_.permits().has(arc, Permits::kCut | Permits::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
+  if (weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
       measure(base + cost) > limit_)
     return false;
   const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
@@ -35,15 +35,16 @@ void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>
   const std::int32_t length = network_.length(arc);
   const ArcPoints points(shapes_, walked);
   std::int32_t from = is_forward_ ? offset : length - offset;
-  for (const Stretch& avoided :
-       roads_.permits().has(arc, Permits::kCut) ? stretches_on(roads_.avoided(), walked) : std::span<const Stretch>()) {
+  for (const Stretch& avoided : weighting_.access().has(arc, AccessFlags::kCut)
+                                    ? stretches_on(weighting_.avoided(), walked)
+                                    : std::span<const Stretch>()) {
     if (avoided.to > from) last = std::min(last, avoided.from);
   }
   double value = measure(base);
   for (std::size_t i = 1; i < points.size() && from < last && value < limit_; ++i) {
     const std::int32_t to = std::min(points.offset(i), last);
     if (to <= from) continue;
-    const Cost cost = is_forward_ ? roads_.cost(arc, from, to) : roads_.cost(arc, length - to, length - from);
+    const Cost cost = is_forward_ ? weighting_.cost(arc, from, to) : weighting_.cost(arc, length - to, length - from);
     if (cost.weight == kInfinity) return;
     const double added = std::min(measure(cost), limit_ - value);
     const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "engine/graph/direction.h"
-#include "engine/roads/roads.h"
+#include "engine/weighting/weighting.h"
 
 namespace waymark {
 
@@ -26,7 +26,7 @@ struct SpreadLimit {
 // Appends the strokes of an arc that a route enters at the cost `base`. Backwards, it goes against the arc.
 class StrokeMaker {
  public:
-  StrokeMaker(const Roads& roads, const Shapes& shapes, Direction direction, SpreadLimit limit);
+  StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit);
 
   bool is_within(Cost cost) const { return measure(cost) <= limit_; }
 
@@ -39,7 +39,7 @@ class StrokeMaker {
  private:
   double measure(Cost cost) const { return is_distance_ ? cost.distance : cost.duration; }
 
-  const Roads& roads_;
+  const Weighting& weighting_;
   const Network& network_;
   const Shapes& shapes_;
   bool is_forward_;

@@ -78,7 +78,7 @@ struct Move {
 };
 
 // The roads of one profile, expanded so that searches need not know about turns. A vertex is a way of arriving at a
-// junction, with as much of the way there as restrictions care about. It has the moves of every vehicle; Roads
+// junction, with as much of the way there as restrictions care about. It has the moves of every vehicle; a Weighting
 // tells which are open to one.
 struct Network {
   IdArray<ArcId, Arc> arcs;

@@ -7,11 +7,11 @@ namespace {
 
 bool carries_traffic(const Arc& arc) { return arc.is_open() || arc.has(Arc::kBanned); }
 
-bool may_turn_onto(const Roads& roads, VertexId tail, ArcId arc) {
-  if (!roads.is_open(arc, 0, 1)) return false;
+bool may_turn_onto(const Weighting& weighting, VertexId tail, ArcId arc) {
+  if (!weighting.is_open(arc, 0, 1)) return false;
   if (tail == kNone<VertexId>) return true;
-  return std::ranges::any_of(roads.network().moves[tail], [&](const Move& move) {
-    return move.arc == arc && roads.turn_cost(move).weight < kInfinity;
+  return std::ranges::any_of(weighting.network().moves[tail], [&](const Move& move) {
+    return move.arc == arc && weighting.turn_cost(move).weight < kInfinity;
   });
 }
 
@@ -50,9 +50,9 @@ std::set<Exclude> kinds_of(const Arc& arc) {
   return kinds;
 }
 
-Crossing cross(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, const Travel& before,
-               const Travel& after) {
-  const Network& network = roads.network();
+Crossing cross(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads, const Traversal& before,
+               const Traversal& after) {
+  const Network& network = weighting.network();
   Crossing crossing = {place_on(shapes, after.arc, after.from), before.arc, heading_at(shapes, before.arc, before.to)};
   const auto add = [&](ArcId arc, std::int32_t offset, bool may_enter) {
     const double bearing = heading_from(shapes, arc, offset);
@@ -70,11 +70,11 @@ Crossing cross(const Roads& roads, const Shapes& shapes, const SideRoads& side_r
   };
   if (after.from > 0) {
     const bool turns_round = after.arc != before.arc;
-    add(opposite(after.arc), network.length(after.arc) - after.from, turns_round && roads.admits(before.arc));
+    add(opposite(after.arc), network.length(after.arc) - after.from, turns_round && weighting.admits(before.arc));
     add(after.arc, after.from, true);
   } else {
     for (const ArcId exit : network.exits[network.from(after.arc)])
-      add(exit, 0, exit == after.arc || may_turn_onto(roads, after.tail, exit));
+      add(exit, 0, exit == after.arc || may_turn_onto(weighting, after.tail, exit));
   }
   for (const SideRoad& road : side_roads.along(shapes, segment_of(after.arc))) {
     if (road.offset_on(shapes, after.arc) == after.from)

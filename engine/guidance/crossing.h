@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "engine/graph/side_roads.h"
-#include "engine/guidance/drive.h"
+#include "engine/guidance/leg_path.h"
 #include "waymark/step.h"
 
 namespace waymark {
 
-// What a driver sees where one travel follows another.
+// What a driver sees where one traversal follows another.
 struct Crossing {
   struct Branch {
     ArcId arc;  // Away from the crossing. None for a side road.
@@ -35,8 +35,8 @@ struct Crossing {
   Intersection described(const Network& network) const;
 };
 
-Crossing cross(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, const Travel& before,
-               const Travel& after);
+Crossing cross(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads, const Traversal& before,
+               const Traversal& after);
 
 // Of a vehicle that sets off from `offset`, and of one that gets there.
 double heading_from(const Shapes& shapes, ArcId arc, std::int32_t offset);

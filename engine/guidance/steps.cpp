@@ -17,48 +17,48 @@ constexpr std::size_t kRoadsInSummary = 2;
 
 class StepWriter {
  public:
-  StepWriter(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
-             const Drive& drive, const Snap& start, const Snap& end)
-      : roads_(roads), network_(roads.network()), shapes_(shapes), mode_(mode), start_(start), end_(end) {
+  StepWriter(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
+             const LegPath& leg_path, const Snap& start, const Snap& end)
+      : weighting_(weighting), network_(weighting.network()), shapes_(shapes), mode_(mode), start_(start), end_(end) {
     Cost unplaced{};
-    for (const Travel& travel : drive.travels) {
-      unplaced = unplaced + travel.turn;
-      if (travel.from == travel.to) continue;
-      travels_.push_back(travel);
-      travels_.back().turn = std::exchange(unplaced, {});
-      cut_last_travel(side_roads.along(shapes, segment_of(travel.arc)));
+    for (const Traversal& traversal : leg_path.traversals) {
+      unplaced = unplaced + traversal.turn;
+      if (traversal.from == traversal.to) continue;
+      traversals_.push_back(traversal);
+      traversals_.back().turn = std::exchange(unplaced, {});
+      cut_last_traversal(side_roads.along(shapes, segment_of(traversal.arc)));
     }
     last_turn_ = unplaced;
-    if (travels_.empty()) {
-      const bool forward = drive.travels.empty() ? start.forward : is_forward(drive.travels.front().arc);
+    if (traversals_.empty()) {
+      const bool forward = leg_path.traversals.empty() ? start.forward : is_forward(leg_path.traversals.front().arc);
       const ArcId arc = forward ? forward_arc(start.segment) : backward_arc(start.segment);
       const std::int32_t offset = forward ? start.offset : network_.length(arc) - start.offset;
-      travels_.push_back({arc, offset, offset});
+      traversals_.push_back({arc, offset, offset});
     }
-    for (std::size_t i = 1; i < travels_.size(); ++i)
-      crossings_.push_back(cross(roads, shapes, side_roads, travels_[i - 1], travels_[i]));
+    for (std::size_t i = 1; i < traversals_.size(); ++i)
+      crossings_.push_back(cross(weighting, shapes, side_roads, traversals_[i - 1], traversals_[i]));
   }
 
   std::vector<Step> write() const {
-    std::vector<Cue> cues = find_cues(travels_, crossings_, network_, shapes_);
+    std::vector<Cue> cues = find_cues(traversals_, crossings_, network_, shapes_);
     cues.insert(cues.begin(), {0, 0, {ManeuverType::kDepart, {}}});
     std::vector<Step> steps;
     steps.reserve(cues.size() + 1);
     for (std::size_t i = 0; i < cues.size(); ++i)
-      steps.push_back(step_for(cues[i], i + 1 < cues.size() ? cues[i + 1].travel : travels_.size()));
+      steps.push_back(step_for(cues[i], i + 1 < cues.size() ? cues[i + 1].traversal : traversals_.size()));
     steps.push_back(arrival());
     return steps;
   }
 
  private:
   // So that a crossing lies at each side road, though the network has no junction there.
-  void cut_last_travel(std::span<const SideRoad> side_roads) {
-    const ArcId arc = travels_.back().arc;
+  void cut_last_traversal(std::span<const SideRoad> side_roads) {
+    const ArcId arc = traversals_.back().arc;
     for (std::size_t i = 0; i < side_roads.size(); ++i) {
       const std::int32_t offset = side_roads[is_forward(arc) ? i : side_roads.size() - 1 - i].offset_on(shapes_, arc);
-      if (offset <= travels_.back().from || offset >= travels_.back().to) continue;
-      const std::int32_t end = std::exchange(travels_.back().to, offset);
-      travels_.push_back({arc, offset, end});
+      if (offset <= traversals_.back().from || offset >= traversals_.back().to) continue;
+      const std::int32_t end = std::exchange(traversals_.back().to, offset);
+      traversals_.push_back({arc, offset, end});
     }
   }
 
@@ -81,19 +81,19 @@ class StepWriter {
 
   // A turn counts for the step that it begins.
   Step step_for(const Cue& cue, std::size_t end) const {
-    const auto travels = std::span(travels_).subspan(cue.travel, end - cue.travel);
-    Step step = named_after(travels_[cue.named].arc);
+    const auto traversals = std::span(traversals_).subspan(cue.traversal, end - cue.traversal);
+    Step step = named_after(traversals_[cue.named].arc);
     step.rotary_name = cue.rotary_name;
-    if (cue.travel == 0) {
-      const double heading = heading_from(shapes_, travels[0].arc, travels[0].from);
+    if (cue.traversal == 0) {
+      const double heading = heading_from(shapes_, traversals[0].arc, traversals[0].from);
       step.maneuver = {ManeuverType::kDepart, side_of(start_, heading), start_.location, 0, whole_degrees(heading)};
       step.intersections.push_back({start_.location,
                                     {{whole_degrees(heading), true}},
                                     std::nullopt,
                                     0,
-                                    kinds_of(network_.arcs[travels[0].arc])});
+                                    kinds_of(network_.arcs[traversals[0].arc])});
     } else {
-      const Crossing& crossing = crossings_[cue.travel - 1];
+      const Crossing& crossing = crossings_[cue.traversal - 1];
       step.maneuver = {cue.instruction.type,
                        cue.instruction.modifier,
                        crossing.location,
@@ -102,26 +102,26 @@ class StepWriter {
                        cue.exit};
       step.intersections.push_back(crossing.described(network_));
     }
-    for (const Crossing& passed : std::span(crossings_).subspan(cue.travel, travels.size() - 1)) {
+    for (const Crossing& passed : std::span(crossings_).subspan(cue.traversal, traversals.size() - 1)) {
       const bool changes_kind =
           ((network_.arcs[passed.in].flags ^ network_.arcs[passed.out().arc].flags) & Arc::kExcludable) != 0;
       if (passed.branches.size() > 2 || changes_kind) step.intersections.push_back(passed.described(network_));
     }
 
-    const Cost cost = cost_of(roads_, travels) + (end == travels_.size() ? last_turn_ : Cost{});
+    const Cost cost = cost_of(weighting_, traversals) + (end == traversals_.size() ? last_turn_ : Cost{});
     step.duration_s = to_seconds(cost.duration);
     step.distance_m = to_metres(cost.distance);
     step.weight = network_.reported(cost.weight);
 
     step.geometry = {step.maneuver.location};
-    append_points(shapes_, travels, step.geometry);
+    append_points(shapes_, traversals, step.geometry);
     if (step.geometry.size() == 1) step.geometry.emplace_back();
-    if (end == travels_.size()) step.geometry.back() = end_.location;
+    if (end == traversals_.size()) step.geometry.back() = end_.location;
     return step;
   }
 
   Step arrival() const {
-    const Travel& last = travels_.back();
+    const Traversal& last = traversals_.back();
     const double heading = heading_at(shapes_, last.arc, last.to);
     Step step = named_after(last.arc);
     step.maneuver = {ManeuverType::kArrive, side_of(end_, heading), end_.location, whole_degrees(heading), 0};
@@ -130,22 +130,22 @@ class StepWriter {
     return step;
   }
 
-  const Roads& roads_;
+  const Weighting& weighting_;
   const Network& network_;
   const Shapes& shapes_;
   std::string_view mode_;
   const Snap& start_;
   const Snap& end_;
-  std::vector<Travel> travels_;  // Without the empty ones, unless the vehicle does not move at all.
-  Cost last_turn_{};             // Onto an empty one at the end.
+  std::vector<Traversal> traversals_;  // Without the empty ones, unless the vehicle does not move at all.
+  Cost last_turn_{};                   // Onto an empty one at the end.
   std::vector<Crossing> crossings_;
 };
 
 }  // namespace
 
-std::vector<Step> steps_of(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
-                           const Drive& drive, const Snap& start, const Snap& end) {
-  return StepWriter(roads, shapes, side_roads, mode, drive, start, end).write();
+std::vector<Step> steps_of(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads,
+                           std::string_view mode, const LegPath& leg_path, const Snap& start, const Snap& end) {
+  return StepWriter(weighting, shapes, side_roads, mode, leg_path, start, end).write();
 }
 
 std::string summary_of(std::span<const Step> steps) {

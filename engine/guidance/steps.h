@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "engine/graph/side_roads.h"
-#include "engine/guidance/drive.h"
+#include "engine/guidance/leg_path.h"
 #include "engine/snap/snap.h"
 #include "waymark/step.h"
 
 namespace waymark {
 
-// From a depart to an arrive; their costs add up to the drive's. It must have had `find_turns`.
+// From a depart to an arrive; their costs add up to the path's. It must have had `find_turns`.
 // `mode` is the profile's.
-std::vector<Step> steps_of(const Roads& roads, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
-                           const Drive& drive, const Snap& start, const Snap& end);
+std::vector<Step> steps_of(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads,
+                           std::string_view mode, const LegPath& leg_path, const Snap& start, const Snap& end);
 
 // The two roads that the steps follow longest, in order.
 std::string summary_of(std::span<const Step> steps);

@@ -38,13 +38,13 @@ std::optional<Tracker::Fix> Tracker::locate(const Network& network, const Shapes
     if (distance_m <= reach_m) consider(*last_fix_, distance_m, 0);
   }
 
-  VertexId head = drive_.head;
+  VertexId head = leg_path_.head;
   std::int64_t driven = 0;
-  for (const Travel& travel : drive_.travels) {
+  for (const Traversal& traversal : leg_path_.traversals) {
     if (kDoubtPerMetre * to_metres(driven) > least_doubt_m) break;
-    const ArcId arc = travel.arc;
-    if (&travel != drive_.travels.data()) head = std::ranges::find(network.moves[head], arc, &Move::arc)->head;
-    for_each_piece(shapes, travel, [&](std::size_t first, std::size_t second, std::int32_t from, std::int32_t to) {
+    const ArcId arc = traversal.arc;
+    if (&traversal != leg_path_.traversals.data()) head = std::ranges::find(network.moves[head], arc, &Move::arc)->head;
+    for_each_piece(shapes, traversal, [&](std::size_t first, std::size_t second, std::int32_t from, std::int32_t to) {
       const Coordinate start = place_on(shapes, arc, from);
       const Coordinate end = place_on(shapes, arc, to);
       const Plane::Foot foot = plane.foot_on(start, end);
@@ -58,9 +58,9 @@ std::optional<Tracker::Fix> Tracker::locate(const Network& network, const Shapes
           .junction = kNone<JunctionId>};
       const double heading =
           bearing_degrees(shapes.points.items[first].degrees(), shapes.points.items[second].degrees());
-      consider({{arc, offset}, head, heading, snap}, foot.metres(), to_metres(driven + offset - travel.from));
+      consider({{arc, offset}, head, heading, snap}, foot.metres(), to_metres(driven + offset - traversal.from));
     });
-    driven += travel.to - travel.from;
+    driven += traversal.to - traversal.from;
   }
   return last_fix_ || vehicle.bearing || best_driven_m > 0 ? best : std::nullopt;
 }

@@ -5,53 +5,53 @@
 namespace waymark {
 namespace {
 
-// A place along a drive.
+// A place along a path.
 struct Foot {
-  std::size_t travel = 0;
+  std::size_t traversal = 0;
   std::int32_t offset = 0;
   double metres = INFINITY;  // From the point.
 };
 
-Foot nearest_on(const Shapes& shapes, std::span<const Travel> travels, Coordinate point) {
+Foot nearest_on(const Shapes& shapes, std::span<const Traversal> traversals, Coordinate point) {
   Foot best;
   const Plane plane(point);
-  for (std::size_t i = 0; i < travels.size(); ++i) {
-    const ArcId arc = travels[i].arc;
+  for (std::size_t i = 0; i < traversals.size(); ++i) {
+    const ArcId arc = traversals[i].arc;
     const auto consider = [&](std::size_t, std::size_t, std::int32_t from, std::int32_t to) {
       const Plane::Foot foot = plane.foot_on(place_on(shapes, arc, from), place_on(shapes, arc, to));
       if (foot.metres() < best.metres)
         best = {i, from + static_cast<std::int32_t>(std::lround(foot.share * (to - from))), foot.metres()};
     };
-    consider(0, 0, travels[i].from, travels[i].from);
-    for_each_piece(shapes, travels[i], consider);
+    consider(0, 0, traversals[i].from, traversals[i].from);
+    for_each_piece(shapes, traversals[i], consider);
   }
   return best;
 }
 
-// Takes the part up to `foot` off the drive.
-Drive take_first_part(const Roads& roads, Drive& drive, const Foot& foot) {
-  const auto cut = drive.travels.begin() + static_cast<std::ptrdiff_t>(foot.travel);
-  Drive part = {.travels = {drive.travels.begin(), cut + 1}};
-  part.travels.back().to = foot.offset;
-  part.cost = cost_of(roads, part.travels);
+// Takes the part up to `foot` off the path.
+LegPath take_first_part(const Weighting& weighting, LegPath& leg_path, const Foot& foot) {
+  const auto cut = leg_path.traversals.begin() + static_cast<std::ptrdiff_t>(foot.traversal);
+  LegPath part = {.traversals = {leg_path.traversals.begin(), cut + 1}};
+  part.traversals.back().to = foot.offset;
+  part.cost = cost_of(weighting, part.traversals);
   *cut = {cut->arc, foot.offset, cut->to};
-  drive.travels.erase(drive.travels.begin(), cut);
-  drive.cost = drive.cost - part.cost;
+  leg_path.traversals.erase(leg_path.traversals.begin(), cut);
+  leg_path.cost = leg_path.cost - part.cost;
   return part;
 }
 
 }  // namespace
 
-std::vector<Fix> fill_in(const View& view, std::span<const Point> points, std::vector<Fix> chain) {
-  const Shapes& shapes = view.profile().shapes();
+std::vector<Fix> fill_in(const RoutingGraph& graph, std::span<const Point> points, std::vector<Fix> chain) {
+  const Shapes& shapes = graph.profile().shapes();
   std::vector<Fix> filled = {chain.front()};
   for (Fix& next : std::span(chain).subspan(1)) {
     for (std::size_t point = filled.back().point + 1; point < next.point; ++point) {
-      const Foot foot = nearest_on(shapes, next.drive.travels, points[point].location);
+      const Foot foot = nearest_on(shapes, next.leg_path.traversals, points[point].location);
       // A parked vehicle's fixes creep forward by as much as its points stray.
       if (foot.metres > 2 * search_radius_of(points[point])) continue;
-      const Position at = {next.drive.travels[foot.travel].arc, foot.offset};
-      filled.push_back({point, at, take_first_part(view.roads(), next.drive, foot), next.alternatives});
+      const Position at = {next.leg_path.traversals[foot.traversal].arc, foot.offset};
+      filled.push_back({point, at, take_first_part(graph.weighting(), next.leg_path, foot), next.alternatives});
     }
     filled.push_back(std::move(next));
   }

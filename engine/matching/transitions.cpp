@@ -36,14 +36,14 @@ void Transitions::step(std::span<const MatchState> before, std::vector<MatchStat
 // Metres along the line from one point to the next.
 double Transitions::progress(Position at) const {
   if (straight_m_ == 0) return 0;
-  const Coordinate place = place_on(view_.profile().shapes(), at.arc, at.offset);
+  const Coordinate place = place_on(graph_.profile().shapes(), at.arc, at.offset);
   const double from_start = great_circle_m(hop_.from, place);
   const double to_end = great_circle_m(place, hop_.to);
   return (from_start * from_start - to_end * to_end) / (2 * straight_m_);
 }
 
 double Transitions::turn_cost(const Move& move, ArcId in) const {
-  const Cost turn = roads_.turn_cost(move);
+  const Cost turn = weighting_.turn_cost(move);
   if (turn.weight >= kInfinity) return INFINITY;
   return (move.arc == opposite(in) ? kTurnRoundCost : kCostPerTurnSecond * to_seconds(turn.duration)) +
          (turn.weight >= kEntryPenalty.weight ? kPrivateRoadCost : 0);
@@ -55,7 +55,7 @@ void Transitions::find_starts(std::span<const MatchState> before) {
     const MatchState& state = before[i];
     const double cost = state.cost + progress(state.at);
     starts_.push_back({i, state.at, state.head, cost});
-    if (const ArcId back = opposite(state.at.arc); roads_.admits(back))
+    if (const ArcId back = opposite(state.at.arc); weighting_.admits(back))
       starts_.push_back(
           {i, {back, network_.length(back) - state.at.offset}, network_.arcs[back].head, cost + kTurnRoundCost});
   }
@@ -68,7 +68,7 @@ void Transitions::arrive(MatchState& state, const Start& start, std::vector<ArcI
   state.cost = cost;
   state.head = head;
   state.before = start.state;
-  state.drive = {{}, travels_along(network_, arcs, start.from.offset, state.at.offset), start.head};
+  state.leg_path = {{}, traversals_along(network_, arcs, start.from.offset, state.at.offset), start.head};
 }
 
 void Transitions::stay_on_arcs(std::span<const MatchState> before, std::vector<MatchState>& after) const {
@@ -81,7 +81,7 @@ void Transitions::stay_on_arcs(std::span<const MatchState> before, std::vector<M
       // A vehicle that seems to have gone back has stayed where it was.
       const std::int32_t offset = std::max(seen.offset, start.from.offset);
       const double cost = start.cost + std::max(metres, -metres / 2);
-      if (cost >= state.cost || !roads_.is_open(seen.arc, start.from.offset, offset)) continue;
+      if (cost >= state.cost || !weighting_.is_open(seen.arc, start.from.offset, offset)) continue;
       state.at.offset = offset;
       arrive(state, start, {seen.arc}, start.head, cost);
     }
@@ -93,8 +93,9 @@ void Transitions::search_nearby(std::vector<MatchState>& after) {
   arc_to_.clear();
   const auto cost_of = [&](const Start& start) {
     const std::int32_t length = network_.length(start.from.arc);
-    return roads_.is_open(start.from.arc, start.from.offset, length) ? to_ticks(start.cost) + length - start.from.offset
-                                                                     : kInfinity;
+    return weighting_.is_open(start.from.arc, start.from.offset, length)
+               ? to_ticks(start.cost) + length - start.from.offset
+               : kInfinity;
   };
   for (const Start& start : starts_) {
     if (search_.offer(start.head, cost_of(start))) arc_to_.find_or_add(start.head).first = start.from.arc;
@@ -120,11 +121,11 @@ void Transitions::search_nearby(std::vector<MatchState>& after) {
       for (MatchState& state : after) {
         const double cost = entered + to_metres(state.at.offset);
         if (state.at.arc == move.arc && cost < std::min(state.cost, hop_.longest_m + kTurnRoundCost) &&
-            roads_.is_open(move.arc, 0, state.at.offset))
+            weighting_.is_open(move.arc, 0, state.at.offset))
           arrive_by(state, tail, move, cost);
       }
       const std::int32_t length = network_.length(move.arc);
-      if (roads_.is_open(move.arc, 0, length) && search_.offer(move.head, to_ticks(entered) + length, tail))
+      if (weighting_.is_open(move.arc, 0, length) && search_.offer(move.head, to_ticks(entered) + length, tail))
         arc_to_.find_or_add(move.head).first = move.arc;
     }
   }
@@ -137,10 +138,10 @@ void Transitions::search_far(std::vector<MatchState>& after) {
   std::vector<Seed> sources;
   for (const Start& start : starts_) {
     const Cost handicap = {static_cast<Weight>(std::min<double>(start.cost * ticks_per_metre, kHeaviestArc)), 0, 0};
-    sources.push_back({start.head, capped(handicap + depart(roads_, start.from, start.head).seed.cost)});
+    sources.push_back({start.head, capped(handicap + depart(weighting_, start.from, start.head).seed.cost)});
   }
   for (MatchState& state : after) {
-    const std::vector<Arrival> ends = arrivals(roads_, state.at);
+    const std::vector<Arrival> ends = arrivals(weighting_, state.at);
     const std::vector<Seed> targets = seeds_of(ends);
     if (pathfinder_.search(sources, targets) == kInfinity) continue;
     Path path = pathfinder_.path(true);

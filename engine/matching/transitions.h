@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/guidance/drive.h"
+#include "engine/guidance/leg_path.h"
+#include "engine/routing/pathfinder.h"
 #include "engine/snap/trip_ends.h"
-#include "engine/view/pathfinder.h"
 
 namespace waymark {
 
@@ -17,7 +17,7 @@ struct MatchState {
   double cost = INFINITY;           // Of the whole trace up to here.
   VertexId head = kNone<VertexId>;  // Where its arc leads, given the way there.
   std::size_t before = 0;           // A state of the observation before.
-  Drive drive{};                    // From there, without its cost.
+  LegPath leg_path{};               // From there, without its cost.
 };
 
 // One step of Viterbi's algorithm. A way's cost is the length by which it exceeds its progress along the trace, so one
@@ -31,8 +31,11 @@ class Transitions {
     double longest_m;  // That the vehicle can have driven.
   };
 
-  Transitions(const View& view, Meter meter)
-      : view_(view), roads_(view.roads()), network_(roads_.network()), pathfinder_(view, Algorithm::kCh, meter) {}
+  Transitions(const RoutingGraph& graph, Meter meter)
+      : graph_(graph),
+        weighting_(graph.weighting()),
+        network_(weighting_.network()),
+        pathfinder_(graph, Algorithm::kCh, meter) {}
 
   // Fills in `after`, and drops the states that cannot be reached or are too unlikely.
   void step(std::span<const MatchState> before, std::vector<MatchState>& after, const Hop& hop);
@@ -56,8 +59,8 @@ class Transitions {
   void search_far(std::vector<MatchState>& after);
   void arrive(MatchState& state, const Start& start, std::vector<ArcId> arcs, VertexId head, double cost) const;
 
-  const View& view_;
-  const Roads& roads_;
+  const RoutingGraph& graph_;
+  const Weighting& weighting_;
   const Network& network_;
   Pathfinder pathfinder_;
   Hop hop_{};

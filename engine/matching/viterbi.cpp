@@ -23,14 +23,14 @@ constexpr double kNearlyAsLikely = 3 * kDetourScaleM;
 constexpr double kSpeedMargin = 2;
 constexpr double kLeastTopSpeedKmh = 30;
 
-// Whatever the time, a drive between two points is at most so many times the straight line, and this much more.
+// Whatever the time, a path between two points is at most so many times the straight line, and this much more.
 constexpr double kMostWinding = 3;
 constexpr double kRoundTheBlockM = 1000;
 
 class Viterbi {
  public:
-  Viterbi(const View& view, const MatchRequest& request, Meter meter)
-      : view_(view), request_(request), meter_(meter), transitions_(view, meter) {}
+  Viterbi(const RoutingGraph& graph, const MatchRequest& request, Meter meter)
+      : graph_(graph), request_(request), meter_(meter), transitions_(graph, meter) {}
 
   std::vector<std::vector<Fix>> run(std::span<const std::size_t> observations, SearchStats& stats) && {
     std::vector<Layer> seen;
@@ -59,9 +59,9 @@ class Viterbi {
     meter_.check_in();
     const double deviation = deviation_of(point);
     point.radius_m = search_radius_of(point);
-    std::vector<Snap> snaps = view_.nearest(point, Snapping::kAny, kFewRoads);
+    std::vector<Snap> snaps = graph_.nearest(point, Snapping::kAny, kFewRoads);
     if (snaps.size() == kFewRoads && snaps.back().distance_m < kCrowdedDeviations * deviation)
-      snaps = view_.nearest(point, Snapping::kAny, kMostRoads);
+      snaps = graph_.nearest(point, Snapping::kAny, kMostRoads);
     std::vector<MatchState> states;
     for (const Snap& snap : snaps) {
       // Normal near the road; further off, errors are more common than that would say.
@@ -70,7 +70,7 @@ class Viterbi {
       const ArcId arc = forward_arc(snap.segment);
       if (snap.forward) states.push_back({{arc, snap.offset}, error_cost});
       if (snap.backward)
-        states.push_back({{opposite(arc), view_.roads().network().length(arc) - snap.offset}, error_cost});
+        states.push_back({{opposite(arc), graph_.weighting().network().length(arc) - snap.offset}, error_cost});
     }
     return states;
   }
@@ -79,7 +79,7 @@ class Viterbi {
     layers_ = {first};
     for (MatchState& state : layers_.front().states) {
       state.cost = state.error_cost;
-      state.head = view_.roads().network().arcs[state.at.arc].head;
+      state.head = graph_.weighting().network().arcs[state.at.arc].head;
     }
   }
 
@@ -91,7 +91,7 @@ class Viterbi {
     if (!request_.timestamps_s.empty()) {
       // Clocks count whole seconds.
       const double seconds = request_.timestamps_s[to] - request_.timestamps_s[from] + 1;
-      const double top_kmh = std::max(kLeastTopSpeedKmh, view_.profile().settings().top_speed_kmh);
+      const double top_kmh = std::max(kLeastTopSpeedKmh, graph_.profile().settings().top_speed_kmh);
       if (seconds > 1) longest_m = std::min(longest_m, seconds * kSpeedMargin * top_kmh / 3.6 + errors_m);
     }
     return {start.location, end.location, errors_m, longest_m};
@@ -106,7 +106,7 @@ class Viterbi {
   }
 
   void end_chain() {
-    const Roads& roads = view_.roads();
+    const Weighting& weighting = graph_.weighting();
     std::vector<Fix>& chain = chains_.emplace_back(layers_.size());
     const std::vector<MatchState>& last = layers_.back().states;
     auto chosen = static_cast<std::size_t>(std::ranges::min_element(last, {}, &MatchState::cost) - last.begin());
@@ -114,15 +114,15 @@ class Viterbi {
       MatchState& state = layers_[i].states[chosen];
       const auto rivals = std::ranges::count_if(
           layers_[i].states, [&](const MatchState& other) { return other.cost < state.cost + kNearlyAsLikely; });
-      find_turns(roads, state.drive);
-      if (!state.drive.travels.empty()) state.drive.travels.front().turn = {};
-      state.drive.cost = cost_of(roads, state.drive.travels);
-      chain[i] = {layers_[i].point, state.at, std::move(state.drive), static_cast<std::size_t>(rivals - 1)};
+      find_turns(weighting, state.leg_path);
+      if (!state.leg_path.traversals.empty()) state.leg_path.traversals.front().turn = {};
+      state.leg_path.cost = cost_of(weighting, state.leg_path.traversals);
+      chain[i] = {layers_[i].point, state.at, std::move(state.leg_path), static_cast<std::size_t>(rivals - 1)};
       chosen = state.before;
     }
   }
 
-  const View& view_;
+  const RoutingGraph& graph_;
   const MatchRequest& request_;
   Meter meter_;
   Transitions transitions_;
@@ -132,9 +132,9 @@ class Viterbi {
 
 }  // namespace
 
-std::vector<std::vector<Fix>> find_chains(const View& view, const MatchRequest& request,
+std::vector<std::vector<Fix>> find_chains(const RoutingGraph& graph, const MatchRequest& request,
                                           std::span<const std::size_t> observations, Meter meter, SearchStats& stats) {
-  return Viterbi(view, request, meter).run(observations, stats);
+  return Viterbi(graph, request, meter).run(observations, stats);
 }
 
 }  // namespace waymark

@@ -4,9 +4,9 @@
 
 namespace waymark {
 
-void DStarLite::change_roads(const Roads& roads, const Landmarks& landmarks) {
-  const std::vector<VertexId> changed = roads.vertices_differing_from(*roads_);
-  roads_ = &roads;
+void DStarLite::change_roads(const Weighting& weighting, const Landmarks& landmarks) {
+  const std::vector<VertexId> changed = weighting.vertices_differing_from(*weighting_);
+  weighting_ = &weighting;
   if (std::exchange(landmarks_, &landmarks) != &landmarks) aim_.reset();
   if (changed.size() <= label_count_) {
     for (const VertexId tail : changed) reconsider(tail);
@@ -65,10 +65,10 @@ DStarLite::Step DStarLite::best_step(VertexId vertex) const {
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     if (targets_[i].vertex == vertex && targets_[i].cost < best.cost) best = {targets_[i].cost, nullptr, i};
   }
-  for (const Move& move : roads_->network().moves[vertex]) {
+  for (const Move& move : weighting_->network().moves[vertex]) {
     const Cost beyond = settled_cost(move.head);
     if (beyond.weight == kInfinity) continue;
-    if (const Cost cost = roads_->cost(move) + beyond; cost < best.cost) best = {cost, &move, 0};
+    if (const Cost cost = weighting_->cost(move) + beyond; cost < best.cost) best = {cost, &move, 0};
   }
   return best;
 }
@@ -106,8 +106,8 @@ void DStarLite::settle(VertexId vertex) {
   labels_.at(vertex) = {.settled = falls ? before.offered : kUnreachable};
   offer(vertex, before.offered);
   for (const auto [tail, position] : inbound_.moves[vertex]) {
-    const Cost through =
-        capped(roads_->cost(roads_->network().moves.items[position]) + std::min(before.offered, before.settled));
+    const Cost through = capped(weighting_->cost(weighting_->network().moves.items[position]) +
+                                std::min(before.offered, before.settled));
     const Label* const known = labels_.find(tail);
     const Cost offered = known != nullptr ? known->offered : kUnreachable;
     if (falls && through < offered) offer(tail, through);

@@ -5,11 +5,11 @@
 
 #include "engine/base/id_map.h"
 #include "engine/graph/inbound.h"
-#include "engine/roads/roads.h"
 #include "engine/search/landmarks.h"
 #include "engine/search/meter.h"
 #include "engine/search/path.h"
 #include "engine/search/queue.h"
+#include "engine/weighting/weighting.h"
 #include "waymark/algorithm.h"
 
 namespace waymark {
@@ -22,11 +22,11 @@ namespace waymark {
 class DStarLite {
  public:
   // The landmarks' bounds must hold for the roads. Both must stay alive until `change_roads` has returned.
-  DStarLite(const Inbound& inbound, const Roads& roads, const Landmarks& landmarks)
-      : inbound_(inbound), roads_(&roads), landmarks_(&landmarks) {}
+  DStarLite(const Inbound& inbound, const Weighting& weighting, const Landmarks& landmarks)
+      : inbound_(inbound), weighting_(&weighting), landmarks_(&landmarks) {}
 
   // To other costs on the same network.
-  void change_roads(const Roads& roads, const Landmarks& landmarks);
+  void change_roads(const Weighting& weighting, const Landmarks& landmarks);
 
   // The lightest path from any source to any target. If the meter throws, the next call goes on from there.
   std::optional<Path> search(Seeds sources, Seeds targets, Meter meter, SearchStats& stats);
@@ -62,7 +62,7 @@ class DStarLite {
   void renew_keys();
 
   const Inbound& inbound_;
-  const Roads* roads_;
+  const Weighting* weighting_;
   const Landmarks* landmarks_;
   std::vector<Seed> targets_;
   std::optional<LandmarkBounds> aim_;  // At the last sources. Without it, the queue's keys are out of date.

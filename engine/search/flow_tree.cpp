@@ -5,26 +5,26 @@
 
 namespace waymark {
 
-FlowTree::FlowTree(const Roads& roads, Seeds targets, const IdArray<VertexId, Weight>& weights)
-    : moves_(roads.network().moves.items), entries_(weights.size(), {kUnreachable, kNowhere}) {
+FlowTree::FlowTree(const Weighting& weighting, Seeds targets, const IdArray<VertexId, Weight>& weights)
+    : moves_(weighting.network().moves.items), entries_(weights.size(), {kUnreachable, kNowhere}) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const auto [vertex, cost] = targets[i];
     if (cost.weight == weights[vertex] && cost < entries_[vertex].cost)
       entries_[vertex] = {cost, static_cast<std::uint32_t>(moves_.size() + i)};
   }
-  choose_moves(roads, weights);
+  choose_moves(weighting, weights);
   add_up(weights);
 }
 
 // Each vertex takes a move that loses no weight. If that weighs nothing, its head must have chosen first, or they
 // could go round in a circle.
-void FlowTree::choose_moves(const Roads& roads, const IdArray<VertexId, Weight>& weights) {
-  const Network& network = roads.network();
+void FlowTree::choose_moves(const Weighting& weighting, const IdArray<VertexId, Weight>& weights) {
+  const Network& network = weighting.network();
   const auto choose = [&](VertexId tail) {
     for (const Move& move : network.moves[tail]) {
       const Weight drop = weights[tail] - weights[move.head];
       if (drop < 0 || (drop == 0 && entries_[move.head].next == kNowhere)) continue;
-      const Cost cost = roads.cost(move);
+      const Cost cost = weighting.cost(move);
       if (cost.weight != drop) continue;
       entries_[tail] = {{kInfinity, cost.duration, cost.distance}, static_cast<std::uint32_t>(network.position(move))};
       return true;

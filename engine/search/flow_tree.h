@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/roads/roads.h"
 #include "engine/search/path.h"
 #include "engine/search/seed.h"
+#include "engine/weighting/weighting.h"
 
 namespace waymark {
 
@@ -13,7 +13,7 @@ namespace waymark {
 class FlowTree {
  public:
   // `weights` are the least from each vertex to the targets.
-  FlowTree(const Roads& roads, Seeds targets, const IdArray<VertexId, Weight>& weights);
+  FlowTree(const Weighting& weighting, Seeds targets, const IdArray<VertexId, Weight>& weights);
 
   // The lightest path from any source, by look-ups alone. If it has more than `most_arcs`, the rest and the target are
   // left out; the cost is whole.
@@ -30,7 +30,7 @@ class FlowTree {
     std::uint32_t next;  // A move's position, or the number of moves plus a target's index.
   };
 
-  void choose_moves(const Roads& roads, const IdArray<VertexId, Weight>& weights);
+  void choose_moves(const Weighting& weighting, const IdArray<VertexId, Weight>& weights);
   void add_up(const IdArray<VertexId, Weight>& weights);
 
   const Array<Move>& moves_;

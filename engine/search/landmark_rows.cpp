@@ -4,13 +4,13 @@
 
 namespace waymark {
 
-bool bounds_hold(const Landmarks& landmarks, const Roads& roads, VertexId tail) {
+bool bounds_hold(const Landmarks& landmarks, const Weighting& weighting, VertexId tail) {
   const std::size_t size = Landmarks::row_size(landmarks.vertices.size());
-  return std::ranges::all_of(roads.network().moves[tail], [&](const Move& move) {
+  return std::ranges::all_of(weighting.network().moves[tail], [&](const Move& move) {
     Weight bound = 0;
     for (std::size_t i = 0; i < size; ++i)
       bound = std::max(bound, landmarks.rows[index(tail) * size + i] - landmarks.rows[index(move.head) * size + i]);
-    return std::min(bound, kInfinity) <= roads.cost(move).weight;
+    return std::min(bound, kInfinity) <= weighting.cost(move).weight;
   });
 }
 

@@ -24,15 +24,15 @@ Places::Places(const Network& network, const Shapes& shapes) : of(network.moves.
   }
 }
 
-StraightLine::StraightLine(const Places& places, const Roads& roads)
+StraightLine::StraightLine(const Places& places, const Weighting& weighting)
     : places_(&places), weight_per_metre_(places.weight_per_metre) {
-  const Network& network = roads.network();
-  for (const Stretch& stretch : *roads.live()) {
+  const Network& network = weighting.network();
+  for (const Stretch& stretch : *weighting.live()) {
     for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) {
       for (const Move& move : network.moves[tail]) {
         if (move.arc != stretch.arc) continue;
         weight_per_metre_ =
-            std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, roads.cost(move).weight));
+            std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, weighting.cost(move).weight));
       }
     }
   }

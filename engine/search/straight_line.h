@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/base/geo.h"
-#include "engine/roads/roads.h"
 #include "engine/search/seed.h"
+#include "engine/weighting/weighting.h"
 
 namespace waymark {
 
@@ -21,7 +21,7 @@ struct Places {
 class StraightLine {
  public:
   // Looks only at the roads that have live speeds.
-  StraightLine(const Places& places, const Roads& roads);
+  StraightLine(const Places& places, const Weighting& weighting);
 
   // A potential that bounds the weight to `targets` from below. There must be at least one.
   auto towards(Seeds targets) const {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/routing/exact_weights.h"
+#include "engine/routing/pathfinder.h"
 #include "engine/snap/trip_ends.h"
-#include "engine/view/exact_weights.h"
-#include "engine/view/pathfinder.h"
 
 namespace waymark {
 namespace {
@@ -26,30 +26,30 @@ struct Plateau {
 
 class AlternativeFinder {
  public:
-  AlternativeFinder(const View& view, const Snap& start, const Snap& end, const Drive& best)
-      : roads_(view.roads()),
-        network_(roads_.network()),
+  AlternativeFinder(const RoutingGraph& graph, const Snap& start, const Snap& end, const LegPath& best)
+      : weighting_(graph.weighting()),
+        network_(weighting_.network()),
         best_(best),
-        departures_(departures(roads_, start)),
-        arrivals_(arrivals(roads_, end)),
+        departures_(departures(weighting_, start)),
+        arrivals_(arrivals(weighting_, end)),
         sources_(seeds_of(departures_)),
         targets_(seeds_of(arrivals_)),
-        from_start_(view, Direction::kForward, sources_),
-        to_end_(view, Direction::kBackward, targets_),
-        pathfinder_(view, Algorithm::kCh) {}
+        from_start_(graph, Direction::kForward, sources_),
+        to_end_(graph, Direction::kBackward, targets_),
+        pathfinder_(graph, Algorithm::kCh) {}
 
-  std::vector<Drive> run(std::size_t count) && {
-    std::vector<Drive> found;
+  std::vector<LegPath> run(std::size_t count) && {
+    std::vector<LegPath> found;
     take(best_);
     std::size_t tries = 0;
     for (const Plateau& plateau : plateaus()) {
       if (passed_.contains(plateau.vertex)) continue;
       if (found.size() == count || ++tries > kMostTries) break;
-      Drive drive = drive_through(plateau.vertex);
-      for (const Travel& travel : drive.travels) passed_.insert(travel.tail);
-      if (is_worthwhile(drive)) take(found.emplace_back(std::move(drive)));
+      LegPath leg_path = path_through(plateau.vertex);
+      for (const Traversal& traversal : leg_path.traversals) passed_.insert(traversal.tail);
+      if (is_worthwhile(leg_path)) take(found.emplace_back(std::move(leg_path)));
     }
-    std::ranges::sort(found, {}, &Drive::cost);
+    std::ranges::sort(found, {}, &LegPath::cost);
     return found;
   }
 
@@ -62,18 +62,18 @@ class AlternativeFinder {
     return static_cast<Weight>(std::min<double>(best_.cost.weight + (kMostStretch - 1) * usual, kInfinity - 1));
   }
 
-  void take(const Drive& drive) {
+  void take(const LegPath& leg_path) {
     Segments& segments = taken_.emplace_back();
-    for (const Travel& travel : drive.travels) {
-      segments.insert(segment_of(travel.arc));
-      passed_.insert(travel.tail);
+    for (const Traversal& traversal : leg_path.traversals) {
+      segments.insert(segment_of(traversal.arc));
+      passed_.insert(traversal.tail);
     }
   }
 
   // The most promising first. The candidates are what lies above the stops, and above each way off the best.
   std::vector<Plateau> plateaus() {
-    for (const Travel& travel : std::span(best_.travels).subspan(1)) {
-      for (const Move& move : network_.moves[travel.tail]) to_end_(move.head);
+    for (const Traversal& traversal : std::span(best_.traversals).subspan(1)) {
+      for (const Move& move : network_.moves[traversal.tail]) to_end_(move.head);
     }
     std::vector<VertexId> vertices = from_start_.seen();
     vertices.insert(vertices.end(), to_end_.seen().begin(), to_end_.seen().end());
@@ -100,7 +100,7 @@ class AlternativeFinder {
     return found;
   }
 
-  Drive drive_through(VertexId vertex) {
+  LegPath path_through(VertexId vertex) {
     const Seed via = {vertex, {}};
     pathfinder_.search(sources_, {&via, 1});
     Path first = pathfinder_.path(true);
@@ -111,58 +111,59 @@ class AlternativeFinder {
     first.arcs.insert(first.arcs.begin(), departure.from.arc);
     first.arcs.insert(first.arcs.end(), second.arcs.begin(), second.arcs.end());
     first.arcs.push_back(end.arc);
-    Drive drive = {first.cost + second.cost, travels_along(network_, first.arcs, departure.from.offset, end.offset),
-                   departure.seed.vertex};
-    find_turns(roads_, drive);
-    return drive;
+    LegPath leg_path = {first.cost + second.cost,
+                        traversals_along(network_, first.arcs, departure.from.offset, end.offset),
+                        departure.seed.vertex};
+    find_turns(weighting_, leg_path);
+    return leg_path;
   }
 
-  Cost cost_on(const Drive& drive, const Segments& segments) const {
+  Cost cost_on(const LegPath& leg_path, const Segments& segments) const {
     Cost cost{};
-    for (const Travel& travel : drive.travels) {
-      if (segments.contains(segment_of(travel.arc))) cost = cost + cost_of(roads_, {&travel, 1});
+    for (const Traversal& traversal : leg_path.traversals) {
+      if (segments.contains(segment_of(traversal.arc))) cost = cost + cost_of(weighting_, {&traversal, 1});
     }
     return cost;
   }
 
-  bool is_worthwhile(const Drive& drive) {
+  bool is_worthwhile(const LegPath& leg_path) {
     const auto is_alike = [&](const Segments& other) {
-      return cost_on(drive, other).distance > kMostShared * drive.cost.distance;
+      return cost_on(leg_path, other).distance > kMostShared * leg_path.cost.distance;
     };
-    if (drive.cost.duration > kMostStretch * best_.cost.duration || std::ranges::any_of(taken_, is_alike) ||
-        has_loop(drive))
+    if (leg_path.cost.duration > kMostStretch * best_.cost.duration || std::ranges::any_of(taken_, is_alike) ||
+        has_loop(leg_path))
       return false;
-    const Weight shared = cost_on(drive, taken_.front()).weight;
-    const Weight detour = drive.cost.weight - shared;
+    const Weight shared = cost_on(leg_path, taken_.front()).weight;
+    const Weight detour = leg_path.cost.weight - shared;
     return detour <= kMostDetourStretch * (best_.cost.weight - shared) &&
-           locally_lightest(drive) >= kLeastLocallyLightest * detour;
+           locally_lightest(leg_path) >= kLeastLocallyLightest * detour;
   }
 
-  bool has_loop(const Drive& drive) const {
+  bool has_loop(const LegPath& leg_path) const {
     std::unordered_set<JunctionId> junctions;
-    return !std::ranges::all_of(std::span(drive.travels).subspan(1), [&](const Travel& travel) {
-      return junctions.insert(network_.from(travel.arc)).second;
+    return !std::ranges::all_of(std::span(leg_path.traversals).subspan(1), [&](const Traversal& traversal) {
+      return junctions.insert(network_.from(traversal.arc)).second;
     });
   }
 
-  // The drive is the lightest way to each vertex up to some point, and the lightest onward from some point before that.
+  // The path is the lightest way to each vertex up to some point, and the lightest onward from some point before that.
   // A stretch can have a lighter rival only if it reaches past both. Returns the least weight of such a stretch.
-  Weight locally_lightest(const Drive& drive) {
+  Weight locally_lightest(const LegPath& leg_path) {
     Weight driven = 0;
     Weight last_with_better_way_on = 0;
-    for (const Travel& travel : drive.travels) {
-      if (travel.tail != kNone<VertexId>) {
-        if (from_start_(travel.tail) < driven) break;
-        if (to_end_(travel.tail) < drive.cost.weight - driven) last_with_better_way_on = driven;
+    for (const Traversal& traversal : leg_path.traversals) {
+      if (traversal.tail != kNone<VertexId>) {
+        if (from_start_(traversal.tail) < driven) break;
+        if (to_end_(traversal.tail) < leg_path.cost.weight - driven) last_with_better_way_on = driven;
       }
-      driven += cost_of(roads_, {&travel, 1}).weight;
+      driven += cost_of(weighting_, {&traversal, 1}).weight;
     }
     return driven - last_with_better_way_on;
   }
 
-  const Roads& roads_;
+  const Weighting& weighting_;
   const Network& network_;
-  const Drive& best_;
+  const LegPath& best_;
   std::vector<Departure> departures_;
   std::vector<Arrival> arrivals_;
   std::vector<Seed> sources_;
@@ -171,15 +172,15 @@ class AlternativeFinder {
   ExactWeights to_end_;
   Pathfinder pathfinder_;
   std::vector<Segments> taken_;          // Of the best, and of each alternative so far.
-  std::unordered_set<VertexId> passed_;  // By any drive tried.
+  std::unordered_set<VertexId> passed_;  // By any path tried.
 };
 
 }  // namespace
 
-std::vector<Drive> find_alternatives(const View& view, const Snap& start, const Snap& end, const Drive& best,
-                                     std::size_t count) {
-  if (best.travels.empty()) return {};
-  return AlternativeFinder(view, start, end, best).run(count);
+std::vector<LegPath> find_alternatives(const RoutingGraph& graph, const Snap& start, const Snap& end,
+                                       const LegPath& best, std::size_t count) {
+  if (best.traversals.empty()) return {};
+  return AlternativeFinder(graph, start, end, best).run(count);
 }
 
 }  // namespace waymark

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "engine/guidance/drive.h"
-#include "engine/view/view.h"
+#include "engine/guidance/leg_path.h"
+#include "engine/routing/routing_graph.h"
 
 namespace waymark {
 
-// Up to `count` other drives between the stops, lightest first. Each is the lightest through some vertex, and differs
+// Up to `count` other paths between the stops, lightest first. Each is the lightest through some vertex, and differs
 // enough from `best` and the others, is not much slower, and has no detour that a driver would see through.
 // `best` must have had `find_turns`, as the results have.
-std::vector<Drive> find_alternatives(const View& view, const Snap& start, const Snap& end, const Drive& best,
-                                     std::size_t count);
+std::vector<LegPath> find_alternatives(const RoutingGraph& graph, const Snap& start, const Snap& end,
+                                       const LegPath& best, std::size_t count);
 
 }  // namespace waymark

@@ -5,7 +5,7 @@
 
 #include "engine/base/stopwatch.h"
 #include "engine/cch/customization.h"
-#include "engine/view/pathfinder.h"
+#include "engine/routing/pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -33,8 +33,8 @@ struct Run {
   }
 };
 
-Run run(const View& view, Algorithm algorithm, double epsilon, std::span<const Query> trips, bool with_path) {
-  Pathfinder pathfinder(view, algorithm);
+Run run(const RoutingGraph& graph, Algorithm algorithm, double epsilon, std::span<const Query> trips, bool with_path) {
+  Pathfinder pathfinder(graph, algorithm);
   pathfinder.set_epsilon(epsilon);
   const auto answer = [&](const Query& trip) {
     const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
@@ -109,53 +109,53 @@ void check_weights(const Run& reference, const Run& weights, const Run& paths, A
   figures.mean_ratio = ratios / static_cast<double>(reference.weights.size());
 }
 
-PartInfo index_of(const View& view, Algorithm algorithm) {
-  const ProfileData& profile = view.profile();
-  if (algorithm == Algorithm::kCh) return view.metric() != nullptr ? profile.info().cch : profile.info().ch;
+PartInfo index_of(const RoutingGraph& graph, Algorithm algorithm) {
+  const ProfileData& profile = graph.profile();
+  if (algorithm == Algorithm::kCh) return graph.metric() != nullptr ? profile.info().cch : profile.info().ch;
   if (needs_landmarks(algorithm)) return profile.info().landmarks;
   if (algorithm != Algorithm::kHpa) return {};
   // Nothing stores it, so it is made once more to be timed.
   const Stopwatch stopwatch;
   const Cells cells(profile.dissection());
-  const Metric metric = customize_cells(profile.dissection(), view.roads(), profile.workers());
+  const Metric metric = customize_cells(profile.dissection(), graph.weighting(), profile.workers());
   return {stopwatch.seconds(), cells.bytes() + metric.bytes_beyond(nullptr)};
 }
 
 }  // namespace
 
-Comparison compare_algorithms(const View& view, const CompareRequest& request) {
-  const ProfileData& profile = view.profile();
+Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& request) {
+  const ProfileData& profile = graph.profile();
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
   const std::vector<Algorithm> algorithms =
       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
   // Refuses a wrong epsilon before the work.
   const auto weighted = std::ranges::find_if(algorithms, takes_epsilon);
-  Pathfinder(view, weighted != algorithms.end() ? *weighted : algorithms.front()).set_epsilon(request.epsilon);
+  Pathfinder(graph, weighted != algorithms.end() ? *weighted : algorithms.front()).set_epsilon(request.epsilon);
 
-  VertexSampler sampler(view.graph(), request.seed);
+  VertexSampler sampler(graph.forward(), request.seed);
   std::vector<Query> trips(request.queries);
   for (Query& trip : trips) trip = {sampler.next(), sampler.next()};
-  const auto ranked_trips = trips_by_rank(view.graph(), sampler, request.rank_sources);
+  const auto ranked_trips = trips_by_rank(graph.forward(), sampler, request.rank_sources);
 
   const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;
   const std::size_t checked = with_dijkstra ? trips.size() : std::min(trips.size(), kQueriesCheckedWithoutDijkstra);
-  const Run reference = run(view, Algorithm::kDijkstra, 1, std::span(trips).first(checked), false);
+  const Run reference = run(graph, Algorithm::kDijkstra, 1, std::span(trips).first(checked), false);
 
   Comparison comparison = {.profile = profile.info().name, .queries = trips.size()};
   for (const Algorithm algorithm : algorithms) {
     const double epsilon = takes_epsilon(algorithm) ? request.epsilon : 1;
-    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(view, algorithm, epsilon, trips, false);
-    const Run paths = run(view, algorithm, epsilon, trips, true);
+    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(graph, algorithm, epsilon, trips, false);
+    const Run paths = run(graph, algorithm, epsilon, trips, true);
     AlgorithmFigures figures = {.algorithm = algorithm,
                                 .mean_us = weights.mean_us(),
                                 .p99_us = weights.percentile_us(99),
                                 .mean_path_us = paths.mean_us(),
                                 .mean_settled = weights.mean_settled,
-                                .index = index_of(view, algorithm),
+                                .index = index_of(graph, algorithm),
                                 .epsilon = epsilon};
     check_weights(reference, weights, paths, figures);
     for (std::size_t level = 0; level < ranked_trips.size(); ++level) {
-      const Run ranked = run(view, algorithm, epsilon, ranked_trips[level], false);
+      const Run ranked = run(graph, algorithm, epsilon, ranked_trips[level], false);
       figures.ranks.push_back({kLowestRank << level, ranked.percentile_us(50), ranked.mean_settled});
     }
     comparison.algorithms.push_back(std::move(figures));

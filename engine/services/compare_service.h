@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/view/view.h"
+#include "engine/routing/routing_graph.h"
 #include "waymark/compare.h"
 
 namespace waymark {
 
-Comparison compare_algorithms(const View& view, const CompareRequest& request);
+Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& request);
 
 }  // namespace waymark

@@ -4,10 +4,10 @@
 #include <ctime>
 
 #include "engine/base/stopwatch.h"
+#include "engine/routing/graph_algorithms.h"
+#include "engine/routing/pathfinder.h"
 #include "engine/services/waypoints.h"
 #include "engine/snap/trip_ends.h"
-#include "engine/view/graph_algorithms.h"
-#include "engine/view/pathfinder.h"
 
 namespace waymark {
 namespace {
@@ -39,8 +39,8 @@ class Explorer {
  public:
   Explorer(const Context& context, Seeds sources, Seeds targets, std::size_t most_visits)
       : context_(context),
-        view_(*context.view),
-        profile_(view_.profile()),
+        graph_(*context.graph),
+        profile_(graph_.profile()),
         sources_(sources),
         targets_(targets),
         most_visits_(most_visits) {}
@@ -51,14 +51,14 @@ class Explorer {
     if (algorithm != Algorithm::kCh) {
       space.visits = graph_visits(algorithm, space.stats.settled);
     } else {
-      space.visits = view_.metric() != nullptr ? sweep_visits() : climb_visits();
+      space.visits = graph_.metric() != nullptr ? sweep_visits() : climb_visits();
     }
     return space;
   }
 
  private:
   SearchSpace measure(Algorithm algorithm) const {
-    Pathfinder pathfinder(view_, algorithm, context_.meter());
+    Pathfinder pathfinder(graph_, algorithm, context_.meter());
     pathfinder.search(sources_, targets_);
     SearchSpace space = {context_.stamped(pathfinder.stats()), INFINITY};
     const Stopwatch all_runs;
@@ -89,7 +89,7 @@ class Explorer {
     Visits visits;
     std::uint64_t count = 0;
     query->start(sources_, targets_);
-    search_graph(view_, algorithm, 1, *query, [&](VertexId vertex, Direction direction) {
+    search_graph(graph_, algorithm, 1, *query, [&](VertexId vertex, Direction direction) {
       meter.count_settled(++count);
       if (is_kept(count, total)) visits.push_back(visit(query->tree(direction).parent(vertex), vertex, direction));
     });
@@ -115,7 +115,7 @@ class Explorer {
     const Dissection& dissection = profile_.dissection();
     Sweep sweep;
     return in_turns([&](Direction direction, Visits& visits) {
-      sweep.run(dissection, *view_.metric(), direction, direction == Direction::kForward ? sources_ : targets_);
+      sweep.run(dissection, *graph_.metric(), direction, direction == Direction::kForward ? sources_ : targets_);
       for (const Sweep::Step& step : sweep.steps()) {
         const Sweep::Step& before = step.before != Sweep::kSeed ? sweep.steps()[step.before] : step;
         visits.push_back(visit(dissection.order[before.position], dissection.order[step.position], direction));
@@ -140,7 +140,7 @@ class Explorer {
   }
 
   const Context& context_;
-  const View& view_;
+  const RoutingGraph& graph_;
   const ProfileData& profile_;
   Seeds sources_;
   Seeds targets_;
@@ -151,11 +151,11 @@ class Explorer {
 
 Exploration explore_searches(const Context& context, const ExploreRequest& request) {
   if (request.points.size() != 2) throw Error(ErrorCode::kInvalidOptions, "Exploring takes exactly two coordinates.");
-  const View& view = *context.view;
-  const ProfileData& profile = view.profile();
+  const RoutingGraph& graph = *context.graph;
+  const ProfileData& profile = graph.profile();
   const std::vector<Snap> ends = snap_all(context, request.points, request.snapping);
-  const std::vector<Seed> sources = seeds_of(departures(view.roads(), ends[0]));
-  const std::vector<Seed> targets = seeds_of(arrivals(view.roads(), ends[1]));
+  const std::vector<Seed> sources = seeds_of(departures(graph.weighting(), ends[0]));
+  const std::vector<Seed> targets = seeds_of(arrivals(graph.weighting(), ends[1]));
   const Explorer explorer(context, sources, targets, request.most_visits);
 
   Exploration exploration = {{to_waypoint(profile, ends[0]), to_waypoint(profile, ends[1])}};
@@ -163,7 +163,7 @@ Exploration explore_searches(const Context& context, const ExploreRequest& reque
        request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms) {
     exploration.searches.push_back(explorer.explore(algorithm));
     if (!needs_landmarks(algorithm) || !exploration.landmarks.empty()) continue;
-    for (const VertexId landmark : view.landmarks().vertices)
+    for (const VertexId landmark : graph.landmarks().vertices)
       exploration.landmarks.push_back(place_of(profile, landmark));
   }
   return exploration;

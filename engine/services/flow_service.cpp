@@ -3,19 +3,19 @@
 #include <array>
 
 #include "engine/guidance/crossing.h"
+#include "engine/routing/exact_weights.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/waypoints.h"
-#include "engine/view/exact_weights.h"
 
 namespace waymark {
 namespace {
 
-FlowTree flow_towards(const View& view, const Snap& end) {
-  const std::vector<Seed> targets = seeds_of(arrivals(view.roads(), end));
-  return {view.roads(), targets, ExactWeights(view, Direction::kBackward, targets).all()};
+FlowTree flow_towards(const RoutingGraph& graph, const Snap& end) {
+  const std::vector<Seed> targets = seeds_of(arrivals(graph.weighting(), end));
+  return {graph.weighting(), targets, ExactWeights(graph, Direction::kBackward, targets).all()};
 }
 
-Flow::Turn turn_between(const ProfileData& profile, const Travel& before, const Travel& after) {
+Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, const Traversal& after) {
   const Shapes& shapes = profile.shapes();
   return {shapes.start_of(after.arc).degrees(),
           to_metres(before.to - before.from),
@@ -29,34 +29,35 @@ Flow::Turn turn_between(const ProfileData& profile, const Travel& before, const 
 
 PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
     : context_(std::move(context)),
-      view_(*context_.view),
+      graph_(*context_.graph),
       snapping_(request.snapping),
       detail_(Detail::of(request)),
       end_(snap_one(context_, request.destination, snapping_)),
-      destination_(to_waypoint(view_.profile(), end_)),
-      tree_(flow_towards(view_, end_)) {}
+      destination_(to_waypoint(graph_.profile(), end_)),
+      tree_(flow_towards(graph_, end_)) {}
 
 std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
   const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
-  const auto drives = plan_itinerary(view_.roads(), stops, {},
-                                     [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, 1); });
-  if (!drives) return std::nullopt;
-  const ProfileData& profile = view_.profile();
-  const auto& [cost, travels, head] = drives->front();
+  const auto leg_paths = plan_itinerary(graph_.weighting(), stops, {},
+                                        [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, 1); });
+  if (!leg_paths) return std::nullopt;
+  const ProfileData& profile = graph_.profile();
+  const auto& [cost, traversals, head] = leg_paths->front();
   Flow flow = {to_waypoint(profile, stops.front()), to_seconds(cost.duration), to_metres(cost.distance),
                profile.network().reported(cost.weight)};
-  if (!travels.empty()) flow.bearing = whole_degrees(heading_from(profile.shapes(), travels[0].arc, travels[0].from));
-  if (travels.size() > 1) flow.turn = turn_between(profile, travels[0], travels[1]);
+  if (!traversals.empty())
+    flow.bearing = whole_degrees(heading_from(profile.shapes(), traversals[0].arc, traversals[0].from));
+  if (traversals.size() > 1) flow.turn = turn_between(profile, traversals[0], traversals[1]);
   return flow;
 }
 
 std::optional<Route> PreparedFlows::route_from(const Point& vehicle) const {
   const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
-  auto drives = plan_itinerary(
-      view_.roads(), stops, {.with_turns = detail_.steps},
-      [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, detail_.needs_travels() ? SIZE_MAX : 0); });
-  if (!drives) return std::nullopt;
-  Route route = assemble_route(view_, stops, std::move(*drives), {}, detail_);
+  auto leg_paths = plan_itinerary(
+      graph_.weighting(), stops, {.with_turns = detail_.steps},
+      [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, detail_.needs_traversals() ? SIZE_MAX : 0); });
+  if (!leg_paths) return std::nullopt;
+  Route route = assemble_route(graph_, stops, std::move(*leg_paths), {}, detail_);
   route.stats = context_.stamped({});
   return route;
 }

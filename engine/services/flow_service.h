@@ -21,7 +21,7 @@ class PreparedFlows {
 
  private:
   Context context_;
-  const View& view_;
+  const RoutingGraph& graph_;
   Snapping snapping_;
   Detail detail_;
   Snap end_;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/runtime/readiness.h"
+#include "engine/routing/readiness.h"
 #include "waymark/router.h"
 
 // What our own server and commands may ask of a Router beyond its public interface. It is not installed, because it

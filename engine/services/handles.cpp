@@ -41,7 +41,7 @@ Replanner& Replanner::operator=(Replanner&& other) noexcept = default;
 Replanner::~Replanner() = default;
 
 std::optional<Route> Replanner::route_from(const Point& vehicle, const Budget& budget) {
-  return impl_->follower.route_from(impl_->fleet->context_of(impl_->follower.request(), budget), vehicle);
+  return impl_->follower.route_from(impl_->dataset->context_of(impl_->follower.request(), budget), vehicle);
 }
 
 void Replanner::forget_route() { impl_->follower.forget_route(); }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "engine/runtime/reloadable_fleet.h"
+#include "engine/runtime/reloadable_dataset.h"
 #include "engine/services/flow_service.h"
 #include "engine/services/replan_service.h"
 #include "engine/services/route_service.h"
@@ -30,10 +30,10 @@ struct RouteSearch::Impl {
 };
 
 struct Replanner::Impl {
-  Impl(std::shared_ptr<ReloadableFleet> source, const DestinationRequest& request)
-      : fleet(std::move(source)), follower(fleet->context_of(request), request) {}
+  Impl(std::shared_ptr<ReloadableDataset> source, const DestinationRequest& request)
+      : dataset(std::move(source)), follower(dataset->context_of(request), request) {}
 
-  std::shared_ptr<ReloadableFleet> fleet;
+  std::shared_ptr<ReloadableDataset> dataset;
   Follower follower;
 };
 

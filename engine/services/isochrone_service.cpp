@@ -25,14 +25,14 @@ Isochrone find_isochrone(const Context& context, const IsochroneRequest& request
   if (!std::ranges::all_of(limits, [](double limit) { return std::isfinite(limit) && limit > 0; }))
     throw Error(ErrorCode::kInvalidOptions, "An isochrone's seconds or meters must be above 0.");
 
-  const View& view = *context.view;
+  const RoutingGraph& graph = *context.graph;
   const Snap origin = snap_all(context, {&request.point, 1}, request.snapping).front();
   SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
   const Raster raster =
-      rasterize(view, origin.location,
-                spread_from(view, origin, request.reverse ? Direction::kBackward : Direction::kForward,
+      rasterize(graph, origin.location,
+                spread_from(graph, origin, request.reverse ? Direction::kBackward : Direction::kForward,
                             {request.seconds.empty(), std::ranges::max(limits)}, context.meter(), stats));
-  Isochrone isochrone = {to_waypoint(view.profile(), origin), std::vector<Contour>(limits.size()), stats};
+  Isochrone isochrone = {to_waypoint(graph.profile(), origin), std::vector<Contour>(limits.size()), stats};
   context.workers().for_blocks(limits.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
     context.meter().check_in();
     // A stroke that ends on the limit must not be lost to rounding.

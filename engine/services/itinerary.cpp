@@ -4,8 +4,8 @@
 
 namespace waymark {
 
-Itinerary::Itinerary(const Roads& roads, std::span<const Snap> stops, const ItineraryOptions& options)
-    : roads_(roads), network_(roads.network()), stops_(stops), options_(options) {
+Itinerary::Itinerary(const Weighting& weighting, std::span<const Snap> stops, const ItineraryOptions& options)
+    : weighting_(weighting), network_(weighting.network()), stops_(stops), options_(options) {
   for (const auto& [departure, handicap] : options.starts) next_.onward.push_back({departure, handicap, kNoLeg});
   if (options.starts.empty()) next_.onward = ways_to_start(stops.front());
   head_for_next_stop();
@@ -30,11 +30,11 @@ void Itinerary::take(std::optional<Path> path) {
   ask();
 }
 
-std::optional<std::vector<Drive>> Itinerary::drives() && {
+std::optional<std::vector<LegPath>> Itinerary::leg_paths() && {
   if (has_failed_) return std::nullopt;
-  std::vector<Drive> paths(stops_.size() - 1);
+  std::vector<LegPath> paths(stops_.size() - 1);
   for (std::size_t leg = lightest_leg_; leg != kNoLeg; leg = legs_[leg].previous_leg) {
-    if (options_.with_turns) find_turns(roads_, legs_[leg].path);
+    if (options_.with_turns) find_turns(weighting_, legs_[leg].path);
     paths[legs_[leg].stop - 1] = std::move(legs_[leg].path);
   }
   return paths;
@@ -48,7 +48,7 @@ bool Itinerary::offers(const std::vector<Option>& options, ArcId arc, VertexId h
 
 std::vector<Itinerary::Option> Itinerary::ways_to_start(const Snap& stop) const {
   std::vector<Option> options;
-  for (const Departure& departure : departures(roads_, stop)) options.push_back({departure, 0, kNoLeg});
+  for (const Departure& departure : departures(weighting_, stop)) options.push_back({departure, 0, kNoLeg});
   return options;
 }
 
@@ -68,7 +68,7 @@ void Itinerary::head_for_next_stop() {
 }
 
 void Itinerary::ask() {
-  arrivals_ = arrivals(roads_, stops_[stop_]);
+  arrivals_ = arrivals(weighting_, stops_[stop_]);
   std::erase_if(arrivals_, [&](const Arrival& arrival) { return !is_useful(arrival.at.arc, arrival.head); });
   targets_ = seeds_of(arrivals_);
   sources_.clear();
@@ -83,7 +83,7 @@ Itinerary::Candidate Itinerary::leg_along(Path path) const {
   path.arcs.insert(path.arcs.begin(), departure.from.arc);
   path.arcs.push_back(arrival.at.arc);
   return {{path.cost - Cost{handicap, 0, 0},
-           travels_along(network_, path.arcs, departure.from.offset, arrival.at.offset), departure.seed.vertex},
+           traversals_along(network_, path.arcs, departure.from.offset, arrival.at.offset), departure.seed.vertex},
           path.cost.weight,
           arrival.head,
           last_leg,
@@ -93,9 +93,9 @@ Itinerary::Candidate Itinerary::leg_along(Path path) const {
 // Those that stay on one arc, which no search sees.
 void Itinerary::try_direct_legs(std::optional<Candidate>& best) const {
   const auto order = [](Weight weight, Cost cost) { return Cost{weight, cost.duration, cost.distance}; };
-  for (const Position end : end_positions(roads_, stops_[stop_])) {
+  for (const Position end : end_positions(weighting_, stops_[stop_])) {
     for (const auto& [departure, handicap, last_leg] : from_.onward) {
-      const std::optional<Cost> cost = direct_cost(roads_, departure, end);
+      const std::optional<Cost> cost = direct_cost(weighting_, departure, end);
       if (!cost || !is_useful(end.arc, departure.seed.vertex)) continue;
       if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
       best = {{*cost, {{end.arc, departure.from.offset, end.offset}}, departure.seed.vertex},
@@ -114,9 +114,9 @@ void Itinerary::add_options(const Candidate& leg) {
     if (!offers(options, departure.from.arc, departure.seed.vertex))
       options.push_back({departure, handicap, legs_.size() - 1});
   };
-  const Position end = {leg.path.travels.back().arc, leg.path.travels.back().to};
-  add(next_.onward, depart(roads_, end, leg.head));
-  if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(roads_, end));
+  const Position end = {leg.path.traversals.back().arc, leg.path.traversals.back().to};
+  add(next_.onward, depart(weighting_, end, leg.head));
+  if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(weighting_, end));
 }
 
 bool Itinerary::drives_on() const {

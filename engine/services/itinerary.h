@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/guidance/drive.h"
+#include "engine/guidance/leg_path.h"
 #include "engine/search/path.h"
 #include "engine/snap/trip_ends.h"
 
@@ -12,7 +12,7 @@ namespace waymark {
 
 struct Start {
   Departure departure;
-  Weight handicap;  // Counts against it, but not towards the drive's cost.
+  Weight handicap;  // Counts against it, but not towards the path's cost.
 };
 
 struct ItineraryOptions {
@@ -28,17 +28,17 @@ struct ItineraryOptions {
 //   while (itinerary.needs_path()) itinerary.take(lightest_path(itinerary.sources(), itinerary.targets()));
 class Itinerary {
  public:
-  Itinerary(const Roads& roads, std::span<const Snap> stops, const ItineraryOptions& options);
+  Itinerary(const Weighting& weighting, std::span<const Snap> stops, const ItineraryOptions& options);
 
   bool needs_path() const { return stop_ < stops_.size() && !has_failed_; }
   Seeds sources() const { return sources_; }
   Seeds targets() const { return targets_; }
 
-  // None if there is no path. If paths lack their arcs, only the drives' costs are meaningful.
+  // None if there is no path. If paths lack their arcs, only the paths' costs are meaningful.
   void take(std::optional<Path> path);
 
   // One for each pair of stops; none if there is no way.
-  std::optional<std::vector<Drive>> drives() &&;
+  std::optional<std::vector<LegPath>> leg_paths() &&;
 
  private:
   static constexpr std::size_t kNoLeg = SIZE_MAX;
@@ -58,7 +58,7 @@ class Itinerary {
 
   // A leg that may become part of the itinerary.
   struct Candidate {
-    Drive path;
+    LegPath path;
     Weight weight;  // With its option's handicap.
     VertexId head;  // Where its last arc leads.
     std::size_t previous_leg;
@@ -73,10 +73,10 @@ class Itinerary {
   void try_direct_legs(std::optional<Candidate>& best) const;
   void add_options(const Candidate& leg);
   bool drives_on() const;
-  bool may_leave_by(ArcId arc) const { return roads_.admits(arc) && stops_[stop_].admits(arc); }
+  bool may_leave_by(ArcId arc) const { return weighting_.admits(arc) && stops_[stop_].admits(arc); }
   bool is_useful(ArcId last_arc, VertexId head) const;
 
-  const Roads& roads_;
+  const Weighting& weighting_;
   const Network& network_;
   std::span<const Snap> stops_;
   ItineraryOptions options_;
@@ -96,11 +96,11 @@ class Itinerary {
 
 // Runs a whole itinerary. `find_path(sources, targets)` returns an optional Path.
 template <class FindPath>
-std::optional<std::vector<Drive>> plan_itinerary(const Roads& roads, std::span<const Snap> stops,
-                                                 const ItineraryOptions& options, const FindPath& find_path) {
-  Itinerary itinerary(roads, stops, options);
+std::optional<std::vector<LegPath>> plan_itinerary(const Weighting& weighting, std::span<const Snap> stops,
+                                                   const ItineraryOptions& options, const FindPath& find_path) {
+  Itinerary itinerary(weighting, stops, options);
   while (itinerary.needs_path()) itinerary.take(find_path(itinerary.sources(), itinerary.targets()));
-  return std::move(itinerary).drives();
+  return std::move(itinerary).leg_paths();
 }
 
 }  // namespace waymark

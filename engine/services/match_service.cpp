@@ -45,8 +45,8 @@ std::vector<std::vector<std::size_t>> split_trace(const MatchRequest& request) {
   return parts;
 }
 
-Snap snap_of(const View& view, const Fix& fix, Coordinate wanted) {
-  const Shapes& shapes = view.profile().shapes();
+Snap snap_of(const RoutingGraph& graph, const Fix& fix, Coordinate wanted) {
+  const Shapes& shapes = graph.profile().shapes();
   const auto offsets = shapes.offsets_of(segment_of(fix.at.arc));
   const std::int32_t offset = is_forward(fix.at.arc) ? fix.at.offset : offsets.back() - fix.at.offset;
   const Coordinate place = place_on(shapes, fix.at.arc, fix.at.offset);
@@ -62,15 +62,15 @@ Snap snap_of(const View& view, const Fix& fix, Coordinate wanted) {
           kNone<JunctionId>};
 }
 
-// High if the points lie as near as their errors suggest, and the drive is about as long as the line through them.
-double confidence_in(std::span<const Fix> chain, const View& view, std::span<const Point> points) {
+// High if the points lie as near as their errors suggest, and the path is about as long as the line through them.
+double confidence_in(std::span<const Fix> chain, const RoutingGraph& graph, std::span<const Point> points) {
   double squares = 0;
   double line_m = 0;
   double driven_m = 0;
   for (std::size_t i = 0; i < chain.size(); ++i) {
     const Point& point = points[chain[i].point];
-    squares += std::pow(snap_of(view, chain[i], point.location).distance_m / deviation_of(point), 2);
-    driven_m += to_metres(chain[i].drive.cost.distance);
+    squares += std::pow(snap_of(graph, chain[i], point.location).distance_m / deviation_of(point), 2);
+    driven_m += to_metres(chain[i].leg_path.cost.distance);
     if (i > 0) line_m += great_circle_m(points[chain[i - 1].point].location, point.location);
   }
   constexpr double kDoubtfulSquare = 9;
@@ -82,25 +82,26 @@ double confidence_in(std::span<const Fix> chain, const View& view, std::span<con
 }
 
 // False if one of the request's waypoints is not in the chain.
-bool add_matching(const View& view, const MatchRequest& request, std::vector<Fix> chain, Match& match) {
-  const double confidence = confidence_in(chain, view, request.points);
-  if (!request.tidy || !request.waypoints.empty()) chain = fill_in(view, request.points, std::move(chain));
+bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::vector<Fix> chain, Match& match) {
+  const double confidence = confidence_in(chain, graph, request.points);
+  if (!request.tidy || !request.waypoints.empty()) chain = fill_in(graph, request.points, std::move(chain));
   std::vector<Snap> stops;
-  std::vector<Drive> drives;
+  std::vector<LegPath> leg_paths;
   std::vector<std::size_t> waypoints;
   for (Fix& fix : chain) {
-    const Snap& stop = stops.emplace_back(snap_of(view, fix, request.points[fix.point].location));
-    Tracepoint tracepoint = {to_waypoint(view.profile(), stop), match.matchings.size(), std::nullopt, fix.alternatives};
+    const Snap& stop = stops.emplace_back(snap_of(graph, fix, request.points[fix.point].location));
+    Tracepoint tracepoint = {to_waypoint(graph.profile(), stop), match.matchings.size(), std::nullopt,
+                             fix.alternatives};
     if (request.waypoints.empty() || std::ranges::binary_search(request.waypoints, fix.point)) {
       tracepoint.waypoint_index = waypoints.size();
       waypoints.push_back(stops.size() - 1);
     }
     match.tracepoints[fix.point] = std::move(tracepoint);
-    if (stops.size() > 1) drives.push_back(std::move(fix.drive));
+    if (stops.size() > 1) leg_paths.push_back(std::move(fix.leg_path));
   }
   if (waypoints.size() < request.waypoints.size()) return false;
   match.matchings.push_back(
-      {assemble_route(view, stops, std::move(drives), waypoints, Detail::of(request)), confidence});
+      {assemble_route(graph, stops, std::move(leg_paths), waypoints, Detail::of(request)), confidence});
   return true;
 }
 
@@ -108,16 +109,16 @@ bool add_matching(const View& view, const MatchRequest& request, std::vector<Fix
 
 std::optional<Match> find_match(const Context& context, const MatchRequest& request) {
   check_trace(request);
-  const View& view = *context.view;
+  const RoutingGraph& graph = *context.graph;
   Match match;
   match.tracepoints.resize(request.points.size());
   SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
   bool found_road = false;
   for (const std::vector<std::size_t>& part : split_trace(request)) {
     for (std::vector<Fix>& chain :
-         find_chains(view, request, choose_observations(request.points, part), context.meter(), stats)) {
+         find_chains(graph, request, choose_observations(request.points, part), context.meter(), stats)) {
       found_road = true;
-      if (chain.size() > 1 && !add_matching(view, request, std::move(chain), match)) return std::nullopt;
+      if (chain.size() > 1 && !add_matching(graph, request, std::move(chain), match)) return std::nullopt;
     }
   }
   if (!found_road) throw Error(ErrorCode::kNoSegment, "Could not find a matching segment for any coordinate.");

@@ -12,11 +12,11 @@ namespace {
 // Turning round on the spot is worse than any usual detour, and better than cutting through a private road.
 constexpr Weight kTurningRound = kEntryPenalty.weight / 2;
 
-std::vector<Start> starts_at(const View& view, const Tracker::Fix& fix) {
-  const Roads& roads = view.roads();
-  std::vector<Start> starts = {{depart(roads, fix.at, fix.head), 0}};
-  if (roads.admits(opposite(fix.at.arc)))
-    starts.push_back({turn_round(roads, fix.at), view.profile().settings().continue_straight ? kTurningRound : 0});
+std::vector<Start> starts_at(const RoutingGraph& graph, const Tracker::Fix& fix) {
+  const Weighting& weighting = graph.weighting();
+  std::vector<Start> starts = {{depart(weighting, fix.at, fix.head), 0}};
+  if (weighting.admits(opposite(fix.at.arc)))
+    starts.push_back({turn_round(weighting, fix.at), graph.profile().settings().continue_straight ? kTurningRound : 0});
   return starts;
 }
 
@@ -28,37 +28,37 @@ Follower::Follower(Context context, DestinationRequest request)
       end_(snap_one(context_, request_.destination, request_.snapping)) {}
 
 void Follower::catch_up(Context context) {
-  const View& view = *context.view;
-  if (context.view != context_.view) {
+  const RoutingGraph& graph = *context.graph;
+  if (context.graph != context_.graph) {
     const Snap end = snap_one(context, request_.destination, request_.snapping);
-    if (context.fleet != context_.fleet) {  // Ids mean something else in another dataset.
+    if (context.dataset != context_.dataset) {  // Ids mean something else in another dataset.
       search_.reset();
       forget_route();
     }
-    if (search_) search_->change_roads(view.roads(), view.landmarks());
+    if (search_) search_->change_roads(graph.weighting(), graph.landmarks());
     end_ = end;
   }
-  std::swap(context_, context);  // Unlike assigning, this lets the old view end before its fleet.
-  if (!search_) search_.emplace(view.profile().inbound(), view.roads(), view.landmarks());
+  std::swap(context_, context);  // Unlike assigning, this lets the old graph end before its dataset.
+  if (!search_) search_.emplace(graph.profile().inbound(), graph.weighting(), graph.landmarks());
 }
 
 std::optional<Route> Follower::route_from(Context context, const Point& vehicle) {
   check_point(vehicle, 0);
   catch_up(std::move(context));
-  const View& view = *context_.view;
-  std::optional<Tracker::Fix> fix = tracker_.locate(view.profile().network(), view.profile().shapes(), vehicle);
+  const RoutingGraph& graph = *context_.graph;
+  std::optional<Tracker::Fix> fix = tracker_.locate(graph.profile().network(), graph.profile().shapes(), vehicle);
   const std::array stops = {fix ? fix->snap : snap_one(context_, vehicle, request_.snapping), end_};
-  const std::vector<Start> starts = fix ? starts_at(view, *fix) : std::vector<Start>();
+  const std::vector<Start> starts = fix ? starts_at(graph, *fix) : std::vector<Start>();
 
   SearchStats stats = {.algorithm = Algorithm::kAstar};
   Meter meter = context_.meter();
-  auto drives =
-      plan_itinerary(view.roads(), stops, {.with_turns = request_.steps, .starts = starts},
+  auto leg_paths =
+      plan_itinerary(graph.weighting(), stops, {.with_turns = request_.steps, .starts = starts},
                      [&](Seeds sources, Seeds targets) { return search_->search(sources, targets, meter, stats); });
-  if (!drives) return std::nullopt;
-  meter.add_segments(drives->front().travels.size());
-  tracker_.follow(drives->front(), std::move(fix));
-  Route route = assemble_route(view, stops, std::move(*drives), {}, Detail::of(request_));
+  if (!leg_paths) return std::nullopt;
+  meter.add_segments(leg_paths->front().traversals.size());
+  tracker_.follow(leg_paths->front(), std::move(fix));
+  Route route = assemble_route(graph, stops, std::move(*leg_paths), {}, Detail::of(request_));
   route.stats = context_.stamped(stats);
   return route;
 }

@@ -11,21 +11,21 @@ namespace waymark {
 namespace {
 
 // One for each line of the leg's geometry. A leg that stays at `start` has a single, empty one.
-std::vector<Piece> pieces_of(const View& view, const Drive& drive, const Snap& start) {
-  const ProfileData& profile = view.profile();
+std::vector<Piece> pieces_of(const RoutingGraph& graph, const LegPath& leg_path, const Snap& start) {
+  const ProfileData& profile = graph.profile();
   const OsmIds& ids = profile.osm_ids();
   std::vector<Piece> pieces;
-  for (const Travel& travel : drive.travels) {
-    const auto live = stretches_on(*view.roads().live(), travel.arc);
-    for_each_piece(profile.shapes(), travel,
+  for (const Traversal& traversal : leg_path.traversals) {
+    const auto live = stretches_on(*graph.weighting().live(), traversal.arc);
+    for_each_piece(profile.shapes(), traversal,
                    [&](std::size_t start_point, std::size_t end_point, std::int32_t from, std::int32_t to) {
-                     const Cost cost = view.roads().cost(travel.arc, from, to);
+                     const Cost cost = graph.weighting().cost(traversal.arc, from, to);
                      const auto covers = [&](const Stretch& stretch) {
                        return stretch.from <= from && to <= stretch.to;
                      };
                      pieces.push_back({ids.nodes[start_point], ids.nodes[end_point], to_seconds(cost.duration),
                                        to_metres(cost.distance), profile.network().reported(cost.weight),
-                                       std::ranges::any_of(live, covers), ids.ways[segment_of(travel.arc)]});
+                                       std::ranges::any_of(live, covers), ids.ways[segment_of(traversal.arc)]});
                    });
   }
   if (pieces.empty()) {
@@ -35,14 +35,14 @@ std::vector<Piece> pieces_of(const View& view, const Drive& drive, const Snap& s
   return pieces;
 }
 
-Breakdown break_down(const Network& network, std::span<const Drive> drives) {
+Breakdown break_down(const Network& network, std::span<const LegPath> leg_paths) {
   std::int64_t toll = 0;
   std::array<std::int64_t, kRoadClasses.size()> by_class{};
-  for (const Drive& drive : drives) {
-    for (const Travel& travel : drive.travels) {
-      const Arc& arc = network.arcs[travel.arc];
-      by_class.at(index(arc.road_class)) += travel.to - travel.from;
-      if (arc.has(Arc::kToll)) toll += travel.to - travel.from;
+  for (const LegPath& leg_path : leg_paths) {
+    for (const Traversal& traversal : leg_path.traversals) {
+      const Arc& arc = network.arcs[traversal.arc];
+      by_class.at(index(arc.road_class)) += traversal.to - traversal.from;
+      if (arc.has(Arc::kToll)) toll += traversal.to - traversal.from;
     }
   }
   Breakdown breakdown = {.toll_m = to_metres(toll)};
@@ -53,9 +53,9 @@ Breakdown break_down(const Network& network, std::span<const Drive> drives) {
 }
 
 // It ends at the stop's own place, which is more exact than an offset.
-void extend_line(const Shapes& shapes, const Drive& drive, const Snap& end, std::vector<Coordinate>& line) {
+void extend_line(const Shapes& shapes, const LegPath& leg_path, const Snap& end, std::vector<Coordinate>& line) {
   const std::size_t size_before = line.size();
-  append_points(shapes, drive.travels, line);
+  append_points(shapes, leg_path.traversals, line);
   if (line.size() > size_before) line.pop_back();
   line.push_back(end.location);
 }
@@ -82,33 +82,34 @@ std::vector<Coordinate> simplify_for_overview(std::span<const Coordinate> line, 
   return result;
 }
 
-std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const Drive> drives,
+std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPath> leg_paths,
                                     std::span<const Snap* const> stops, Overview overview) {
   constexpr std::size_t kTypicalPointsPerArc = 6;
   std::vector<Coordinate> line = {stops.front()->location};
   std::vector<std::size_t> stop_positions = {0};
-  line.reserve(drives.front().travels.size() * kTypicalPointsPerArc);
-  for (std::size_t i = 0; i < drives.size(); ++i) {
-    extend_line(shapes, drives[i], *stops[i + 1], line);
+  line.reserve(leg_paths.front().traversals.size() * kTypicalPointsPerArc);
+  for (std::size_t i = 0; i < leg_paths.size(); ++i) {
+    extend_line(shapes, leg_paths[i], *stops[i + 1], line);
     stop_positions.push_back(line.size() - 1);
   }
   if (overview == Overview::kSimplified) return simplify_for_overview(line, stop_positions);
   return line;
 }
 
-Leg leg_of(const View& view, const Drive& drive, const Snap& start, const Snap& end, const Detail& detail) {
-  const ProfileData& profile = view.profile();
-  Leg leg = {to_seconds(drive.cost.duration), to_metres(drive.cost.distance),
-             profile.network().reported(drive.cost.weight)};
-  if (detail.annotations) leg.pieces = pieces_of(view, drive, start);
+Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Snap& start, const Snap& end,
+           const Detail& detail) {
+  const ProfileData& profile = graph.profile();
+  Leg leg = {to_seconds(leg_path.cost.duration), to_metres(leg_path.cost.distance),
+             profile.network().reported(leg_path.cost.weight)};
+  if (detail.annotations) leg.pieces = pieces_of(graph, leg_path, start);
   if (detail.steps) {
-    leg.steps =
-        steps_of(view.roads(), profile.shapes(), profile.side_roads(), profile.settings().mode, drive, start, end);
+    leg.steps = steps_of(graph.weighting(), profile.shapes(), profile.side_roads(), profile.settings().mode, leg_path,
+                         start, end);
     leg.summary = summary_of(leg.steps);
   }
   if (detail.overview == Overview::kByLegs) {
     leg.geometry = {start.location};
-    extend_line(profile.shapes(), drive, end, leg.geometry);
+    extend_line(profile.shapes(), leg_path, end, leg.geometry);
   }
   return leg;
 }
@@ -122,24 +123,24 @@ void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count) 
     throw Error(ErrorCode::kInvalidValue, "The indices in waypoints must rise, from 0 to that of the last coordinate.");
 }
 
-Route assemble_route(const View& view, std::span<const Snap> stops, std::vector<Drive> drives,
+Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
                      std::span<const std::size_t> waypoints, const Detail& detail) {
   std::vector<const Snap*> ends = {stops.data()};
-  std::vector<Drive> legs;
-  for (std::size_t i = 0; i < drives.size(); ++i) {
+  std::vector<LegPath> legs;
+  for (std::size_t i = 0; i < leg_paths.size(); ++i) {
     if (legs.size() < ends.size()) {
-      legs.push_back(std::move(drives[i]));
+      legs.push_back(std::move(leg_paths[i]));
     } else {
-      append(legs.back(), drives[i]);
+      append(legs.back(), leg_paths[i]);
     }
     if (waypoints.empty() || waypoints[ends.size()] == i + 1) ends.push_back(&stops[i + 1]);
   }
 
-  const ProfileData& profile = view.profile();
+  const ProfileData& profile = graph.profile();
   Route route = {.weight_is_distance = profile.network().weighs_distance != 0};
   for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    const Leg& leg = route.legs.emplace_back(leg_of(view, legs[i], *ends[i], *ends[i + 1], detail));
+    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], *ends[i], *ends[i + 1], detail));
     route.duration_s += leg.duration_s;
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;

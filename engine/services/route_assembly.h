@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/guidance/drive.h"
-#include "engine/view/view.h"
+#include "engine/guidance/leg_path.h"
+#include "engine/routing/routing_graph.h"
 #include "waymark/route.h"
 
 namespace waymark {
@@ -21,16 +21,16 @@ struct Detail {
     return {request.overview, request.steps, request.annotations, request.breakdown};
   }
 
-  // Whether a drive's cost alone will not do.
-  bool needs_travels() const { return overview != Overview::kNone || steps || annotations || breakdown; }
+  // Whether a path's cost alone will not do.
+  bool needs_traversals() const { return overview != Overview::kNone || steps || annotations || breakdown; }
 };
 
 // Throws unless they rise from the first of `count` points to the last. None is fine too.
 void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count);
 
-// There is a drive between each two stops, which must have had `find_turns` if steps are wanted.
+// There is a path between each two stops, which must have had `find_turns` if steps are wanted.
 // Legs run between the `waypoints`, or all stops if there are none.
-Route assemble_route(const View& view, std::span<const Snap> stops, std::vector<Drive> drives,
+Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
                      std::span<const std::size_t> waypoints, const Detail& detail);
 
 }  // namespace waymark

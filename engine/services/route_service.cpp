@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t kMostAlternatives = 3;
 
-// The drive must have its turns.
-bool pays_penalty(const Drive& drive) {
-  return std::ranges::any_of(drive.travels,
-                             [](const Travel& travel) { return travel.turn.weight >= kEntryPenalty.weight; });
+// The path must have its turns.
+bool pays_penalty(const LegPath& leg_path) {
+  return std::ranges::any_of(leg_path.traversals,
+                             [](const Traversal& traversal) { return traversal.turn.weight >= kEntryPenalty.weight; });
 }
 
 }  // namespace
@@ -24,9 +24,9 @@ bool pays_penalty(const Drive& drive) {
 PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
     : context_(context),
       request_(request),
-      view_(*context.view),
+      graph_(*context.graph),
       detail_(Detail::of(request)),
-      pathfinder_(view_, request.algorithm.value_or(Algorithm::kCh), context.meter()),
+      pathfinder_(graph_, request.algorithm.value_or(Algorithm::kCh), context.meter()),
       wants_alternatives_(request.alternatives > 0 && request.points.size() == 2) {
   require_two_points(request.points);
   check_waypoints(request.waypoints, request.points.size());
@@ -44,9 +44,9 @@ PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
 void PendingRoute::plan(double epsilon) {
   pathfinder_.set_epsilon(epsilon);
   is_hurried_ = epsilon > 1;
-  itinerary_.emplace(view_.roads(), stops_,
+  itinerary_.emplace(graph_.weighting(), stops_,
                      ItineraryOptions{.continue_straight = request_.continue_straight.value_or(
-                                          view_.profile().settings().continue_straight),
+                                          graph_.profile().settings().continue_straight),
                                       .waypoints = request_.waypoints,
                                       .with_turns = detail_.steps || wants_alternatives_ || is_hurried_});
 }
@@ -55,7 +55,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
   const std::uint64_t before = pathfinder_.stats().settled;
   while (itinerary_) {
     if (!itinerary_->needs_path()) {
-      conclude(std::move(*itinerary_).drives());
+      conclude(std::move(*itinerary_).leg_paths());
       continue;
     }
     const std::uint64_t spent = std::min(pathfinder_.stats().settled - before, vertices);
@@ -63,24 +63,25 @@ bool PendingRoute::advance(std::uint64_t vertices) {
     const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
     if (!weight) return false;
     is_searching_ = false;
-    const bool with_arcs = detail_.needs_travels() || wants_alternatives_ || is_hurried_;
+    const bool with_arcs = detail_.needs_traversals() || wants_alternatives_ || is_hurried_;
     itinerary_->take(*weight < kInfinity ? std::optional(pathfinder_.path(with_arcs)) : std::nullopt);
   }
   pathfinder_.retire();
   return true;
 }
 
-void PendingRoute::conclude(std::optional<std::vector<Drive>> drives) {
+void PendingRoute::conclude(std::optional<std::vector<LegPath>> leg_paths) {
   itinerary_.reset();
-  if (!drives) return;
+  if (!leg_paths) return;
   // Only its weight keeps a route off private roads, and a bound on weight is too weak for that.
-  if (is_hurried_ && std::ranges::any_of(*drives, pays_penalty)) return plan(1);
+  if (is_hurried_ && std::ranges::any_of(*leg_paths, pays_penalty)) return plan(1);
 
-  std::vector<Drive> others;
+  std::vector<LegPath> others;
   if (wants_alternatives_)
-    others = find_alternatives(view_, stops_[0], stops_[1], drives->front(), request_.alternatives);
-  Route& route = route_.emplace(assemble_route(view_, stops_, std::move(*drives), request_.waypoints, detail_));
-  for (const Drive& other : others) route.alternatives.push_back(assemble_route(view_, stops_, {other}, {}, detail_));
+    others = find_alternatives(graph_, stops_[0], stops_[1], leg_paths->front(), request_.alternatives);
+  Route& route = route_.emplace(assemble_route(graph_, stops_, std::move(*leg_paths), request_.waypoints, detail_));
+  for (const LegPath& other : others)
+    route.alternatives.push_back(assemble_route(graph_, stops_, {other}, {}, detail_));
   route.stats = stats();
   route.epsilon = request_.epsilon;
 }

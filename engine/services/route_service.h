@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/routing/pathfinder.h"
 #include "engine/runtime/context.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
-#include "engine/view/pathfinder.h"
 
 namespace waymark {
 
@@ -27,11 +27,11 @@ class PendingRoute {
 
  private:
   void plan(double epsilon);
-  void conclude(std::optional<std::vector<Drive>> drives);
+  void conclude(std::optional<std::vector<LegPath>> leg_paths);
 
   const Context& context_;
   const RouteRequest& request_;
-  const View& view_;
+  const RoutingGraph& graph_;
   Detail detail_;
   Pathfinder pathfinder_;
   std::vector<Snap> stops_;

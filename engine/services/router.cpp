@@ -1,6 +1,6 @@
 #include "waymark/router.h"
 
-#include "engine/runtime/reloadable_fleet.h"
+#include "engine/runtime/reloadable_dataset.h"
 #include "engine/services/compare_service.h"
 #include "engine/services/explore_service.h"
 #include "engine/services/handles.h"
@@ -14,8 +14,8 @@
 
 namespace waymark {
 
-struct Router::Impl : ReloadableFleet {
-  using ReloadableFleet::ReloadableFleet;
+struct Router::Impl : ReloadableDataset {
+  using ReloadableDataset::ReloadableDataset;
 };
 
 struct RouterAccess {
@@ -70,11 +70,11 @@ Isochrone Router::isochrone(const IsochroneRequest& request, const Budget& budge
 }
 
 std::vector<TileRoad> Router::tile(const TileRequest& request) const {
-  return draw_tile(*impl_->context_of(request).view, request);
+  return draw_tile(*impl_->context_of(request).graph, request);
 }
 
 Comparison Router::compare(const CompareRequest& request) const {
-  return compare_algorithms(*impl_->context_of(request).view, request);
+  return compare_algorithms(*impl_->context_of(request).graph, request);
 }
 
 void Router::prepare(std::string_view profile, const Vehicle& vehicle) const {
@@ -92,11 +92,11 @@ Readiness readiness(const Router& router, std::string_view profile, const Vehicl
 std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
 
 bool is_from_osm(const Router& router) {
-  return !RouterAccess::of(router).current()->context({}, {}, {}).view->profile().settings().definition.empty();
+  return !RouterAccess::of(router).current()->context({}, {}, {}).graph->profile().settings().definition.empty();
 }
 
 std::array<Coordinate, 2> extent(const Router& router, std::string_view profile) {
-  return find_extent(RouterAccess::of(router).current()->context(profile, {}, {}).view->profile());
+  return find_extent(RouterAccess::of(router).current()->context(profile, {}, {}).graph->profile());
 }
 
 Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {

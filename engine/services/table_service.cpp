@@ -41,17 +41,17 @@ std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
   return segments;
 }
 
-// Turns one measure of the lanes into rows.
+// Turns one measure of the columns into rows.
 template <class Convert>
-void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, const Convert& convert) {
+void transpose(std::span<const CostVector> columns, std::size_t rows, double* out, const Convert& convert) {
   // A few columns at a time stay in the cache while each row takes its part.
   constexpr std::size_t kTile = 64;
   for (std::size_t first = 0; first < columns.size(); first += kTile) {
     const std::size_t last = std::min(first + kTile, columns.size());
-    for (std::size_t lane = 0; lane < rows; ++lane) {
-      double* const row = out + lane * columns.size();
+    for (std::size_t slot = 0; slot < rows; ++slot) {
+      double* const row = out + slot * columns.size();
       for (std::size_t column = first; column < last; ++column) {
-        row[column] = columns[column].weight[lane] < kInfinity ? convert(columns[column].get(lane)) : kNoRoute;
+        row[column] = columns[column].weight[slot] < kInfinity ? convert(columns[column].get(slot)) : kNoRoute;
       }
     }
   }
@@ -61,7 +61,7 @@ void transpose(std::span<const Lanes> columns, std::size_t rows, double* out, co
 
 PreparedTable::PreparedTable(Context context, const TableRequest& request)
     : context_(std::move(context)),
-      view_(*context_.view),
+      graph_(*context_.graph),
       workers_(context_.workers()),
       fallback_speed_mps_(request.fallback_speed_mps),
       scale_factor_(request.scale_factor) {
@@ -70,7 +70,7 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
   check_positive(scale_factor_, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  const ProfileData& profile = view_.profile();
+  const ProfileData& profile = graph_.profile();
   const std::vector<Snap> snaps = snap_all(context_, request.points, request.snapping);
 
   const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops,
@@ -89,10 +89,10 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
     for (const SegmentId segment : segments_at(profile.network(), destination.snap)) {
       columns_by_segment_.emplace_back(segment, targets.size());
     }
-    targets.push_back(seeds_of(arrivals(view_.roads(), destination.snap)));
+    targets.push_back(seeds_of(arrivals(graph_.weighting(), destination.snap)));
   }
   std::ranges::sort(columns_by_segment_);
-  search_ = view_.search_towards(targets, stats_);
+  search_ = graph_.search_towards(targets, stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
@@ -103,17 +103,17 @@ void PreparedTable::compute(std::size_t first, std::size_t count, Measures measu
   const std::size_t duration_count = measures == Measures::kDistances ? 0 : destinations_.size();
   const std::size_t distance_count = measures == Measures::kDurations ? 0 : destinations_.size();
   Pool<Array<double>> buffers;
-  workers_.for_blocks(count, Lanes::kCount, [&](std::size_t begin, std::size_t end) {
-    const auto buffer = buffers.borrow(Lanes::kCount * (duration_count + distance_count));
+  workers_.for_blocks(count, CostVector::kSize, [&](std::size_t begin, std::size_t end) {
+    const auto buffer = buffers.borrow(CostVector::kSize * (duration_count + distance_count));
     double* const durations = buffer->data();
-    double* const distances = durations + Lanes::kCount * duration_count;
+    double* const distances = durations + CostVector::kSize * duration_count;
     const auto estimated = fill({first + begin, end - begin, duration_count > 0 ? durations : nullptr,
                                  distance_count > 0 ? distances : nullptr});
-    for (std::size_t lane = 0; lane < end - begin; ++lane) {
-      on_row({first + begin + lane,
-              {durations + lane * duration_count, duration_count},
-              {distances + lane * distance_count, distance_count},
-              estimated[lane]});
+    for (std::size_t slot = 0; slot < end - begin; ++slot) {
+      on_row({first + begin + slot,
+              {durations + slot * duration_count, duration_count},
+              {distances + slot * distance_count, distance_count},
+              estimated[slot]});
     }
   });
 }
@@ -123,7 +123,7 @@ Table PreparedTable::whole(Measures measures) const {
   if (measures != Measures::kDistances) table.durations_s.resize(sources_.size() * destinations_.size());
   if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations_.size());
   std::vector<std::vector<std::size_t>> estimated(sources_.size());
-  workers_.for_blocks(sources_.size(), Lanes::kCount, [&](std::size_t begin, std::size_t end) {
+  workers_.for_blocks(sources_.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     const auto rows_in = [&](std::vector<double>& cells) {
       return cells.empty() ? nullptr : &cells[begin * destinations_.size()];
     };
@@ -146,14 +146,14 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   context_.meter().check_in();
   const auto stops = std::span(sources_).subspan(batch.first_row, batch.rows);
   std::vector<std::vector<Seed>> seeds;
-  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(view_.roads(), source.snap)));
+  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(graph_.weighting(), source.snap)));
 
-  const auto room = view_.profile().scratch().table_columns.borrow();
+  const auto room = graph_.profile().scratch().table_columns.borrow();
   room->resize(destinations_.size());
-  const std::span<Lanes> columns = *room;
+  const std::span<CostVector> columns = *room;
   SearchStats stats;
   search_->compute(seeds, batch.distances != nullptr, columns, stats);
-  for (std::size_t lane = 0; lane < batch.rows; ++lane) add_direct_trips(stops[lane].snap, lane, columns);
+  for (std::size_t slot = 0; slot < batch.rows; ++slot) add_direct_trips(stops[slot].snap, slot, columns);
 
   if (batch.durations != nullptr) {
     transpose(columns, batch.rows, batch.durations,
@@ -163,7 +163,7 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
     transpose(columns, batch.rows, batch.distances, [](Cost cost) { return to_metres(cost.distance); });
   }
   std::vector<std::vector<std::size_t>> estimated;
-  for (std::size_t lane = 0; lane < batch.rows; ++lane) estimated.push_back(estimate_gaps(batch, lane, columns));
+  for (std::size_t slot = 0; slot < batch.rows; ++slot) estimated.push_back(estimate_gaps(batch, slot, columns));
 
   const std::lock_guard lock(stats_mutex_);
   add_stats(stats_, stats);
@@ -171,32 +171,32 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
 }
 
 // The search knows only trips that pass a vertex.
-void PreparedTable::add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const {
-  const Roads& roads = view_.roads();
-  const Network& network = roads.network();
-  const std::vector<Departure> starts = departures(roads, source);
+void PreparedTable::add_direct_trips(const Snap& source, std::size_t slot, std::span<CostVector> columns) const {
+  const Weighting& weighting = graph_.weighting();
+  const Network& network = weighting.network();
+  const std::vector<Departure> starts = departures(weighting, source);
   for (const SegmentId segment : segments_at(network, source)) {
     auto entry = std::ranges::lower_bound(columns_by_segment_, std::pair(segment, std::size_t{0}));
     for (; entry != columns_by_segment_.end() && entry->first == segment; ++entry) {
       const Snap& destination = destinations_[entry->second].snap;
-      Cost best = share_junction(network, source, destination) ? Cost{} : columns[entry->second].get(lane);
-      for (const Position end : end_positions(roads, destination)) {
-        for (const Departure& start : starts) best = std::min(best, direct_cost(roads, start, end).value_or(best));
+      Cost best = share_junction(network, source, destination) ? Cost{} : columns[entry->second].get(slot);
+      for (const Position end : end_positions(weighting, destination)) {
+        for (const Departure& start : starts) best = std::min(best, direct_cost(weighting, start, end).value_or(best));
       }
-      columns[entry->second].set(lane, best);
+      columns[entry->second].set(slot, best);
     }
   }
 }
 
-std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t lane,
-                                                      std::span<const Lanes> columns) const {
+std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t slot,
+                                                      std::span<const CostVector> columns) const {
   std::vector<std::size_t> estimated;
   if (!fallback_speed_mps_) return estimated;
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    if (columns[column].weight[lane] < kInfinity) continue;
+    if (columns[column].weight[slot] < kInfinity) continue;
     const double metres =
-        great_circle_m(sources_[batch.first_row + lane].fallback_place, destinations_[column].fallback_place);
-    const std::size_t cell = lane * columns.size() + column;
+        great_circle_m(sources_[batch.first_row + slot].fallback_place, destinations_[column].fallback_place);
+    const std::size_t cell = slot * columns.size() + column;
     if (batch.durations != nullptr) batch.durations[cell] = metres / *fallback_speed_mps_ * scale_factor_;
     if (batch.distances != nullptr) batch.distances[cell] = metres;
     estimated.push_back(column);

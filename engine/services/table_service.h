@@ -31,7 +31,7 @@ class PreparedTable {
     Coordinate fallback_place;
   };
 
-  // Where the rows of one batch go: `durations + lane * columns`, and so on. Null if not wanted.
+  // Where the rows of one batch go: `durations + slot * columns`, and so on. Null if not wanted.
   struct Batch {
     std::size_t first_row;
     std::size_t rows;
@@ -41,11 +41,12 @@ class PreparedTable {
 
   // Returns the columns of each row that were estimated.
   std::vector<std::vector<std::size_t>> fill(const Batch& batch) const;
-  void add_direct_trips(const Snap& source, std::size_t lane, std::span<Lanes> columns) const;
-  std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t lane, std::span<const Lanes> columns) const;
+  void add_direct_trips(const Snap& source, std::size_t slot, std::span<CostVector> columns) const;
+  std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t slot,
+                                         std::span<const CostVector> columns) const;
 
   Context context_;
-  const View& view_;
+  const RoutingGraph& graph_;
   const Workers& workers_;
   std::optional<double> fallback_speed_mps_;
   double scale_factor_;

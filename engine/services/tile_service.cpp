@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "engine/base/simplify.h"
-#include "engine/guidance/drive.h"
+#include "engine/guidance/leg_path.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -32,11 +32,11 @@ RoadClass least_class_at(std::uint32_t zoom) {
 
 class TilePainter {
  public:
-  TilePainter(const View& view, const TileRequest& request)
-      : view_(view),
-        roads_(view.roads()),
-        network_(roads_.network()),
-        shapes_(view.profile().shapes()),
+  TilePainter(const RoutingGraph& graph, const TileRequest& request)
+      : graph_(graph),
+        weighting_(graph.weighting()),
+        network_(weighting_.network()),
+        shapes_(graph.profile().shapes()),
         tile_(request),
         tiles_across_(std::ldexp(1, static_cast<int>(request.zoom))) {}
 
@@ -44,10 +44,10 @@ class TilePainter {
     Lists<RoadClass, SegmentId> nearby;
     if (tile_.zoom > kDeepestOverviewZoom) {
       nearby = group_by_class(
-          network_, view_.profile().road_index().segments_near(place_at(-kBuffer, TileRoad::kExtent + kBuffer),
-                                                               place_at(TileRoad::kExtent + kBuffer, -kBuffer)));
+          network_, graph_.profile().road_index().segments_near(place_at(-kBuffer, TileRoad::kExtent + kBuffer),
+                                                                place_at(TileRoad::kExtent + kBuffer, -kBuffer)));
     }
-    const auto& by_class = tile_.zoom > kDeepestOverviewZoom ? nearby : view_.profile().segments_by_class();
+    const auto& by_class = tile_.zoom > kDeepestOverviewZoom ? nearby : graph_.profile().segments_by_class();
     for (const RoadClass road_class : by_class.ids()) {
       const std::size_t count = by_class[road_class].size();
       const bool is_wanted =
@@ -83,23 +83,23 @@ class TilePainter {
 
   Look look_of(ArcId arc, std::int32_t from, std::int32_t to) const {
     const auto covers = [&](const Stretch& stretch) { return stretch.from <= from && to <= stretch.to; };
-    const bool is_live = is_altered(arc) && std::ranges::any_of(stretches_on(*roads_.live(), arc), covers);
-    if (!roads_.is_open(arc, from, to)) return {0, is_live};
-    const Cost cost = is_live ? roads_.cost(arc, from, to) : network_.arcs[arc].cost;
+    const bool is_live = is_altered(arc) && std::ranges::any_of(stretches_on(*weighting_.live(), arc), covers);
+    if (!weighting_.is_open(arc, from, to)) return {0, is_live};
+    const Cost cost = is_live ? weighting_.cost(arc, from, to) : network_.arcs[arc].cost;
     return {std::max(1.0, std::round(to_metres(cost.distance) / to_seconds(std::max(1, cost.duration)) * 3.6)),
             is_live};
   }
 
-  bool is_altered(ArcId arc) const { return roads_.permits().has(arc, Permits::kCut | Permits::kLive); }
+  bool is_altered(ArcId arc) const { return weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive); }
 
   void paint(SegmentId segment) {
     const ArcId forward = forward_arc(segment);
     const ArcId backward = backward_arc(segment);
     const std::int32_t length = network_.length(forward);
-    const bool is_two_way = roads_.admits(forward) && roads_.admits(backward) && !is_altered(forward) &&
+    const bool is_two_way = weighting_.admits(forward) && weighting_.admits(backward) && !is_altered(forward) &&
                             !is_altered(backward) && look_of(forward, 0, length) == look_of(backward, 0, length);
-    if (roads_.admits(forward)) paint(forward, is_two_way);
-    if (roads_.admits(backward) && !is_two_way) paint(backward, false);
+    if (weighting_.admits(forward)) paint(forward, is_two_way);
+    if (weighting_.admits(backward) && !is_two_way) paint(backward, false);
   }
 
   // One line for each run of pieces that look alike.
@@ -160,17 +160,17 @@ class TilePainter {
       if (road.line.empty() || road.line.back() != corner) road.line.push_back(corner);
     }
     if (road.line.size() < 2) return;
-    const auto either_has = [&](Reach::Flag flag) {
-      return view_.reach().has(arc, flag) || view_.reach().has(opposite(arc), flag);
+    const auto either_has = [&](Connectivity::Flag flag) {
+      return graph_.connectivity().has(arc, flag) || graph_.connectivity().has(opposite(arc), flag);
     };
     road.name = shapes_.label(arc).name;
     road.road_class = kRoadClasses.at(index(network_.arcs[arc].road_class));
-    road.is_scrap = !either_has(Reach::kEnterable) || !either_has(Reach::kEscapes);
+    road.is_scrap = !either_has(Connectivity::kEnterable) || !either_has(Connectivity::kEscapes);
     lines_.push_back(std::move(road));
   }
 
-  const View& view_;
-  const Roads& roads_;
+  const RoutingGraph& graph_;
+  const Weighting& weighting_;
   const Network& network_;
   const Shapes& shapes_;
   const TileRequest& tile_;
@@ -180,12 +180,12 @@ class TilePainter {
 
 }  // namespace
 
-std::vector<TileRoad> draw_tile(const View& view, const TileRequest& request) {
+std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const TileRequest& request) {
   if (request.zoom > kDeepestZoom || std::max(request.x, request.y) >> request.zoom != 0) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("There is no tile {},{} at zoom {}. Zooms go up to {}.",
                                                         request.x, request.y, request.zoom, kDeepestZoom));
   }
-  return TilePainter(view, request).paint();
+  return TilePainter(graph, request).paint();
 }
 
 }  // namespace waymark

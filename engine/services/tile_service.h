@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "engine/view/view.h"
+#include "engine/routing/routing_graph.h"
 #include "waymark/tile.h"
 
 namespace waymark {
 
-std::vector<TileRoad> draw_tile(const View& view, const TileRequest& request);
+std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const TileRequest& request);
 
 }  // namespace waymark

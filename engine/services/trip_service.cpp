@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "engine/routing/pathfinder.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 #include "engine/services/table_service.h"
 #include "engine/services/waypoints.h"
 #include "engine/tour/tour.h"
-#include "engine/view/pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -27,7 +27,7 @@ bool has_ends(const TripRequest& request) {
 TourCosts costs_for(const Context& context, const TripRequest& request) {
   const std::size_t count = request.points.size();
   const std::size_t size = count + (has_ends(request) ? 1 : 0);
-  const bool by_distance = context.view->roads().network().weighs_distance != 0;
+  const bool by_distance = context.graph->weighting().network().weighs_distance != 0;
   TourCosts costs = {size, std::vector<std::int64_t>(size * size)};
   const PreparedTable table(context, {.points = request.points, .snapping = request.snapping});
   table.compute(0, count, by_distance ? Measures::kDistances : Measures::kDurations, [&](const TableRow& row) {
@@ -71,15 +71,17 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   for (const std::size_t point : trip.order) stops.push_back(snaps[point]);
   if (request.roundtrip) stops.push_back(stops.front());
 
-  const View& view = *context.view;
+  const RoutingGraph& graph = *context.graph;
   const Detail detail = Detail::of(request);
-  Pathfinder pathfinder(view, Algorithm::kCh, context.meter());
-  auto drives = plan_itinerary(view.roads(), stops, {.with_turns = detail.steps}, [&](Seeds sources, Seeds targets) {
-    return pathfinder.search(sources, targets) < kInfinity ? std::optional(pathfinder.path(detail.needs_travels()))
-                                                           : std::nullopt;
-  });
-  if (!drives) return std::nullopt;
-  trip.route = assemble_route(view, stops, std::move(*drives), {}, detail);
+  Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
+  auto leg_paths =
+      plan_itinerary(graph.weighting(), stops, {.with_turns = detail.steps}, [&](Seeds sources, Seeds targets) {
+        return pathfinder.search(sources, targets) < kInfinity
+                   ? std::optional(pathfinder.path(detail.needs_traversals()))
+                   : std::nullopt;
+      });
+  if (!leg_paths) return std::nullopt;
+  trip.route = assemble_route(graph, stops, std::move(*leg_paths), {}, detail);
   trip.route.stats = context.stamped(pathfinder.stats());
   return trip;
 }

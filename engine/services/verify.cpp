@@ -1,5 +1,5 @@
+#include "engine/routing/route_check.h"
 #include "engine/store/structure.h"
-#include "engine/view/route_check.h"
 
 namespace waymark {
 
@@ -12,10 +12,11 @@ Verification verify(const std::filesystem::path& dataset) {
   for (const ProfileInfo& info : store.manifest().info.profiles) {
     check_structure(store, info.name);
     const ProfileData profile(store, info, workers);
-    const View stored(profile);
+    const RoutingGraph stored(profile);
     verification.routes += check_routes(store, stored, {.sources = 10, .ch_targets = 50, .other_targets = 2});
-    // A customized view shares the other algorithms with the stored one.
-    verification.routes += check_routes(store, View(stored, stored.roads()), {.sources = 10, .ch_targets = 50});
+    // A customized graph shares the other algorithms with the stored one.
+    verification.routes +=
+        check_routes(store, RoutingGraph(stored, stored.weighting()), {.sources = 10, .ch_targets = 50});
   }
   return verification;
 }

@@ -17,7 +17,7 @@ bool within(double value, double low, double high) { return value >= low && valu
 
 std::vector<Snap> places_near(const Context& context, Point point, Snapping snapping, std::size_t count) {
   if (!point.approach) point.approach = context.approach;
-  return context.view->nearest(point, snapping, count);
+  return context.graph->nearest(point, snapping, count);
 }
 
 std::string junction_name(const ProfileData& profile, JunctionId junction) {
@@ -81,7 +81,7 @@ Waypoint to_waypoint(const ProfileData& profile, const Snap& snap) {
 }
 
 std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request) {
-  const ProfileData& profile = context.view->profile();
+  const ProfileData& profile = context.graph->profile();
   check_point(request.point, 0);
   if (request.count == 0) throw Error(ErrorCode::kInvalidOptions, "The number of results must be at least 1.");
   const std::size_t count = std::min(request.count, profile.shapes().points.size());

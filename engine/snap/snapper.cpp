@@ -7,7 +7,7 @@
 namespace waymark {
 namespace {
 
-constexpr double kScrapEscapeM = 2000;
+constexpr double kSmallComponentEscapeM = 2000;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 // Six decimals, as replies print them, miss a junction by up to this many decimetres.
@@ -31,18 +31,18 @@ void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count)
 struct Filter {
   double radius_m;
   bool allow_ferries;
-  bool allow_scraps;
+  bool allow_small_components;
 };
 
 // The search around one point.
 class Snapper {
  public:
-  Snapper(const RoadIndex& road_index, const Roads& roads, const Reach& reach, const Point& point)
+  Snapper(const RoadIndex& road_index, const Weighting& weighting, const Connectivity& connectivity, const Point& point)
       : index_(road_index),
         shapes_(road_index.shapes()),
-        roads_(roads),
-        network_(roads.network()),
-        reach_(reach),
+        weighting_(weighting),
+        network_(weighting.network()),
+        connectivity_(connectivity),
         point_(point),
         plane_(point.location) {}
 
@@ -85,8 +85,8 @@ class Snapper {
   std::optional<Snap> project(const RoadIndex::Part& part) const {
     const ArcId forward = forward_arc(part.segment);
     if (!filter_.allow_ferries && network_.arcs[forward].has(Arc::kFerry)) return std::nullopt;
-    const bool is_cut =
-        roads_.permits().has(forward, Permits::kCut) || roads_.permits().has(opposite(forward), Permits::kCut);
+    const bool is_cut = weighting_.access().has(forward, AccessFlags::kCut) ||
+                        weighting_.access().has(opposite(forward), AccessFlags::kCut);
     Foot foot;
     for (std::uint32_t i = 0; i + 1 < part.points.size(); ++i) {
       const Line piece = {part.first_piece + i, part.points[i].degrees(), part.points[i + 1].degrees()};
@@ -115,7 +115,7 @@ class Snapper {
       if (line.from < line.to) consider(segment, line, foot);
     };
     line.from = start;
-    for (const Stretch& avoided : stretches_on(roads_.avoided(), forward_arc(segment))) {
+    for (const Stretch& avoided : stretches_on(weighting_.avoided(), forward_arc(segment))) {
       consider_up_to(avoided.from);
       line.from = std::max(line.from, avoided.to);
     }
@@ -132,7 +132,7 @@ class Snapper {
     const std::int32_t length = network_.length(forward_arc(segment));
     const unsigned uses = (forward ? uses_of(forward_arc(segment), line.from, line.to) : 0) |
                           (backward ? uses_of(backward_arc(segment), length - line.to, length - line.from) : 0);
-    if (filter_.allow_scraps ? uses == 0 : uses != (kStand | kArrive | kLeave)) return;
+    if (filter_.allow_small_components ? uses == 0 : uses != (kStand | kArrive | kLeave)) return;
     foot.square = square;
     foot.share = share;
     foot.snap.piece = line.piece;
@@ -143,8 +143,8 @@ class Snapper {
 
   // For a vehicle at `place`, on the line of an arc that runs from `from` to `to`.
   bool may_face(ArcId arc, Coordinate from, Coordinate to, Coordinate place) const {
-    if (!roads_.admits(arc) || (point_.bearing && !fits(*point_.bearing, bearing_degrees(from, to)))) return false;
-    if (!has_approach() || !roads_.admits(opposite(arc))) return true;
+    if (!weighting_.admits(arc) || (point_.bearing && !fits(*point_.bearing, bearing_degrees(from, to)))) return false;
+    if (!has_approach() || !weighting_.admits(opposite(arc))) return true;
     const double angle = turn_degrees(bearing_degrees(from, to), bearing_degrees(place, point_.location));
     const double to_the_right_m = great_circle_m(place, point_.location) * std::sin(angle * kRadiansPerDegree);
     const bool wants_right = (point_.approach == Approach::kCurb) != network_.arcs[arc].has(Arc::kLeftHand);
@@ -157,9 +157,10 @@ class Snapper {
   enum Use : unsigned { kStand = 1U << 0U, kArrive = 1U << 1U, kLeave = 1U << 2U };
 
   unsigned uses_of(ArcId arc, std::int32_t from, std::int32_t to) const {
-    if (!roads_.is_open(arc, from, to)) return 0;
-    const bool arrives = reach_.has(arc, Reach::kEnterable) && roads_.is_open(arc, 0, from);
-    const bool leaves = reach_.has(arc, Reach::kEscapes) && roads_.is_open(arc, to, network_.length(arc));
+    if (!weighting_.is_open(arc, from, to)) return 0;
+    const bool arrives = connectivity_.has(arc, Connectivity::kEnterable) && weighting_.is_open(arc, 0, from);
+    const bool leaves =
+        connectivity_.has(arc, Connectivity::kEscapes) && weighting_.is_open(arc, to, network_.length(arc));
     return kStand | (arrives ? kArrive : 0U) | (leaves ? kLeave : 0U);
   }
 
@@ -197,9 +198,9 @@ class Snapper {
 
   const RoadIndex& index_;
   const Shapes& shapes_;
-  const Roads& roads_;
+  const Weighting& weighting_;
   const Network& network_;
-  const Reach& reach_;
+  const Connectivity& connectivity_;
   const Point& point_;
   Plane plane_;
   Filter filter_{};
@@ -211,13 +212,14 @@ bool fits(const Bearing& bearing, double heading) {
   return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
 }
 
-std::vector<Snap> nearest_places(const RoadIndex& road_index, const Roads& roads, const Reach& reach,
-                                 const Point& point, Snapping snapping, std::size_t count) {
-  Snapper snapper(road_index, roads, reach, point);
+std::vector<Snap> nearest_places(const RoadIndex& road_index, const Weighting& weighting,
+                                 const Connectivity& connectivity, const Point& point, Snapping snapping,
+                                 std::size_t count) {
+  Snapper snapper(road_index, weighting, connectivity, point);
   const double radius_m = point.radius_m.value_or(kUnlimited);
   if (snapping == Snapping::kAny) return snapper.search({radius_m, true, true}, count);
 
-  std::vector<Snap> connected = snapper.search({std::min(radius_m, kScrapEscapeM), false, false}, count);
+  std::vector<Snap> connected = snapper.search({std::min(radius_m, kSmallComponentEscapeM), false, false}, count);
   if (connected.empty()) return snapper.search({radius_m, false, true}, count);
   return connected.size() == count ? connected : snapper.search({radius_m, false, false}, count);
 }

@@ -15,13 +15,13 @@ std::vector<Position> positions_on_segment(const Network& network, const Snap& s
   return positions;
 }
 
-void append_arrivals(const Roads& roads, Position at, std::vector<Arrival>& result) {
-  const Network& network = roads.network();
-  const Cost along_arc = roads.cost(at.arc, 0, at.offset);
+void append_arrivals(const Weighting& weighting, Position at, std::vector<Arrival>& result) {
+  const Network& network = weighting.network();
+  const Cost along_arc = weighting.cost(at.arc, 0, at.offset);
   for (const VertexId tail : network.vertices_at(network.from(at.arc))) {
     for (const Move& move : network.moves[tail]) {
       if (move.arc != at.arc) continue;
-      if (const Cost cost = roads.turn_cost(move) + along_arc; cost.weight < kInfinity)
+      if (const Cost cost = weighting.turn_cost(move) + along_arc; cost.weight < kInfinity)
         result.push_back({at, {tail, cost}, move.head});
     }
   }
@@ -29,32 +29,32 @@ void append_arrivals(const Roads& roads, Position at, std::vector<Arrival>& resu
 
 }  // namespace
 
-std::vector<Position> end_positions(const Roads& roads, const Snap& snap) {
-  const Network& network = roads.network();
+std::vector<Position> end_positions(const Weighting& weighting, const Snap& snap) {
+  const Network& network = weighting.network();
   if (snap.junction == kNone<JunctionId>) return positions_on_segment(network, snap);
   std::vector<Position> positions;
   for (const ArcId exit : network.exits[snap.junction]) {
-    if (roads.admits(opposite(exit))) positions.push_back({opposite(exit), network.length(exit)});
+    if (weighting.admits(opposite(exit))) positions.push_back({opposite(exit), network.length(exit)});
   }
   return positions;
 }
 
-Departure depart(const Roads& roads, Position from, VertexId head) {
-  return {from, {head, roads.cost(from.arc, from.offset, roads.network().length(from.arc))}};
+Departure depart(const Weighting& weighting, Position from, VertexId head) {
+  return {from, {head, weighting.cost(from.arc, from.offset, weighting.network().length(from.arc))}};
 }
 
-Departure turn_round(const Roads& roads, Position at) {
+Departure turn_round(const Weighting& weighting, Position at) {
   const ArcId back = opposite(at.arc);
-  return depart(roads, {back, roads.network().length(back) - at.offset}, roads.network().arcs[back].head);
+  return depart(weighting, {back, weighting.network().length(back) - at.offset}, weighting.network().arcs[back].head);
 }
 
-std::vector<Departure> departures(const Roads& roads, const Snap& snap) {
-  const Network& network = roads.network();
+std::vector<Departure> departures(const Weighting& weighting, const Snap& snap) {
+  const Network& network = weighting.network();
   std::vector<Departure> result;
   if (snap.junction == kNone<JunctionId>) {
     result.reserve(2);
     for (const Position from : positions_on_segment(network, snap)) {
-      result.push_back(depart(roads, from, network.arcs[from.arc].head));
+      result.push_back(depart(weighting, from, network.arcs[from.arc].head));
     }
     return result;
   }
@@ -63,35 +63,35 @@ std::vector<Departure> departures(const Roads& roads, const Snap& snap) {
   unsigned mildest = UINT32_MAX;
   for (const ArcId exit : exits) {
     for (const ArcId arc : {exit, opposite(exit)}) {
-      if (roads.admits(arc)) mildest = std::min(mildest, roads.permits().zone(arc));
+      if (weighting.admits(arc)) mildest = std::min(mildest, weighting.access().zone(arc));
     }
   }
   for (const ArcId exit : exits) {
-    if (!roads.admits(exit)) continue;
-    const Cost entry = roads.permits().zone(exit) > mildest ? kEntryPenalty : Cost{};
-    result.push_back({{exit, 0}, {network.arcs[exit].head, capped(entry + roads.cost(exit))}, entry});
+    if (!weighting.admits(exit)) continue;
+    const Cost entry = weighting.access().zone(exit) > mildest ? kEntryPenalty : Cost{};
+    result.push_back({{exit, 0}, {network.arcs[exit].head, capped(entry + weighting.cost(exit))}, entry});
   }
   return result;
 }
 
-std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap) {
+std::vector<Arrival> arrivals(const Weighting& weighting, const Snap& snap) {
   std::vector<Arrival> result;
   result.reserve(8);
-  for (const Position at : end_positions(roads, snap)) append_arrivals(roads, at, result);
+  for (const Position at : end_positions(weighting, snap)) append_arrivals(weighting, at, result);
   return result;
 }
 
-std::vector<Arrival> arrivals(const Roads& roads, Position at) {
+std::vector<Arrival> arrivals(const Weighting& weighting, Position at) {
   std::vector<Arrival> result;
-  append_arrivals(roads, at, result);
+  append_arrivals(weighting, at, result);
   return result;
 }
 
-std::optional<Cost> direct_cost(const Roads& roads, const Departure& departure, Position end) {
+std::optional<Cost> direct_cost(const Weighting& weighting, const Departure& departure, Position end) {
   const Position from = departure.from;
-  if (from.arc != end.arc || from.offset > end.offset || !roads.is_open(end.arc, from.offset, end.offset))
+  if (from.arc != end.arc || from.offset > end.offset || !weighting.is_open(end.arc, from.offset, end.offset))
     return std::nullopt;
-  return departure.entry + roads.cost(end.arc, from.offset, end.offset);
+  return departure.entry + weighting.cost(end.arc, from.offset, end.offset);
 }
 
 JunctionId junction_under(const Network& network, const Snap& snap) {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "engine/roads/roads.h"
 #include "engine/search/seed.h"
 #include "engine/snap/snap.h"
+#include "engine/weighting/weighting.h"
 
 namespace waymark {
 
@@ -24,22 +24,22 @@ struct Arrival {
 };
 
 // Where a vehicle at `snap` may stand after driving there.
-std::vector<Position> end_positions(const Roads& roads, const Snap& snap);
+std::vector<Position> end_positions(const Weighting& weighting, const Snap& snap);
 
 // Drives the rest of `from`'s arc, to `head`.
-Departure depart(const Roads& roads, Position from, VertexId head);
+Departure depart(const Weighting& weighting, Position from, VertexId head);
 
 // Drives back from there. That is no move, so restrictions start afresh.
-Departure turn_round(const Roads& roads, Position at);
+Departure turn_round(const Weighting& weighting, Position at);
 
 // For a trip that begins at `snap`.
-std::vector<Departure> departures(const Roads& roads, const Snap& snap);
+std::vector<Departure> departures(const Weighting& weighting, const Snap& snap);
 
-std::vector<Arrival> arrivals(const Roads& roads, const Snap& snap);
-std::vector<Arrival> arrivals(const Roads& roads, Position at);
+std::vector<Arrival> arrivals(const Weighting& weighting, const Snap& snap);
+std::vector<Arrival> arrivals(const Weighting& weighting, Position at);
 
 // The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
-std::optional<Cost> direct_cost(const Roads& roads, const Departure& departure, Position end);
+std::optional<Cost> direct_cost(const Weighting& weighting, const Departure& departure, Position end);
 
 // The junction that `snap` lies on, whether or not a bearing ties it to its segment; else kNone.
 JunctionId junction_under(const Network& network, const Snap& snap);

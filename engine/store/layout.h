@@ -9,8 +9,8 @@
 #include "engine/ch/hierarchy.h"
 #include "engine/graph/network.h"
 #include "engine/graph/side_roads.h"
-#include "engine/roads/reach.h"
 #include "engine/search/landmarks.h"
+#include "engine/weighting/connectivity.h"
 
 // Which arrays a dataset holds, for both writing and reading. docs/dataset-format.md describes them.
 namespace waymark {
@@ -35,19 +35,21 @@ void for_each_array(MaybeConst<Network> auto& network, const auto& visit) {
   visit("graph/weighs_distance", network.weighs_distance);
 }
 
-void for_each_array(MaybeConst<Signs> auto& signs, const auto& visit) {
-  visit("signs/limits", signs.limits);
-  visit("signs/on_arcs", signs.on_arcs);
-  visit("signs/at_vertices", signs.at_vertices);
-  visit("signs/arrivals", signs.arrivals);
+void for_each_array(MaybeConst<VehicleLimits> auto& vehicle_limits, const auto& visit) {
+  visit("signs/limits", vehicle_limits.limits);
+  visit("signs/on_arcs", vehicle_limits.on_arcs);
+  visit("signs/at_vertices", vehicle_limits.at_vertices);
+  visit("signs/arrivals", vehicle_limits.arrivals);
 }
 
-void for_each_array(MaybeConst<Permits> auto& permits, const auto& visit) {
-  visit("permits/arcs", permits.arcs);
-  visit("permits/turns", permits.turns);
+void for_each_array(MaybeConst<AccessFlags> auto& access, const auto& visit) {
+  visit("permits/arcs", access.arcs);
+  visit("permits/turns", access.turns);
 }
 
-void for_each_array(MaybeConst<Reach> auto& reach, const auto& visit) { visit("permits/reach", reach.arcs); }
+void for_each_array(MaybeConst<Connectivity> auto& connectivity, const auto& visit) {
+  visit("permits/reach", connectivity.arcs);
+}
 
 void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
   visit("shapes/first_point", shapes.points.first);

@@ -31,10 +31,10 @@ class StructureCheck {
     check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_), store_.read<OsmIndex>(profile_));
     check_hierarchy(store_.read<Hierarchy>(profile_));
     check_dissection(store_.read<Dissection>(profile_));
-    check_signs(store_.read<Signs>(profile_));
-    const Roads roads(network_, store_.read<Permits>(profile_));
-    check_reach(roads);
-    check_landmarks(store_.read<Landmarks>(profile_), roads);
+    check_vehicle_limits(store_.read<VehicleLimits>(profile_));
+    const Weighting weighting(network_, store_.read<AccessFlags>(profile_));
+    check_connectivity(weighting);
+    check_landmarks(store_.read<Landmarks>(profile_), weighting);
   }
 
  private:
@@ -151,25 +151,28 @@ class StructureCheck {
     }
   }
 
-  void check_signs(const Signs& signs) const {
+  void check_vehicle_limits(const VehicleLimits& vehicle_limits) const {
     const auto is_arc = [&](ArcId arc) { return network_.arcs.contains(arc); };
-    require(signs.arrivals.size() == vertex_count() && std::ranges::all_of(signs.arrivals, is_arc) &&
-                std::ranges::is_sorted(signs.at_vertices, {}, &Signs::AtVertex::vertex),
+    require(vehicle_limits.arrivals.size() == vertex_count() && std::ranges::all_of(vehicle_limits.arrivals, is_arc) &&
+                std::ranges::is_sorted(vehicle_limits.at_vertices, {}, &VehicleLimits::AtVertex::vertex),
             "limits");
-    for (const auto [arc, limits] : signs.on_arcs) require(is_arc(arc) && signs.limits.contains(limits), "limits");
-    for (const auto [vertex, limits] : signs.at_vertices) require(signs.limits.contains(limits), "limits");
-    const Permits expected = permits_for(network_, signs, {{store_.manifest().settings.at(profile_).vehicle}});
-    const auto stored = store_.read<Permits>(profile_);
-    require(stored.arcs == expected.arcs && stored.turns == expected.turns, "permits");
+    for (const auto [arc, limits] : vehicle_limits.on_arcs)
+      require(is_arc(arc) && vehicle_limits.limits.contains(limits), "limits");
+    for (const auto [vertex, limits] : vehicle_limits.at_vertices)
+      require(vehicle_limits.limits.contains(limits), "limits");
+    const AccessFlags expected =
+        access_for(network_, vehicle_limits, {{store_.manifest().settings.at(profile_).vehicle}});
+    const auto stored = store_.read<AccessFlags>(profile_);
+    require(stored.arcs == expected.arcs && stored.turns == expected.turns, "access flags");
   }
 
-  void check_reach(const Roads& roads) const {
-    require(store_.read<Reach>(profile_).arcs == find_reach(roads).arcs, "scraps");
+  void check_connectivity(const Weighting& weighting) const {
+    require(store_.read<Connectivity>(profile_).arcs == find_connectivity(weighting).arcs, "small components");
   }
 
-  void check_landmarks(const Landmarks& landmarks, const Roads& roads) const {
+  void check_landmarks(const Landmarks& landmarks, const Weighting& weighting) const {
     require(landmarks.rows.size() == Landmarks::row_size(landmarks.vertices.size()) * vertex_count(), "landmarks");
-    for (const VertexId tail : network_.moves.ids()) require(bounds_hold(landmarks, roads, tail), "landmarks");
+    for (const VertexId tail : network_.moves.ids()) require(bounds_hold(landmarks, weighting, tail), "landmarks");
   }
 
   const StoreReader& store_;

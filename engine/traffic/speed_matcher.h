@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/roads/stretch.h"
 #include "engine/traffic/speed_rows.h"
+#include "engine/weighting/stretch.h"
 
 namespace waymark {
 

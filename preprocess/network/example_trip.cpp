@@ -4,15 +4,15 @@
 
 namespace waymark {
 
-std::array<Coordinate, 2> example_trip(const Roads& roads, const Shapes& shapes, const Components& components) {
-  const Network& network = roads.network();
+std::array<Coordinate, 2> example_trip(const Weighting& weighting, const Shapes& shapes, const Components& components) {
+  const Network& network = weighting.network();
   const auto largest =
       static_cast<std::uint32_t>(std::ranges::max_element(components.sizes) - components.sizes.begin());
   Array<Location> places;
   for (const VertexId tail : network.moves.ids()) {
     const auto moves = network.moves[tail];
     const auto move = std::ranges::find_if(moves, [&](const Move& candidate) {
-      return components.of_vertex[candidate.head] == largest && roads.permits().arcs[candidate.arc] == 0 &&
+      return components.of_vertex[candidate.head] == largest && weighting.access().arcs[candidate.arc] == 0 &&
              !network.arcs[candidate.arc].has(Arc::kFerry);
     });
     if (components.of_vertex[tail] == largest && move != moves.end())

@@ -11,14 +11,14 @@ class Expansion {
  public:
   Expansion(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere)
       : network_(segments.network),
-        signs_(segments.signs),
+        vehicle_limits_(segments.vehicle_limits),
         junction_rules_(segments.junction_rules),
         bans_(bans),
         turn_costs_(turn_costs),
         u_turns_anywhere_(u_turns_anywhere),
         vertex_of_(bans.state_count(), kNone<VertexId>),
         limits_of_(network_.arcs.size(), kNone<LimitsId>) {
-    for (const auto [arc, limits] : signs_.on_arcs) limits_of_[arc] = limits;
+    for (const auto [arc, limits] : vehicle_limits_.on_arcs) limits_of_[arc] = limits;
   }
 
   void run() && {
@@ -77,7 +77,7 @@ class Expansion {
   // Equal for arcs that lie in the same kind of zone for every vehicle.
   std::pair<unsigned, LimitsId> zone_of(ArcId arc) const {
     const LimitsId limits = limits_of_[arc];
-    const bool has_exemption = limits != kNone<LimitsId> && signs_.limits[limits].exempts_deliveries();
+    const bool has_exemption = limits != kNone<LimitsId> && vehicle_limits_.limits[limits].exempts_deliveries();
     return {network_.arcs[arc].zone(), has_exemption ? limits : kNone<LimitsId>};
   }
 
@@ -87,20 +87,20 @@ class Expansion {
     const auto fresh = id_at<VertexId>(network_.moves.size());
     for (const VertexId vertex : IdRange(network_.first_vertex.back(), fresh)) {
       // At a node with limits, the arc also tells which move turns back.
-      const ArcId other = signs_.arrivals[vertex];
+      const ArcId other = vehicle_limits_.arrivals[vertex];
       if (std::ranges::equal(network_.moves[vertex], moves_) &&
           (other == in || (!node.has_limits() && zone_of(other) == zone_of(in))))
         return vertex;
     }
     network_.moves.items.insert(network_.moves.items.end(), moves_.begin(), moves_.end());
     network_.moves.close_list("edges");
-    signs_.arrivals.push_back(in);
-    if (limits_at(node, in) != kNone<LimitsId>) signs_.at_vertices.push_back({fresh, limits_at(node, in)});
+    vehicle_limits_.arrivals.push_back(in);
+    if (limits_at(node, in) != kNone<LimitsId>) vehicle_limits_.at_vertices.push_back({fresh, limits_at(node, in)});
     return fresh;
   }
 
   Network& network_;
-  Signs& signs_;
+  VehicleLimits& vehicle_limits_;
   const IdArray<JunctionId, NodeRules>& junction_rules_;
   const Bans& bans_;
   const TurnCosts& turn_costs_;

@@ -23,7 +23,7 @@ class Cutter {
   Cutter(const RoadMap& map, const MapRules& rules, bool weighs_distance)
       : map_(map), rules_(rules), nodes_(map.way_nodes.items) {
     result_.network.weighs_distance = weighs_distance ? 1 : 0;
-    result_.signs.limits = rules.limits.all();
+    result_.vehicle_limits.limits = rules.limits.all();
   }
 
   Segments run(const Workers& workers) && {
@@ -193,7 +193,7 @@ class Cutter {
         if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
         const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];
         if (rules.limits[direction] != kNone<LimitsId>)
-          result_.signs.on_arcs.push_back({id_at<ArcId>(network.arcs.size()), rules.limits[direction]});
+          result_.vehicle_limits.on_arcs.push_back({id_at<ArcId>(network.arcs.size()), rules.limits[direction]});
         network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,
                                 rules.road_class, rules.is_link});
       }

@@ -9,7 +9,7 @@ namespace waymark {
 struct Segments {
   Network network;
   Shapes shapes;
-  Signs signs;
+  VehicleLimits vehicle_limits;
   OsmIds osm_ids;
   OsmIndex osm_index;
   IdArray<SegmentId, WayId> way_of;

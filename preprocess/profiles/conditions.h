@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/roads/limits.h"
+#include "engine/weighting/vehicle_limits.h"
 
 // The values of `*:conditional` tags, as far as they do not depend on the time.
 namespace waymark {

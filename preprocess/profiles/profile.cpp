@@ -9,7 +9,7 @@
 
 #include "engine/base/profile_names.h"
 #include "engine/base/text_file.h"
-#include "engine/roads/measures.h"
+#include "engine/weighting/measures.h"
 #include "preprocess/profiles/builtin.h"
 #include "preprocess/profiles/tag_values.h"
 #include "waymark/build.h"

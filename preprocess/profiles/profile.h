@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/roads/limits.h"
+#include "engine/weighting/vehicle_limits.h"
 
 namespace waymark {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "engine/roads/limits.h"
+#include "engine/weighting/vehicle_limits.h"
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
 

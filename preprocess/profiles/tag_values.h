@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/roads/limits.h"
+#include "engine/weighting/vehicle_limits.h"
 
 // Numbers as mappers write them. Each parser returns nothing for a text that gives no positive amount.
 namespace waymark {

@@ -84,7 +84,7 @@ class Router:
             continue_straight: Forbids turning round at stops. Without it, as the profile says.
             algorithm: "ch", "hpa", "alt", "parallel_alt", "astar", "bidijkstra" or "dijkstra". All find one weight.
             epsilon: Above 1, "astar" and "alt" hurry, and may give a legal route of so many times the least weight.
-            snapping: "any" takes the nearest road, even a ferry or a cut-off scrap.
+            snapping: "any" takes the nearest road, even a ferry or a small component.
         """
         request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)

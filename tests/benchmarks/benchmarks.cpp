@@ -9,8 +9,8 @@
 #include <random>
 
 #include "engine/cch/customization.h"
-#include "engine/view/view.h"
-#include "http/json.h"
+#include "engine/routing/routing_graph.h"
+#include "http/protocol/json.h"
 #include "tests/benchmarks/family.h"
 #include "tests/benchmarks/workload.h"
 #include "waymark/router.h"
@@ -70,9 +70,9 @@ void customization(benchmark::State& state, const Workload& workload) {
   const StoreReader store(workload.dataset);
   const Workers workers(static_cast<unsigned>(state.range(0)));
   const ProfileData profile(store, store.manifest().info.profiles.front(), workers);
-  const View view(profile);
+  const RoutingGraph graph(profile);
   const Dissection& dissection = profile.dissection();
-  while (state.KeepRunning()) benchmark::DoNotOptimize(customize(dissection, view.roads(), workers));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(customize(dissection, graph.weighting(), workers));
 }
 
 void close_ten_roads(benchmark::State& state, const Workload& workload) {
@@ -88,11 +88,11 @@ void close_ten_roads(benchmark::State& state, const Workload& workload) {
 
 void pull_lanes(benchmark::State& state) {
   constexpr std::size_t kRows = 1024;
-  const Array<Lanes> rows(kRows, Lanes{});
+  const Array<CostVector> rows(kRows, CostVector{});
   std::vector<ChEdge> edges;
   for (std::size_t i = 0; i < kRows; ++i) edges.push_back({id_at<Rank>(i * 389 % kRows), {1, 1, 1}});
-  const LaneKernels kernels = LaneKernels::choose(state.range(0) != 0);
-  Lanes best = Lanes::unreachable();
+  const VectorKernels kernels = VectorKernels::choose(state.range(0) != 0);
+  CostVector best = CostVector::unreachable();
   while (state.KeepRunningBatch(kRows)) kernels.pull(best, edges, rows.data());
 }
 

@@ -36,13 +36,13 @@ std::vector<Point> random_points(const std::string& dataset, std::size_t count) 
   const StoreReader store(dataset);
   const auto network = read_first<Network>(store);
   const auto shapes = read_first<Shapes>(store);
-  const auto permits = read_first<Permits>(store);
-  const auto reach = read_first<Reach>(store);
+  const auto access = read_first<AccessFlags>(store);
+  const auto connectivity = read_first<Connectivity>(store);
   std::vector<SegmentId> segments;
-  for (const int wanted_reach : {Reach::kEnterable | Reach::kEscapes, 0}) {
+  for (const int wanted_connectivity : {Connectivity::kEnterable | Connectivity::kEscapes, 0}) {
     for (const SegmentId segment : shapes.points.ids()) {
       const ArcId arc = forward_arc(segment);
-      if (permits.arcs[arc] == 0 && reach.arcs[arc] == wanted_reach && !network.arcs[arc].has(Arc::kFerry))
+      if (access.arcs[arc] == 0 && connectivity.arcs[arc] == wanted_connectivity && !network.arcs[arc].has(Arc::kFerry))
         segments.push_back(segment);
     }
     if (!segments.empty()) break;

@@ -3,7 +3,7 @@
 #include <string>
 #include <tuple>
 
-#include "http/framing.h"
+#include "http/server/framing.h"
 #include "tests/fuzz/refusals.h"
 #include "tests/fuzz/targets.h"
 

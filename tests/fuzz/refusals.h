@@ -1,6 +1,6 @@
 #pragma once
 
-#include "http/reply.h"
+#include "http/protocol/reply.h"
 
 namespace waymark::fuzz {
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "engine/base/geo.h"
-#include "http/json_request.h"
-#include "http/options.h"
-#include "http/polyline.h"
+#include "http/protocol/json_request.h"
+#include "http/protocol/options.h"
+#include "http/protocol/polyline.h"
 #include "tests/fuzz/refusals.h"
 #include "tests/fuzz/targets.h"
 

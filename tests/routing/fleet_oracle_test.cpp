@@ -55,7 +55,7 @@ TEST(FleetOracle, RoutesAndTablesFollowVehiclesAreasAndUpdates) {
     Vehicle vehicle;
     for (int round = 0; round < 8; ++round) {
       SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
-      // A vehicle that stays has its view brought up to date, not made anew.
+      // A vehicle that stays has its graph brought up to date, not made anew.
       if (round % 2 == 1) vehicle = dispatcher.random_vehicle();
       if (round > 1) dispatcher.send_random_update(12);
       const Oracle oracle(built.town, vehicle, dispatcher.speeds());

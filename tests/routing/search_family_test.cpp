@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "engine/runtime/reloadable_fleet.h"
+#include "engine/runtime/reloadable_dataset.h"
 #include "tests/support/dispatcher.h"
 #include "tests/support/random_graph.h"
 
@@ -174,16 +174,16 @@ TEST(Hpa, CrossesCellsAndRecomputesOnlyThoseThatTrafficTouches) {
   }
   EXPECT_LT(2 * by_cells, by_roads);
 
-  ReloadableFleet fleet(built.scratch / "dataset", {.save_traffic = false});
-  const Context before = fleet.context_of(RouteRequest{});
-  const Metric& cells = before.view->cell_metric();
+  ReloadableDataset dataset(built.scratch / "dataset", {.save_traffic = false});
+  const Context before = dataset.context_of(RouteRequest{});
+  const Metric& cells = before.graph->cell_metric();
   const std::vector<int>& spots = built.town.ways[built.town.ways.size() / 2].spots;
-  ASSERT_EQ(fleet.update_traffic({.speeds = {{NodePair{spots[0] + 1, spots[3] + 1}, 1}}}).applied, 1);
-  const Context after = fleet.context_of(RouteRequest{});
+  ASSERT_EQ(dataset.update_traffic({.speeds = {{NodePair{spots[0] + 1, spots[3] + 1}, 1}}}).applied, 1);
+  const Context after = dataset.context_of(RouteRequest{});
   int kept = 0;
   int recomputed = 0;
   for (std::size_t i = 0; i < cells.blocks.size(); ++i) {
-    if (cells.blocks[i]) ++(cells.blocks[i] == after.view->cell_metric().blocks[i] ? kept : recomputed);
+    if (cells.blocks[i]) ++(cells.blocks[i] == after.graph->cell_metric().blocks[i] ? kept : recomputed);
   }
   EXPECT_EQ(recomputed, 1);
   EXPECT_GT(kept, 4);

@@ -105,8 +105,8 @@ TEST(Snapping, PassesOverFerriesUnlessToldNotTo) {
   EXPECT_EQ(map.path("1f", {.snapping = Snapping::kAny}), "aef");
 }
 
-// A two-way road of `segments` ways along the equator, and scraps 500 m and 3 km north of it.
-Router road_and_scraps(const Scratch& scratch, int segments) {
+// A two-way road of `segments` ways along the equator, and small components 500 m and 3 km north of it.
+Router road_and_islets(const Scratch& scratch, int segments) {
   OsmXml xml;
   for (int i = 0; i <= segments; ++i) xml.node(i + 1, {i * 1e-4, 0});
   for (int i = 1; i <= segments; ++i) xml.way(i, {i, i + 1}, "highway=primary,name=main");
@@ -114,24 +114,24 @@ Router road_and_scraps(const Scratch& scratch, int segments) {
     const int id = 10'000 + north_m;
     xml.node(id, {0.01, north_m / kMetresPerDegree});
     xml.node(id + 1, {0.02, north_m / kMetresPerDegree});
-    xml.way(id, {id, id + 1}, "highway=service,name=scrap");
+    xml.way(id, {id, id + 1}, "highway=service,name=islet");
   }
   build_in(scratch, {scratch.write("map.osm", xml.text())});
   return Router(scratch / "dataset");
 }
 
-TEST(Snapping, LeavesAScrapForAThousandSegmentsWithinReach) {
+TEST(Snapping, LeavesASmallComponentForAThousandSegmentsNearby) {
   const Scratch scratch;
-  const Router router = road_and_scraps(scratch, 1000);
+  const Router router = road_and_islets(scratch, 1000);
   const auto road = [&](const NearestRequest& request) { return router.nearest(request).at(0).waypoint.name; };
   Point near(0.01505, 500 / kMetresPerDegree);
   EXPECT_EQ(road({.point = near}), "main");
   EXPECT_EQ(router.route({.points = {near, near}}).value_or(Route{}).waypoints.at(0).name, "main");
-  EXPECT_EQ(road({.point = near, .snapping = Snapping::kAny}), "scrap");
-  EXPECT_EQ(road({.point = {0.015, 3000 / kMetresPerDegree}}), "scrap");
-  EXPECT_EQ(road_and_scraps(scratch, 999).nearest({.point = near}).at(0).waypoint.name, "scrap");
+  EXPECT_EQ(road({.point = near, .snapping = Snapping::kAny}), "islet");
+  EXPECT_EQ(road({.point = {0.015, 3000 / kMetresPerDegree}}), "islet");
+  EXPECT_EQ(road_and_islets(scratch, 999).nearest({.point = near}).at(0).waypoint.name, "islet");
   near.radius_m = 400;
-  EXPECT_EQ(road({.point = near}), "scrap");
+  EXPECT_EQ(road({.point = near}), "islet");
 }
 
 TEST(Nearest, AgreesWithLookingAtEveryRoad) {

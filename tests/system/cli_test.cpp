@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "http/server.h"
+#include "http/server/server.h"
 #include "tests/support/random_town.h"
 #include "tests/support/sketch.h"
 

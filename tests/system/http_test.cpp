@@ -4,7 +4,7 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
-#include "http/server.h"
+#include "http/server/server.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
 

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "engine/services/front_ends.h"
-#include "http/route_cache.h"
-#include "http/server.h"
+#include "http/server/route_cache.h"
+#include "http/server/server.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
 

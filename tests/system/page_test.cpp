@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "http/server.h"
+#include "http/server/server.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <protozero/pbf_reader.hpp>
 
-#include "http/server.h"
+#include "http/server/server.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
 

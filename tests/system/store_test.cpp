@@ -7,7 +7,7 @@
 #include <random>
 #include <thread>
 
-#include "engine/store/traffic_store.h"
+#include "engine/traffic/traffic_store.h"
 #include "tests/support/random_town.h"
 #include "tests/support/sketch.h"
 
@@ -31,10 +31,11 @@ class Store : public testing::Test {
   void rewrite(const std::function<void(Part&)>& change) {
     const StoreReader reader(dataset);
     StoreWriter writer(dataset);
-    auto parts = std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
-                            reader.read<OsmIndex>("car"), reader.read<Signs>("car"), reader.read<Permits>("car"),
-                            reader.read<Reach>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
-                            reader.read<Landmarks>("car"), reader.read<SideRoads>("car"));
+    auto parts =
+        std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
+                   reader.read<OsmIndex>("car"), reader.read<VehicleLimits>("car"), reader.read<AccessFlags>("car"),
+                   reader.read<Connectivity>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
+                   reader.read<Landmarks>("car"), reader.read<SideRoads>("car"));
     change(std::get<Part>(parts));
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);

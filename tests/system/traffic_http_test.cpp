@@ -5,10 +5,10 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "http/reply.h"
-#include "http/server.h"
-#include "http/slow_lane.h"
-#include "http/traffic_file.h"
+#include "engine/traffic/traffic_file.h"
+#include "http/protocol/reply.h"
+#include "http/server/server.h"
+#include "http/server/work_queue.h"
 #include "tests/support/client.h"
 #include "tests/support/sketch.h"
 
@@ -137,20 +137,20 @@ TEST_F(FleetHttp, AnswersAFloodOfAreasBesideOtherRequests) {
   for (Client& waiting : flood) EXPECT_EQ(waiting.receive().status, 200);
 }
 
-TEST(SlowLane, AdmitsInOrderAndRefusesPastItsQueue) {
-  http::SlowLane lane(1, 1);
-  std::optional<http::SlowLane::Turn> first(std::in_place, lane, [] {});
+TEST(WorkQueue, AdmitsInOrderAndRefusesPastItsQueue) {
+  http::WorkQueue queue(1, 1);
+  std::optional<http::WorkQueue::Turn> first(std::in_place, queue, [] {});
   std::atomic<int> stage = 0;
   std::jthread second([&] {
-    const http::SlowLane::Turn turn(lane, [&] { stage = 1; });
+    const http::WorkQueue::Turn turn(queue, [&] { stage = 1; });
     stage = 2;
   });
   while (stage == 0) std::this_thread::yield();
-  EXPECT_THROW(http::SlowLane::Turn(lane, [] {}), http::Refusal);
+  EXPECT_THROW(http::WorkQueue::Turn(queue, [] {}), http::Refusal);
   EXPECT_EQ(stage, 1);
   {
-    const http::SlowLane::Turn resumed(
-        lane, [&] { first.reset(); }, true);
+    const http::WorkQueue::Turn resumed(
+        queue, [&] { first.reset(); }, true);
     EXPECT_EQ(stage, 1);
   }
   second.join();
@@ -168,11 +168,11 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
     return std::string();
   };
   const auto watch = [&] {
-    return std::make_unique<http::TrafficFileWatcher>(map.router(), scratch / "live.csv", std::vector<std::string>(), 1,
-                                                      [&](const std::string& text, bool /*is_fault*/) {
-                                                        const std::lock_guard lock(mutex);
-                                                        lines.push_back(text);
-                                                      });
+    return std::make_unique<TrafficFileWatcher>(map.router(), scratch / "live.csv", std::vector<std::string>(), 1,
+                                                [&](const std::string& text, bool /*is_fault*/) {
+                                                  const std::lock_guard lock(mutex);
+                                                  lines.push_back(text);
+                                                });
   };
   scratch.write("live.csv", "97,109,0\n5,6,7\n");
   auto watcher = watch();
@@ -195,7 +195,7 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
 
   watcher.reset();
   const auto start_from = [&](const std::string& name) {
-    const http::TrafficFileWatcher strict(
+    const TrafficFileWatcher strict(
         map.router(), scratch / name, {}, 1, [](const std::string&, bool) {}, true);
   };
   scratch.write("bad.csv", "97,109,50\noops\n");

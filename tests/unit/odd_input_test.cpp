@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/base/text_file.h"
-#include "http/options.h"
+#include "http/protocol/options.h"
 #include "preprocess/profiles/tag_values.h"
 
 // Inputs at the edges of what the parsers take. tests/fuzz looks for more.

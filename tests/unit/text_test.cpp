@@ -5,8 +5,8 @@
 #include <random>
 
 #include "engine/base/utf8.h"
-#include "http/framing.h"
-#include "http/polyline.h"
+#include "http/protocol/polyline.h"
+#include "http/server/framing.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {

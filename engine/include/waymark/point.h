@@ -29,7 +29,7 @@ struct Point {
 };
 
 enum class Snapping {
-  kDefault,  // Passes over ferries, and over cut-off scraps of road when the wider network is near.
+  kDefault,  // Passes over ferries, and over small components when the wider network is near.
   kAny,      // Takes whatever is nearest.
 };
 

@@ -29,7 +29,7 @@ struct TileRoad {
   double speed_kmh = 0;     // 0 if it is closed or avoided.
   bool is_two_way = false;  // Otherwise all this holds along the line, and the other direction may have its own.
   bool is_live = false;
-  bool is_scrap = false;
+  bool is_scrap = false;  // It lies in a small component.
 };
 
 }  // namespace waymark

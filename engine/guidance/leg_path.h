@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/weighting/weighting.h"
+
+namespace waymark {
+
+// A turn, and a part of the arc that it leads onto.
+struct Traversal {
+  ArcId arc;
+  std::int32_t from;
+  std::int32_t to;
+  // These two are known only after `find_turns`.
+  VertexId tail = kNone<VertexId>;  // None without a turn: at the start, and after turning round at a stop.
+  Cost turn{};
+};
+
+// The way from one stop to the next.
+struct LegPath {
+  Cost cost{};
+  std::vector<Traversal> traversals;  // None if the vehicle stays on a junction. Only the first and last may be empty.
+  VertexId head = kNone<VertexId>;    // Where the first arc leads.
+};
+
+// All of each arc, but the first from `start` and the last up to `end`.
+std::vector<Traversal> traversals_along(const Network& network, std::span<const ArcId> arcs, std::int32_t start,
+                                        std::int32_t end);
+
+// Replays a path that no `append` has made.
+void find_turns(const Weighting& weighting, LegPath& leg_path);
+
+// They must have their turns.
+Cost cost_of(const Weighting& weighting, std::span<const Traversal> traversals);
+
+// Goes on through a point that is no stop. There, the path may turn round.
+void append(LegPath& leg_path, const LegPath& next);
+
+// The place `offset` decimetres along an arc.
+Coordinate place_on(const Shapes& shapes, ArcId arc, std::int32_t offset);
+
+// Appends the nodes that the traversals pass after their start, and their end.
+void append_points(const Shapes& shapes, std::span<const Traversal> traversals, std::vector<Coordinate>& line);
+
+// Calls `visit(start_point, end_point, from_offset, to_offset)` for each piece that the traversal drives on.
+template <class Visit>
+void for_each_piece(const Shapes& shapes, const Traversal& traversal, const Visit& visit) {
+  const ArcPoints points(shapes, traversal.arc);
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const std::int32_t from = std::max(traversal.from, points.offset(i - 1));
+    const std::int32_t to = std::min(traversal.to, points.offset(i));
+    if (from < to) visit(points.point(i - 1), points.point(i), from, to);
+  }
+}
+
+}  // namespace waymark

@@ -1,0 +1,84 @@
+#include "engine/routing/routing_graph.h"
+
+#include "engine/cch/customization.h"
+#include "engine/search/landmark_rows.h"
+
+namespace waymark {
+
+RoutingGraph::RoutingGraph(const ProfileData& profile)
+    : profile_(profile),
+      weighting_(profile.network(), profile.read<AccessFlags>()),
+      connectivity_(std::make_shared<Connectivity>(profile.read<Connectivity>())) {}
+
+RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
+    : profile_(similar.profile_), weighting_(std::move(weighting)), connectivity_(similar.connectivity_) {
+  const Workers& workers = profile_.workers();
+  const Dissection& dissection = profile_.dissection();
+  workers.both(
+      [&] {
+        const Metric* const base = similar.metric_ ? similar.metric() : similar.cell_metric_.peek();
+        metric_ = base != nullptr ? customize(dissection, weighting_, *base, similar.weighting_, workers)
+                                  : customize(dissection, weighting_, workers);
+      },
+      [&] {
+        if (!weighting_.opens_same_as(similar.weighting_))
+          connectivity_ = std::make_shared<Connectivity>(find_connectivity(weighting_));
+      });
+}
+
+std::unique_ptr<TableSearch> RoutingGraph::search_towards(SeedLists targets, SearchStats& stats) const {
+  const Workers& workers = profile_.workers();
+  ProfileData::Scratch& scratch = profile_.scratch();
+  if (metric_)
+    return std::make_unique<CchTable>(profile_.dissection(), *metric_, targets, scratch.cch_tables, workers, stats);
+  return std::make_unique<ChTable>(profile_.hierarchy(), targets, scratch.ch_tables, workers, stats);
+}
+
+const Graph& RoutingGraph::forward() const {
+  return forward_.get([&] { return weighting_.graph(); });
+}
+
+const Graph& RoutingGraph::backward() const {
+  return backward_.get([&] { return reversed(forward()); });
+}
+
+const StraightLine& RoutingGraph::straight_line() const {
+  return straight_line_.get([&] { return StraightLine(profile_.places(), weighting_); });
+}
+
+const Metric& RoutingGraph::cell_metric() const {
+  if (metric_) return *metric_;
+  return cell_metric_.get([&] { return customize_cells(profile_.dissection(), weighting_, profile_.workers()); });
+}
+
+// The dataset's bounds hold while roads only close or slow down. A smaller vehicle or a higher speed can break them.
+const Landmarks& RoutingGraph::landmarks() const {
+  static const Landmarks kNoLandmarks;
+  if (profile_.info().landmark_count == 0) return kNoLandmarks;
+  const Landmarks& stored = profile_.landmarks();
+  if (!metric_) return stored;
+  const auto& own = own_landmarks_.get([&]() -> std::optional<Landmarks> {
+    const Weighting usual(profile_.network(), profile_.read<AccessFlags>());
+    const auto holds = [&](VertexId tail) { return bounds_hold(stored, weighting_, tail); };
+    if (std::ranges::all_of(weighting_.vertices_differing_from(usual), holds)) return std::nullopt;
+    return measure_landmarks(stored.vertices, forward(), backward(), profile_.workers());
+  });
+  return own ? *own : stored;
+}
+
+std::size_t RoutingGraph::bytes_beyond(const RoutingGraph& other) const {
+  std::size_t bytes = weighting_.bytes() + (connectivity_ != other.connectivity_ ? bytes_of(connectivity_->arcs) : 0);
+  if (weighting_.live() != other.weighting_.live()) bytes += bytes_of(*weighting_.live());
+  return bytes + (metric_ ? metric_->bytes_beyond(other.metric()) : 0);
+}
+
+std::size_t RoutingGraph::lazy_bytes() const {
+  std::size_t bytes = 0;
+  for (const Graph* forward : {forward_.peek(), backward_.peek()}) {
+    if (forward != nullptr) bytes += bytes_of(forward->first, forward->items);
+  }
+  if (const auto* own = own_landmarks_.peek(); own != nullptr && own->has_value()) bytes += bytes_of((*own)->rows);
+  return bytes;
+}
+
+}  // namespace waymark

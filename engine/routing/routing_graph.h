@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/routing/profile_data.h"
+#include "engine/snap/snapper.h"
+
+namespace waymark {
+
+// All that answers a request: a profile's roads under one vehicle and one state of the traffic, with their indexes.
+// What it answers never changes. Safe to use from many threads.
+class RoutingGraph {
+ public:
+  // The profile's own vehicle without traffic, which the dataset's hierarchy serves.
+  explicit RoutingGraph(const ProfileData& profile);
+
+  // Customizes a hierarchy for `roads`. It shares with `similar` what it can, and the more alike the sooner it is done.
+  RoutingGraph(const RoutingGraph& similar, Weighting weighting);
+
+  const ProfileData& profile() const { return profile_; }
+  const Weighting& weighting() const { return weighting_; }
+
+  const Connectivity& connectivity() const { return *connectivity_; }
+
+  // Null if the dataset's hierarchy serves.
+  const Metric* metric() const { return metric_ ? &*metric_ : nullptr; }
+
+  std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
+    return nearest_places(profile_.road_index(), weighting_, *connectivity_, point, snapping, count);
+  }
+
+  std::unique_ptr<TableSearch> search_towards(SeedLists targets, SearchStats& stats) const;
+
+  // For the algorithms other than `ch`, made on first use.
+  const Graph& forward() const;
+  const Graph& backward() const;
+  const StraightLine& straight_line() const;
+  const Landmarks& landmarks() const;
+  const Metric& cell_metric() const;  // Has at least the blocks that are cells.
+
+  // The memory that it does not share with `other`.
+  std::size_t bytes_beyond(const RoutingGraph& other) const;
+
+  // What has been made on first use so far.
+  std::size_t lazy_bytes() const;
+
+ private:
+  const ProfileData& profile_;
+  Weighting weighting_;
+  std::shared_ptr<const Connectivity> connectivity_;
+  std::optional<Metric> metric_;
+
+  Lazy<Graph> forward_;
+  Lazy<Graph> backward_;
+  Lazy<StraightLine> straight_line_;
+  Lazy<Metric> cell_metric_;                      // Only without `metric_`.
+  Lazy<std::optional<Landmarks>> own_landmarks_;  // None if the dataset's hold.
+};
+
+}  // namespace waymark

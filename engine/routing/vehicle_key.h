@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/routing/profile_data.h"
+#include "engine/search/meter.h"
+#include "waymark/vehicle.h"
+
+namespace waymark {
+
+// `base` with the changes that `over` asks for.
+Vehicle combined(Vehicle base, const Vehicle& over);
+
+// Equal for vehicles that may use the same roads of one profile.
+struct VehicleKey {
+  std::optional<VehicleKind> kind;  // None for the profile's own.
+  std::vector<Polygon> avoid;
+
+  // Throws for a size or a polygon that cannot be.
+  static VehicleKey of(const ProfileData& profile, const Vehicle& vehicle);
+
+  bool is_own() const { return !kind && avoid.empty(); }
+  bool operator==(const VehicleKey& other) const;
+
+  AccessFlags access(const ProfileData& profile) const;
+
+  // Throws for an area that was given latitude first, as far as the map tells.
+  Stretches avoided(const ProfileData& profile, Meter meter) const;
+};
+
+}  // namespace waymark

@@ -1,0 +1,128 @@
+#include "engine/runtime/dataset.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/base/profile_names.h"
+#include "engine/routing/route_check.h"
+
+namespace waymark {
+
+Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options)
+    : store_(path),
+      workers_(options.threads),
+      graphs_(std::min(options.vehicle_cache_mb, SIZE_MAX / 1'000'000) * 1'000'000) {
+  for (const ProfileInfo& profile : info().profiles) {
+    all_profiles_.push_back(&profiles_.emplace_back(store_, profile, workers_));
+    graphs_.add_profile(profiles_.back());
+  }
+  for (const Preset& preset : options.presets) add_preset(preset);
+}
+
+void Dataset::load_traffic(const std::filesystem::path& store, bool saves) {
+  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, graphs_, store, saves);
+}
+
+void Dataset::take_traffic_from(Dataset& predecessor) {
+  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, graphs_, *predecessor.traffic_);
+}
+
+void Dataset::check() const {
+  store_.verify_checksums();
+  // A graph of its own, so that Dijkstra's graph does not stay in memory.
+  for (const ProfileData& data : profiles_) check_routes(store_, RoutingGraph(data), {.sources = 2, .ch_targets = 20});
+}
+
+void Dataset::prepare_like(const Dataset& other) {
+  std::unique_lock lock(other.prepared_mutex_);
+  const std::set<std::string> names = other.prepared_;
+  lock.unlock();
+  for (const std::string& name : names) {
+    if (is_taken(name)) prepare(name, {});
+  }
+}
+
+bool Dataset::is_taken(std::string_view name) const {
+  return find_preset(name) != nullptr || std::ranges::count(info().profiles, name, &ProfileInfo::name) > 0;
+}
+
+void Dataset::add_preset(const Preset& preset) {
+  try {
+    if (!is_profile_name(preset.name))
+      throw Error(ErrorCode::kInvalidValue, "Its name must consist of letters, digits, _ and -.");
+    if (is_taken(preset.name)) throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
+    VehicleKey::of(profile(preset.profile), preset.vehicle);
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
+  }
+  presets_.push_back(preset);
+}
+
+const Preset* Dataset::find_preset(std::string_view name) const {
+  const auto preset = std::ranges::find(presets_, name, &Preset::name);
+  return preset != presets_.end() ? &*preset : nullptr;
+}
+
+const ProfileData& Dataset::profile(std::string_view name) const {
+  if (name.empty()) return profiles_.front();
+  for (const std::string_view wanted : {name, resolve_alias(name)}) {
+    for (const ProfileData& candidate : profiles_) {
+      if (candidate.info().name == wanted) return candidate;
+    }
+  }
+  std::vector<std::string_view> names;
+  names.reserve(profiles_.size() + presets_.size());
+  for (const ProfileData& candidate : profiles_) names.emplace_back(candidate.info().name);
+  for (const Preset& preset : presets_) names.emplace_back(preset.name);
+  throw Error(ErrorCode::kInvalidValue,
+              fmt::format("Unknown profile \"{}\". This dataset has: {}.", name, fmt::join(names, ", ")));
+}
+
+GraphProvider::Request Dataset::request_for(std::string_view name, const Vehicle& vehicle) const {
+  const Preset* const preset = find_preset(name);
+  const ProfileData& data = profile(preset != nullptr ? preset->profile : name);
+  if (preset == nullptr) return {&data, VehicleKey::of(data, vehicle)};
+  GraphProvider::Request request = {&data, VehicleKey::of(data, combined(preset->vehicle, vehicle))};
+  request.is_kept = request.key == VehicleKey::of(data, preset->vehicle);
+  return request;
+}
+
+Context Dataset::context(std::string_view name, const Vehicle& vehicle, const Budget& budget) {
+  auto [graph, traffic_version] = graphs_.get(request_for(name, vehicle), Meter(budget));
+  const Preset* const preset = find_preset(name);
+  const std::optional<Approach> usual = preset != nullptr ? preset->vehicle.approach : std::nullopt;
+  return {shared_from_this(),
+          std::move(graph),
+          info().version,
+          traffic_version,
+          vehicle.approach.value_or(usual.value_or(Approach::kUnrestricted)),
+          budget};
+}
+
+void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
+  const GraphProvider::Request request = request_for(name, vehicle);
+  if (request.key.is_own()) {
+    request.profile->osm_ids();
+    request.profile->osm_index();
+    graphs_.prepare(*request.profile);
+  }
+  graphs_.get(request);
+  if (!request.key.is_own() && !request.is_kept) return;
+  const std::lock_guard lock(prepared_mutex_);
+  prepared_.emplace(request.is_kept ? name : request.profile->info().name);
+}
+
+TrafficReport Dataset::update_traffic(const TrafficUpdate& update) {
+  std::vector<const ProfileData*> profiles;
+  for (const std::string& name : update.profiles) {
+    if (const Preset* preset = find_preset(name)) {
+      throw Error(ErrorCode::kInvalidValue,
+                  fmt::format("\"{}\" is a preset. Send traffic for its profile, {}, which binds it too.", name,
+                              profile(preset->profile).info().name));
+    }
+    if (const ProfileData* named = &profile(name); std::ranges::count(profiles, named) == 0) profiles.push_back(named);
+  }
+  return traffic_->update(profiles.empty() ? all_profiles_ : profiles, update.speeds, update.mode);
+}
+
+}  // namespace waymark

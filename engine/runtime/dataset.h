@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "engine/routing/graph_provider.h"
+#include "engine/runtime/context.h"
+#include "engine/traffic/live_traffic.h"
+#include "waymark/router.h"
+
+namespace waymark {
+
+// An open dataset: it turns the names and vehicles of requests into graphs. Safe to use from many threads.
+class Dataset : public std::enable_shared_from_this<Dataset> {
+ public:
+  Dataset(const std::filesystem::path& path, const RouterOptions& options);
+
+  // One of these two must come before any request.
+  void load_traffic(const std::filesystem::path& store, bool saves);
+  void take_traffic_from(Dataset& predecessor);
+
+  // Reads all that is stored, and tries a few routes against Dijkstra. Throws kBadDataset.
+  void check() const;
+
+  // Prepares those of its profiles and presets that `other` was asked to.
+  void prepare_like(const Dataset& other);
+
+  const DatasetInfo& info() const { return store_.manifest().info; }
+
+  // Each takes the name of a profile or a preset, and throws for an unknown one.
+  Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget);
+  Readiness readiness(std::string_view name, const Vehicle& vehicle) {
+    return graphs_.readiness(request_for(name, vehicle));
+  }
+  void prepare(std::string_view name, const Vehicle& vehicle);
+  TrafficInfo traffic(std::string_view name) const { return traffic_->info(*request_for(name, {}).profile); }
+
+  TrafficReport update_traffic(const TrafficUpdate& update);
+
+ private:
+  void add_preset(const Preset& preset);
+  bool is_taken(std::string_view name) const;
+  const Preset* find_preset(std::string_view name) const;
+  const ProfileData& profile(std::string_view name) const;
+  GraphProvider::Request request_for(std::string_view name, const Vehicle& vehicle) const;
+
+  StoreReader store_;
+  Workers workers_;
+  std::deque<ProfileData> profiles_;
+  std::vector<const ProfileData*> all_profiles_;
+  std::vector<Preset> presets_;
+  GraphProvider graphs_;
+  mutable std::mutex prepared_mutex_;
+  std::set<std::string> prepared_;
+  std::unique_ptr<LiveTraffic> traffic_;
+};
+
+}  // namespace waymark

@@ -1,0 +1,49 @@
+#include "engine/runtime/reloadable_dataset.h"
+
+#include <thread>
+
+namespace waymark {
+namespace {
+
+// Links are not followed, so the traffic stays when one is pointed at a newer dataset.
+std::filesystem::path traffic_store_beside(const std::filesystem::path& dataset) {
+  std::filesystem::path path = std::filesystem::absolute(dataset).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  return path.concat(".traffic");
+}
+
+// Freeing gigabytes would hold up whichever request let go last. One that runs for long can bear that.
+void retire(std::shared_ptr<Dataset> dataset) {  // NOLINT(performance-unnecessary-value-param): it is to end here.
+  for (int i = 0; i < 100 && dataset.use_count() > 1; ++i) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+}  // namespace
+
+ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options)
+    : options_(options), current_(std::make_shared<Dataset>(path, options)) {
+  path_ = std::filesystem::absolute(path);
+  current_->load_traffic(
+      options.traffic_store.empty() ? traffic_store_beside(path) : std::filesystem::absolute(options.traffic_store),
+      options.save_traffic);
+}
+
+void ReloadableDataset::reload() {
+  const std::lock_guard one_at_a_time(reloading_);
+  auto other = std::make_shared<Dataset>(path_, options_);
+  other->check();
+  other->prepare_like(*current_);
+  {
+    const std::lock_guard no_updates(changing_traffic_);
+    other->take_traffic_from(*current_);
+    const std::lock_guard lock(swapping_);
+    current_.swap(other);
+  }
+  retire(std::move(other));
+}
+
+TrafficReport ReloadableDataset::update_traffic(const TrafficUpdate& update) {
+  const std::lock_guard lock(changing_traffic_);
+  return current()->update_traffic(update);
+}
+
+}  // namespace waymark

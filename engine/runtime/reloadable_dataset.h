@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "engine/runtime/dataset.h"
+
+namespace waymark {
+
+// The dataset in force for a dataset's path. Safe to use from many threads.
+class ReloadableDataset {
+ public:
+  ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options);
+
+  // It stays whole for as long as it is held.
+  std::shared_ptr<Dataset> current() const {
+    const std::lock_guard lock(swapping_);
+    return current_;
+  }
+
+  template <class Request>
+  Context context_of(const Request& request, const Budget& budget = {}) const {
+    return current()->context(request.profile, request.vehicle, budget);
+  }
+
+  // As the Router's.
+  void reload();
+  TrafficReport update_traffic(const TrafficUpdate& update);
+
+ private:
+  std::filesystem::path path_;
+  RouterOptions options_;
+  std::mutex reloading_;
+  std::mutex changing_traffic_;  // No update may fall between the hand-over and the swap.
+  mutable std::mutex swapping_;
+  std::shared_ptr<Dataset> current_;
+};
+
+}  // namespace waymark

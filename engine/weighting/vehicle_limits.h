@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "engine/graph/network.h"
+
+namespace waymark {
+
+// From worst to best.
+enum class Access : std::uint8_t { kClosed, kPrivate, kDestination, kOpen };
+
+// A vehicle's measures, or the largest allowed, in millionths of a metre or tonne. Hazardous goods count as 1.
+struct Size {
+  enum Dimension : std::size_t { kHeight, kWidth, kLength, kWeight, kAxleLoad, kHazmat, kDimensions };
+
+  static constexpr std::int64_t kUnlimited = INT64_MAX;
+  static std::int64_t units(double amount) { return std::llround(std::min(amount, 1e12) * 1e6); }
+  static constexpr Size unlimited() {
+    return {{kUnlimited, kUnlimited, kUnlimited, kUnlimited, kUnlimited, kUnlimited}};
+  }
+
+  std::array<std::int64_t, kDimensions> of{};
+
+  bool fits(const Size& limit) const { return std::ranges::equal(of, limit.of, std::less_equal()); }
+  friend auto operator<=>(const Size&, const Size&) = default;
+};
+
+// What the signs at a road or a node admit.
+struct Limits {
+  Size through = Size::unlimited();
+  Size delivery = Size::unlimited();  // For trips that start or end there. Never less.
+
+  bool exempts_deliveries() const { return through != delivery; }
+
+  Access access(const Size& vehicle) const {
+    if (vehicle.fits(through)) return Access::kOpen;
+    return vehicle.fits(delivery) ? Access::kDestination : Access::kClosed;
+  }
+
+  friend auto operator<=>(const Limits&, const Limits&) = default;
+};
+
+enum class LimitsId : std::uint32_t {};
+
+// What it takes, beyond the Network, to tell where any vehicle may go.
+struct VehicleLimits {
+  struct OnArc {
+    ArcId arc;
+    LimitsId limits;
+  };
+
+  // Binds the moves from a vertex that pass its junction.
+  struct AtVertex {
+    VertexId vertex;
+    LimitsId limits;
+  };
+
+  IdArray<LimitsId, Limits> limits;
+  Array<OnArc> on_arcs;
+  Array<AtVertex> at_vertices;        // In the order of the vertices.
+  IdArray<VertexId, ArcId> arrivals;  // An arc that leads there. Any other has the same access for every vehicle.
+};
+
+}  // namespace waymark

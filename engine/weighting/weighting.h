@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/graph/graph.h"
+#include "engine/weighting/access_flags.h"
+#include "engine/weighting/stretch.h"
+
+namespace waymark {
+
+// What entering a private or destination-only road adds to a route's weight.
+inline constexpr Cost kEntryPenalty = {360'000, 0, 0};
+
+// What each arc and move costs one request: with its vehicle, its avoided areas and the traffic in force.
+// Costs are kUnreachable where the way is barred or closed.
+class Weighting {
+ public:
+  Weighting(const Network& network, AccessFlags access) : network_(network), access_(std::move(access)) {}
+
+  // Sets kCut and kLive in the access flags anew.
+  Weighting(const Network& network, AccessFlags access, std::shared_ptr<const Stretches> live, Stretches avoided);
+
+  const Network& network() const { return network_; }
+  const AccessFlags& access() const { return access_; }
+  const std::shared_ptr<const Stretches>& live() const { return live_; }
+  const Stretches& avoided() const { return avoided_; }
+
+  // Whether the vehicle may use the arc at all. Parts of it may be closed even so.
+  bool admits(ArcId arc) const { return !access_.has(arc, AccessFlags::kBarred); }
+  bool is_open(ArcId arc, std::int32_t from, std::int32_t to) const;
+
+  // Between two offsets. The costs of consecutive parts add up exactly to that of the whole.
+  Cost cost(ArcId arc, std::int32_t from, std::int32_t to) const;
+
+  Cost cost(ArcId arc) const {
+    const bool is_plain = !access_.has(arc, AccessFlags::kBarred | AccessFlags::kCut | AccessFlags::kLive);
+    return is_plain ? network_.arcs[arc].cost : cost(arc, 0, network_.length(arc));
+  }
+
+  // The move must be one of the network's own, not a copy.
+  Cost turn_cost(const Move& move) const {
+    const AccessFlags::Turn turn = access_.turns[network_.position(move)];
+    if (turn == AccessFlags::Turn::kBarred) return kUnreachable;
+    const Cost cost = network_.turn_cost(move);
+    return turn == AccessFlags::Turn::kPenalised ? cost + kEntryPenalty : cost;
+  }
+
+  Cost cost(const Move& move) const { return capped(turn_cost(move) + cost(move.arc)); }
+
+  // The cheapest move from `tail` to `head`, which must exist.
+  const Move& best_move(VertexId tail, VertexId head) const;
+
+  // One edge for each open move.
+  Graph graph() const;
+
+  // Whether the same moves are open in both, whatever they cost.
+  bool opens_same_as(const Weighting& other) const;
+
+  // Includes the tail of every move whose cost differs in `other`.
+  std::vector<VertexId> vertices_differing_from(const Weighting& other) const;
+
+  std::size_t bytes() const { return bytes_of(access_.arcs, access_.turns, avoided_); }
+
+ private:
+  Cost cost_up_to(ArcId arc, std::int32_t offset, std::span<const Stretch> live) const;
+
+  const Network& network_;
+  AccessFlags access_;
+  std::shared_ptr<const Stretches> live_ = std::make_shared<Stretches>();
+  Stretches avoided_;
+};
+
+}  // namespace waymark

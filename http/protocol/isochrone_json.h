@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "http/protocol/route_json.h"
+
+namespace waymark::http {
+
+// A GeoJSON FeatureCollection, with one MultiPolygon for each contour.
+std::string isochrone_json(const Isochrone& isochrone, const IsochroneCall& call, const Effort& effort);
+
+}  // namespace waymark::http

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "http/protocol/json.h"
+#include "http/protocol/options.h"
+
+namespace waymark::http {
+
+// As an array. The rounded figures add up exactly to the rounded ones of the leg.
+void write_steps(JsonWriter& json, const Leg& leg, GeometryFormat format);
+
+}  // namespace waymark::http

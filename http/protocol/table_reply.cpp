@@ -1,0 +1,202 @@
+#include "http/protocol/table_reply.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <thread>
+
+#include "engine/base/stopwatch.h"
+#include "http/protocol/route_json.h"
+
+namespace waymark::http {
+namespace {
+
+// Takes the next part of a body, and may move from it.
+using PartSink = std::function<bool(std::string&&)>;
+
+// A row with the comma or bracket before it.
+std::string json_row(std::span<const double> cells, bool is_first) {
+  // Written to scratch memory first, so that each row is allocated once and no larger than it is.
+  const auto scratch =
+      std::make_unique_for_overwrite<char[]>((cells.size() + 1) * kLongestNumber);  // NOLINT(*-avoid-c-arrays)
+  char* out = scratch.get();
+  *out++ = is_first ? '[' : ',';
+  *out++ = '[';
+  for (const double cell : cells) {
+    out = write_tenths(out, cell);
+    *out++ = ',';
+  }
+  out[-1] = ']';
+  return {scratch.get(), out};
+}
+
+std::string npy_row(std::span<const double> cells) {
+  std::string row(cells.size() * sizeof(float), '\0');
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto value = static_cast<float>(cells[i]);
+    std::memcpy(&row[i * sizeof value], &value, sizeof value);
+  }
+  return row;
+}
+
+class TableBody {
+ public:
+  TableBody(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget)
+      : table_(router.table_rows(call.request, budget)),
+        options_(call.reply),
+        measures_(call.request.measures),
+        as_npy_(call.as_npy),
+        router_(router),
+        rows_(table_.sources().size()),
+        columns_(table_.destinations().size()),
+        is_buffered_(rows_ * columns_ <= buffered_cells) {
+    if (call.request.fallback_speed_mps && !as_npy_) estimated_.assign(rows_, std::vector<bool>(columns_));
+  }
+
+  bool is_buffered() const { return is_buffered_; }
+
+  SearchStats stats() const { return table_.stats(); }
+
+  // Roughly, while it is streamed.
+  std::size_t bytes() const {
+    constexpr std::size_t kBytesPerCell = 8;
+    constexpr std::size_t kBytesPerPoint = 2000;
+    return kBytesPerCell * slab_rows() * columns_ + kBytesPerPoint * (rows_ + columns_) +
+           estimated_.size() * columns_ / 8;
+  }
+
+  std::size_t npy_length() const {
+    return npy_header().size() + (measures_ == Measures::kBoth ? 2 : 1) * rows_ * columns_ * sizeof(float);
+  }
+
+  bool write(const PartSink& sink) {
+    if (is_buffered_) format_rows(0, rows_, measures_);
+    if (!sink(as_npy_ ? npy_header() : json_head())) return false;
+    for (const Measures measure : {Measures::kDurations, Measures::kDistances}) {
+      if ((measures_ == measure || measures_ == Measures::kBoth) && !write_matrix(measure, sink)) return false;
+    }
+    return as_npy_ || write_json_tail(sink);
+  }
+
+ private:
+  // Format version 1.0, padded so that the numbers start at a multiple of 64.
+  std::string npy_header() const {
+    constexpr std::size_t kTextLength = 118;
+    const std::string text = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}, {}), }}",
+                                         measures_ == Measures::kBoth ? "2, " : "", rows_, columns_);
+    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(kTextLength) + '\0' +
+           fmt::format("{:<{}}\n", text, kTextLength - 1);
+  }
+
+  std::string json_head() const {
+    JsonWriter json;
+    json.raw(R"({"code":"Ok")");
+    if (options_.waypoints) {
+      write_waypoints(json.raw(R"(,"sources":)"), table_.sources(), options_);
+      write_waypoints(json.raw(R"(,"destinations":)"), table_.destinations(), options_);
+    }
+    return json.take();
+  }
+
+  // All durations precede all distances. A streamed table is searched once for each, rather than held in memory.
+  bool write_matrix(Measures measure, const PartSink& sink) {
+    const bool is_durations = measure == Measures::kDurations;
+    if (!as_npy_ && !sink(is_durations ? R"(,"durations":)" : R"(,"distances":)")) return false;
+    for (std::size_t first = 0; first < rows_; first += slab_rows()) {
+      if (!is_buffered_) format_rows(first, std::min(slab_rows(), rows_ - first), measure);
+      for (std::string& row : is_durations ? durations_ : distances_) {
+        if (!sink(std::exchange(row, {}))) return false;
+      }
+    }
+    return as_npy_ || sink("]");
+  }
+
+  // Enough rows to keep every core busy, within a bound on memory.
+  std::size_t slab_rows() const {
+    constexpr std::size_t kRowsPerCore = 64;
+    constexpr std::size_t kMostCells = 10'000'000;
+    if (is_buffered_) return rows_;
+    return std::min(kRowsPerCore * std::max(1U, std::thread::hardware_concurrency()), 1 + kMostCells / columns_);
+  }
+
+  void format_rows(std::size_t first, std::size_t count, Measures measures) {
+    durations_.resize(count);
+    distances_.resize(count);
+    table_.compute(first, count, measures, [&](const TableRow& row) {
+      const auto format = [&](std::span<const double> cells) {
+        return as_npy_ ? npy_row(cells) : json_row(cells, row.index == 0);
+      };
+      if (!row.durations_s.empty()) durations_[row.index - first] = format(row.durations_s);
+      if (!row.distances_m.empty()) distances_[row.index - first] = format(row.distances_m);
+      if (estimated_.empty()) return;
+      for (const std::size_t column : row.fallback_columns) estimated_[row.index][column] = true;
+    });
+  }
+
+  bool write_json_tail(const PartSink& sink) const {
+    JsonWriter json;
+    if (!estimated_.empty()) {
+      json.raw(R"(,"fallback_speed_cells":[)");
+      std::string_view opening = "[";
+      for (std::size_t row = 0; row < rows_; ++row) {
+        for (std::size_t column = 0; column < columns_; ++column) {
+          if (!estimated_[row][column]) continue;
+          json.raw(std::exchange(opening, ",[")).count(row).raw(",").count(column).raw("]");
+        }
+        if (!sink(json.take())) return false;
+      }
+      json.raw("]");
+    }
+    if (options_.stats) write_stats(json, table_.stats(), {stopwatch_.seconds(), router_});
+    return sink(json.raw("}").take());
+  }
+
+  Stopwatch stopwatch_;
+  TableRows table_;
+  ReplyOptions options_;
+  Measures measures_;
+  bool as_npy_;
+  Router router_;
+  std::size_t rows_;
+  std::size_t columns_;
+  bool is_buffered_;
+  std::vector<std::string> durations_;  // The rows in hand, formatted.
+  std::vector<std::string> distances_;
+  std::vector<std::vector<bool>> estimated_;  // Empty if there is no list of fallback cells to write.
+};
+
+}  // namespace
+
+Reply table_reply(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget,
+                  const std::function<void(SearchStats)>& on_done) {
+  const auto body = std::make_shared<TableBody>(router, call, buffered_cells, budget);
+  Reply reply;
+  if (call.as_npy) reply.content_type = "application/octet-stream";
+  if (!body->is_buffered()) {
+    if (call.as_npy) reply.length = body->npy_length();
+    reply.stream = [body, on_done](const BodySink& sink) {
+      const bool is_whole = body->write([&](std::string&& part) { return sink(part); });
+      if (on_done) on_done(body->stats());
+      return is_whole;
+    };
+    reply.stream_bytes = body->bytes();
+    reply.stream_works = true;
+    return reply;
+  }
+  std::vector<std::string> parts;
+  std::size_t length = 0;
+  body->write([&](std::string&& part) {
+    length += parts.emplace_back(std::move(part)).size();
+    return true;
+  });
+  if (on_done) on_done(body->stats());
+  reply.length = reply.stream_bytes = length;
+  reply.stream = [parts = std::move(parts)](const BodySink& sink) {
+    return std::ranges::all_of(parts, std::cref(sink));
+  };
+  return reply;
+}
+
+}  // namespace waymark::http

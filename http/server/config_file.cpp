@@ -1,0 +1,112 @@
+#include "http/server/config_file.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "engine/base/text_file.h"
+#include "http/protocol/vehicle_options.h"
+
+namespace waymark::http {
+namespace {
+
+std::size_t depth_of(const toml::node& node) {
+  return node.is_array() && !node.as_array()->empty() ? 1 + depth_of(node.as_array()->front()) : 0;
+}
+
+// As a flag or a URL would give it. Lists of lists are a ring's corners, and lists of those are rings.
+std::string as_text(const toml::node& node) {
+  if (node.is_boolean()) return node.value_or(false) ? "true" : "false";
+  if (node.is_integer()) return std::to_string(node.value_or(std::int64_t{0}));
+  if (node.is_floating_point()) return fmt::format("{}", node.value_or(0.0));
+  if (!node.is_array()) return node.value_or(std::string("?"));
+  const char separator = std::string_view(",,;|")[std::min<std::size_t>(depth_of(node), 3)];
+  std::string text;
+  for (const toml::node& element : *node.as_array()) text += separator + as_text(element);
+  return text.erase(0, 1);
+}
+
+class ConfigReader {
+ public:
+  ConfigReader(const std::filesystem::path& path, Settings& settings) : path_(path), settings_(settings) {}
+
+  void read() const {
+    toml::table config;
+    try {
+      config = toml::parse(read_text_file(path_));
+    } catch (const toml::parse_error& error) {
+      throw Error(ErrorCode::kBadInput,
+                  fmt::format("{}:{}: {}", path_.string(), error.source().begin.line, error.description()));
+    }
+    for (const auto& [key, node] : config) {
+      if (key.str() != "presets") {
+        read_setting(key, node);
+        continue;
+      }
+      for (const auto& [name, preset] : table(key, node))
+        settings_.presets.push_back(read_preset(name, table(name, preset)));
+    }
+  }
+
+ private:
+  std::string place(const toml::key& key) const {
+    return fmt::format("{}:{}", path_.string(), key.source().begin.line);
+  }
+
+  static std::string key_name(const toml::key& key) {
+    std::string name(key.str());
+    std::ranges::replace(name, '-', '_');
+    return name;
+  }
+
+  const toml::table& table(const toml::key& key, const toml::node& node) const {
+    if (node.is_table()) return *node.as_table();
+    throw Error(ErrorCode::kBadInput,
+                fmt::format("{}: {} must be a table, such as [presets.van]", place(key), key.str()));
+  }
+
+  void read_setting(const toml::key& key, const toml::node& node) const {
+    const std::string origin = fmt::format("{}: {}", place(key), key.str());
+    const auto infos = setting_infos();
+    const auto info = std::ranges::find(infos, key_name(key), &SettingInfo::key);
+    if (info == infos.end() || node.is_table())
+      throw Error(ErrorCode::kBadInput, origin + " is no setting; `waymark serve --help` lists them");
+    info->assign(settings_, as_text(node), origin, ErrorCode::kBadInput);
+    if (const auto* member = std::get_if<std::filesystem::path Settings::*>(&info->member))
+      settings_.** member = path_.parent_path() / settings_.**member;
+  }
+
+  Preset read_preset(const toml::key& name, const toml::table& keys) const {
+    Preset preset = {.name = std::string(name.str())};
+    for (const auto& [key, node] : keys) {
+      const std::string option = key_name(key);
+      const std::string text = as_text(node);
+      try {
+        if (option == "profile") {
+          preset.profile = text;
+        } else if (option == "approaches" || option == "approach") {
+          preset.vehicle.approach = parse_approach({option}, text);
+        } else if (!(text.empty() && option == "avoid") && !apply_vehicle_option({option, text}, preset.vehicle)) {
+          throw Option{option}.malformed(
+              "is unknown; a preset takes profile, height, width, length, weight, axle_load, hazmat, exclude, "
+              "avoid, and approaches");
+        }
+      } catch (const Refusal& refusal) {
+        throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", place(key), refusal.what()));
+      }
+    }
+    if (preset.profile.empty())
+      throw Error(ErrorCode::kBadInput, fmt::format("{}: the preset {} needs a profile", place(name), preset.name));
+    return preset;
+  }
+
+  const std::filesystem::path& path_;
+  Settings& settings_;
+};
+
+}  // namespace
+
+void read_config_file(const std::filesystem::path& path, Settings& settings) { ConfigReader(path, settings).read(); }
+
+}  // namespace waymark::http

@@ -1,0 +1,73 @@
+#include "http/server/page.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/services/front_ends.h"
+#include "http/protocol/json.h"
+#include "http/server/embedded.h"
+
+namespace waymark::http {
+namespace {
+
+std::string_view type_of(std::string_view name) {
+  if (name.ends_with(".html")) return "text/html; charset=UTF-8";
+  if (name.ends_with(".css")) return "text/css; charset=UTF-8";
+  return name.ends_with(".js") ? "text/javascript; charset=UTF-8" : "";
+}
+
+}  // namespace
+
+std::string base_map_source(const Settings& settings) {
+  const std::string& url = settings.base_map_url;
+  if (url.empty()) return {};
+  std::string origin = url.substr(0, url.find('/', url.find("://") + 3));
+  if (const std::size_t at = origin.find("://{s}."); at != std::string::npos) origin.replace(at + 3, 3, "*");
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view(":/.-*").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!(url.starts_with("https://") || url.starts_with("http://")) || !std::ranges::all_of(origin, is_plain) ||
+      url.find("{z}") == std::string::npos) {
+    throw Error(
+        ErrorCode::kInvalidOptions,
+        fmt::format("base_map_url must be like https://tiles.example.org/{{z}}/{{x}}/{{y}}.png, not {}", quote(url)));
+  }
+  return origin;
+}
+
+Reply page_file(std::string_view decoded_target, const Settings& settings) {
+  constexpr std::string_view kFolder = "/web/";
+  const std::string_view path = decoded_target.substr(0, decoded_target.find('?'));
+  if (path != "/" && !path.starts_with(kFolder))
+    throw Refusal("InvalidUrl", "URL string malformed close to position 1: expected /service/v1/profile/coordinates");
+  const std::string_view name = path == "/" ? "index.html" : path.substr(kFolder.size());
+  const std::string_view content = embedded_file(name);
+  if (content.empty() || type_of(name).empty()) throw Refusal("InvalidUrl", "The page has no such file.", 404);
+  return {.content_type = type_of(name),
+          .body = std::string(content),
+          .security_policy =
+              fmt::format("default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+                          "img-src 'self' data: {}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+                          base_map_source(settings))};
+}
+
+Reply info_reply(const Router& router, const Settings& settings) {
+  const DatasetInfo info = router.info();
+  const auto [south_west, north_east] = extent(router);
+  JsonWriter json;
+  json.raw(R"({"code":"Ok","dataset_version":)").string(info.version).raw(R"(,"bounds":)");
+  json.array(std::array{south_west.lon, south_west.lat, north_east.lon, north_east.lat},
+             [&](double degrees) { json.number(degrees, 6); });
+  json.raw(R"(,"example_trip":)").array(info.profiles.front().example_trip, [&](Coordinate end) {
+    json.coordinate(end);
+  });
+  json.raw(R"(,"profiles":)").array(info.profiles, [&](const ProfileInfo& profile) { json.string(profile.name); });
+  json.raw(R"(,"presets":)").array(settings.presets, [&](const Preset& preset) { json.string(preset.name); });
+  json.raw(R"(,"has_osm_data":)").boolean(is_from_osm(router)).raw(R"(,"base_map":)");
+  if (settings.base_map_url.empty()) return {.body = json.raw("null}").take()};
+  json.raw(R"({"url":)").string(settings.base_map_url).raw(R"(,"credit":)").string(settings.base_map_credit);
+  return {.body = json.raw("}}").take()};
+}
+
+}  // namespace waymark::http

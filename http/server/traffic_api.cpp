@@ -1,0 +1,88 @@
+#include "http/server/traffic_api.h"
+
+#include <fmt/chrono.h>
+
+#include "http/protocol/json.h"
+#include "http/protocol/url.h"
+
+namespace waymark::http {
+namespace {
+
+using Clock = std::chrono::system_clock;
+
+constexpr std::size_t kMostUnmatchedListed = 10'000;
+constexpr double kLongestTtlS = 1e9;
+
+void write_time(JsonWriter& json, const std::optional<Clock::time_point>& time) {
+  time ? json.string(fmt::format("{:%FT%TZ}", fmt::gmtime(Clock::to_time_t(*time)))) : json.raw("null");
+}
+
+Reply describe_traffic(const Router& router, const std::vector<std::string>& profiles) {
+  JsonWriter json;
+  json.raw(fmt::format(R"({{"code":"Ok","traffic_version":{},"profiles":)", router.traffic().version));
+  json.array(profiles, [&](const std::string& profile) {
+    const TrafficInfo info = router.traffic(profile);
+    json.raw(R"({"name":)").string(info.profile);
+    json.raw(fmt::format(R"(,"speeds":{},"closures":{},"unmatched":{},"updated":)", info.speeds, info.closures,
+                         info.unmatched));
+    write_time(json, info.updated);
+    write_time(json.raw(R"(,"next_expiry":)"), info.next_expiry);
+    json.raw("}");
+  });
+  return {.body = json.raw("}").take()};
+}
+
+Reply report_update(const TrafficUpdate& update, const TrafficReport& report) {
+  JsonWriter json;
+  json.raw(fmt::format(R"({{"code":"Ok","traffic_version":{},"applied":{},"unmatched_count":{},"unmatched":)",
+                       report.version, report.applied, report.unmatched.size()));
+  json.array(std::span(report.unmatched).first(std::min(report.unmatched.size(), kMostUnmatchedListed)),
+             [&](std::size_t position) {
+               const LiveSpeed& speed = update.speeds[position];
+               const auto* pair = std::get_if<NodePair>(&speed.road);
+               json.raw(pair != nullptr
+                            ? fmt::format(R"({{"line":{},"from":{},"to":{}}})", speed.line, pair->from, pair->to)
+                            : fmt::format(R"({{"line":{},"way":{}}})", speed.line, std::get<Way>(speed.road).id));
+             });
+  return {.body = json.raw("}").take()};
+}
+
+std::optional<Clock::time_point> default_expiry(const ServiceUrl& url) {
+  std::optional<Clock::time_point> expires;
+  for (const Option& option : url.options) {
+    if (option.name != "ttl") throw option.malformed("is unknown to the service traffic");
+    if (option.value.empty()) continue;
+    const double seconds = parse_number(option.value).value_or(0);
+    if (seconds <= 0 || seconds > kLongestTtlS)
+      throw option.malformed(fmt::format("takes seconds above 0, not {}", quote(option.value)));
+    expires = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  }
+  return expires;
+}
+
+}  // namespace
+
+Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
+  const std::string_view method = request.method;
+  const ServiceUrl url = parse_bare_url(decoded_target);
+  TrafficUpdate update = {.profiles = split_names(url.profile),
+                          .mode = method == "PATCH" ? TrafficMode::kMerge : TrafficMode::kReplace};
+  if (update.profiles.empty()) throw Refusal("InvalidUrl", "Expected /traffic/v1/profile.");
+  const std::optional<Clock::time_point> expires = default_expiry(url);
+  if (request.only_reads()) return describe_traffic(router, update.profiles);
+  // Whoever sends rows with a DELETE means those rows, and would lose all.
+  if (method == "DELETE" && !request.body.empty())
+    throw Refusal(
+        "InvalidQuery",
+        "DELETE clears all speeds and takes no body. To take some back, PATCH them with the speed \"clear\".");
+
+  update.speeds = parse_traffic_csv(request.body);
+  for (LiveSpeed& speed : update.speeds) {
+    if (!speed.expires) speed.expires = expires;
+  }
+  const TrafficReport report = router.update_traffic(update);
+  request.record.profile = url.profile;
+  return report_update(update, report);
+}
+
+}  // namespace waymark::http
