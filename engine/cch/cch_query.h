@@ -18,6 +18,7 @@ class CchQuery {
   // After a search that succeeded: the cheapest of the paths that it found equally light, as CchTable picks it.
   Path path(bool with_arcs);
 
+  const Sweep& sweep(Direction side) const { return side == Direction::kForward ? forward_ : backward_; }
   void add_to(SearchStats& stats) const { stats.settled += forward_.steps().size() + backward_.steps().size(); }
 
  private:

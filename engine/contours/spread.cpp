@@ -71,8 +71,8 @@ class Spread {
   }
 
   Weight exact_weight(VertexId vertex) {
-    if (!exact_) exact_.emplace(graph_, direction_, seeds_);
-    return (*exact_)(vertex);
+    if (!exact_) exact_ = graph_.hierarchy().exact_weights(direction_, seeds_);
+    return exact_->of(vertex);
   }
 
   // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
@@ -153,7 +153,7 @@ class Spread {
   Search<VertexId, Cost, DenseMap>& search_;
   std::vector<Seed> seeds_;
   Weight lightest_dropped_ = kInfinity;
-  std::optional<ExactWeights> exact_;
+  std::unique_ptr<ExactWeights> exact_;
   Array<std::uint32_t> arcs_;
   Strokes strokes_;
 };

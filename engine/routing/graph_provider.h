@@ -1,91 +1,58 @@
 #pragma once
 
-#include <cstdint>
-#include <list>
-#include <map>
-#include <memory>
 #include <mutex>
+#include <optional>
+#include <utility>
 #include <vector>
 
+#include "engine/routing/graph_cache.h"
+#include "engine/routing/graph_factory.h"
 #include "engine/routing/readiness.h"
-#include "engine/routing/routing_graph.h"
-#include "engine/routing/vehicle_key.h"
 
 namespace waymark {
 
-// The graphs of all profiles under the traffic in force, within a limit on memory. Safe to use from many threads.
+// Gives each vehicle its graph under the traffic in force: from the cache, or else from the factory.
+// Safe to use from many threads.
 class GraphProvider {
  public:
-  using Live = std::map<const ProfileData*, std::shared_ptr<const Stretches>>;
-
-  struct Request {
-    const ProfileData* profile;
-    VehicleKey key;
-    bool is_kept = false;  // Whether its graph is never dropped, and is made anew by each traffic update.
-    std::shared_ptr<const Stretches> avoided{};  // What its areas cover, if that has been worked out.
-  };
-
   struct Found {
-    std::shared_ptr<const RoutingGraph> graph;
+    SharedGraph graph;
     std::uint64_t traffic_version;
   };
 
-  // Graphs for other speeds, which no query sees yet.
+  // Other traffic and its pinned graphs, which no query sees yet.
   struct Successor {
-    Live live;
-    std::vector<std::pair<Request, std::shared_ptr<const RoutingGraph>>> graphs;
+    TrafficState traffic;
+    std::vector<std::pair<ResolvedVehicle, SharedGraph>> graphs;
   };
 
-  explicit GraphProvider(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+  explicit GraphProvider(std::size_t most_bytes) : cache_(most_bytes) {}
 
   // Before any other call.
   void add_profile(const ProfileData& profile);
 
-  Readiness readiness(const Request& request);
-
+  Readiness readiness(const ResolvedVehicle& vehicle);
   // Makes the graph if need be. Callers that have to do so take turns.
-  Found get(Request request, Meter meter = {});
-
+  Found get(const ResolvedVehicle& vehicle, Meter meter = {});
   // Customizes the profile's own vehicle even without traffic, as the base of the graphs to come.
   void prepare(const ProfileData& profile);
 
-  // Does the work for new speeds, without holding up any query. One update at a time.
-  Successor prepare_successor(Live live);
-  void publish(Successor&& successor, std::uint64_t traffic_version);
+  TrafficState traffic();
+  // Does the work for new traffic, without holding up any query. One update at a time.
+  Successor prepare_successor(TrafficState traffic);
+  void publish(Successor&& successor);
 
  private:
-  struct Entry {
-    Request request;
-    std::shared_ptr<const RoutingGraph> graph;
-    std::size_t bytes = 0;  // Beyond the graph of its profile's own vehicle.
-    bool is_reused = false;
-  };
-
-  struct ProfileState {
-    std::shared_ptr<const RoutingGraph> stored;
-    std::shared_ptr<const Stretches> live;
-  };
-
-  using Entries = std::list<Entry>;
-
-  // These need `mutex_`. They move what they drop into `dropped`, so that it is freed without.
-  Entries::iterator entry_for(const ProfileData* profile, const VehicleKey& key);
-  void keep(const Request& request, std::shared_ptr<const RoutingGraph> graph, Entries& dropped);
-  void measure(Entry& entry);
-  void trim(Entries& dropped);
-
   // The graph is null if it is yet to be made.
-  Found find(const Request& request);
-  std::shared_ptr<const RoutingGraph> any_graph(const ProfileData* profile, const VehicleKey& key);
-  std::shared_ptr<const RoutingGraph> make(const Request& request, const std::shared_ptr<const Stretches>& live);
-  Found customized(const Request& request);
+  Found find(const ResolvedVehicle& vehicle);
+  SimilarGraphs similar_to(const ResolvedVehicle& vehicle);
+  // Needs `turn_to_make_`.
+  Found make(const ResolvedVehicle& vehicle, std::optional<Stretches> avoided = {});
 
-  const std::size_t most_bytes_;
   std::timed_mutex turn_to_make_;
-  std::mutex mutex_;  // Held only for moments.
-  std::map<const ProfileData*, ProfileState> profiles_;
-  Entries entries_;  // The latest used first.
-  std::uint64_t traffic_version_ = 0;
+  std::mutex mutex_;  // Held only for moments. It makes the next two change together.
+  TrafficState traffic_;
+  GraphCache cache_;
 };
 
 }  // namespace waymark

@@ -4,21 +4,11 @@
 
 #include <cmath>
 
+#include "engine/base/request_limits.h"
 #include "engine/routing/graph_algorithms.h"
 #include "waymark/error.h"
 
 namespace waymark {
-namespace {
-
-constexpr double kLargestEpsilon = 100;
-
-template <class IsWanted>
-std::size_t cheapest_seed(Seeds seeds, const IsWanted& is_wanted) {
-  const auto cost = [&](const Seed& seed) { return is_wanted(seed.vertex) ? seed.cost : kUnreachable; };
-  return static_cast<std::size_t>(std::ranges::min_element(seeds, {}, cost) - seeds.begin());
-}
-
-}  // namespace
 
 std::vector<Algorithm> available_algorithms(const ProfileInfo& info) {
   using enum Algorithm;
@@ -35,12 +25,10 @@ Pathfinder::Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter met
         ErrorCode::kInvalidValue,
         fmt::format("The algorithm {} needs landmarks, and this dataset was built without.", to_string(algorithm)));
   }
-  if (algorithm != Algorithm::kCh) {
-    graph_query_ = profile.scratch().graph_queries.borrow(profile.network().moves.size());
-  } else if (graph.metric() != nullptr) {
-    cch_query_ = profile.scratch().cch_queries.borrow();
+  if (algorithm == Algorithm::kCh) {
+    hierarchy_query_ = graph.hierarchy().query();
   } else {
-    ch_query_ = profile.scratch().ch_queries.borrow(&profile.hierarchy());
+    graph_query_ = profile.scratch().graph_queries.borrow(profile.network().moves.size());
   }
 }
 
@@ -84,33 +72,14 @@ std::optional<Weight> Pathfinder::advance(std::uint64_t vertices) {
 
 Weight Pathfinder::search_hierarchy() {
   const std::uint64_t before = stats_.settled;
-  const Weight weight = ch_query_
-                            ? ch_query_->search(sources_, targets_)
-                            : cch_query_->search(graph_.profile().dissection(), *graph_.metric(), sources_, targets_);
-  ch_query_ ? ch_query_->add_to(stats_) : cch_query_->add_to(stats_);
+  const Weight weight = hierarchy_query_->search(sources_, targets_, stats_);
   meter_.check_settled(stats_.settled - before);
   return weight;
 }
 
 Path Pathfinder::path(bool with_arcs) {
-  const auto counted = [&](Path path) {
-    meter_.add_segments(path.arcs.size());
-    return path;
-  };
-  if (cch_query_) return counted(cch_query_->path(with_arcs));
-  return counted(ch_query_ ? hierarchy_path(with_arcs) : graph_path(with_arcs));
-}
-
-Path Pathfinder::hierarchy_path(bool with_arcs) {
-  const ChQuery::Path found = ch_query_->choose_path();
-  const auto& rank_of = graph_.profile().hierarchy().rank_of;
-  Path path = {found.cost, cheapest_seed(sources_, [&](VertexId vertex) { return rank_of[vertex] == found.first; }),
-               cheapest_seed(targets_, [&](VertexId vertex) { return rank_of[vertex] == found.last; })};
-  if (with_arcs) {
-    const auto payloads = ch_query_->unpack();
-    path.arcs.resize(payloads.size());
-    std::ranges::transform(payloads, path.arcs.begin(), id_at<ArcId>);
-  }
+  Path path = hierarchy_query_ ? hierarchy_query_->path(with_arcs) : graph_path(with_arcs);
+  meter_.add_segments(path.arcs.size());
   return path;
 }
 

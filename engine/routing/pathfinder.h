@@ -30,8 +30,7 @@ class Pathfinder {
 
   // Gives its memory back. Only `stats` may follow.
   void retire() {
-    ch_query_.reset();
-    cch_query_.reset();
+    hierarchy_query_.reset();
     graph_query_.reset();
   }
 
@@ -40,15 +39,13 @@ class Pathfinder {
 
  private:
   Weight search_hierarchy();
-  Path hierarchy_path(bool with_arcs);
   Path graph_path(bool with_arcs);
 
   const RoutingGraph& graph_;
   Meter meter_;
   double epsilon_ = 1;
-  // One of these three.
-  Pool<ChQuery>::Loan ch_query_;
-  Pool<CchQuery>::Loan cch_query_;
+  // One of these two.
+  std::unique_ptr<HierarchyQuery> hierarchy_query_;
   Pool<GraphQuery>::Loan graph_query_;
   Seeds sources_;
   Seeds targets_;

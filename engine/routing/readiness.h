@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 namespace waymark {
 
 // What a request for a vehicle would have to wait for.
@@ -8,5 +10,8 @@ enum class Readiness {
   kOutdated,  // Its hierarchy has to follow a traffic update.
   kNew,       // It has none.
 };
+
+// Called once a request's vehicle is known, and before any work. It may wait, or throw to refuse the request.
+using Admission = std::function<void(Readiness)>;
 
 }  // namespace waymark

@@ -8,7 +8,8 @@ namespace waymark {
 RoutingGraph::RoutingGraph(const ProfileData& profile)
     : profile_(profile),
       weighting_(profile.network(), profile.read<AccessFlags>()),
-      connectivity_(std::make_shared<Connectivity>(profile.read<Connectivity>())) {}
+      connectivity_(std::make_shared<Connectivity>(profile.read<Connectivity>())),
+      hierarchy_(stored_hierarchy(profile)) {}
 
 RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
     : profile_(similar.profile_), weighting_(std::move(weighting)), connectivity_(similar.connectivity_) {
@@ -24,14 +25,7 @@ RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
         if (!weighting_.opens_same_as(similar.weighting_))
           connectivity_ = std::make_shared<Connectivity>(find_connectivity(weighting_));
       });
-}
-
-std::unique_ptr<TableSearch> RoutingGraph::search_towards(SeedLists targets, SearchStats& stats) const {
-  const Workers& workers = profile_.workers();
-  ProfileData::Scratch& scratch = profile_.scratch();
-  if (metric_)
-    return std::make_unique<CchTable>(profile_.dissection(), *metric_, targets, scratch.cch_tables, workers, stats);
-  return std::make_unique<ChTable>(profile_.hierarchy(), targets, scratch.ch_tables, workers, stats);
+  hierarchy_ = customized_hierarchy(profile_, *metric_);
 }
 
 const Graph& RoutingGraph::forward() const {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/routing/profile_data.h"
+#include "engine/routing/routing_hierarchy.h"
 #include "engine/snap/snapper.h"
 
 namespace waymark {
@@ -23,14 +24,11 @@ class RoutingGraph {
 
   const Connectivity& connectivity() const { return *connectivity_; }
 
-  // Null if the dataset's hierarchy serves.
-  const Metric* metric() const { return metric_ ? &*metric_ : nullptr; }
+  const RoutingHierarchy& hierarchy() const { return *hierarchy_; }
 
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
     return nearest_places(profile_.road_index(), weighting_, *connectivity_, point, snapping, count);
   }
-
-  std::unique_ptr<TableSearch> search_towards(SeedLists targets, SearchStats& stats) const;
 
   // For the algorithms other than `ch`, made on first use.
   const Graph& forward() const;
@@ -46,10 +44,13 @@ class RoutingGraph {
   std::size_t lazy_bytes() const;
 
  private:
+  const Metric* metric() const { return metric_ ? &*metric_ : nullptr; }
+
   const ProfileData& profile_;
   Weighting weighting_;
   std::shared_ptr<const Connectivity> connectivity_;
-  std::optional<Metric> metric_;
+  std::optional<Metric> metric_;  // None if the dataset's hierarchy serves.
+  std::unique_ptr<RoutingHierarchy> hierarchy_;
 
   Lazy<Graph> forward_;
   Lazy<Graph> backward_;
@@ -57,5 +58,7 @@ class RoutingGraph {
   Lazy<Metric> cell_metric_;                      // Only without `metric_`.
   Lazy<std::optional<Landmarks>> own_landmarks_;  // None if the dataset's hold.
 };
+
+using SharedGraph = std::shared_ptr<const RoutingGraph>;
 
 }  // namespace waymark

@@ -31,4 +31,13 @@ struct VehicleKey {
   Stretches avoided(const ProfileData& profile, Meter meter) const;
 };
 
+// What a request's profile, preset and vehicle come to.
+struct ResolvedVehicle {
+  const ProfileData* profile;
+  VehicleKey key;
+  // The graphs of profiles and presets are never dropped, and each traffic update makes them anew.
+  bool is_pinned = false;
+  Approach approach = Approach::kUnrestricted;  // For the points without their own.
+};
+
 }  // namespace waymark

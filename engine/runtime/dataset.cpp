@@ -51,7 +51,7 @@ void Dataset::add_preset(const Preset& preset) {
     if (!is_profile_name(preset.name))
       throw Error(ErrorCode::kInvalidValue, "Its name must consist of letters, digits, _ and -.");
     if (is_taken(preset.name)) throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
-    VehicleKey::of(profile(preset.profile), preset.vehicle);
+    preset_keys_[preset.name] = VehicleKey::of(profile(preset.profile), preset.vehicle);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
   }
@@ -78,38 +78,34 @@ const ProfileData& Dataset::profile(std::string_view name) const {
               fmt::format("Unknown profile \"{}\". This dataset has: {}.", name, fmt::join(names, ", ")));
 }
 
-GraphProvider::Request Dataset::request_for(std::string_view name, const Vehicle& vehicle) const {
+ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) const {
+  const auto resolved = [](const ProfileData& data, const Vehicle& whole) {
+    return ResolvedVehicle{&data, VehicleKey::of(data, whole), false, whole.approach.value_or(Approach::kUnrestricted)};
+  };
   const Preset* const preset = find_preset(name);
-  const ProfileData& data = profile(preset != nullptr ? preset->profile : name);
-  if (preset == nullptr) return {&data, VehicleKey::of(data, vehicle)};
-  GraphProvider::Request request = {&data, VehicleKey::of(data, combined(preset->vehicle, vehicle))};
-  request.is_kept = request.key == VehicleKey::of(data, preset->vehicle);
-  return request;
+  if (preset == nullptr) return resolved(profile(name), vehicle);
+  ResolvedVehicle result = resolved(profile(preset->profile), combined(preset->vehicle, vehicle));
+  result.is_pinned = result.key == preset_keys_.at(preset->name);
+  return result;
 }
 
-Context Dataset::context(std::string_view name, const Vehicle& vehicle, const Budget& budget) {
-  auto [graph, traffic_version] = graphs_.get(request_for(name, vehicle), Meter(budget));
-  const Preset* const preset = find_preset(name);
-  const std::optional<Approach> usual = preset != nullptr ? preset->vehicle.approach : std::nullopt;
-  return {shared_from_this(),
-          std::move(graph),
-          info().version,
-          traffic_version,
-          vehicle.approach.value_or(usual.value_or(Approach::kUnrestricted)),
-          budget};
+Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget) {
+  auto [graph, traffic_version] = graphs_.get(vehicle, Meter(budget));
+  return {shared_from_this(), std::move(graph), info().version, traffic_version, vehicle.approach, budget};
 }
 
 void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
-  const GraphProvider::Request request = request_for(name, vehicle);
-  if (request.key.is_own()) {
-    request.profile->osm_ids();
-    request.profile->osm_index();
-    graphs_.prepare(*request.profile);
+  const ResolvedVehicle resolved = resolve(name, vehicle);
+  const ProfileData& data = *resolved.profile;
+  if (resolved.key.is_own()) {
+    data.osm_ids();
+    data.osm_index();
+    graphs_.prepare(data);
   }
-  graphs_.get(request);
-  if (!request.key.is_own() && !request.is_kept) return;
+  graphs_.get(resolved);
+  if (!resolved.key.is_own() && !resolved.is_pinned) return;
   const std::lock_guard lock(prepared_mutex_);
-  prepared_.emplace(request.is_kept ? name : request.profile->info().name);
+  prepared_.emplace(resolved.is_pinned ? name : data.info().name);
 }
 
 TrafficReport Dataset::update_traffic(const TrafficUpdate& update) {

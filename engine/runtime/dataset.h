@@ -33,12 +33,12 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   const DatasetInfo& info() const { return store_.manifest().info; }
 
   // Each takes the name of a profile or a preset, and throws for an unknown one.
-  Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget);
-  Readiness readiness(std::string_view name, const Vehicle& vehicle) {
-    return graphs_.readiness(request_for(name, vehicle));
-  }
+  ResolvedVehicle resolve(std::string_view name, const Vehicle& vehicle) const;
   void prepare(std::string_view name, const Vehicle& vehicle);
-  TrafficInfo traffic(std::string_view name) const { return traffic_->info(*request_for(name, {}).profile); }
+  TrafficInfo traffic(std::string_view name) const { return traffic_->info(*resolve(name, {}).profile); }
+
+  Readiness readiness(const ResolvedVehicle& vehicle) { return graphs_.readiness(vehicle); }
+  Context context(const ResolvedVehicle& vehicle, const Budget& budget = {});
 
   TrafficReport update_traffic(const TrafficUpdate& update);
 
@@ -47,13 +47,13 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   bool is_taken(std::string_view name) const;
   const Preset* find_preset(std::string_view name) const;
   const ProfileData& profile(std::string_view name) const;
-  GraphProvider::Request request_for(std::string_view name, const Vehicle& vehicle) const;
 
   StoreReader store_;
   Workers workers_;
   std::deque<ProfileData> profiles_;
   std::vector<const ProfileData*> all_profiles_;
   std::vector<Preset> presets_;
+  std::map<std::string, VehicleKey> preset_keys_;
   GraphProvider graphs_;
   mutable std::mutex prepared_mutex_;
   std::set<std::string> prepared_;

@@ -1,6 +1,7 @@
 #include "engine/runtime/reloadable_dataset.h"
 
 #include <thread>
+#include <utility>
 
 namespace waymark {
 namespace {
@@ -25,6 +26,19 @@ ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const Ro
   current_->load_traffic(
       options.traffic_store.empty() ? traffic_store_beside(path) : std::filesystem::absolute(options.traffic_store),
       options.save_traffic);
+}
+
+Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const Budget& budget,
+                                   const Admission& admit) const {
+  std::shared_ptr<Dataset> dataset = current();
+  const ResolvedVehicle resolved = dataset->resolve(name, vehicle);
+  if (!admit) return dataset->context(resolved, budget);
+  const Readiness readiness = dataset->readiness(resolved);
+  // A request that waits must neither keep a replaced dataset in memory, nor miss the traffic since.
+  const std::weak_ptr<Dataset> before = std::exchange(dataset, nullptr);
+  admit(readiness);
+  dataset = current();
+  return dataset->context(before.lock() == dataset ? resolved : dataset->resolve(name, vehicle), budget);
 }
 
 void ReloadableDataset::reload() {

@@ -20,8 +20,8 @@ class ReloadableDataset {
   }
 
   template <class Request>
-  Context context_of(const Request& request, const Budget& budget = {}) const {
-    return current()->context(request.profile, request.vehicle, budget);
+  Context context_of(const Request& request, const Budget& budget = {}, const Admission& admit = {}) const {
+    return context(request.profile, request.vehicle, budget, admit);
   }
 
   // As the Router's.
@@ -29,6 +29,8 @@ class ReloadableDataset {
   TrafficReport update_traffic(const TrafficUpdate& update);
 
  private:
+  Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget, const Admission& admit) const;
+
   std::filesystem::path path_;
   RouterOptions options_;
   std::mutex reloading_;

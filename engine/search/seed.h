@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "engine/base/cost.h"
@@ -14,6 +15,13 @@ struct Seed {
 };
 
 using Seeds = std::span<const Seed>;
+
+// The position of the cheapest seed whose vertex `is_wanted`.
+template <class IsWanted>
+std::size_t cheapest_seed(Seeds seeds, const IsWanted& is_wanted) {
+  const auto cost = [&](const Seed& seed) { return is_wanted(seed.vertex) ? seed.cost : kUnreachable; };
+  return static_cast<std::size_t>(std::ranges::min_element(seeds, {}, cost) - seeds.begin());
+}
 
 // Lower bounds on the weights between a vertex and a query's seeds.
 struct Bounds {

@@ -34,8 +34,8 @@ class AlternativeFinder {
         arrivals_(arrivals(weighting_, end)),
         sources_(seeds_of(departures_)),
         targets_(seeds_of(arrivals_)),
-        from_start_(graph, Direction::kForward, sources_),
-        to_end_(graph, Direction::kBackward, targets_),
+        from_start_(graph.hierarchy().exact_weights(Direction::kForward, sources_)),
+        to_end_(graph.hierarchy().exact_weights(Direction::kBackward, targets_)),
         pathfinder_(graph, Algorithm::kCh) {}
 
   std::vector<LegPath> run(std::size_t count) && {
@@ -73,15 +73,15 @@ class AlternativeFinder {
   // The most promising first. The candidates are what lies above the stops, and above each way off the best.
   std::vector<Plateau> plateaus() {
     for (const Traversal& traversal : std::span(best_.traversals).subspan(1)) {
-      for (const Move& move : network_.moves[traversal.tail]) to_end_(move.head);
+      for (const Move& move : network_.moves[traversal.tail]) to_end_->of(move.head);
     }
-    std::vector<VertexId> vertices = from_start_.seen();
-    vertices.insert(vertices.end(), to_end_.seen().begin(), to_end_.seen().end());
+    std::vector<VertexId> vertices = from_start_->seen();
+    vertices.insert(vertices.end(), to_end_->seen().begin(), to_end_->seen().end());
     std::vector<std::tuple<Weight, Weight, VertexId>> ways;
     for (const VertexId vertex : vertices) {
-      const Weight before = from_start_(vertex);
-      if (before <= heaviest() && before + to_end_(vertex) <= heaviest() && !passed_.contains(vertex))
-        ways.emplace_back(before + to_end_(vertex), before, vertex);
+      const Weight before = from_start_->of(vertex);
+      if (before <= heaviest() && before + to_end_->of(vertex) <= heaviest() && !passed_.contains(vertex))
+        ways.emplace_back(before + to_end_->of(vertex), before, vertex);
     }
     std::ranges::sort(ways);
     std::vector<Plateau> found;
@@ -153,8 +153,8 @@ class AlternativeFinder {
     Weight last_with_better_way_on = 0;
     for (const Traversal& traversal : leg_path.traversals) {
       if (traversal.tail != kNone<VertexId>) {
-        if (from_start_(traversal.tail) < driven) break;
-        if (to_end_(traversal.tail) < leg_path.cost.weight - driven) last_with_better_way_on = driven;
+        if (from_start_->of(traversal.tail) < driven) break;
+        if (to_end_->of(traversal.tail) < leg_path.cost.weight - driven) last_with_better_way_on = driven;
       }
       driven += cost_of(weighting_, {&traversal, 1}).weight;
     }
@@ -168,8 +168,8 @@ class AlternativeFinder {
   std::vector<Arrival> arrivals_;
   std::vector<Seed> sources_;
   std::vector<Seed> targets_;
-  ExactWeights from_start_;
-  ExactWeights to_end_;
+  std::unique_ptr<ExactWeights> from_start_;
+  std::unique_ptr<ExactWeights> to_end_;
   Pathfinder pathfinder_;
   std::vector<Segments> taken_;          // Of the best, and of each alternative so far.
   std::unordered_set<VertexId> passed_;  // By any path tried.

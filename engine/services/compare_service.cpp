@@ -111,7 +111,7 @@ void check_weights(const Run& reference, const Run& weights, const Run& paths, A
 
 PartInfo index_of(const RoutingGraph& graph, Algorithm algorithm) {
   const ProfileData& profile = graph.profile();
-  if (algorithm == Algorithm::kCh) return graph.metric() != nullptr ? profile.info().cch : profile.info().ch;
+  if (algorithm == Algorithm::kCh) return graph.hierarchy().info();
   if (needs_landmarks(algorithm)) return profile.info().landmarks;
   if (algorithm != Algorithm::kHpa) return {};
   // Nothing stores it, so it is made once more to be timed.

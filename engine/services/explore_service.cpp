@@ -48,11 +48,7 @@ class Explorer {
   SearchSpace explore(Algorithm algorithm) const {
     SearchSpace space = measure(algorithm);
     if (sources_.empty() || targets_.empty()) return space;
-    if (algorithm != Algorithm::kCh) {
-      space.visits = graph_visits(algorithm, space.stats.settled);
-    } else {
-      space.visits = graph_.metric() != nullptr ? sweep_visits() : climb_visits();
-    }
+    space.visits = algorithm == Algorithm::kCh ? hierarchy_visits() : graph_visits(algorithm, space.stats.settled);
     return space;
   }
 
@@ -96,39 +92,16 @@ class Explorer {
     return visits;
   }
 
-  Visits climb_visits() const {
-    const auto query = profile_.scratch().ch_queries.borrow(&profile_.hierarchy());
-    query->search(sources_, targets_);
-    const auto& vertex_of = profile_.vertices_by_rank();
-    return in_turns([&](Direction direction, Visits& visits) {
-      Climb& climb = query->climb(direction);
-      for (const std::vector<Hub>* hubs : {&climb.hubs(), &climb.entrances()}) {
-        for (const Hub& hub : *hubs) {
-          const Rank parent = climb.search().parent(hub.rank);
-          visits.push_back(visit(vertex_of[parent != kNone<Rank> ? parent : hub.rank], vertex_of[hub.rank], direction));
-        }
-      }
-    });
-  }
-
-  Visits sweep_visits() const {
-    const Dissection& dissection = profile_.dissection();
-    Sweep sweep;
-    return in_turns([&](Direction direction, Visits& visits) {
-      sweep.run(dissection, *graph_.metric(), direction, direction == Direction::kForward ? sources_ : targets_);
-      for (const Sweep::Step& step : sweep.steps()) {
-        const Sweep::Step& before = step.before != Sweep::kSeed ? sweep.steps()[step.before] : step;
-        visits.push_back(visit(dissection.order[before.position], dissection.order[step.position], direction));
-      }
-    });
-  }
-
-  // What `list` gives for each direction, taken from the two in turn.
-  template <class List>
-  Visits in_turns(const List& list) const {
+  // Taken from the two sides in turn.
+  Visits hierarchy_visits() const {
+    const auto query = graph_.hierarchy().query();
+    SearchStats unused;
+    query->search(sources_, targets_, unused);
     std::array<Visits, 2> sides;
-    list(Direction::kForward, sides[0]);
-    list(Direction::kBackward, sides[1]);
+    for (const Direction side : {Direction::kForward, Direction::kBackward}) {
+      query->for_each_settled(
+          side, [&](VertexId parent, VertexId vertex) { sides[index(side)].push_back(visit(parent, vertex, side)); });
+    }
     const std::size_t total = sides[0].size() + sides[1].size();
     Visits visits;
     for (std::size_t i = 0, count = 0; count < total; ++i) {

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "engine/guidance/crossing.h"
-#include "engine/routing/exact_weights.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/waypoints.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 FlowTree flow_towards(const RoutingGraph& graph, const Snap& end) {
   const std::vector<Seed> targets = seeds_of(arrivals(graph.weighting(), end));
-  return {graph.weighting(), targets, ExactWeights(graph, Direction::kBackward, targets).all()};
+  return {graph.weighting(), targets, graph.hierarchy().exact_weights(Direction::kBackward, targets)->all()};
 }
 
 Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, const Traversal& after) {

@@ -13,6 +13,10 @@
 // shows how the engine works inside.
 namespace waymark {
 
+// A copy that calls `admit` in each of its services.
+Router with_admission(const Router& router, Admission admit);
+
+// What it would be called with.
 Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle = {});
 
 // That of `Router::info`, without a copy of all the rest.

@@ -4,17 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/base/request_limits.h"
 #include "engine/contours/outlines.h"
 #include "engine/contours/spread.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
 namespace waymark {
-namespace {
-
-constexpr std::size_t kMostContours = 20;
-
-}  // namespace
 
 Isochrone find_isochrone(const Context& context, const IsochroneRequest& request) {
   if (request.seconds.empty() == request.meters.empty())

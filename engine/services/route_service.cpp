@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/base/request_limits.h"
 #include "engine/services/alternatives.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
 namespace waymark {
 namespace {
-
-constexpr std::size_t kMostAlternatives = 3;
 
 // The path must have its turns.
 bool pays_penalty(const LegPath& leg_path) {

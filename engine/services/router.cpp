@@ -14,20 +14,31 @@
 
 namespace waymark {
 
-struct Router::Impl : ReloadableDataset {
-  using ReloadableDataset::ReloadableDataset;
+struct Router::Impl {
+  template <class Request>
+  Context context_of(const Request& request, const Budget& budget = {}) const {
+    return dataset->context_of(request, budget, admit);
+  }
+  std::shared_ptr<Dataset> current() const { return dataset->current(); }
+
+  std::shared_ptr<ReloadableDataset> dataset;
+  Admission admit{};
 };
 
 struct RouterAccess {
-  static Router::Impl& of(const Router& router) { return *router.impl_; }
+  static const Router::Impl& of(const Router& router) { return *router.impl_; }
+  static Router with_admission(Router router, Admission admit) {
+    router.impl_ = std::make_shared<Router::Impl>(Router::Impl{router.impl_->dataset, std::move(admit)});
+    return router;
+  }
 };
 
 Router::Router(const std::filesystem::path& dataset, const RouterOptions& options)
-    : impl_(std::make_shared<Impl>(dataset, options)) {}
+    : impl_(std::make_shared<Impl>(Impl{std::make_shared<ReloadableDataset>(dataset, options)})) {}
 
 DatasetInfo Router::info() const { return impl_->current()->info(); }
 
-void Router::reload() const { impl_->reload(); }
+void Router::reload() const { impl_->dataset->reload(); }
 
 std::optional<Route> Router::route(const RouteRequest& request, const Budget& budget) const {
   return find_route(impl_->context_of(request, budget), request);
@@ -38,7 +49,7 @@ RouteSearch Router::start_route(const RouteRequest& request) const {
 }
 
 Replanner Router::replanner(const DestinationRequest& request) const {
-  return Replanner(std::make_unique<Replanner::Impl>(impl_, request));
+  return Replanner(std::make_unique<Replanner::Impl>(impl_->dataset, request));
 }
 
 FlowField Router::flow_field(const DestinationRequest& request) const {
@@ -81,22 +92,29 @@ void Router::prepare(std::string_view profile, const Vehicle& vehicle) const {
   impl_->current()->prepare(profile, vehicle);
 }
 
-TrafficReport Router::update_traffic(const TrafficUpdate& update) const { return impl_->update_traffic(update); }
+TrafficReport Router::update_traffic(const TrafficUpdate& update) const {
+  return impl_->dataset->update_traffic(update);
+}
 
 TrafficInfo Router::traffic(std::string_view profile) const { return impl_->current()->traffic(profile); }
 
+Router with_admission(const Router& router, Admission admit) {
+  return RouterAccess::with_admission(router, std::move(admit));
+}
+
 Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle) {
-  return RouterAccess::of(router).current()->readiness(profile, vehicle);
+  const std::shared_ptr<Dataset> dataset = RouterAccess::of(router).current();
+  return dataset->readiness(dataset->resolve(profile, vehicle));
 }
 
 std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
 
 bool is_from_osm(const Router& router) {
-  return !RouterAccess::of(router).current()->context({}, {}, {}).graph->profile().settings().definition.empty();
+  return !RouterAccess::of(router).current()->resolve({}, {}).profile->settings().definition.empty();
 }
 
 std::array<Coordinate, 2> extent(const Router& router, std::string_view profile) {
-  return find_extent(RouterAccess::of(router).current()->context(profile, {}, {}).graph->profile());
+  return find_extent(*RouterAccess::of(router).current()->resolve(profile, {}).profile);
 }
 
 Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {

@@ -92,7 +92,7 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
     targets.push_back(seeds_of(arrivals(graph_.weighting(), destination.snap)));
   }
   std::ranges::sort(columns_by_segment_);
-  search_ = graph_.search_towards(targets, stats_);
+  search_ = graph_.hierarchy().table_towards(targets, stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,

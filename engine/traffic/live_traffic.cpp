@@ -183,18 +183,19 @@ void LiveTraffic::adopt(TrafficStore::Content content) {
 }
 
 void LiveTraffic::put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save) {
-  GraphProvider::Live live;
+  TrafficState traffic = graphs_.traffic();
+  traffic.version = version;
   for (auto& [profile, speeds] : next) {
     // An update that changes no stretch leaves every graph as good as it was.
-    if (const auto& current = speeds_.at(profile).stretches; *current == *speeds.stretches) {
-      speeds.stretches = current;
+    if (LiveStretches& live = traffic.stretches.at(profile); *live == *speeds.stretches) {
+      speeds.stretches = live;
     } else {
-      live[profile] = speeds.stretches;
+      live = speeds.stretches;
     }
   }
-  GraphProvider::Successor successor = graphs_.prepare_successor(std::move(live));
+  GraphProvider::Successor successor = graphs_.prepare_successor(std::move(traffic));
   save();
-  graphs_.publish(std::move(successor), version);
+  graphs_.publish(std::move(successor));
   version_ = version;
 
   const std::lock_guard lock(describing_);

@@ -33,7 +33,7 @@ class LiveTraffic {
  private:
   struct Speeds {
     SpeedRows rows;
-    std::shared_ptr<const Stretches> stretches = std::make_shared<Stretches>();
+    LiveStretches stretches = std::make_shared<Stretches>();
     SpeedRows unmatched;  // Those of `rows` that name no road of this map.
     UnixMs updated = 0;
     UnixMs next_expiry = SpeedRow::kNever;

@@ -10,6 +10,7 @@
 #include <boost/iterator/function_output_iterator.hpp>
 #include <set>
 
+#include "engine/base/request_limits.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -19,9 +20,6 @@ using Corner = boost::geometry::model::point<double, 2, boost::geometry::cs::car
 using Rectangle = boost::geometry::model::box<Corner>;
 using Side = std::pair<Coordinate, Coordinate>;
 using SideTree = boost::geometry::index::rtree<std::pair<Rectangle, Side>, boost::geometry::index::linear<8>>;
-
-constexpr std::size_t kMostPolygons = 500;
-constexpr std::size_t kMostCorners = 10'000;
 
 Rectangle rectangle_between(Coordinate a, Coordinate b) {
   return {{std::min(a.lon, b.lon), std::min(a.lat, b.lat)}, {std::max(a.lon, b.lon), std::max(a.lat, b.lat)}};

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+// The bounds on a request's options. The services enforce them, and the table of options tells users of them.
+namespace waymark {
+
+inline constexpr std::size_t kMostAlternatives = 3;
+inline constexpr double kLargestEpsilon = 100;
+inline constexpr std::size_t kMostContours = 20;
+inline constexpr std::size_t kMostPolygons = 500;
+inline constexpr std::size_t kMostCorners = 10'000;  // Of all polygons together.
+inline constexpr std::size_t kMostVisits = 100'000;
+inline constexpr double kLongestTtlS = 1e9;
+
+}  // namespace waymark

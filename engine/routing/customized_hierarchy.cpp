@@ -1,0 +1,82 @@
+#include <ranges>
+
+#include "engine/cch/cch_query.h"
+#include "engine/cch/cch_table.h"
+#include "engine/routing/lazy_phast.h"
+#include "engine/routing/profile_data.h"
+#include "engine/routing/routing_hierarchy.h"
+
+namespace waymark {
+namespace {
+
+class CustomizedQuery final : public HierarchyQuery {
+ public:
+  CustomizedQuery(const ProfileData& profile, const Metric& metric)
+      : dissection_(profile.dissection()), metric_(metric), query_(profile.scratch().cch_queries.borrow()) {}
+
+  Weight search(Seeds sources, Seeds targets, SearchStats& stats) override {
+    const Weight weight = query_->search(dissection_, metric_, sources, targets);
+    query_->add_to(stats);
+    return weight;
+  }
+
+  Path path(bool with_arcs) override { return query_->path(with_arcs); }
+
+  void for_each_settled(Direction side, const std::function<void(VertexId, VertexId)>& visit) override {
+    const auto steps = query_->sweep(side).steps();
+    for (const Sweep::Step& step : steps) {
+      const Sweep::Step& before = step.before != Sweep::kSeed ? steps[step.before] : step;
+      visit(dissection_.order[before.position], dissection_.order[step.position]);
+    }
+  }
+
+ private:
+  const Dissection& dissection_;
+  const Metric& metric_;
+  Pool<CchQuery>::Loan query_;
+};
+
+class CustomizedHierarchy final : public RoutingHierarchy {
+ public:
+  CustomizedHierarchy(const ProfileData& profile, const Metric& metric)
+      : profile_(profile), dissection_(profile.dissection()), metric_(metric) {}
+
+  std::unique_ptr<HierarchyQuery> query() const override {
+    return std::make_unique<CustomizedQuery>(profile_, metric_);
+  }
+
+  std::unique_ptr<TableSearch> table_towards(SeedLists targets, SearchStats& stats) const override {
+    return std::make_unique<CchTable>(dissection_, metric_, targets, profile_.scratch().cch_tables, profile_.workers(),
+                                      stats);
+  }
+
+  std::unique_ptr<ExactWeights> exact_weights(Direction direction, Seeds seeds) const override {
+    return std::make_unique<LazyPhast<CustomizedHierarchy>>(*this, direction, seeds);
+  }
+
+  PartInfo info() const override { return profile_.info().cch; }
+
+  template <class Visit>
+  void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
+    const Dissection::Place place = dissection_.places[vertex];
+    const Dissection::Front* front = &dissection_.fronts[place.front];
+    const MetricBlock& block = metric_[front->block];
+    const auto edges = block.sides[index(direction)].edges[place.position - block.first_position];
+    for (const auto& edge : std::views::reverse(edges)) visit(dissection_.climb_to(edge.depth, front), edge.weight);
+  }
+
+  auto top_down() const { return std::views::reverse(dissection_.order); }
+
+ private:
+  const ProfileData& profile_;
+  const Dissection& dissection_;
+  const Metric& metric_;
+};
+
+}  // namespace
+
+std::unique_ptr<RoutingHierarchy> customized_hierarchy(const ProfileData& profile, const Metric& metric) {
+  return std::make_unique<CustomizedHierarchy>(profile, metric);
+}
+
+}  // namespace waymark

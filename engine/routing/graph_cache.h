@@ -1,0 +1,55 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <vector>
+
+#include "engine/routing/routing_graph.h"
+#include "engine/routing/traffic_state.h"
+#include "engine/routing/vehicle_key.h"
+
+namespace waymark {
+
+// The latest customized graph of each vehicle, within a limit on memory. For one thread at a time.
+class GraphCache {
+ public:
+  // Takes the graphs that leave the cache, so that the caller can free them outside its lock.
+  using Dropped = std::vector<SharedGraph>;
+
+  explicit GraphCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+
+  void add_stored(const SharedGraph& graph) { stored_[&graph->profile()] = graph; }
+  const SharedGraph& stored(const ProfileData& profile) const { return stored_.at(&profile); }
+
+  // Under any traffic, and without counting as a use. Null if there is none.
+  SharedGraph peek(const ProfileData& profile, const VehicleKey& key) const;
+  // That of the profile's own vehicle: the customized one if there is one, or else the stored one.
+  SharedGraph base(const ProfileData& profile) const;
+  // Null unless it has that traffic.
+  SharedGraph use(const ResolvedVehicle& vehicle, const LiveStretches& live, Dropped& dropped);
+  std::vector<ResolvedVehicle> pinned() const;
+
+  // Replaces the vehicle's older graph. Call `trim` afterwards.
+  void put(const ResolvedVehicle& vehicle, SharedGraph graph, Dropped& dropped);
+  // After the bases have changed, with which the others shared memory.
+  void measure_all();
+  void trim(Dropped& dropped);
+
+ private:
+  struct Entry {
+    ResolvedVehicle vehicle;
+    SharedGraph graph;
+    std::size_t bytes = 0;  // Beyond its profile's base.
+    bool is_reused = false;
+  };
+  using Entries = std::list<Entry>;
+
+  Entries::const_iterator find(const ProfileData& profile, const VehicleKey& key) const;
+  void measure(Entry& entry) const;
+
+  std::size_t most_bytes_;
+  std::map<const ProfileData*, SharedGraph> stored_;
+  Entries entries_;  // The latest used first.
+};
+
+}  // namespace waymark
