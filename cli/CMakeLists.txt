@@ -1,7 +1,8 @@
 find_package(CLI11 CONFIG REQUIRED)
 
+waymark_embed(report_files.cpp.in ${CMAKE_CURRENT_SOURCE_DIR}/report.template ${CMAKE_CURRENT_SOURCE_DIR}/report.style)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(waymark ${sources})
+add_executable(waymark ${sources} ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp)
 waymark_configure(waymark)
 set_target_properties(waymark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(waymark PRIVATE waymark::preprocess waymark_http CLI11::CLI11 fmt::fmt)

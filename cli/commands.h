@@ -39,7 +39,7 @@ struct QueryArguments {
   std::string profile;
   std::string config_file;
   std::string traffic_file;
-  std::map<std::string, std::string> options;  // As a URL names them.
+  std::multimap<std::string, std::string> options;  // As a URL names them.
 };
 
 struct RouteArguments : QueryArguments {
@@ -56,7 +56,6 @@ struct TableArguments : QueryArguments {
 
 struct CompareArguments : QueryArguments {
   CompareRequest request;
-  std::vector<std::string> algorithms;
   std::string report;
   bool by_rank = false;
   bool as_json = false;

@@ -10,7 +10,7 @@
 #include "cli/report.h"
 #include "cli/text.h"
 #include "http/protocol/json.h"
-#include "http/protocol/vehicle_options.h"
+#include "http/protocol/options.h"
 
 namespace waymark::cli {
 namespace {
@@ -43,7 +43,10 @@ std::string conditions_text(const Router& router, const CompareArguments& argume
   const TrafficInfo traffic = router.traffic(arguments.profile);
   std::string text;
   if (!arguments.profile.empty() && arguments.profile != traffic.profile) text += "; as " + arguments.profile;
-  for (const auto& [name, value] : arguments.options) text += fmt::format("; {} {}", name, quote(value));
+  for (const auto& [name, value] : arguments.options) {
+    const bool is_of_vehicle = http::find_option(http::kPreset, name) != nullptr;
+    if (is_of_vehicle) text += fmt::format("; {} {}", name, quote(value));
+  }
   if (traffic.speeds + traffic.closures > 0)
     text += fmt::format("; {} live speeds and {} closures", traffic.speeds, traffic.closures);
   return text;
@@ -75,12 +78,10 @@ void print_json(const Comparison& comparison, std::uint64_t seed) {
 }  // namespace
 
 void run_compare(CompareArguments arguments) {
-  for (const std::string& name : arguments.algorithms) arguments.request.algorithms.push_back(parse_algorithm(name));
+  arguments.request =
+      http::parse_call<CompareRequest>(raw_request("compare", arguments, {}), {arguments.request}).request;
   if (arguments.by_rank || !arguments.report.empty())
     arguments.request.rank_sources = (arguments.request.queries + 9) / 10;
-  arguments.request.profile = arguments.profile;
-  for (const auto& [name, value] : arguments.options)
-    http::apply_vehicle_option({name, value}, arguments.request.vehicle);
   const Router router = open_router(arguments);
   std::optional<OutputFile> report;
   if (!arguments.report.empty()) report.emplace(arguments.report);  // So that a bad path shows before the work.

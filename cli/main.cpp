@@ -6,7 +6,8 @@
 #include "cli/commands.h"
 #include "cli/usage.h"
 #include "engine/base/utf8.h"
-#include "http/protocol/reply.h"
+#include "http/protocol/option_manual.h"
+#include "http/protocol/options.h"
 #include "http/server/settings.h"
 
 namespace waymark::cli {
@@ -55,26 +56,25 @@ void add_serve(CLI::App& app, ServeArguments& arguments) {
   command.callback([&] { run_serve(arguments); });
 }
 
-// The flag for an option of a URL.
-CLI::Option* add_request_option(CLI::App& command, QueryArguments& arguments, const std::string& name,
-                                const std::string& help) {
+void add_request_option(CLI::App& command, QueryArguments& arguments, const http::Option& option) {
+  const std::string name(option.name);
   std::string dashed = name;
   std::ranges::replace(dashed, '_', '-');
-  const auto keep = [&arguments, name](const std::string& value) { arguments.options[name] = value; };
-  return command.add_option_function<std::string>(dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name),
-                                                  keep, help);
+  const std::string flags = dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name);
+  const auto keep = [&arguments, name](const std::string& value) { arguments.options.emplace(name, value); };
+  if (option.form.item == http::Form::Item::kFlag && option.form.words.empty()) {
+    command.add_flag_function(
+        flags, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, option.help);
+    return;
+  }
+  command.add_option(flags, CLI::callback_t(), fmt::format("{} Values: {}.", option.help, option.form.text("'")))
+      ->type_name("TEXT")
+      ->multi_option_policy(option.adds_up ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw)
+      ->each(keep);
 }
 
-// The same for one that is true or false. Alone, it is true.
-void add_request_flag(CLI::App& command, QueryArguments& arguments, const std::string& name, const std::string& help) {
-  command.add_flag_function(
-      "--" + name, [&arguments, name](std::int64_t count) { arguments.options[name] = count > 0 ? "true" : "false"; },
-      help);
-}
-
-CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::string& help,
-                            QueryArguments& arguments) {
-  CLI::App& command = add_dataset_command(app, name, help, arguments.dataset);
+CLI::App& add_query_command(CLI::App& app, http::Service service, const std::string& help, QueryArguments& arguments) {
+  CLI::App& command = add_dataset_command(app, std::string(http::name_of(service)), help, arguments.dataset);
   command.add_option("--profile", arguments.profile, "A profile or a preset (default: the dataset's first profile)");
   command
       .add_option("--config", arguments.config_file, "The server's TOML file, for its presets and its traffic store")
@@ -83,61 +83,33 @@ CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::s
   command
       .add_option("--traffic", arguments.traffic_file, "A CSV file of live speeds to use in place of the stored ones")
       ->type_name("PATH");
-  for (const char* measure : {"height", "width", "length"})
-    add_request_option(command, arguments, measure, "Of the vehicle, in metres");
-  for (const char* measure : {"weight", "axle_load"})
-    add_request_option(command, arguments, measure, "Of the vehicle, in tonnes");
-  add_request_flag(command, arguments, "hazmat", "It carries hazardous goods");
-  add_request_option(command, arguments, "exclude", "Some of toll,motorway,ferry,tunnel,unpaved")
-      ->delimiter(',')
-      ->join(',');
-  add_request_option(command, arguments, "avoid", "An area, as 'LON,LAT;LON,LAT;...'; may be repeated")->join('|');
+  for (const http::Option& option : http::all_options()) {
+    if (option.serves(service) && (option.without_flag & service) == 0) add_request_option(command, arguments, option);
+  }
   return command;
 }
 
-void add_snapping_options(CLI::App& command, QueryArguments& arguments) {
-  add_request_option(command, arguments, "radiuses", "Metres for each point, as 'R;R;...'");
-  add_request_option(command, arguments, "bearings", "For each point, as 'DEGREES,RANGE;...'");
-  add_request_option(command, arguments, "approaches", "For each point, curb, opposite or unrestricted, as 'A;A;...'");
-  add_request_option(command, arguments, "snapping", "default or any");
-}
-
 void add_route(CLI::App& app, RouteArguments& arguments) {
-  CLI::App& command = add_query_command(app, "route", "Find a route", arguments);
+  CLI::App& command = add_query_command(app, http::kRoute, "Find a route", arguments);
   command.add_option("coordinates", arguments.coordinates, "Two or more of LON,LAT")->required();
   command.add_option("--format", arguments.format, "What to print")
       ->capture_default_str()
       ->check(CLI::IsMember({"text", "json", "geojson", "gpx"}));
-  add_snapping_options(command, arguments);
-  const auto add = std::bind_front(add_request_option, std::ref(command), std::ref(arguments));
-  add("algorithm", "dijkstra, bidijkstra, astar, alt, parallel_alt, hpa or ch (default)");
-  add("epsilon", "For astar and alt: hurry, and accept up to this many times the least weight");
-  add("continue_straight", "true or false: whether turning round at a stop is forbidden");
-  add("overview", "full, simplified, by_legs or false");
-  add("geometries", "In JSON: polyline, polyline6 or geojson");
-  add("annotations", "In JSON: true, or a list such as nodes,speed");
-  add_request_flag(command, arguments, "breakdown", "Report the distance with a toll, and by road class");
-  add_request_flag(command, arguments, "stats", "Report the search's effort");
-  add("alternatives", "Up to 3 more routes");
-  add("waypoints", "The points that end legs, as '0;I;...'");
-  add_request_flag(command, arguments, "steps", "Give turn-by-turn instructions");
   command.callback([&] { run_route(arguments); });
 }
 
 void add_nearest(CLI::App& app, RouteArguments& arguments) {
-  CLI::App& command = add_query_command(app, "nearest", "Find the roads nearest to a point", arguments);
+  CLI::App& command = add_query_command(app, http::kNearest, "Find the roads nearest to a point", arguments);
   command.add_option("coordinate", arguments.coordinates, "LON,LAT")->required();
   command.add_option("--format", arguments.format, "What to print")
       ->capture_default_str()
       ->check(CLI::IsMember({"text", "json"}));
-  add_snapping_options(command, arguments);
-  add_request_option(command, arguments, "number", "How many roads (default: 1)");
   command.callback([&] { run_nearest(arguments); });
 }
 
 void add_table(CLI::App& app, TableArguments& arguments) {
   CLI::App& command =
-      add_query_command(app, "table", "Find the times and distances between all stops of a list", arguments);
+      add_query_command(app, http::kTable, "Find the times and distances between all stops of a list", arguments);
   command.add_option("stops", arguments.stops_file, "A CSV file with columns such as name, lon and lat")->required();
   command.add_option("-o,--output", arguments.output, "A file to write (default: standard output)")->type_name("PATH");
   command.add_option("--format", arguments.format, "Default: by the output's suffix, else long")
@@ -145,25 +117,13 @@ void add_table(CLI::App& app, TableArguments& arguments) {
   command.add_option("--radius", arguments.radius_m, "Metres that a stop may lie from a road")
       ->capture_default_str()
       ->check(CLI::NonNegativeNumber);
-  add_request_option(command, arguments, "annotations",
-                     "duration, distance or duration,distance (default: both, but duration if wide)");
-  add_request_option(command, arguments, "snapping", "default or any");
-  add_request_option(command, arguments, "fallback_speed", "Metres a second, to estimate the trips that have no route");
-  add_request_option(command, arguments, "fallback_coordinate",
-                     "input or snapped: where those estimates start and end");
-  add_request_option(command, arguments, "scale_factor", "Multiplies every duration");
   command.callback([&] { run_table(arguments); });
 }
 
 void add_compare(CLI::App& app, CompareArguments& arguments) {
   CompareRequest& request = arguments.request;
-  CLI::App& command = add_query_command(app, "compare", "Time the algorithms on the same random queries", arguments);
-  command
-      .add_option("--algorithms", arguments.algorithms,
-                  "Some of dijkstra,bidijkstra,astar,alt,parallel_alt,hpa,ch (default: all)")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_option("--epsilon", request.epsilon, "For astar and alt: accept up to this many times the least weight");
+  CLI::App& command =
+      add_query_command(app, http::kCompare, "Time the algorithms on the same random queries", arguments);
   command.add_option("--queries", request.queries, "Random trips")
       ->capture_default_str()
       ->check(CLI::Range(1, 10'000'000));
@@ -205,6 +165,9 @@ void add_usage_commands(CLI::App& app, std::string& shell) {
   CLI::App& completion = *app.add_subcommand("completion", "Print a shell's completion script");
   completion.add_option("shell", shell)->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
   completion.callback([&] { fmt::print("{}", completion_script(shell, usage_of(app))); });
+  app.add_subcommand("options", "Print the reference of options")->group("")->callback([] {
+    fmt::print("{}", http::option_manual());
+  });
   app.add_subcommand("man", "Print the manual page")->group("")->callback([&] {
     fmt::print("{}", manual_page(usage_of(app)));
   });

@@ -36,10 +36,11 @@ std::vector<Point> parse_coordinates(std::span<const std::string> coordinates) {
   return points;
 }
 
-http::ServiceUrl as_url(std::string_view service, const QueryArguments& arguments, std::vector<Point> points) {
-  http::ServiceUrl url = {.service = service, .profile = arguments.profile, .points = std::move(points)};
-  for (const auto& [name, value] : arguments.options) url.options.push_back({name, value});
-  return url;
+http::RawRequest raw_request(std::string_view service, const QueryArguments& arguments, std::vector<Point> points) {
+  http::RawRequest raw = {.service = service, .profile = arguments.profile, .points = std::move(points)};
+  for (const auto& [name, value] : arguments.options)
+    raw.options.push_back(std::make_shared<http::TextValue>(name, value));
+  return raw;
 }
 
 }  // namespace waymark::cli

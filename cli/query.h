@@ -16,7 +16,7 @@ Router open_router(const QueryArguments& arguments);
 
 std::vector<Point> parse_coordinates(std::span<const std::string> coordinates);
 
-// Flags mean what a URL's options mean, so they go through the same parser. The result views `arguments`.
-http::ServiceUrl as_url(std::string_view service, const QueryArguments& arguments, std::vector<Point> points);
+// Flags mean what a URL's options mean, so they are read by the same table. The result views `arguments`.
+http::RawRequest raw_request(std::string_view service, const QueryArguments& arguments, std::vector<Point> points);
 
 }  // namespace waymark::cli

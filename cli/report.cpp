@@ -6,9 +6,9 @@
 
 #include "cli/compare_text.h"
 #include "cli/report_charts.h"
+#include "cli/report_files.h"
 #include "cli/report_picture.h"
 #include "cli/text.h"
-#include "http/server/embedded.h"
 
 namespace waymark::cli {
 namespace {
@@ -46,7 +46,7 @@ std::string report_page(const Router& router, const CompareRequest& request, con
   std::string sources;
   for (const SourceInfo& source : info.sources) sources += (sources.empty() ? "" : ", ") + markup_text(source.name);
   return fmt::format(
-      fmt::runtime(http::embedded_file("report.template")), fmt::arg("style", http::embedded_file("report.style")),
+      fmt::runtime(report_file("report.template")), fmt::arg("style", report_file("report.style")),
       fmt::arg("sources", sources), fmt::arg("vertices", count_text(profile.vertices)),
       fmt::arg("edges", count_text(profile.edges)), fmt::arg("graph_time", elapsed_text(profile.graph.build_seconds)),
       fmt::arg("graph_size", bytes_text(profile.graph.bytes)),

@@ -11,10 +11,10 @@
 namespace waymark::cli {
 namespace {
 
-http::RouteCall parse_call(const RouteArguments& arguments) {
-  http::ServiceUrl url = as_url("route", arguments, parse_coordinates(arguments.coordinates));
-  if (arguments.format != "json") url.options.insert(url.options.begin(), {"overview", "full"});
-  http::RouteCall call = http::parse_route_call(std::move(url));
+http::Call<RouteRequest> route_call(const RouteArguments& arguments) {
+  auto call = http::usual_call<RouteRequest>();
+  if (arguments.format != "json") call.request.overview = Overview::kFull;
+  call = http::parse_call(raw_request("route", arguments, parse_coordinates(arguments.coordinates)), call);
   const bool has_line = call.request.overview == Overview::kFull || call.request.overview == Overview::kSimplified;
   if (!has_line && (arguments.format == "geojson" || arguments.format == "gpx")) {
     throw UsageError(fmt::format("--format {} needs a geometry, which this --overview leaves out", arguments.format));
@@ -103,7 +103,7 @@ void print_gpx(const Route& route) {
 }  // namespace
 
 void run_route(const RouteArguments& arguments) {
-  const http::RouteCall call = parse_call(arguments);
+  const http::Call<RouteRequest> call = route_call(arguments);
   const Router router = open_router(arguments);
   const Stopwatch stopwatch;
   const std::optional<Route> route = router.route(call.request);
@@ -122,8 +122,8 @@ void run_route(const RouteArguments& arguments) {
 }
 
 void run_nearest(const RouteArguments& arguments) {
-  const http::NearestCall call =
-      http::parse_nearest_call(as_url("nearest", arguments, parse_coordinates(arguments.coordinates)));
+  const http::Call<NearestRequest> call =
+      http::parse_call<NearestRequest>(raw_request("nearest", arguments, parse_coordinates(arguments.coordinates)));
   const Router router = open_router(arguments);
   const std::vector<NearestRoad> roads = router.nearest(call.request);
   if (roads.empty()) throw std::runtime_error("No road fits that point");

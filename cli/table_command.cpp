@@ -14,10 +14,11 @@ namespace waymark::cli {
 namespace {
 
 // The server's reply. JSON gets the stops' names too.
-void write_reply(const Router& router, const http::TableCall& call, std::span<const ListedStop> stops,
+void write_reply(const Router& router, const http::Call<TableRequest>& call, std::span<const ListedStop> stops,
                  OutputFile& output) {
+  const bool is_json = call.reply.format.empty();
   std::size_t skipped = 0;
-  if (!call.as_npy) {
+  if (is_json) {
     http::JsonWriter json;
     output.write(
         json.raw(R"({"names":)").array(stops, [&](const ListedStop& stop) { json.string(stop.name); }).raw(",").take());
@@ -27,7 +28,7 @@ void write_reply(const Router& router, const http::TableCall& call, std::span<co
     output.write(part.substr(std::exchange(skipped, 0)));
     return true;
   });
-  if (!call.as_npy) output.write("\n");
+  if (is_json) output.write("\n");
 }
 
 std::string suffix_of(const std::filesystem::path& file) { return plain_heading(file.extension().string()); }
@@ -50,11 +51,10 @@ void run_table(const TableArguments& arguments) {
   const std::vector<ListedStop>& stops = list.stops;
 
   // The real points follow once they are checked, which gives better messages.
-  http::ServiceUrl url = as_url("table", arguments, std::vector<Point>(std::max<std::size_t>(stops.size(), 2)));
-  if (format != "wide") url.options.insert(url.options.begin(), {"annotations", "duration,distance"});
-  url.options.push_back({"generate_hints", "false"});
-  if (format == "npy") url.format = "npy";
-  http::TableCall call = http::parse_table_call(std::move(url));
+  http::Call<TableRequest> call = http::parse_call<TableRequest>(
+      raw_request("table", arguments, std::vector<Point>(std::max<std::size_t>(stops.size(), 2))),
+      {{.measures = format == "wide" ? Measures::kDurations : Measures::kBoth}, {.hints = false}});
+  if (format == "npy") call.reply.format = format;
   if (format == "wide" && call.request.measures == Measures::kBoth)
     throw UsageError("a wide table holds durations or distances, not both");
 

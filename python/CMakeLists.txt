@@ -7,7 +7,7 @@ waymark_configure(waymark_python)
 # pybind11 is slow to compile, so it is read once and optimised little. The work is done in the libraries.
 waymark_join_folders(waymark_python)
 target_compile_options(waymark_python PRIVATE -O1)
-target_link_libraries(waymark_python PRIVATE waymark::preprocess Threads::Threads)
+target_link_libraries(waymark_python PRIVATE waymark::preprocess waymark_protocol fmt::fmt Threads::Threads)
 add_dependencies(waymark_python waymark)  # The package brings the program.
 # Another module in the process may have its own libosmium or fmt.
 target_link_options(waymark_python PRIVATE LINKER:--exclude-libs,ALL)

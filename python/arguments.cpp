@@ -3,6 +3,8 @@
 #include <cstring>
 #include <limits>
 
+#include "python/keyword_value.h"
+
 namespace waymark {
 inline namespace python {
 namespace {
@@ -28,31 +30,6 @@ std::uint64_t whole_number(py::handle value, std::uint64_t most) {
     PyErr_Clear();
   }
   throw unsuitable(value, "an integer from 0 to " + std::to_string(most));
-}
-
-template <class Enum>
-void choose(py::handle value, Enum& choice, std::initializer_list<std::pair<const char*, Enum>> words) {
-  std::string listed;
-  for (const auto& [word, meaning] : words) {
-    if (py::isinstance<py::str>(value) && PyUnicode_CompareWithASCIIString(value.ptr(), word) == 0) {
-      choice = meaning;
-      return;
-    }
-    listed.append(listed.empty() ? "one of '" : ", '").append(word).append("'");
-  }
-  throw unsuitable(value, listed);
-}
-
-// Gives each point its own slot of the list.
-template <class T>
-void spread(const Arguments& arguments, const char* name, std::vector<Point>& points, std::optional<T> Point::*field) {
-  const auto values = arguments.get<std::optional<std::vector<std::optional<T>>>>(name);
-  if (!values) return;
-  if (values->size() != points.size()) {
-    throw Error(ErrorCode::kInvalidOptions, std::string(name) + ": there are " + std::to_string(values->size()) +
-                                                " for " + std::to_string(points.size()) + " coordinates");
-  }
-  for (std::size_t i = 0; i < points.size(); ++i) points[i].*field = (*values)[i];
 }
 
 }  // namespace
@@ -101,50 +78,6 @@ void from_python(py::handle value, std::vector<Coordinate>& places) {
   if (!places.empty()) std::memcpy(places.data(), buffer.buf, places.size() * sizeof(Coordinate));
 }
 
-void from_python(py::handle value, Algorithm& algorithm) {
-  algorithm = parse_algorithm(cast_to<std::string>(value, "a string"));
-}
-
-void from_python(py::handle value, Approach& approach) {
-  choose(value, approach,
-         {{"unrestricted", Approach::kUnrestricted}, {"curb", Approach::kCurb}, {"opposite", Approach::kOpposite}});
-}
-
-void from_python(py::handle value, Exclude& kind) {
-  choose(value, kind,
-         {{"toll", Exclude::kToll},
-          {"motorway", Exclude::kMotorway},
-          {"ferry", Exclude::kFerry},
-          {"tunnel", Exclude::kTunnel},
-          {"unpaved", Exclude::kUnpaved}});
-}
-
-void from_python(py::handle value, FallbackCoordinate& coordinate) {
-  choose(value, coordinate, {{"input", FallbackCoordinate::kInput}, {"snapped", FallbackCoordinate::kSnapped}});
-}
-
-void from_python(py::handle value, Measures& measures) {
-  choose(
-      value, measures,
-      {{"duration", Measures::kDurations}, {"distance", Measures::kDistances}, {"duration,distance", Measures::kBoth}});
-}
-
-void from_python(py::handle value, Overview& overview) {
-  if (value.ptr() == Py_False) {
-    overview = Overview::kNone;
-  } else {
-    choose(value, overview,
-           {{"false", Overview::kNone},
-            {"simplified", Overview::kSimplified},
-            {"full", Overview::kFull},
-            {"by_legs", Overview::kByLegs}});
-  }
-}
-
-void from_python(py::handle value, Snapping& snapping) {
-  choose(value, snapping, {{"default", Snapping::kDefault}, {"any", Snapping::kAny}});
-}
-
 void from_python(py::handle value, Bearing& bearing) {
   std::vector<double> numbers;
   from_python(value, numbers);
@@ -163,7 +96,6 @@ void from_python(py::handle value, Preset& preset) {
   const Arguments arguments(value.cast<py::dict>());
   preset = arguments.request<Preset>();
   arguments.read("name", preset.name);
-  arguments.read("approaches", preset.vehicle.approach);
 }
 
 // From (position, from, to, speed, expires), or for a way with its id and direction in place of the nodes.
@@ -172,12 +104,8 @@ void from_python(py::handle value, LiveSpeed& speed) {
   from_python(row[0], speed.line);
   const auto id = cast_to<std::int64_t>(row[1], "an OSM id");
   if (py::isinstance<py::str>(row[2])) {
-    Way way = {.id = id};
-    choose(row[2], way.direction,
-           {{"both", Way::Direction::kBoth},
-            {"forward", Way::Direction::kForward},
-            {"backward", Way::Direction::kBackward}});
-    speed.road = way;
+    constexpr auto kDirections = std::to_array<std::string_view>({"both", "forward", "backward"});  // As in the enum.
+    speed.road = Way{id, static_cast<Way::Direction>(KeywordValue("direction", row[2]).position_in(kDirections))};
   } else {
     speed.road = NodePair{id, cast_to<std::int64_t>(row[2], "an OSM id")};
   }
@@ -185,38 +113,22 @@ void from_python(py::handle value, LiveSpeed& speed) {
   from_python(row[4], speed.expires);
 }
 
-Vehicle Arguments::vehicle() const {
-  Vehicle vehicle;
-  read("height", vehicle.height_m);
-  read("width", vehicle.width_m);
-  read("length", vehicle.length_m);
-  read("weight", vehicle.weight_t);
-  read("axle_load", vehicle.axle_load_t);
-  read("hazmat", vehicle.hazmat);
-  read("avoid", vehicle.avoid);
-  for (const Exclude kind : get<std::vector<Exclude>>("exclude")) vehicle.exclude.insert(kind);
-  return vehicle;
+void Arguments::with(const std::string& name, const std::function<void(py::handle)>& use) const {
+  const py::handle value = PyDict_GetItemString(values_.ptr(), name.c_str());
+  if (!value || value.is_none()) return;
+  try {
+    use(value);
+  } catch (const Error& error) {
+    throw Error(error.code(), name + ": " + error.what());
+  }
 }
 
-std::vector<Point> Arguments::points() const {
-  const auto places = get<std::vector<Coordinate>>("coordinates");
-  std::vector<Point> points(places.begin(), places.end());
-  spread(*this, "radiuses", points, &Point::radius_m);
-  spread(*this, "bearings", points, &Point::bearing);
-  spread(*this, "approaches", points, &Point::approach);
-  return points;
-}
-
-RouteRequest Arguments::route_request() const {
-  auto wanted = request_for_routes<RouteRequest>();
-  wanted.points = points();
-  read("algorithm", wanted.algorithm);
-  read("epsilon", wanted.epsilon);
-  read("snapping", wanted.snapping);
-  read("continue_straight", wanted.continue_straight);
-  read("alternatives", wanted.alternatives);
-  read("waypoints", wanted.waypoints);
-  return wanted;
+void Arguments::apply_options(http::AnyCall call, std::span<Point> points) const {
+  for (const http::Option& option : http::all_options()) {
+    if (!option.is_in_python || !option.serves(http::service_of(call))) continue;
+    with(std::string(option.name),
+         [&](py::handle value) { option.apply(KeywordValue(option.name, value), call, points); });
+  }
 }
 
 }  // namespace python

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "http/protocol/options.h"
 #include "waymark/build.h"
 #include "waymark/router.h"
 
@@ -26,13 +27,6 @@ void from_python(py::handle value, std::string& text);
 void from_python(py::handle value, std::filesystem::path& path);
 void from_python(py::handle value, std::chrono::system_clock::time_point& time);  // From Unix seconds.
 void from_python(py::handle value, std::vector<Coordinate>& places);              // From a dense array of doubles.
-void from_python(py::handle value, Algorithm& algorithm);
-void from_python(py::handle value, Approach& approach);
-void from_python(py::handle value, Exclude& kind);
-void from_python(py::handle value, FallbackCoordinate& coordinate);
-void from_python(py::handle value, Measures& measures);
-void from_python(py::handle value, Overview& overview);
-void from_python(py::handle value, Snapping& snapping);
 void from_python(py::handle value, Bearing& bearing);
 void from_python(py::handle value, Polygon& polygon);
 void from_python(py::handle value, Preset& preset);
@@ -60,13 +54,7 @@ class Arguments {
   // Leaves the field as it is if the argument is absent or None.
   template <class T>
   void read(const char* name, T& field) const {
-    const py::handle value = PyDict_GetItemString(values_.ptr(), name);
-    if (!value || value.is_none()) return;
-    try {
-      from_python(value, field);
-    } catch (const Error& error) {
-      throw Error(error.code(), std::string(name) + ": " + error.what());
-    }
+    with(name, [&](py::handle value) { from_python(value, field); });
   }
 
   template <class T>
@@ -76,31 +64,24 @@ class Arguments {
     return value;
   }
 
-  Vehicle vehicle() const;
-
-  // The coordinates, with their radiuses, bearings and approaches.
-  std::vector<Point> points() const;
-
-  // A request with the profile and the vehicle.
+  // With the profile, the coordinates, and all that the table of options has for its service.
   template <class Request>
   Request request() const {
-    return {.profile = get<std::string>("profile"), .vehicle = vehicle()};
+    http::Call<Request> call = {{.profile = get<std::string>("profile")}};
+    const auto places = get<std::vector<Coordinate>>("coordinates");
+    std::vector<Point> points(places.begin(), places.end());
+    apply_options(&call, points);
+    if constexpr (requires { call.request.points; }) call.request.points = std::move(points);
+    if constexpr (requires { call.request.point; }) call.request.point = points.at(0);
+    if constexpr (requires { call.request.destination; }) call.request.destination = points.at(0);
+    return std::move(call.request);
   }
-
-  // The same, with what its routes are to hold.
-  template <class Request>
-  Request request_for_routes() const {
-    auto wanted = request<Request>();
-    read("overview", wanted.overview);
-    read("steps", wanted.steps);
-    read("annotations", wanted.annotations);
-    read("breakdown", wanted.breakdown);
-    return wanted;
-  }
-
-  RouteRequest route_request() const;
 
  private:
+  // Calls `use` with the argument, if there is one, and names it in any error.
+  void with(const std::string& name, const std::function<void(py::handle)>& use) const;
+  void apply_options(http::AnyCall call, std::span<Point> points) const;
+
   py::dict values_;
 };
 

@@ -45,12 +45,24 @@ py::object build_dataset(const py::dict& values, const py::object& progress) {
   return answer([&](const Budget& /*budget*/) { return build(options); });
 }
 
+// For the test that holds the package's signatures to the table of options.
+py::list keywords(const std::string& service) {
+  const auto bit = std::ranges::find(http::kServiceNames, service) - http::kServiceNames.begin();
+  py::list names;
+  for (const http::Option& option : http::all_options()) {
+    if (option.is_in_python && option.serves(http::service_at(static_cast<std::size_t>(bit))))
+      names.append(to_python(option.name));
+  }
+  return names;
+}
+
 void define_module(py::module_& module) {
   register_records(module);
   register_errors();
   module.attr("version") = to_python(version());
   module.def("build", build_dataset);
   module.def("open_router", open_router);
+  module.def("keywords", keywords);
   define_services(module);
   define_searches(module);
 }

@@ -4,13 +4,6 @@ namespace waymark {
 inline namespace python {
 namespace {
 
-DestinationRequest destination_request(const Arguments& arguments) {
-  auto request = arguments.request_for_routes<DestinationRequest>();
-  request.destination = arguments.points().at(0);
-  arguments.read("snapping", request.snapping);
-  return request;
-}
-
 Point vehicle_position(const Arguments& arguments) {
   Point point = {arguments.get<std::vector<Coordinate>>("point").at(0)};
   arguments.read("bearing", point.bearing);
@@ -19,7 +12,7 @@ Point vehicle_position(const Arguments& arguments) {
 }
 
 py::object start_route(const Router& router, const Arguments& arguments) {
-  const RouteRequest request = arguments.route_request();
+  const auto request = arguments.request<RouteRequest>();
   return hold([&] { return router.start_route(request); });
 }
 
@@ -35,7 +28,7 @@ py::object search_route(RouteSearch& search, const Arguments& /*arguments*/) { r
 py::object search_stats(RouteSearch& search, const Arguments& /*arguments*/) { return to_python(search.stats()); }
 
 py::object replanner(const Router& router, const Arguments& arguments) {
-  const DestinationRequest request = destination_request(arguments);
+  const auto request = arguments.request<DestinationRequest>();
   return hold([&] { return router.replanner(request); });
 }
 
@@ -50,7 +43,7 @@ py::object replanner_forget_route(Replanner& replanner, const Arguments& /*argum
 }
 
 py::object flow_field(const Router& router, const Arguments& arguments) {
-  const DestinationRequest request = destination_request(arguments);
+  const auto request = arguments.request<DestinationRequest>();
   return hold([&] { return router.flow_field(request); });
 }
 

@@ -6,12 +6,12 @@ inline namespace python {
 namespace {
 
 py::object route(const Router& router, const Arguments& arguments) {
-  const RouteRequest request = arguments.route_request();
+  const auto request = arguments.request<RouteRequest>();
   return answer([&](const Budget& budget) { return router.route(request, budget); });
 }
 
 py::object route_many(const Router& router, const Arguments& arguments) {
-  const RouteRequest request = arguments.route_request();
+  const auto request = arguments.request<RouteRequest>();
   const auto origins = arguments.get<std::vector<Coordinate>>("origins");
   const auto destinations = arguments.get<std::vector<Coordinate>>("destinations");
   const auto threads = arguments.get<unsigned>("threads");
@@ -20,53 +20,27 @@ py::object route_many(const Router& router, const Arguments& arguments) {
 }
 
 py::object table(const Router& router, const Arguments& arguments) {
-  auto request = arguments.request<TableRequest>();
-  request.points = arguments.points();
-  arguments.read("sources", request.sources);
-  arguments.read("destinations", request.destinations);
-  arguments.read("annotations", request.measures);
-  arguments.read("snapping", request.snapping);
-  arguments.read("fallback_speed", request.fallback_speed_mps);
-  arguments.read("fallback_coordinate", request.fallback_coordinate);
-  arguments.read("scale_factor", request.scale_factor);
+  const auto request = arguments.request<TableRequest>();
   return answer([&](const Budget& budget) { return router.table(request, budget); });
 }
 
 py::object nearest(const Router& router, const Arguments& arguments) {
-  auto request = arguments.request<NearestRequest>();
-  request.point = arguments.points().at(0);
-  arguments.read("number", request.count);
-  arguments.read("snapping", request.snapping);
+  const auto request = arguments.request<NearestRequest>();
   return answer([&](const Budget& /*budget*/) { return router.nearest(request); });
 }
 
 py::object match(const Router& router, const Arguments& arguments) {
-  auto request = arguments.request_for_routes<MatchRequest>();
-  request.points = arguments.points();
-  arguments.read("timestamps", request.timestamps_s);
-  arguments.read("gaps", request.split_at_gaps);
-  arguments.read("tidy", request.tidy);
-  arguments.read("waypoints", request.waypoints);
+  const auto request = arguments.request<MatchRequest>();
   return answer([&](const Budget& budget) { return router.match(request, budget); });
 }
 
 py::object trip(const Router& router, const Arguments& arguments) {
-  auto request = arguments.request_for_routes<TripRequest>();
-  request.points = arguments.points();
-  arguments.read("roundtrip", request.roundtrip);
-  arguments.read("source", request.starts_at_first);
-  arguments.read("destination", request.ends_at_last);
-  arguments.read("snapping", request.snapping);
+  const auto request = arguments.request<TripRequest>();
   return answer([&](const Budget& budget) { return router.trip(request, budget); });
 }
 
 py::object isochrone(const Router& router, const Arguments& arguments) {
-  auto request = arguments.request<IsochroneRequest>();
-  request.point = arguments.points().at(0);
-  arguments.read("seconds", request.seconds);
-  arguments.read("meters", request.meters);
-  arguments.read("reverse", request.reverse);
-  arguments.read("snapping", request.snapping);
+  const auto request = arguments.request<IsochroneRequest>();
   return answer([&](const Budget& budget) { return router.isochrone(request, budget); });
 }
 
@@ -80,10 +54,8 @@ py::object tile(const Router& router, const Arguments& arguments) {
 
 py::object compare(const Router& router, const Arguments& arguments) {
   auto request = arguments.request<CompareRequest>();
-  arguments.read("algorithms", request.algorithms);
   arguments.read("queries", request.queries);
   arguments.read("seed", request.seed);
-  arguments.read("epsilon", request.epsilon);
   if (arguments.get<bool>("by_rank")) request.rank_sources = (request.queries + 9) / 10;
   return answer([&](const Budget& /*budget*/) { return router.compare(request); });
 }

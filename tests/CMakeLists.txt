@@ -22,6 +22,9 @@ add_test(NAME Quickstart.FetchesBuildsAndServes
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/quickstart_test.sh $<TARGET_FILE:waymark>)
 set_tests_properties(Quickstart.FetchesBuildsAndServes PROPERTIES TIMEOUT 300)
 
+add_test(NAME Manual.ListsTheOptions
+         COMMAND sh -c "\"$0\" options | diff \"$1\" -" $<TARGET_FILE:waymark> ${PROJECT_SOURCE_DIR}/docs/options.md)
+
 function(add_proof test proof rounds)
   add_test(NAME Proof.${test} COMMAND ${PROJECT_SOURCE_DIR}/scripts/prove ${proof} --rounds ${rounds} --program $<TARGET_FILE:waymark>)
   set_tests_properties(Proof.${test} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)

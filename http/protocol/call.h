@@ -1,19 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <set>
-#include <span>
+#include <variant>
 
 #include "engine/services/front_ends.h"
-#include "http/protocol/url.h"
+#include "http/protocol/raw_request.h"
 #include "waymark/router.h"
 
-// From OSRM's options to the library's requests, plus what shapes the reply. Each parser throws Refusal or Error.
 namespace waymark::http {
 
 enum class GeometryFormat { kPolyline, kPolyline6, kGeoJson };
 enum class Annotation { kDuration, kDistance, kWeight, kSpeed, kNodes, kDatasources, kWays };
 
 struct ReplyOptions {
+  std::string format{};  // Empty for JSON.
   bool hints = true;
   bool waypoints = true;
   bool stats = false;
@@ -21,37 +22,28 @@ struct ReplyOptions {
   std::set<Annotation> annotations{};
 };
 
+// The library's request, and what shapes its reply.
 template <class Request>
 struct Call {
-  Request request;
+  Request request{};
   ReplyOptions reply{};
 };
 
-using RouteCall = Call<RouteRequest>;
-using NearestCall = Call<NearestRequest>;
-using MatchCall = Call<MatchRequest>;
-using TripCall = Call<TripRequest>;
-using IsochroneCall = Call<IsochroneRequest>;
-using ExploreCall = Call<ExploreRequest>;
-
-struct TableCall {
-  TableRequest request;
-  ReplyOptions reply;
-  bool as_npy = false;
+// What the URL of a traffic update says beside its profiles.
+struct TrafficOptions {
+  std::optional<double> ttl_s;
 };
 
-struct TileCall {
-  TileRequest request;
-  bool as_json = false;
-};
+// With the defaults of OSRM's protocol, where they differ from the library's.
+template <class Request>
+Call<Request> usual_call() {
+  Call<Request> call;
+  if constexpr (requires { call.request.overview; }) call.request.overview = Overview::kSimplified;
+  return call;
+}
 
-RouteCall parse_route_call(ServiceUrl url);
-TableCall parse_table_call(ServiceUrl url);
-NearestCall parse_nearest_call(ServiceUrl url);
-MatchCall parse_match_call(ServiceUrl url);
-TripCall parse_trip_call(ServiceUrl url);
-IsochroneCall parse_isochrone_call(ServiceUrl url);
-ExploreCall parse_explore_call(ServiceUrl url);
-TileCall parse_tile_call(ServiceUrl&& url);
+// `call` with the profile, the points and the options of `raw`. Throws Refusal or Error.
+template <class Request>
+Call<Request> parse_call(RawRequest raw, Call<Request> call = usual_call<Request>());
 
 }  // namespace waymark::http

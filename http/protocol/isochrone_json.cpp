@@ -2,7 +2,7 @@
 
 namespace waymark::http {
 
-std::string isochrone_json(const Isochrone& isochrone, const IsochroneCall& call, const Effort& effort) {
+std::string isochrone_json(const Isochrone& isochrone, const Call<IsochroneRequest>& call, const Effort& effort) {
   JsonWriter json;
   const auto write_ring = [&](const std::vector<Coordinate>& ring) {
     json.array(ring, [&](Coordinate place) { json.coordinate(place); });

@@ -7,6 +7,6 @@
 namespace waymark::http {
 
 // A GeoJSON FeatureCollection, with one MultiPolygon for each contour.
-std::string isochrone_json(const Isochrone& isochrone, const IsochroneCall& call, const Effort& effort);
+std::string isochrone_json(const Isochrone& isochrone, const Call<IsochroneRequest>& call, const Effort& effort);
 
 }  // namespace waymark::http

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <nlohmann/json.hpp>
+
+#include "http/protocol/url.h"
 
 namespace waymark::http {
 namespace {
@@ -66,18 +69,78 @@ void add_polygons(const Json& object, std::vector<Polygon>& polygons) {
   }
 }
 
-// `separators` join the levels of a list, outermost first.
-std::string option_text(const Json& value, std::string_view key, std::string_view separators) {
-  if (value.is_null()) return {};
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_primitive()) return value.dump();
-  if (!value.is_array() || separators.empty())
-    throw malformed_body(fmt::format("{} does not take {}", quote(key), quote(value.dump())));
-  std::string text;
-  for (const Json& element : value)
-    text.append(1, separators.front()).append(option_text(element, key, separators.substr(1)));
-  return text.erase(0, 1);
-}
+// A string stands for what it would in a URL, and a list of one for its item.
+class JsonValue final : public Value {
+ public:
+  JsonValue(std::string_view name, const Json& json) : name_(name), json_(json) {}
+
+  std::string_view name() const override { return name_; }
+
+  bool is_empty() const override { return only().is_null() || is_word("") || (only().is_array() && only().empty()); }
+
+  bool is_word(std::string_view word) const override {
+    if (only().is_boolean()) return word == (only().get<bool>() ? "true" : "false");
+    return only().is_string() && as_text(only()).is_word(word);
+  }
+
+  bool is_number() const override { return only().is_number() || (only().is_string() && as_text(only()).is_number()); }
+
+  std::string word() const override {
+    if (only().is_structured()) refuse("a word");
+    return only().is_string() ? only().get<std::string>() : only().dump();
+  }
+
+  double number() const override {
+    if (only().is_string()) return as_text(only()).number();
+    if (!only().is_number()) refuse("a number");
+    return only().get<double>();
+  }
+
+  std::size_t whole_number() const override {
+    if (only().is_string()) return as_text(only()).whole_number();
+    if (!only().is_number_unsigned()) refuse("a whole number");
+    return only().get<std::size_t>();
+  }
+
+  std::vector<Polygon> areas() const override {
+    if (json_.is_string()) return as_text(json_).areas();
+    std::vector<Polygon> polygons;
+    for (const Json& object : items()) add_polygons(object, polygons);
+    return polygons;
+  }
+
+  void for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const override {
+    for (const Json& item : items()) {
+      if (item.is_string()) {
+        as_text(item).for_each_item(separator, visit);
+      } else if (!item.is_null() || separator != Separator::kLooseComma) {
+        visit(JsonValue(name_, item));
+      }
+    }
+  }
+
+  [[noreturn]] void refuse(std::string_view expected) const override {
+    if (only().is_string()) as_text(only()).refuse(expected);
+    throw malformed(fmt::format("takes {}, not {}", expected, quote(json_.dump())));
+  }
+
+ private:
+  std::span<const Json> items() const {
+    return json_.is_array() ? std::span(json_.get_ref<const Json::array_t&>()) : std::span(&json_, 1);
+  }
+
+  const Json& only() const { return items().size() == 1 ? items().front() : json_; }
+  TextValue as_text(const Json& string) const { return {name_, string.get_ref<const std::string&>()}; }
+
+  std::string_view name_;
+  const Json& json_;
+};
+
+// What the options of one request point into.
+struct ParsedBody {
+  Json json;
+  std::deque<JsonValue> options{};
+};
 
 Json parse_body(std::string_view body) {
   Json request;
@@ -94,24 +157,19 @@ Json parse_body(std::string_view body) {
 
 }  // namespace
 
-void read_json_request(std::string_view body, std::size_t deepest, ServiceUrl& url, std::deque<std::string>& texts) {
-  static constexpr auto kByPoint = std::to_array<std::string_view>(
-      {"radiuses", "bearings", "hints", "approaches", "timestamps", "sources", "destinations", "waypoints"});
+void read_json_request(std::string_view body, std::size_t deepest, RawRequest& request) {
   check_depth(body, deepest);
-  const Json request = parse_body(body);
-  for (const auto& [key, value] : request.items()) {
+  const auto parsed = std::make_shared<ParsedBody>(ParsedBody{parse_body(body)});
+  request.has_body = true;
+  for (const auto& [key, value] : parsed->json.get_ref<const Json::object_t&>()) {
     if (key == "coordinates" && value.is_string()) {
-      url.points = parse_points(value.get<std::string>());
+      request.points = parse_points(value.get<std::string>());
     } else if (key == "coordinates" && value.is_array()) {
-      for (const Json& pair : value) url.points.emplace_back(to_coordinate(pair, key, 2));
-    } else if (key == "avoid" && (value.is_object() || value.is_array())) {
-      for (const Json& object : value.is_array() ? value : Json::array({value})) add_polygons(object, url.areas);
+      for (const Json& pair : value) request.points.emplace_back(to_coordinate(pair, key, 2));
     } else if (key == "format") {
-      url.format = texts.emplace_back(option_text(value, key, ""));
+      request.format = value.is_null() ? "" : JsonValue(key, value).word();
     } else {
-      const std::string_view name = texts.emplace_back(key);
-      url.options.push_back(
-          {name, texts.emplace_back(option_text(value, key, std::ranges::count(kByPoint, name) > 0 ? ";," : ","))});
+      request.options.emplace_back(parsed, &parsed->options.emplace_back(key, value));
     }
   }
 }

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "http/protocol/call.h"
 #include "http/protocol/json.h"
-#include "http/protocol/options.h"
 
 // OSRM's JSON for routes, matches, trips and nearest roads, and the parts that it shares with tables.
 namespace waymark::http {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "http/protocol/options.h"
 #include "http/protocol/route_json.h"
-#include "http/protocol/vehicle_options.h"
 
 namespace waymark::http {
 namespace {

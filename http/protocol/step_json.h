@@ -1,7 +1,7 @@
 #pragma once
 
+#include "http/protocol/call.h"
 #include "http/protocol/json.h"
-#include "http/protocol/options.h"
 
 namespace waymark::http {
 

@@ -43,11 +43,11 @@ std::string npy_row(std::span<const double> cells) {
 
 class TableBody {
  public:
-  TableBody(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget)
+  TableBody(const Router& router, const Call<TableRequest>& call, std::size_t buffered_cells, const Budget& budget)
       : table_(router.table_rows(call.request, budget)),
         options_(call.reply),
         measures_(call.request.measures),
-        as_npy_(call.as_npy),
+        as_npy_(call.reply.format == "npy"),
         router_(router),
         rows_(table_.sources().size()),
         columns_(table_.destinations().size()),
@@ -169,13 +169,14 @@ class TableBody {
 
 }  // namespace
 
-Reply table_reply(const Router& router, const TableCall& call, std::size_t buffered_cells, const Budget& budget,
-                  const std::function<void(SearchStats)>& on_done) {
+Reply table_reply(const Router& router, const Call<TableRequest>& call, std::size_t buffered_cells,
+                  const Budget& budget, const std::function<void(SearchStats)>& on_done) {
   const auto body = std::make_shared<TableBody>(router, call, buffered_cells, budget);
+  const bool as_npy = call.reply.format == "npy";
   Reply reply;
-  if (call.as_npy) reply.content_type = "application/octet-stream";
+  if (as_npy) reply.content_type = "application/octet-stream";
   if (!body->is_buffered()) {
-    if (call.as_npy) reply.length = body->npy_length();
+    if (as_npy) reply.length = body->npy_length();
     reply.stream = [body, on_done](const BodySink& sink) {
       const bool is_whole = body->write([&](std::string&& part) { return sink(part); });
       if (on_done) on_done(body->stats());

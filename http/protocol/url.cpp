@@ -10,21 +10,17 @@
 namespace waymark::http {
 namespace {
 
-Refusal malformed_query(std::size_t position, std::string_view cause) {
-  return {"InvalidQuery", fmt::format("Query string malformed close to position {}: {}", position, cause)};
-}
-
 class UrlParser {
  public:
   explicit UrlParser(std::string_view target) : target_(target) {}
 
-  ServiceUrl parse_bare() && {
+  RawRequest parse_bare() && {
     parse_head();
     skip("/");
     return parse_options("the profile");
   }
 
-  ServiceUrl parse() && {
+  RawRequest parse() && {
     parse_head();
     expect_slash();
     if (url_.service == "tile") {
@@ -55,7 +51,7 @@ class UrlParser {
     url_.profile = path_part();
   }
 
-  ServiceUrl parse_options(std::string_view after) {
+  RawRequest parse_options(std::string_view after) {
     if (!rest().empty() && !skip("?")) throw malformed_query(position_, fmt::format("expected ? after {}", after));
     for (; !rest().empty(); skip("&")) parse_option();
     return std::move(url_);
@@ -122,19 +118,18 @@ class UrlParser {
     const std::size_t start = position_;
     const std::string_view name = take_until("=&");
     const std::string_view value = skip("=") ? take_until("&") : "";
-    if (!name.empty() || !value.empty()) url_.options.push_back({name, value, start});
+    if (!name.empty() || !value.empty()) url_.options.push_back(std::make_shared<TextValue>(name, value, start));
   }
 
   std::string_view target_;
   std::size_t position_ = 0;
-  ServiceUrl url_;
+  RawRequest url_;
 };
 
 }  // namespace
 
-Refusal Option::malformed(std::string_view expected) const {
-  const std::string cause = fmt::format("the option {} {}", quote(name), expected);
-  return position > 0 ? malformed_query(position, cause) : Refusal("InvalidQuery", cause);
+Refusal malformed_query(std::size_t position, std::string_view cause) {
+  return {"InvalidQuery", fmt::format("Query string malformed close to position {}: {}", position, cause)};
 }
 
 std::string percent_decode(std::string_view text) {
@@ -156,9 +151,9 @@ std::string_view service_of(std::string_view target) {
   return target.substr(0, target.find_first_of("/?"));
 }
 
-ServiceUrl parse_service_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse(); }
+RawRequest parse_service_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse(); }
 
-ServiceUrl parse_bare_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse_bare(); }
+RawRequest parse_bare_url(std::string_view decoded_target) { return UrlParser(decoded_target).parse_bare(); }
 
 std::vector<Point> parse_points(std::string_view text) { return UrlParser(text).parse_points(); }
 

@@ -10,12 +10,13 @@
 #include "engine/services/front_ends.h"
 #include "http/protocol/json.h"
 #include "http/protocol/json_request.h"
+#include "http/protocol/openapi.h"
+#include "http/protocol/url.h"
 #include "http/server/admin.h"
 #include "http/server/embedded.h"
 #include "http/server/framing.h"
 #include "http/server/gzip.h"
 #include "http/server/page.h"
-#include "http/server/services.h"
 #include "http/server/traffic_api.h"
 
 namespace waymark::http {
@@ -37,6 +38,19 @@ void require_bare_path(std::string_view target) {
     throw Refusal("InvalidUrl", fmt::format("Expected /{}, with nothing after it.", name));
 }
 
+Refusal unknown_service(std::string_view name) {
+  return {"InvalidService", fmt::format("Service {} not found!", printable(name.substr(0, 100)))};
+}
+
+RawRequest parse_post(const Request& request, std::string_view target, std::size_t deepest) {
+  RawRequest raw = parse_bare_url(target);
+  const std::string_view type = request.content_type;
+  if (!is_word(type.substr(0, type.find_first_of("; ")), "application/json"))
+    throw Refusal("InvalidContentType", "A POST needs the Content-Type application/json.", 415);
+  read_json_request(request.body, deepest, raw);
+  return raw;
+}
+
 }  // namespace
 
 struct Api::Endpoint {
@@ -49,16 +63,16 @@ struct Api::Endpoint {
 const Api::Endpoint* Api::endpoint_for(std::string_view target) {
   static constexpr auto kEndpoints =
       std::to_array<Endpoint>({{"route", kGetOrPost, &Api::on_route},
-                               {"table", kGetOrPost, &Api::on_service},
-                               {"nearest", kGetOrPost, &Api::on_service},
-                               {"match", kGetOrPost, &Api::on_service},
-                               {"trip", kGetOrPost, &Api::on_service},
-                               {"isochrone", kGetOrPost, &Api::on_service},
-                               {"explore", kGetOrPost, &Api::on_service},
+                               {"table", kGetOrPost, &Api::on_service<&Handlers::table>},
+                               {"nearest", kGetOrPost, &Api::on_service<&Handlers::nearest>},
+                               {"match", kGetOrPost, &Api::on_service<&Handlers::match>},
+                               {"trip", kGetOrPost, &Api::on_service<&Handlers::trip>},
+                               {"isochrone", kGetOrPost, &Api::on_service<&Handlers::isochrone>},
+                               {"explore", kGetOrPost, &Api::on_service<&Handlers::explore>},
                                {"", kGet, &Api::on_page},
                                {"web", kGet, &Api::on_page},
                                {"info", kGet, &Api::on_info},
-                               {"tile", kGet, &Api::on_service},
+                               {"tile", kGet, &Api::on_service<&Handlers::tile>},
                                {"health", kGet, &Api::on_health},
                                {"openapi.json", kGet, &Api::on_openapi},
                                {"traffic", "GET, HEAD, PUT, PATCH, DELETE, OPTIONS", &Api::on_traffic, true},
@@ -115,26 +129,22 @@ Reply Api::dispatch(const Endpoint& endpoint, const Request& request, std::strin
   return (this->*endpoint.answer)(request, target);
 }
 
+template <Reply (Handlers::*kHandler)(RawRequest) const>
 Reply Api::on_service(const Request& request, std::string_view target) {
-  if (request.method != "POST") return run_service(router_, settings_, request, parse_service_url(target));
-  ServiceUrl url = parse_bare_url(target);
-  const std::string_view type = request.content_type;
-  if (!is_word(type.substr(0, type.find_first_of("; ")), "application/json"))
-    throw Refusal("InvalidContentType", "A POST needs the Content-Type application/json.", 415);
-  std::deque<std::string> texts;
-  read_json_request(request.body, settings_.max_json_depth, url, texts);
-  return run_service(router_, settings_, request, std::move(url));
+  RawRequest raw =
+      request.method == "POST" ? parse_post(request, target, settings_.max_json_depth) : parse_service_url(target);
+  return (Handlers(router_, settings_, request).*kHandler)(std::move(raw));
 }
 
 Reply Api::on_route(const Request& request, std::string_view target) {
-  if (!route_cache_.is_on()) return on_service(request, target);
+  if (!route_cache_.is_on()) return on_service<&Handlers::route>(request, target);
   const std::string body = request.method == "POST" ? fmt::format("{}\n{}", request.content_type, request.body) : "";
   if (auto known =
           route_cache_.find(RouteCache::key(dataset_version(router_), router_.traffic().version, target, body))) {
     request.record.is_cached = true;
     return {.body = std::move(*known)};
   }
-  Reply reply = on_service(request, target);
+  Reply reply = on_service<&Handlers::route>(request, target);
   // Under the versions that the search saw, which may be newer by now.
   if (const auto& search = request.record.search; search && reply.is_repeatable)
     route_cache_.keep(RouteCache::key(search->dataset_version, search->traffic_version, target, body), reply.body);
@@ -197,7 +207,8 @@ Reply Api::on_metrics(const Request& /*request*/, std::string_view target) {
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the table holds members.
 Reply Api::on_openapi(const Request& /*request*/, std::string_view target) {
   require_bare_path(target);
-  return {.body = std::string(embedded_file("openapi.json"))};
+  static const std::string kDescription = openapi_json(embedded_file("openapi_replies.json"));
+  return {.body = kDescription};
 }
 
 void Api::report(const Request& request) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "http/protocol/reply.h"
+#include "http/server/handlers.h"
 #include "http/server/log.h"
 #include "http/server/metrics.h"
 #include "http/server/request.h"
@@ -35,6 +36,7 @@ class Api {
   static const Endpoint* endpoint_for(std::string_view target);
 
   Reply dispatch(const Endpoint& endpoint, const Request& request, std::string_view target);
+  template <Reply (Handlers::*kHandler)(RawRequest) const>
   Reply on_service(const Request& request, std::string_view target);
   Reply on_route(const Request& request, std::string_view target);
   Reply on_traffic(const Request& request, std::string_view target);

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "engine/base/text_file.h"
-#include "http/protocol/vehicle_options.h"
+#include "http/protocol/options.h"
 
 namespace waymark::http {
 namespace {
@@ -25,6 +25,19 @@ std::string as_text(const toml::node& node) {
   std::string text;
   for (const toml::node& element : *node.as_array()) text += separator + as_text(element);
   return text.erase(0, 1);
+}
+
+void apply_preset_key(std::string_view key, std::string_view text, Call<Preset>& call) {
+  const TextValue value(key, text);
+  if (key == "profile") {
+    call.request.profile = text;
+  } else if (const Option* const option = find_option(kPreset, key == "approach" ? "approaches" : key)) {
+    option->apply(value, &call, {});
+  } else {
+    std::string known = "profile";
+    for (const Option& other : all_options()) known += other.serves(kPreset) ? fmt::format(", {}", other.name) : "";
+    throw value.malformed("is unknown; a preset takes " + known);
+  }
 }
 
 class ConfigReader {
@@ -78,27 +91,17 @@ class ConfigReader {
   }
 
   Preset read_preset(const toml::key& name, const toml::table& keys) const {
-    Preset preset = {.name = std::string(name.str())};
+    Call<Preset> call = {{.name = std::string(name.str())}};
     for (const auto& [key, node] : keys) {
-      const std::string option = key_name(key);
-      const std::string text = as_text(node);
       try {
-        if (option == "profile") {
-          preset.profile = text;
-        } else if (option == "approaches" || option == "approach") {
-          preset.vehicle.approach = parse_approach({option}, text);
-        } else if (!(text.empty() && option == "avoid") && !apply_vehicle_option({option, text}, preset.vehicle)) {
-          throw Option{option}.malformed(
-              "is unknown; a preset takes profile, height, width, length, weight, axle_load, hazmat, exclude, "
-              "avoid, and approaches");
-        }
+        apply_preset_key(key_name(key), as_text(node), call);
       } catch (const Refusal& refusal) {
         throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", place(key), refusal.what()));
       }
     }
-    if (preset.profile.empty())
-      throw Error(ErrorCode::kBadInput, fmt::format("{}: the preset {} needs a profile", place(name), preset.name));
-    return preset;
+    if (call.request.profile.empty())
+      throw Error(ErrorCode::kBadInput, fmt::format("{}: the preset {} needs a profile", place(name), name.str()));
+    return call.request;
   }
 
   const std::filesystem::path& path_;

@@ -2,6 +2,8 @@
 
 #include <fmt/chrono.h>
 
+#include "engine/base/request_limits.h"
+#include "http/protocol/call.h"
 #include "http/protocol/json.h"
 #include "http/protocol/url.h"
 
@@ -11,7 +13,6 @@ namespace {
 using Clock = std::chrono::system_clock;
 
 constexpr std::size_t kMostUnmatchedListed = 10'000;
-constexpr double kLongestTtlS = 1e9;
 
 void write_time(JsonWriter& json, const std::optional<Clock::time_point>& time) {
   time ? json.string(fmt::format("{:%FT%TZ}", fmt::gmtime(Clock::to_time_t(*time)))) : json.raw("null");
@@ -47,24 +48,19 @@ Reply report_update(const TrafficUpdate& update, const TrafficReport& report) {
   return {.body = json.raw("}").take()};
 }
 
-std::optional<Clock::time_point> default_expiry(const ServiceUrl& url) {
-  std::optional<Clock::time_point> expires;
-  for (const Option& option : url.options) {
-    if (option.name != "ttl") throw option.malformed("is unknown to the service traffic");
-    if (option.value.empty()) continue;
-    const double seconds = parse_number(option.value).value_or(0);
-    if (seconds <= 0 || seconds > kLongestTtlS)
-      throw option.malformed(fmt::format("takes seconds above 0, not {}", quote(option.value)));
-    expires = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-  }
-  return expires;
+std::optional<Clock::time_point> default_expiry(const RawRequest& url) {
+  const std::optional<double> seconds = parse_call<TrafficOptions>(url).request.ttl_s;
+  if (!seconds) return std::nullopt;
+  if (*seconds <= 0 || *seconds > kLongestTtlS)
+    throw Refusal("InvalidQuery", fmt::format("the option \"ttl\" takes seconds above 0, not {}", *seconds));
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
 }
 
 }  // namespace
 
 Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
   const std::string_view method = request.method;
-  const ServiceUrl url = parse_bare_url(decoded_target);
+  const RawRequest url = parse_bare_url(decoded_target);
   TrafficUpdate update = {.profiles = split_names(url.profile),
                           .mode = method == "PATCH" ? TrafficMode::kMerge : TrafficMode::kReplace};
   if (update.profiles.empty()) throw Refusal("InvalidUrl", "Expected /traffic/v1/profile.");

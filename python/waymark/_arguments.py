@@ -152,12 +152,6 @@ def not_empty(name: str, items: Iterable[object] | None) -> object:
     return items
 
 
-def is_second(name: str, value: str, first: str, second: str) -> bool:
-    if value not in (first, second):
-        raise Error(f"{name}: expected one of {first!r}, {second!r}, not {value!r}")
-    return value == second
-
-
 def unix_seconds(time: object) -> object:
     if isinstance(time, np.datetime64):
         time = time - np.datetime64(0, "s")

@@ -16,7 +16,6 @@ from ._arguments import (
     RouteOptions,
     Snapping,
     Vehicle,
-    is_second,
     not_empty,
     words,
 )
@@ -200,7 +199,7 @@ class Router:
         request = _arguments.request(coordinates, options, RouteOptions, radius=None)
         if timestamps is not None:
             request.update(timestamps=[_arguments.unix_seconds(time) for time in timestamps])
-        request.update(gaps=is_second("gaps", gaps, "ignore", "split"), tidy=tidy)
+        request.update(gaps=gaps, tidy=tidy)
         request.update(waypoints=not_empty("waypoints", waypoints))
         return _core.match(self._router, request)
 
@@ -221,8 +220,7 @@ class Router:
             source, destination: Whether the first coordinate must come first, and the last one last.
         """
         request = _arguments.request(coordinates, options, RouteOptions)
-        request.update(roundtrip=roundtrip, source=is_second("source", source, "any", "first"))
-        request.update(destination=is_second("destination", destination, "any", "last"), snapping=snapping)
+        request.update(roundtrip=roundtrip, source=source, destination=destination, snapping=snapping)
         return _core.trip(self._router, request)
 
     def isochrone(

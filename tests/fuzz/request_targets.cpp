@@ -4,16 +4,17 @@
 #include <string>
 
 #include "engine/base/geo.h"
+#include "http/protocol/call.h"
 #include "http/protocol/json_request.h"
-#include "http/protocol/options.h"
 #include "http/protocol/polyline.h"
+#include "http/protocol/url.h"
 #include "tests/fuzz/refusals.h"
 #include "tests/fuzz/targets.h"
 
 namespace waymark::fuzz {
 namespace {
 
-using http::ServiceUrl;
+using http::RawRequest;
 
 void require_finite(double value) { require(std::isfinite(value)); }
 void require_finite(Coordinate place) { require(is_finite(place)); }
@@ -41,9 +42,8 @@ void require_finite(const Vehicle& vehicle) {
 
 // Options change neither the profile nor the places, and bring only finite numbers.
 template <class Request>
-void require_faithful(const Request& request, const ServiceUrl& url) {
+void require_faithful(const Request& request, const RawRequest& url) {
   require(request.profile == url.profile);
-  require(request.vehicle.avoid.size() >= url.areas.size());
   require_finite(request.vehicle);
   if constexpr (requires { request.points; }) {
     require_finite(request.points);
@@ -60,15 +60,16 @@ void require_faithful(const Request& request, const ServiceUrl& url) {
     require_finite(std::vector{request.scale_factor, request.fallback_speed_mps.value_or(0)});
 }
 
-void parse_call(const ServiceUrl& url) {
-  if (url.service == "route") require_faithful(http::parse_route_call(url).request, url);
-  if (url.service == "table") require_faithful(http::parse_table_call(url).request, url);
-  if (url.service == "nearest") require_faithful(http::parse_nearest_call(url).request, url);
-  if (url.service == "match") require_faithful(http::parse_match_call(url).request, url);
-  if (url.service == "trip") require_faithful(http::parse_trip_call(url).request, url);
-  if (url.service == "isochrone") require_faithful(http::parse_isochrone_call(url).request, url);
-  if (url.service == "explore") require_faithful(http::parse_explore_call(url).request, url);
-  if (url.service == "tile" && !url.tile.empty()) require_faithful(http::parse_tile_call(ServiceUrl(url)).request, url);
+void parse_call(const RawRequest& url) {
+  if (url.service == "route") require_faithful(http::parse_call<RouteRequest>(url).request, url);
+  if (url.service == "table") require_faithful(http::parse_call<TableRequest>(url).request, url);
+  if (url.service == "nearest") require_faithful(http::parse_call<NearestRequest>(url).request, url);
+  if (url.service == "match") require_faithful(http::parse_call<MatchRequest>(url).request, url);
+  if (url.service == "trip") require_faithful(http::parse_call<TripRequest>(url).request, url);
+  if (url.service == "isochrone") require_faithful(http::parse_call<IsochroneRequest>(url).request, url);
+  if (url.service == "explore") require_faithful(http::parse_call<ExploreRequest>(url).request, url);
+  if (url.service == "tile" && !url.tile.empty())
+    require_faithful(http::parse_call<TileRequest>(RawRequest(url)).request, url);
 }
 
 template <class Parse>
@@ -82,12 +83,10 @@ void parse_or_refuse(const Parse& parse) {
   }
 }
 
-void require_views_of(const ServiceUrl& url, std::string_view target) {
+void require_views_of(const RawRequest& url, std::string_view target) {
   require(url.service == http::service_of(target) && !url.profile.empty());
-  for (const std::string_view part : {url.service, url.profile, url.format, url.tile})
-    require(lies_within(part, target));
-  for (const http::Option& option : url.options)
-    require(target.substr(option.position).starts_with(option.name) && lies_within(option.value, target));
+  for (const std::string_view part : {url.service, url.profile, url.tile}) require(lies_within(part, target));
+  for (const auto& option : url.options) require(lies_within(option->name(), target));
 }
 
 std::string percent_encode(std::string_view bytes) {
@@ -115,7 +114,7 @@ void fuzz_url(std::string_view bytes) {
   require(http::percent_decode(percent_encode(start)) == start);
   parse_or_refuse([&] { require_views_of(http::parse_bare_url(target), target); });
   parse_or_refuse([&] {
-    const ServiceUrl url = http::parse_service_url(target);
+    const RawRequest url = http::parse_service_url(target);
     require_views_of(url, target);
     parse_call(url);
   });
@@ -124,13 +123,12 @@ void fuzz_url(std::string_view bytes) {
 // The first line is the service, and the rest the body.
 void fuzz_json(std::string_view bytes) {
   const std::string_view service = bytes.substr(0, bytes.find('\n'));
-  ServiceUrl url = {.service = "route", .profile = "car"};
+  RawRequest url = {.service = "route", .profile = "car"};
   for (const std::string_view known : {"table", "nearest", "match", "trip", "isochrone", "explore"}) {
     if (service == known) url.service = known;
   }
   parse_or_refuse([&] {
-    std::deque<std::string> texts;
-    http::read_json_request(bytes.substr(service.size()), 16, url, texts);
+    http::read_json_request(bytes.substr(service.size()), 16, url);
     parse_call(url);
   });
 }

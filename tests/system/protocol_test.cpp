@@ -78,7 +78,7 @@ class OpenApi : public Protocol {
   static std::vector<std::string> values_of(const Json& parameter) {
     const Json schema = parameter["schema"].value("items", parameter["schema"]);
     if (schema.contains("enum")) return schema["enum"];
-    if (schema["type"] == "boolean") return {"true", "false"};
+    if (schema.value("type", "") == "boolean") return {"true", "false"};
     const Json example = parameter["example"].is_array() ? parameter["example"][0] : parameter["example"];
     return {example.is_string() ? example.get<std::string>() : example.dump()};
   }
@@ -100,6 +100,33 @@ class OpenApi : public Protocol {
     return path;
   }
 
+  // `start` is a URL up to an option's value.
+  void check_default(const std::string& start, const Json& schema) {
+    if (!schema.contains("default") || start.starts_with("/explore")) return;  // That one reports its times.
+    const Json usual = schema["default"].is_array() ? schema["default"][0] : schema["default"];
+    EXPECT_EQ(client.get(start + (usual.is_string() ? usual.get<std::string>() : usual.dump())).body,
+              client.get(start).body)
+        << start;
+  }
+
+  void check_range(const std::string& start, const Json& schema) {
+    if (schema.contains("oneOf")) return check_range(start, schema["oneOf"].back());
+    const double step = schema["type"] == "integer" ? 1 : 0.01;
+    // Only astar and alt take an epsilon, and a giant may find no road.
+    const auto is_in_range = [&](double value) {
+      const Client::Response reply =
+          client.get(fmt::format("{}{}{}", start, value, start.ends_with("epsilon=") ? "&algorithm=alt" : ""));
+      return reply.status == 200 || Json::parse(reply.body)["code"].get<std::string>().starts_with("No");
+    };
+    for (const auto& [bound, inside, outside] :
+         {std::tuple("minimum", 0.0, -step), std::tuple("exclusiveMinimum", step, 0.0),
+          std::tuple("maximum", 0.0, step)}) {
+      if (!schema.contains(bound)) continue;
+      EXPECT_TRUE(is_in_range(schema[bound].get<double>() + inside)) << start << bound;
+      EXPECT_FALSE(is_in_range(schema[bound].get<double>() + outside)) << start << bound;
+    }
+  }
+
   void check_get(const std::string& path, const Json& operation) {
     const std::string base = filled_in(path) + (path.starts_with("/isochrone") ? "?seconds=30&" : "?");
     check_reply(client.get(base), operation);
@@ -109,14 +136,15 @@ class OpenApi : public Protocol {
       const std::string name = parameter["name"];
       names.insert(name);
       if (parameter["in"] != "query") continue;
-      const bool repeats = parameter["description"].get<std::string>().starts_with("For each point") &&
-                           name != "timestamps" && !takes_one_point(path);
+      const bool repeats = parameter["description"].get<std::string>().find("for each point, ") != std::string::npos &&
+                           !takes_one_point(path);
+      const std::string start = fmt::format("{}{}=", name == "meters" ? filled_in(path) + "?" : base, name);
       for (const std::string& value : values_of(parameter)) {
         SCOPED_TRACE(fmt::format("{}={}", name, value));
-        check_reply(client.get(fmt::format("{}{}={}{}", name == "meters" ? filled_in(path) + "?" : base, name, value,
-                                           repeats ? ";" + value : "")),
-                    operation);
+        check_reply(client.get(start + value + (repeats ? ";" + value : "")), operation);
       }
+      check_default(start, parameter["schema"]);
+      check_range(start, parameter["schema"].value("items", parameter["schema"]));
     }
     // What is described only for other operations must be refused.
     for (const Json& parameter : path.find("/v1/") != std::string::npos && !path.starts_with("/traffic")
@@ -141,6 +169,7 @@ class OpenApi : public Protocol {
     for (const Json& reference : spec["paths"][path + "/{coordinates}"]["get"]["parameters"])
       expected.insert(resolved(reference)["name"].get<std::string>());
     expected.erase("profile");
+    if (path.starts_with("/match")) expected.insert({"alternatives", "continue_straight", "algorithm", "epsilon"});
     for (const auto& [key, unused] : schema["properties"].get_ref<const Json::object_t&>())
       EXPECT_EQ(expected.erase(key), 1) << key;
     EXPECT_THAT(expected, testing::IsEmpty());
@@ -202,6 +231,27 @@ TEST_F(Protocol, APostEqualsItsGet) {
   }
   client.send("POST /route/v1/car HTTP/1.1\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\n{}");
   EXPECT_EQ(client.receive().status, 415);
+}
+
+TEST_F(Protocol, RepeatedAnnotationsAddUp) {
+  for (const auto& [service, repeated, joined] :
+       {std::tuple("route", "nodes&annotations=speed&annotations=false", "nodes,speed"),
+        std::tuple("route", "ways&annotations=true", "duration,distance,weight,speed,nodes,datasources,ways"),
+        std::tuple("table", "distance&annotations=duration", "duration,distance")}) {
+    const std::string start = fmt::format("/{}/v1/car/{}?annotations=", service, two);
+    EXPECT_EQ(get(start + repeated), get(start + joined));
+  }
+}
+
+TEST_F(Protocol, APostToMatchMayCarryTheKeysOfARoute) {
+  const std::string trace = R"({"coordinates": [[24.9502, 60.175], [24.95014, 60.176]])";
+  const Client::Response plain = client.post("/match/v1/car", trace + "}");
+  ASSERT_EQ(plain.status, 200);
+  EXPECT_EQ(client.post("/match/v1/car", trace + R"(, "alternatives": 2, "continue_straight": true})").body,
+            plain.body);
+  EXPECT_EQ(client.post("/match/v1/car", trace + R"(, "alternatives": "some"})").status, 400);
+  EXPECT_EQ(client.post("/match/v1/car", trace + R"(, "sources": [0]})").status, 400);
+  EXPECT_EQ(client.post("/trip/v1/car", trace + R"(, "alternatives": 2})").status, 400);
 }
 
 std::string gunzip(std::string bytes) {

@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/base/text_file.h"
-#include "http/protocol/options.h"
+#include "http/protocol/call.h"
+#include "http/protocol/url.h"
 #include "preprocess/profiles/tag_values.h"
 
 // Inputs at the edges of what the parsers take. tests/fuzz looks for more.
@@ -15,7 +16,7 @@ using testing::SizeIs;
 
 std::string complaint_about(std::string_view target) {
   try {
-    http::parse_route_call(http::parse_service_url(http::percent_decode(target)));
+    http::parse_call<RouteRequest>(http::parse_service_url(http::percent_decode(target)));
   } catch (const std::runtime_error& error) {
     return error.what();
   }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace waymark::cli {
+
+// report.template or report.style, which the build has put into the program.
+std::string_view report_file(std::string_view name);
+
+}  // namespace waymark::cli
