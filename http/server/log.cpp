@@ -1,6 +1,7 @@
 #include "http/server/log.h"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 

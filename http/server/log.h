@@ -13,6 +13,9 @@ namespace waymark::http {
 
 // Lines of text or JSON. No caller ever waits for their reader: if that falls far behind, lines are dropped.
 // Safe to use from many threads.
+//
+// spdlog's asynchronous logger wakes its thread and makes a system call for each line, and its destructor waits for a
+// stalled reader.
 class Log {
  public:
   enum class Level { kInfo, kWarning, kError };
