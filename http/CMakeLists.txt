@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
@@ -13,5 +14,5 @@ add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.
 waymark_configure(waymark_http)
 target_include_directories(waymark_http SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(waymark_http PUBLIC waymark::engine
-                      PRIVATE PkgConfig::httplib PkgConfig::prometheus PkgConfig::waymark_tomlplusplus fmt::fmt
-                              nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+                      PRIVATE Boost::iostreams PkgConfig::httplib PkgConfig::prometheus PkgConfig::waymark_tomlplusplus
+                              fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)

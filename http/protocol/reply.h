@@ -23,6 +23,7 @@ struct Reply {
   std::function<bool(const BodySink&)> stream;
   // Of the stream. If it is unknown, the end of the connection marks the end of the body.
   std::optional<std::size_t> length;
+  bool may_be_gzipped = false;  // It depends on the Accept-Encoding.
   bool is_gzipped = false;
   std::size_t stream_bytes = 0;  // About the memory that the stream holds.
   bool stream_works = false;     // It computes as it goes, so its job is not finished.

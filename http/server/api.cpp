@@ -86,10 +86,7 @@ Reply Api::answer(const Request& request) {
     if (endpoint == nullptr) throw unknown_service(parse_service_url(target).service);
     request.record.service = endpoint->name.empty() ? "web" : endpoint->name;
     reply = dispatch(*endpoint, request, target);
-    // Floats do not shrink.
-    if (reply.status == 200 && reply.content_type != "application/octet-stream" &&
-        accepts_gzip(request.accept_encoding))
-      reply = gzipped(std::move(reply));
+    offer_gzip(reply, request.accept_encoding);
   } catch (const std::exception&) {
     const Refusal refusal = current_refusal();
     request.record.note(refusal);

@@ -1,9 +1,7 @@
 #include "http/server/gzip.h"
 
-#include <zlib.h>
-
-#include <array>
-#include <new>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <utility>
 
 #include "http/protocol/url.h"
 #include "http/server/framing.h"
@@ -11,39 +9,7 @@
 namespace waymark::http {
 namespace {
 
-class Deflater {
- public:
-  // A table's digits hardly repeat, and looking for repeats would double the time.
-  explicit Deflater(bool finds_repeats) {
-    constexpr int kWindowWithGzipHeader = 15 + 16;
-    if (deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, kWindowWithGzipHeader, 8,
-                     finds_repeats ? Z_DEFAULT_STRATEGY : Z_HUFFMAN_ONLY) != Z_OK)
-      throw std::bad_alloc();
-  }
-
-  ~Deflater() { deflateEnd(&stream_); }
-  Deflater(const Deflater&) = delete;
-  Deflater& operator=(const Deflater&) = delete;
-
-  bool write(std::string_view part, const BodySink& sink, int flush = Z_NO_FLUSH) {
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(part.data()));  // zlib only reads it.
-    stream_.avail_in = static_cast<uInt>(part.size());
-    do {
-      stream_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
-      stream_.avail_out = static_cast<uInt>(buffer_.size());
-      deflate(&stream_, flush);
-      if (stream_.avail_out < buffer_.size() && !sink({buffer_.data(), buffer_.size() - stream_.avail_out}))
-        return false;
-    } while (stream_.avail_out == 0);
-    return true;
-  }
-
- private:
-  z_stream stream_{};
-  std::array<char, 1U << 14U> buffer_{};
-};
-
-}  // namespace
+namespace io = boost::iostreams;
 
 bool accepts_gzip(std::string_view accept_encoding) {
   for (const std::string& entry : split_names(accept_encoding)) {
@@ -54,23 +20,49 @@ bool accepts_gzip(std::string_view accept_encoding) {
   return false;
 }
 
-Reply gzipped(Reply reply) {
-  const bool keeps_streaming = reply.stream && !reply.length;
-  auto compress = [body = std::move(reply.body), stream = std::move(reply.stream)](const BodySink& sink) {
-    Deflater deflater(!stream);
-    return (!stream || stream([&](std::string_view part) { return deflater.write(part, sink); })) &&
-           deflater.write(body, sink, Z_FINISH);
-  };
-  reply.body.clear();
-  reply.stream = nullptr;
-  reply.length.reset();
-  reply.is_gzipped = true;
-  if (keeps_streaming) {
-    reply.stream = std::move(compress);
-  } else {
-    compress([&](std::string_view part) { return !reply.body.append(part).empty(); });
+// A BodySink as Boost.Iostreams wants it.
+struct SinkDevice {
+  using char_type = char;
+  using category = io::sink_tag;
+
+  std::streamsize write(const char* bytes, std::streamsize size) {
+    is_wanted = is_wanted && (size == 0 || sink({bytes, static_cast<std::size_t>(size)}));
+    return size;
   }
-  return reply;
+
+  const BodySink& sink;
+  bool is_wanted = true;
+};
+
+bool write_gzipped(const Reply& plain, const BodySink& sink) {
+  io::gzip_params params(io::gzip::best_speed);
+  // Only tables are streams. Their digits hardly repeat, and looking for repeats would double the time.
+  if (plain.stream) params.strategy = io::gzip::huffman_only;
+  io::gzip_compressor compressor(params, 1U << 14U);
+  SinkDevice device = {sink};
+  const auto write = [&](std::string_view part) {
+    compressor.write(device, part.data(), std::ssize(part));
+    return device.is_wanted;
+  };
+  if (!(plain.stream ? plain.stream(write) : write(plain.body))) return false;
+  compressor.close(device, std::ios::out);
+  return device.is_wanted;
+}
+
+}  // namespace
+
+void offer_gzip(Reply& reply, std::string_view accept_encoding) {
+  // Floats do not shrink.
+  reply.may_be_gzipped = reply.status == 200 && reply.content_type != "application/octet-stream";
+  reply.is_gzipped = reply.may_be_gzipped && accepts_gzip(accept_encoding);
+  if (!reply.is_gzipped) return;
+  Reply plain = {.body = std::exchange(reply.body, {}), .stream = std::exchange(reply.stream, nullptr)};
+  if (plain.stream && !reply.length) {
+    reply.stream = std::bind_front(write_gzipped, std::move(plain));
+  } else {
+    reply.length.reset();
+    write_gzipped(plain, [&](std::string_view part) { return !reply.body.append(part).empty(); });
+  }
 }
 
 }  // namespace waymark::http

@@ -6,9 +6,8 @@
 
 namespace waymark::http {
 
-bool accepts_gzip(std::string_view accept_encoding);
-
-// A stream stays one only if its length was unknown.
-Reply gzipped(Reply reply);
+// Compresses a reply if that is worthwhile and the client accepts it. A stream stays one only if its length was
+// unknown.
+void offer_gzip(Reply& reply, std::string_view accept_encoding);
 
 }  // namespace waymark::http

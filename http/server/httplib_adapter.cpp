@@ -68,10 +68,8 @@ std::string request_id(std::string given) {
 
 void set_headers(const Reply& reply, httplib::Response& response) {
   if (reply.is_for_any_origin) response.set_header("Access-Control-Allow-Origin", "*");
-  if (reply.is_gzipped) {
-    response.set_header("Content-Encoding", "gzip");
-    response.set_header("Vary", "Accept-Encoding");
-  }
+  if (reply.may_be_gzipped) response.set_header("Vary", "Accept-Encoding");
+  if (reply.is_gzipped) response.set_header("Content-Encoding", "gzip");
   if (!reply.security_policy.empty()) {
     response.set_header("Content-Security-Policy", reply.security_policy);
     response.set_header("X-Content-Type-Options", "nosniff");
