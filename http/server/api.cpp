@@ -37,6 +37,23 @@ void require_bare_path(std::string_view target) {
     throw Refusal("InvalidUrl", fmt::format("Expected /{}, with nothing after it.", name));
 }
 
+// A change waits in no queue, and is made even if its client does not stay for the reply.
+void begin_change(Request& request) {
+  request.job.expect(Delay::kAdmin);
+  if (request.inflate) request.body = request.inflate([](std::size_t /*bytes*/) {});
+}
+
+// A large query leaves the shared threads, be it large as it came or only as its body is inflated.
+void begin_query(Request& request, std::size_t target_bytes) {
+  const auto weigh = [&](std::size_t body_bytes) {
+    if (target_bytes + body_bytes <= kQuickRequestBytes) return;
+    request.job.expect(Delay::kLongWork);
+    request.job.check();
+  };
+  weigh(request.body.size());
+  if (request.inflate) request.body = request.inflate(weigh);
+}
+
 }  // namespace
 
 struct Api::Endpoint {
@@ -77,7 +94,7 @@ Api::Api(Router router, const Settings& settings, Log& log, std::function<Metric
   base_map_source(settings);  // A bad one is to stop the start, not the page.
 }
 
-Reply Api::answer(const Request& request) {
+Reply Api::answer(Request& request) {
   const Endpoint* endpoint = nullptr;
   Reply reply;
   try {
@@ -99,15 +116,15 @@ Reply Api::answer(const Request& request) {
   return reply;
 }
 
-Reply Api::dispatch(const Endpoint& endpoint, const Request& request, std::string_view target) {
+Reply Api::dispatch(const Endpoint& endpoint, Request& request, std::string_view target) {
   if (request.method == "OPTIONS") return {.status = 204};
   if (endpoint.methods.find(request.method) == std::string_view::npos)
     throw Refusal("InvalidMethod", fmt::format("This route takes {}, not {}.", endpoint.methods, request.method), 405);
   if (endpoint.is_for_operators && !request.only_reads()) {
     require_admin(request, settings_.admin_token);
-    request.job.expect(Delay::kAdmin);
-  } else if (target.size() + request.body.size() > kQuickRequestBytes) {
-    request.job.expect(Delay::kLongWork);
+    begin_change(request);
+  } else {
+    begin_query(request, target.size());
   }
   return (this->*endpoint.answer)(request, target);
 }

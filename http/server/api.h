@@ -19,7 +19,7 @@ class Api {
   Api(Router router, const Settings& settings, Log& log, std::function<Metrics::Readings()> read_load);
 
   // Answers one request, good or bad. The request must outlive the reply.
-  Reply answer(const Request& request);
+  Reply answer(Request& request);
 
   // Counts and logs a request whose reply is out.
   void report(const Request& request);
@@ -34,7 +34,7 @@ class Api {
 
   static const Endpoint* endpoint_for(std::string_view target);
 
-  Reply dispatch(const Endpoint& endpoint, const Request& request, std::string_view target);
+  Reply dispatch(const Endpoint& endpoint, Request& request, std::string_view target);
   Reply on_service(const Request& request, std::string_view target);
   Reply on_route(const Request& request, std::string_view target);
   Reply on_traffic(const Request& request, std::string_view target);

@@ -54,7 +54,7 @@ bool Connection::serve() {
       throw Refusal("TooBusy", "The server has as many connections as it may. Try again shortly.", 503);
     if (!answer_if_whole()) return false;
   } catch (const Refusal& refusal) {
-    handlers_.on_refusal(*this, refusal);
+    handlers_.on_refusal(*this, received_, refusal);
     if (!flush(nullptr) || !linger()) return false;
   }
   handlers_.on_holding(*this, received_.size());
@@ -73,27 +73,33 @@ bool Connection::receive() {
 }
 
 bool Connection::answer_if_whole() {
-  const std::optional<Frame> frame = framer_.scan(received_, handlers_.limits);
+  std::optional<Frame> frame = framer_.scan(received_, handlers_.limits);
   if (!frame) return true;
-  if (received_.size() < frame->end) {
+  if (frame->is_chunked ? !chunks_.join(received_, *frame, handlers_.limits.headers) : received_.size() < frame->end) {
     if (!frame->expects_continue || std::exchange(has_sent_continue_, true)) return true;
     return send_now("HTTP/1.1 100 Continue\r\n\r\n", nullptr);
   }
   state_ = State::kWorking;
   handlers_.on_holding(*this, frame->end > kPacketBytes ? received_.size() : 0);
   const bool goes_on = handlers_.on_request(*this, received_, *frame) && !frame->closes;
-  reply_bytes_ = 0;
+  inflated_bytes_ = reply_bytes_ = 0;
   if (!flush(nullptr)) return false;
   received_.erase(0, frame->end);
   if (!goes_on) return (!frame->closes || !received_.empty()) && linger();
   has_backlog_ = !received_.empty();
   begin(has_backlog_ ? State::kReceiving : State::kIdle);
   framer_ = {};
+  chunks_ = {};
   has_sent_continue_ = false;
   if (frame->end > kPacketBytes) received_.shrink_to_fit();
   trim_memory(received_);
   trim_memory(unsent_);
   return true;
+}
+
+void Connection::set_inflated_bytes(std::size_t bytes) {
+  inflated_bytes_ = bytes;
+  if (bytes > kPacketBytes) handlers_.on_holding(*this, received_.size() + bytes);
 }
 
 // Closing with unread input resets the connection, which can destroy the reply. So let the client close first.
@@ -132,7 +138,7 @@ void Connection::wait_until_writable(Job* job) {
   last_progress_ = Clock::now();
   const auto wait = [&](int milliseconds) {
     const State before = state_.exchange(State::kSending);
-    handlers_.on_holding(*this, kThreadBytes + received_.size() + reply_bytes_);
+    handlers_.on_holding(*this, kThreadBytes + received_.size() + inflated_bytes_ + reply_bytes_);
     const bool is_writable = await(socket_, POLLOUT, milliseconds);
     state_ = before;
     return is_writable;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "http/protocol/reply.h"
+#include "http/server/chunk_joiner.h"
 #include "http/server/framing.h"
 #include "http/server/job.h"
 
@@ -17,7 +18,7 @@ class Connection;
 struct ConnectionHandlers {
   // Answers the request that `frame` marks in `received`, and tells whether another may follow.
   std::function<bool(Connection&, std::string_view received, const Frame& frame)> on_request;
-  std::function<void(Connection&, const Refusal&)> on_refusal;
+  std::function<void(Connection&, std::string_view received, const Refusal&)> on_refusal;
   FrameLimits limits;
   std::function<std::chrono::steady_clock::time_point()> last_reload;
   // These two are the pool's.
@@ -52,6 +53,9 @@ class Connection {
   // Makes the close a reset, so that a reply without a length cannot pass for whole.
   void abort() const;
 
+  // The memory that the request's body has been inflated to.
+  void set_inflated_bytes(std::size_t bytes);
+
   // The memory behind the reply that is being sent.
   void set_reply_bytes(std::size_t bytes) { reply_bytes_ = bytes; }
 
@@ -84,8 +88,10 @@ class Connection {
   std::atomic<Clock::time_point> last_progress_ = Clock::now();
   std::string received_;
   std::string unsent_;
+  std::size_t inflated_bytes_ = 0;
   std::size_t reply_bytes_ = 0;
   Framer framer_;
+  ChunkJoiner chunks_;
   bool has_sent_continue_ = false;
   bool has_backlog_ = false;
 };

@@ -1,9 +1,12 @@
 #include "http/server/httplib_adapter.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
+#include <ctime>
 #include <random>
+#include <utility>
 
 namespace waymark::http {
 namespace {
@@ -66,7 +69,16 @@ std::string request_id(std::string given) {
   return fmt::format("{:08x}-{:x}", process, ++count);
 }
 
+const std::string& http_date() {
+  thread_local std::time_t second = 0;
+  thread_local std::string text;
+  const std::time_t now = std::time(nullptr);
+  if (std::exchange(second, now) != now) text = fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(now));
+  return text;
+}
+
 void set_headers(const Reply& reply, httplib::Response& response) {
+  response.set_header("Date", http_date());
   if (reply.is_for_any_origin) response.set_header("Access-Control-Allow-Origin", "*");
   if (reply.may_be_gzipped) response.set_header("Vary", "Accept-Encoding");
   if (reply.is_gzipped) response.set_header("Content-Encoding", "gzip");
@@ -173,14 +185,13 @@ class HttplibAdapter::Impl : public httplib::Server {
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
-      exchange->turn_down(
-          {"InvalidUrl", "Malformed HTTP request: an unknown method, or a header of more than 8 KiB.", response.status},
-          response);
+      exchange->turn_down(malformed_http("an unknown method"), response);
       response.set_header("Content-Length", std::to_string(response.body.size()));
       return HandlerResponse::Unhandled;
     }));
     set_post_routing_handler([this](const httplib::Request& /*request*/, httplib::Response& response) {
       response.headers.erase("Accept-Ranges");
+      if (response.status == 204) response.headers.erase("Content-Length");
       exchange->ends_connection |= handlers_.is_stopping();
       if (exchange->ends_connection && response.headers.erase("Keep-Alive") > 0)
         response.set_header("Connection", "close");
@@ -229,8 +240,8 @@ int HttplibAdapter::port() const { return impl_->port(); }
 int HttplibAdapter::listener() const { return impl_->listener(); }
 
 bool HttplibAdapter::serve(Connection& connection, std::string_view received, const Frame& frame, Request& request) {
-  request.target = received.substr(frame.target_start, frame.target_end - frame.target_start);
-  request.body = received.substr(frame.head_end, frame.end - frame.head_end);
+  request.target = origin_form(received.substr(frame.target_start, frame.target_end - frame.target_start));
+  request.body = received.substr(frame.head_end, frame.body_end - frame.head_end);
   request.authorization = frame.authorization(received);
   return impl_->run({connection, request}, head_to_parse(received, frame), frame.closes, [&](httplib::Request& parsed) {
     request.record.id = request_id(parsed.get_header_value("X-Request-Id"));
@@ -244,8 +255,10 @@ bool HttplibAdapter::serve(Connection& connection, std::string_view received, co
   });
 }
 
-void HttplibAdapter::refuse(Connection& connection, const Refusal& refusal, Request& request) {
-  impl_->run({connection, request, &refusal}, "GET / HTTP/1.1\r\n\r\n", true, nullptr);
+void HttplibAdapter::refuse(Connection& connection, std::string_view received, const Refusal& refusal,
+                            Request& request) {
+  impl_->run({connection, request, &refusal}, is_head(received) ? "HEAD / HTTP/1.1\r\n\r\n" : "GET / HTTP/1.1\r\n\r\n",
+             true, nullptr);
 }
 
 }  // namespace waymark::http

@@ -17,7 +17,7 @@ namespace waymark::http {
 class HttplibAdapter {
  public:
   struct Handlers {
-    std::function<Reply(const Request&)> answer;
+    std::function<Reply(Request&)> answer;
     std::function<bool()> is_stopping;  // Then each reply ends its connection.
   };
 
@@ -34,7 +34,7 @@ class HttplibAdapter {
   bool serve(Connection& connection, std::string_view received, const Frame& frame, Request& request);
 
   // The same for one that could not even be read.
-  void refuse(Connection& connection, const Refusal& refusal, Request& request);
+  void refuse(Connection& connection, std::string_view received, const Refusal& refusal, Request& request);
 
  private:
   class Impl;

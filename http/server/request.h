@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "http/protocol/reply.h"
+#include "http/server/gunzip.h"
 #include "http/server/job.h"
 #include "waymark/algorithm.h"
 
@@ -31,8 +33,10 @@ struct Record {
 struct Request {
   Job& job;
   Record& record;           // Whoever answers fills it in.
-  std::string_view target;  // As it came, not decoded.
+  std::string_view target;  // Its path and query, not decoded.
   std::string_view body{};
+  // Set if `body` is still gzipped. Gives the plain one, which lives as long as the request, or throws a Refusal.
+  std::function<std::string_view(const OnProgress&)> inflate{};
   std::string method{};
   std::string_view authorization{};
   std::string content_type{};

@@ -1,10 +1,11 @@
 #include "http/server/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "http/server/admin.h"
 #include "http/server/api.h"
 #include "http/server/connection_pool.h"
+#include "http/server/gunzip.h"
 #include "http/server/httplib_adapter.h"
 
 namespace waymark::http {
@@ -73,16 +74,25 @@ class Server::Impl {
     Job job(schedule_, [&] { return connection.is_client_gone(); });
     Record record;
     Request request = {job, record};
+    std::string inflated;
+    if (frame.is_gzipped) {
+      request.inflate = [&](const OnProgress& on_progress) -> std::string_view {
+        return inflated = gunzip(request.body, frame.body_limit, [&](std::size_t bytes) {
+                 connection.set_inflated_bytes(bytes);
+                 on_progress(bytes);
+               });
+      };
+    }
     const bool goes_on = adapter_.serve(connection, received, frame, request);
     api_.report(request);
     return goes_on;
   }
 
-  void on_refusal(Connection& connection, const Refusal& refusal) {
+  void on_refusal(Connection& connection, std::string_view received, const Refusal& refusal) {
     Job job(schedule_, [] { return false; });
     Record record;
     Request request = {job, record};
-    adapter_.refuse(connection, refusal, request);
+    adapter_.refuse(connection, received, refusal, request);
     api_.report(request);
   }
 

@@ -5,7 +5,8 @@ target_include_directories(waymark_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/eng
 target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
 # Of the product, only the parsers are compiled, and as two files, so that the fuzzer is quick to build.
-set(http_parsers server/framing protocol/json protocol/json_request protocol/options protocol/polyline protocol/reply
+set(http_parsers server/chunk_joiner server/framing
+                 protocol/json protocol/json_request protocol/options protocol/polyline protocol/reply
                  protocol/url protocol/vehicle_options)
 list(TRANSFORM http_parsers PREPEND http/)
 set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/text_file

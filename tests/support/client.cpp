@@ -47,7 +47,7 @@ Client::Response Client::receive(bool has_body) {
   Response response = {.status = std::stoi(unread_.substr(9, 3)),
                        .head = unread_.substr(0, unread_.find("\r\n\r\n") + 4)};
   unread_.erase(0, response.head.size());
-  if (!has_body) return response;
+  if (!has_body || response.status == 204) return response;
   const std::size_t header = response.head.find("Content-Length: ");
   const std::size_t length = header == std::string::npos ? SIZE_MAX : std::stoul(response.head.substr(header + 16));
   while (unread_.size() < length && read_more()) {

@@ -220,7 +220,6 @@ TEST_F(Http, BrokenOrOversizedRequestsGetJsonAndACleanClose) {
       {"GET /" + std::string(http::Settings().max_url_kib << 10U, 'x') + " HTTP/1.1\r\n\r\n", 414},
       {"GET / HTTP/1.1\r\nA: " + std::string(http::Settings().max_header_kib << 10U, 'x') + "\r\n\r\n", 431},
       {"PUT / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\nxx", 413},
-      {"PUT / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", 411},
       {"PUT / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n", 400},
       {"GET /a b HTTP/1.1\r\n\r\n", 400},
       {"GET / HTTP/1.1\n\n", 400},
