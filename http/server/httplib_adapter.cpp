@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
+#include <algorithm>
+#include <array>
 #include <ctime>
 #include <random>
 #include <utility>
@@ -46,15 +48,19 @@ class MemoryStream : public httplib::Stream {
 };
 // NOLINTEND(modernize-use-override,readability-convert-member-functions-to-static)
 
-// The head with a short target. It lacks any Range, which cpp-httplib would parse with a regular expression and obey.
+// The head with a short target, and only the headers that `serve` asks cpp-httplib for. It would act on others: obey a
+// Range, or send a second "100 Continue".
 std::string head_to_parse(std::string_view received, const Frame& frame) {
+  constexpr auto kWanted =
+      std::to_array<std::string_view>({"accept-encoding", "content-type", "origin", "x-request-id"});
   std::string head(received.substr(frame.start, frame.target_start - frame.start));
-  head += '/';
+  head += "/ HTTP/1.1\r\n";
   for (std::string_view rest = received.substr(frame.target_end, frame.head_end - frame.target_end); !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n') + 1);
-    if (!is_word(line.substr(0, line.find(':')), "range")) head += line;
+    if (std::ranges::any_of(kWanted, std::bind_front(is_word, line.substr(0, line.find(':'))))) head += line;
     rest.remove_prefix(line.size());
   }
+  head += "\r\n";
   return head;
 }
 
@@ -77,10 +83,11 @@ const std::string& http_date() {
   return text;
 }
 
+// The commonest skip `set_header`, whose search for line breaks they do not need.
 void set_headers(const Reply& reply, httplib::Response& response) {
-  response.set_header("Date", http_date());
-  if (reply.is_for_any_origin) response.set_header("Access-Control-Allow-Origin", "*");
-  if (reply.may_be_gzipped) response.set_header("Vary", "Accept-Encoding");
+  response.headers.emplace("Date", http_date());
+  if (reply.is_for_any_origin) response.headers.emplace("Access-Control-Allow-Origin", "*");
+  if (reply.may_be_gzipped) response.headers.emplace("Vary", "Accept-Encoding");
   if (reply.is_gzipped) response.set_header("Content-Encoding", "gzip");
   if (!reply.security_policy.empty()) {
     response.set_header("Content-Security-Policy", reply.security_policy);
@@ -249,9 +256,7 @@ bool HttplibAdapter::serve(Connection& connection, std::string_view received, co
     request.content_type = parsed.get_header_value("Content-Type");
     request.accept_encoding = parsed.get_header_value("Accept-Encoding");
     request.is_from_page = parsed.has_header("Origin");
-    // Left alone, these make it compress with brotli, and send a second "100 Continue".
-    parsed.headers.erase("Accept-Encoding");
-    parsed.headers.erase("Expect");
+    parsed.headers.erase("Accept-Encoding");  // Else it compresses by itself, with brotli.
   });
 }
 
