@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
@@ -22,5 +23,5 @@ file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
 add_library(waymark_http STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 waymark_configure(waymark_http)
 target_link_libraries(waymark_http PUBLIC waymark_protocol
-                      PRIVATE PkgConfig::httplib PkgConfig::prometheus PkgConfig::waymark_tomlplusplus fmt::fmt
-                              Threads::Threads ZLIB::ZLIB)
+                      PRIVATE Boost::iostreams PkgConfig::httplib PkgConfig::prometheus PkgConfig::waymark_tomlplusplus
+                              fmt::fmt Threads::Threads ZLIB::ZLIB)

@@ -1,9 +1,14 @@
 #include "http/server/httplib_adapter.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
+#include <algorithm>
+#include <array>
+#include <ctime>
 #include <random>
+#include <utility>
 
 namespace waymark::http {
 namespace {
@@ -43,15 +48,19 @@ class MemoryStream : public httplib::Stream {
 };
 // NOLINTEND(modernize-use-override,readability-convert-member-functions-to-static)
 
-// The head with a short target. It lacks any Range, which cpp-httplib would parse with a regular expression and obey.
+// The head with a short target, and only the headers that `serve` asks cpp-httplib for. It would act on others: obey a
+// Range, or send a second "100 Continue".
 std::string head_to_parse(std::string_view received, const Frame& frame) {
+  constexpr auto kWanted =
+      std::to_array<std::string_view>({"accept-encoding", "content-type", "origin", "x-request-id"});
   std::string head(received.substr(frame.start, frame.target_start - frame.start));
-  head += '/';
+  head += "/ HTTP/1.1\r\n";
   for (std::string_view rest = received.substr(frame.target_end, frame.head_end - frame.target_end); !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n') + 1);
-    if (!is_word(line.substr(0, line.find(':')), "range")) head += line;
+    if (std::ranges::any_of(kWanted, std::bind_front(is_word, line.substr(0, line.find(':'))))) head += line;
     rest.remove_prefix(line.size());
   }
+  head += "\r\n";
   return head;
 }
 
@@ -66,12 +75,20 @@ std::string request_id(std::string given) {
   return fmt::format("{:08x}-{:x}", process, ++count);
 }
 
+const std::string& http_date() {
+  thread_local std::time_t second = 0;
+  thread_local std::string text;
+  const std::time_t now = std::time(nullptr);
+  if (std::exchange(second, now) != now) text = fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(now));
+  return text;
+}
+
+// The commonest skip `set_header`, whose search for line breaks they do not need.
 void set_headers(const Reply& reply, httplib::Response& response) {
-  if (reply.is_for_any_origin) response.set_header("Access-Control-Allow-Origin", "*");
-  if (reply.is_gzipped) {
-    response.set_header("Content-Encoding", "gzip");
-    response.set_header("Vary", "Accept-Encoding");
-  }
+  response.headers.emplace("Date", http_date());
+  if (reply.is_for_any_origin) response.headers.emplace("Access-Control-Allow-Origin", "*");
+  if (reply.may_be_gzipped) response.headers.emplace("Vary", "Accept-Encoding");
+  if (reply.is_gzipped) response.set_header("Content-Encoding", "gzip");
   if (!reply.security_policy.empty()) {
     response.set_header("Content-Security-Policy", reply.security_policy);
     response.set_header("X-Content-Type-Options", "nosniff");
@@ -175,14 +192,13 @@ class HttplibAdapter::Impl : public httplib::Server {
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
-      exchange->turn_down(
-          {"InvalidUrl", "Malformed HTTP request: an unknown method, or a header of more than 8 KiB.", response.status},
-          response);
+      exchange->turn_down(malformed_http("an unknown method"), response);
       response.set_header("Content-Length", std::to_string(response.body.size()));
       return HandlerResponse::Unhandled;
     }));
     set_post_routing_handler([this](const httplib::Request& /*request*/, httplib::Response& response) {
       response.headers.erase("Accept-Ranges");
+      if (response.status == 204) response.headers.erase("Content-Length");
       exchange->ends_connection |= handlers_.is_stopping();
       if (exchange->ends_connection && response.headers.erase("Keep-Alive") > 0)
         response.set_header("Connection", "close");
@@ -231,8 +247,8 @@ int HttplibAdapter::port() const { return impl_->port(); }
 int HttplibAdapter::listener() const { return impl_->listener(); }
 
 bool HttplibAdapter::serve(Connection& connection, std::string_view received, const Frame& frame, Request& request) {
-  request.target = received.substr(frame.target_start, frame.target_end - frame.target_start);
-  request.body = received.substr(frame.head_end, frame.end - frame.head_end);
+  request.target = origin_form(received.substr(frame.target_start, frame.target_end - frame.target_start));
+  request.body = received.substr(frame.head_end, frame.body_end - frame.head_end);
   request.authorization = frame.authorization(received);
   return impl_->run({connection, request}, head_to_parse(received, frame), frame.closes, [&](httplib::Request& parsed) {
     request.record.id = request_id(parsed.get_header_value("X-Request-Id"));
@@ -240,14 +256,14 @@ bool HttplibAdapter::serve(Connection& connection, std::string_view received, co
     request.content_type = parsed.get_header_value("Content-Type");
     request.accept_encoding = parsed.get_header_value("Accept-Encoding");
     request.is_from_page = parsed.has_header("Origin");
-    // Left alone, these make it compress with brotli, and send a second "100 Continue".
-    parsed.headers.erase("Accept-Encoding");
-    parsed.headers.erase("Expect");
+    parsed.headers.erase("Accept-Encoding");  // Else it compresses by itself, with brotli.
   });
 }
 
-void HttplibAdapter::refuse(Connection& connection, const Refusal& refusal, Request& request) {
-  impl_->run({connection, request, &refusal}, "GET / HTTP/1.1\r\n\r\n", true, nullptr);
+void HttplibAdapter::refuse(Connection& connection, std::string_view received, const Refusal& refusal,
+                            Request& request) {
+  impl_->run({connection, request, &refusal}, is_head(received) ? "HEAD / HTTP/1.1\r\n\r\n" : "GET / HTTP/1.1\r\n\r\n",
+             true, nullptr);
 }
 
 }  // namespace waymark::http
