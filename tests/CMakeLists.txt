@@ -15,6 +15,8 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(waymark_tests PRIVATE waymark::preprocess waymark_http GTest::gmock_main Boost::headers fmt::fmt hwy
                                             nlohmann_json::nlohmann_json BZip2::BZip2 ZLIB::ZLIB lz4)
 
+add_subdirectory(releases)
+
 include(GoogleTest)
 gtest_discover_tests(waymark_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 

@@ -1,0 +1,1 @@
+"""The parts of tests/releases/replay. They need only the standard library."""
