@@ -36,7 +36,7 @@ def promised(view: list[str], data: bytes, headers: Mapping[str, str], places: P
         case "count":
             return {name: [len(items) for items in _select(content, name)] for name in names}
         case "has":
-            return {name: any(True for _ in _select(content, name)) for name in names}
+            return {name: any(item is not None for item in _select(content, name)) for name in names}
     raise ValueError(f"there is no view {kind}")
 
 
