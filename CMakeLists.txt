@@ -9,7 +9,7 @@ option(WAYMARK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(WAYMARK_BUILD_FUZZER "Build the fuzzer, which needs Clang" OFF)
 option(WAYMARK_BUILD_PYTHON "Build the Python module, which needs pybind11" OFF)
 option(WAYMARK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
-option(WAYMARK_UNITY "Compile each folder as one file: a quicker first build, and slower later ones" OFF)
+option(WAYMARK_UNITY "Compile each folder as one file: half the time for all, but longer after an edit to one" ON)
 set(WAYMARK_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,7 +3,9 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <optional>
 
+#include "engine/graph/inbound.h"
 #include "engine/routing/exact_weights.h"
+#include "engine/routing/search_pools.h"
 #include "engine/snap/trip_ends.h"
 
 namespace waymark {
@@ -20,7 +22,7 @@ class Spread {
         is_forward_(direction == Direction::kForward),
         direction_(direction),
         maker_(weighting_, graph.profile().shapes(), direction, limit),
-        scratch_(graph.profile().scratch().spreads.borrow(network_.moves.size(), network_.arcs.size())),
+        scratch_(graph.profile().pools().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
   Strokes run(const Snap& origin, Meter meter, SearchStats& stats) && {
@@ -149,7 +151,7 @@ class Spread {
   bool is_forward_;
   Direction direction_;
   StrokeMaker maker_;
-  Pool<ProfileData::SpreadMemory>::Loan scratch_;
+  Pool<SpreadMemory>::Loan scratch_;
   Search<VertexId, Cost, DenseMap>& search_;
   std::vector<Seed> seeds_;
   Weight lightest_dropped_ = kInfinity;

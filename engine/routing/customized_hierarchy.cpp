@@ -5,6 +5,7 @@
 #include "engine/routing/lazy_phast.h"
 #include "engine/routing/profile_data.h"
 #include "engine/routing/routing_hierarchy.h"
+#include "engine/routing/search_pools.h"
 
 namespace waymark {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 class CustomizedQuery final : public HierarchyQuery {
  public:
   CustomizedQuery(const ProfileData& profile, const Metric& metric)
-      : dissection_(profile.dissection()), metric_(metric), query_(profile.scratch().cch_queries.borrow()) {}
+      : dissection_(profile.dissection()), metric_(metric), query_(profile.pools().cch_queries.borrow()) {}
 
   Weight search(Seeds sources, Seeds targets, SearchStats& stats) override {
     const Weight weight = query_->search(dissection_, metric_, sources, targets);
@@ -46,7 +47,7 @@ class CustomizedHierarchy final : public RoutingHierarchy {
   }
 
   std::unique_ptr<TableSearch> table_towards(SeedLists targets, SearchStats& stats) const override {
-    return std::make_unique<CchTable>(dissection_, metric_, targets, profile_.scratch().cch_tables, profile_.workers(),
+    return std::make_unique<CchTable>(dissection_, metric_, targets, profile_.pools().cch_tables, profile_.workers(),
                                       stats);
   }
 

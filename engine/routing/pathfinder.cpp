@@ -6,6 +6,7 @@
 
 #include "engine/base/request_limits.h"
 #include "engine/routing/graph_algorithms.h"
+#include "engine/routing/search_pools.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -28,7 +29,7 @@ Pathfinder::Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter met
   if (algorithm == Algorithm::kCh) {
     hierarchy_query_ = graph.hierarchy().query();
   } else {
-    graph_query_ = profile.scratch().graph_queries.borrow(profile.network().moves.size());
+    graph_query_ = profile.pools().graph_queries.borrow(profile.network().moves.size());
   }
 }
 

@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "engine/base/pool.h"
 #include "engine/routing/routing_graph.h"
+#include "engine/search/graph_query.h"
 #include "engine/search/meter.h"
 
 namespace waymark {

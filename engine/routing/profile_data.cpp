@@ -2,20 +2,48 @@
 
 #include <algorithm>
 
+#include "engine/cch/cells.h"
+#include "engine/graph/inbound.h"
+#include "engine/routing/search_pools.h"
+#include "engine/search/straight_line.h"
+#include "engine/snap/road_index.h"
+#include "engine/store/store.h"
+
 namespace waymark {
 
 ProfileData::ProfileData(const StoreReader& store, const ProfileInfo& info, const Workers& workers)
-    : store_(store), info_(info), settings_(store.manifest().settings.at(info.name)), workers_(workers) {
+    : store_(store),
+      info_(info),
+      settings_(store.manifest().settings.at(info.name)),
+      workers_(workers),
+      pools_(std::make_unique<SearchPools>()) {
   workers.both(
       [&] {
-        shapes_ = read<Shapes>();
+        shapes_ = store.read<Shapes>(info.name);
         road_index_ = std::make_unique<RoadIndex>(shapes_);
       },
       [&] {
-        network_ = read<Network>();
-        hierarchy_ = read<Hierarchy>();
+        network_ = store.read<Network>(info.name);
+        hierarchy_ = std::make_unique<Hierarchy>(store.read<Hierarchy>(info.name));
       });
 }
+
+ProfileData::~ProfileData() = default;
+
+template <class Part>
+const Part& ProfileData::load(const Lazy<Part>& part) const {
+  return part.get([&] { return store_.read<Part>(info_.name); });
+}
+
+const OsmIds& ProfileData::osm_ids() const { return load(osm_ids_); }
+const OsmIndex& ProfileData::osm_index() const { return load(osm_index_); }
+const VehicleLimits& ProfileData::vehicle_limits() const { return load(vehicle_limits_); }
+const SideRoads& ProfileData::side_roads() const { return load(side_roads_); }
+const Dissection& ProfileData::dissection() const { return load(dissection_); }
+const Landmarks& ProfileData::landmarks() const { return load(landmarks_); }
+
+AccessFlags ProfileData::read_access() const { return store_.read<AccessFlags>(info_.name); }
+Connectivity ProfileData::read_connectivity() const { return store_.read<Connectivity>(info_.name); }
 
 const Inbound& ProfileData::inbound() const {
   return inbound_.get([&] { return Inbound(network_); });
@@ -31,8 +59,8 @@ const Cells& ProfileData::cells() const {
 
 const IdArray<Rank, VertexId>& ProfileData::vertices_by_rank() const {
   return vertices_by_rank_.get([&] {
-    IdArray<Rank, VertexId> vertices(hierarchy_.rank_of.size());
-    for (const VertexId vertex : hierarchy_.rank_of.ids()) vertices[hierarchy_.rank_of[vertex]] = vertex;
+    IdArray<Rank, VertexId> vertices(hierarchy_->rank_of.size());
+    for (const VertexId vertex : hierarchy_->rank_of.ids()) vertices[hierarchy_->rank_of[vertex]] = vertex;
     return vertices;
   });
 }

@@ -5,61 +5,50 @@
 #include <vector>
 
 #include "engine/base/lazy.h"
-#include "engine/base/pool.h"
 #include "engine/base/workers.h"
-#include "engine/cch/cch_query.h"
-#include "engine/cch/cch_table.h"
-#include "engine/cch/cells.h"
-#include "engine/ch/ch_query.h"
-#include "engine/ch/ch_table.h"
-#include "engine/graph/inbound.h"
-#include "engine/search/graph_query.h"
-#include "engine/search/straight_line.h"
-#include "engine/snap/road_index.h"
-#include "engine/store/store.h"
+#include "engine/graph/network.h"
+#include "engine/store/manifest.h"
+#include "engine/weighting/access_flags.h"
 
 namespace waymark {
+
+// Nearly every file includes this one, so each includes only those of these that it uses.
+class RoadIndex;
+class StoreReader;
+enum class Rank : std::uint32_t;
+struct Cells;
+struct Connectivity;
+struct Dissection;
+struct Hierarchy;
+struct Inbound;
+struct Landmarks;
+struct Places;
+struct SearchPools;
+struct SideRoads;
 
 // One profile of a dataset, in memory. What default routes and tables need is loaded at once, the rest on first use.
 // Safe to use from many threads.
 class ProfileData {
  public:
-  struct SpreadMemory {
-    SpreadMemory(std::size_t vertices, std::size_t arcs) : search(vertices), costs_of_arcs(arcs) {}
-
-    Search<VertexId, Cost, DenseMap> search;
-    DenseMap<ArcId, Cost> costs_of_arcs;
-  };
-
-  // What searches borrow.
-  struct Scratch {
-    Pool<ChQuery> ch_queries;
-    Pool<CchQuery> cch_queries;
-    Pool<GraphQuery> graph_queries;
-    Pool<ChTable::Workspace> ch_tables;
-    Pool<CchTable::Workspace> cch_tables;
-    Pool<Array<CostVector>> table_columns;
-    Pool<SpreadMemory> spreads;
-  };
-
   ProfileData(const StoreReader& store, const ProfileInfo& info, const Workers& workers);
+  ~ProfileData();
 
   const ProfileInfo& info() const { return info_; }
   const ProfileSettings& settings() const { return settings_; }
   const Workers& workers() const { return workers_; }
-  Scratch& scratch() const { return scratch_; }
+  SearchPools& pools() const { return *pools_; }
 
   const Network& network() const { return network_; }
   const Shapes& shapes() const { return shapes_; }
-  const Hierarchy& hierarchy() const { return hierarchy_; }
+  const Hierarchy& hierarchy() const { return *hierarchy_; }
   const RoadIndex& road_index() const { return *road_index_; }
 
-  const OsmIds& osm_ids() const { return load(osm_ids_); }
-  const OsmIndex& osm_index() const { return load(osm_index_); }
-  const VehicleLimits& vehicle_limits() const { return load(vehicle_limits_); }
-  const SideRoads& side_roads() const { return load(side_roads_); }
-  const Dissection& dissection() const { return load(dissection_); }
-  const Landmarks& landmarks() const { return load(landmarks_); }
+  const OsmIds& osm_ids() const;
+  const OsmIndex& osm_index() const;
+  const VehicleLimits& vehicle_limits() const;
+  const SideRoads& side_roads() const;
+  const Dissection& dissection() const;
+  const Landmarks& landmarks() const;
 
   const Inbound& inbound() const;
   const Places& places() const;
@@ -67,11 +56,9 @@ class ProfileData {
   const IdArray<Rank, VertexId>& vertices_by_rank() const;
   const Lists<RoadClass, SegmentId>& segments_by_class() const;
 
-  // Reads a part that the caller is to keep.
-  template <class Part>
-  Part read() const {
-    return store_.read<Part>(info_.name);
-  }
+  // These read anew, for the caller to keep.
+  AccessFlags read_access() const;
+  Connectivity read_connectivity() const;
 
   // The smallest vehicle that this map's limits and roads do not tell apart from `vehicle`.
   VehicleKind simplest_like(VehicleKind vehicle) const;
@@ -84,10 +71,7 @@ class ProfileData {
   };
 
   template <class Part>
-  const Part& load(const Lazy<Part>& part) const {
-    return part.get([&] { return read<Part>(); });
-  }
-
+  const Part& load(const Lazy<Part>& part) const;
   Distinctions find_distinctions() const;
 
   const StoreReader& store_;
@@ -96,7 +80,7 @@ class ProfileData {
   const Workers& workers_;
   Network network_;
   Shapes shapes_;
-  Hierarchy hierarchy_;
+  std::unique_ptr<Hierarchy> hierarchy_;
   std::unique_ptr<RoadIndex> road_index_;
 
   Lazy<OsmIds> osm_ids_;
@@ -111,7 +95,7 @@ class ProfileData {
   Lazy<IdArray<Rank, VertexId>> vertices_by_rank_;
   Lazy<Lists<RoadClass, SegmentId>> segments_by_class_;
   Lazy<Distinctions> distinctions_;
-  mutable Scratch scratch_;
+  std::unique_ptr<SearchPools> pools_;
 };
 
 }  // namespace waymark

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/routing/routing_graph.h"
+#include "engine/store/store.h"
 
 namespace waymark {
 

@@ -7,8 +7,8 @@ namespace waymark {
 
 RoutingGraph::RoutingGraph(const ProfileData& profile)
     : profile_(profile),
-      weighting_(profile.network(), profile.read<AccessFlags>()),
-      connectivity_(std::make_shared<Connectivity>(profile.read<Connectivity>())),
+      weighting_(profile.network(), profile.read_access()),
+      connectivity_(std::make_shared<Connectivity>(profile.read_connectivity())),
       hierarchy_(stored_hierarchy(profile)) {}
 
 RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
@@ -52,7 +52,7 @@ const Landmarks& RoutingGraph::landmarks() const {
   const Landmarks& stored = profile_.landmarks();
   if (!metric_) return stored;
   const auto& own = own_landmarks_.get([&]() -> std::optional<Landmarks> {
-    const Weighting usual(profile_.network(), profile_.read<AccessFlags>());
+    const Weighting usual(profile_.network(), profile_.read_access());
     const auto holds = [&](VertexId tail) { return bounds_hold(stored, weighting_, tail); };
     if (std::ranges::all_of(weighting_.vertices_differing_from(usual), holds)) return std::nullopt;
     return measure_landmarks(stored.vertices, forward(), backward(), profile_.workers());

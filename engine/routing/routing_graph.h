@@ -3,8 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include "engine/cch/metric.h"
 #include "engine/routing/profile_data.h"
 #include "engine/routing/routing_hierarchy.h"
+#include "engine/search/landmarks.h"
+#include "engine/search/straight_line.h"
 #include "engine/snap/snapper.h"
 
 namespace waymark {

@@ -5,6 +5,7 @@
 #include "engine/routing/lazy_phast.h"
 #include "engine/routing/profile_data.h"
 #include "engine/routing/routing_hierarchy.h"
+#include "engine/routing/search_pools.h"
 
 namespace waymark {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 class StoredQuery final : public HierarchyQuery {
  public:
   explicit StoredQuery(const ProfileData& profile)
-      : profile_(profile), query_(profile.scratch().ch_queries.borrow(&profile.hierarchy())) {}
+      : profile_(profile), query_(profile.pools().ch_queries.borrow(&profile.hierarchy())) {}
 
   Weight search(Seeds sources, Seeds targets, SearchStats& stats) override {
     sources_ = sources;
@@ -61,7 +62,7 @@ class StoredHierarchy final : public RoutingHierarchy {
   std::unique_ptr<HierarchyQuery> query() const override { return std::make_unique<StoredQuery>(profile_); }
 
   std::unique_ptr<TableSearch> table_towards(SeedLists targets, SearchStats& stats) const override {
-    return std::make_unique<ChTable>(hierarchy_, targets, profile_.scratch().ch_tables, profile_.workers(), stats);
+    return std::make_unique<ChTable>(hierarchy_, targets, profile_.pools().ch_tables, profile_.workers(), stats);
   }
 
   std::unique_ptr<ExactWeights> exact_weights(Direction direction, Seeds seeds) const override {

@@ -7,6 +7,7 @@
 
 #include "engine/routing/profile_data.h"
 #include "engine/search/meter.h"
+#include "engine/weighting/stretch.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {

@@ -10,6 +10,7 @@
 
 #include "engine/routing/graph_provider.h"
 #include "engine/runtime/context.h"
+#include "engine/store/store.h"
 #include "engine/traffic/live_traffic.h"
 #include "waymark/router.h"
 

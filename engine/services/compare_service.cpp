@@ -4,6 +4,7 @@
 #include <random>
 
 #include "engine/base/stopwatch.h"
+#include "engine/cch/cells.h"
 #include "engine/cch/customization.h"
 #include "engine/routing/pathfinder.h"
 #include "waymark/error.h"

@@ -6,6 +6,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/routing/graph_algorithms.h"
 #include "engine/routing/pathfinder.h"
+#include "engine/routing/search_pools.h"
 #include "engine/services/waypoints.h"
 #include "engine/snap/trip_ends.h"
 
@@ -80,7 +81,7 @@ class Explorer {
   }
 
   Visits graph_visits(Algorithm algorithm, std::uint64_t total) const {
-    const auto query = profile_.scratch().graph_queries.borrow(profile_.network().moves.size());
+    const auto query = profile_.pools().graph_queries.borrow(profile_.network().moves.size());
     const Meter meter = context_.meter();
     Visits visits;
     std::uint64_t count = 0;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "engine/routing/search_pools.h"
 #include "engine/services/waypoints.h"
 #include "engine/snap/trip_ends.h"
 #include "waymark/error.h"
@@ -148,7 +149,7 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   std::vector<std::vector<Seed>> seeds;
   for (const Stop& source : stops) seeds.push_back(seeds_of(departures(graph_.weighting(), source.snap)));
 
-  const auto room = graph_.profile().scratch().table_columns.borrow();
+  const auto room = graph_.profile().pools().table_columns.borrow();
   room->resize(destinations_.size());
   const std::span<CostVector> columns = *room;
   SearchStats stats;
