@@ -98,6 +98,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+pkg_check_modules(waymark_icu-i18n REQUIRED IMPORTED_TARGET icu-i18n)
+pkg_check_modules(waymark_icu-uc REQUIRED IMPORTED_TARGET icu-uc)
 
 add_subdirectory(engine)
 if(WAYMARK_BUILD_PREPROCESS OR WAYMARK_BUILD_PROGRAM)

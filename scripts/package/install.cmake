@@ -34,8 +34,9 @@ endif()
 # The notices of the code that is compiled in, from the Debian packages that it came from.
 set(notices ${CMAKE_INSTALL_DATAROOTDIR}/doc/waymark)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${notices} COMPONENT program)
-foreach(package libcli11-dev libcpp-httplib-dev libfmt-dev libhwy-dev libjs-leaflet libosmium2-dev libprotozero-dev
-                librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev prometheus-cpp-dev)
+foreach(package libcctz-dev libcli11-dev libcpp-httplib-dev libfmt-dev libhwy-dev libicu-dev libjs-leaflet
+                libosmium2-dev libprotozero-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev
+                nlohmann-json3-dev prometheus-cpp-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} RENAME ${package} DESTINATION ${notices}/third-party COMPONENT program OPTIONAL)
 endforeach()
@@ -51,7 +52,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   # The program's libraries are detected. The others are what waymark-config.cmake looks for.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libbz2-dev libexpat1-dev libfmt-dev libhwy-dev liblz4-dev librocksdb-dev
-         libtbb-dev libtomlplusplus-dev libxxhash-dev pkg-config zlib1g-dev)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libbz2-dev libcctz-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev
+         liblz4-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev pkg-config zlib1g-dev)
   include(CPack)
 endif()
