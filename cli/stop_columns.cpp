@@ -1,6 +1,6 @@
 #include "cli/stop_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "preprocess/ch/contraction.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "preprocess/osm/osm_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <osmium/io/gzip_compression.hpp>
 #include <osmium/io/pbf_input.hpp>

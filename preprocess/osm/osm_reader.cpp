@@ -1,6 +1,6 @@
 #include "preprocess/osm/osm_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>

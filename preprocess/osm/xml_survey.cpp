@@ -1,7 +1,7 @@
 #include "preprocess/osm/xml_survey.h"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
