@@ -1,37 +1,19 @@
 #include "engine/base/utf8.h"
 
+#include <unicode/utf8.h>
+
 namespace waymark {
-namespace {
-
-// The length of the character that `text` starts with, or 0 if it is invalid (Unicode, table 3-7).
-std::size_t character_length(std::string_view text) {
-  const auto byte_within = [&](std::size_t position, unsigned low, unsigned high) {
-    return position < text.size() && static_cast<unsigned char>(text[position]) >= low &&
-           static_cast<unsigned char>(text[position]) <= high;
-  };
-  const auto first = static_cast<unsigned char>(text.front());
-  if (first < 0x80) return 1;
-  const unsigned low = first == 0xE0 ? 0xA0 : 0x80;
-  const unsigned high = first == 0xED ? 0x9F : 0xBF;
-  if (!byte_within(0, 0xC2, 0xF4) || !byte_within(1, first == 0xF0 ? 0x90 : low, first == 0xF4 ? 0x8F : high)) return 0;
-  if (first < 0xE0) return 2;
-  if (!byte_within(2, 0x80, 0xBF)) return 0;
-  if (first < 0xF0) return 3;
-  return byte_within(3, 0x80, 0xBF) ? 4 : 0;
-}
-
-}  // namespace
 
 std::string valid_utf8(std::string_view text) {
   std::string result;
   std::size_t copied = 0;
   for (std::size_t position = 0; position < text.size();) {
-    if (const std::size_t length = character_length(text.substr(position)); length > 0) {
-      position += length;
-    } else {
-      result.append(text.substr(copied, position - copied)).append("\xEF\xBF\xBD");
-      copied = ++position;
-    }
+    const std::size_t start = position;
+    UChar32 character = 0;
+    U8_NEXT(text, position, text.size(), character);
+    if (character >= 0) continue;
+    result.append(text.substr(copied, start - copied)).append("\uFFFD");
+    copied = position = start + 1;
   }
   return result.append(text.substr(copied));
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -97,6 +97,7 @@ TEST(Utf8, InvalidBytesAndControlsAreReplaced) {
   EXPECT_EQ(valid_utf8("aä€\U0001F697"), "aä€\U0001F697");
   EXPECT_EQ(valid_utf8("a\xC3"), "a\uFFFD");
   EXPECT_EQ(valid_utf8("\xC0\xAF\xED\xA0\x80"), "\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(valid_utf8("\xE2\x82z\xF4\x90\x80\x80"), "\uFFFD\uFFFDz\uFFFD\uFFFD\uFFFD\uFFFD");
   EXPECT_EQ(printable("a\x1B[2J\n\xC2\x9Bz£"), "a [2J  z£");
 }
 
