@@ -1,0 +1,27 @@
+#include "engine/base/timestamp.h"
+
+#include <cctz/time_zone.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+namespace waymark {
+
+std::optional<std::chrono::sys_seconds> parse_timestamp(std::string_view text) {
+  // A space in a format matches any number of them.
+  static const auto formats = std::to_array<std::string>(
+      {"%E4Y-%m-%d %H:%M:%E*S %Ez", "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d %H%M%E*S %Ez", "%E4Y-%m-%d %H%M %Ez",
+       "%E4Y%m%d %H:%M:%E*S %Ez", "%E4Y%m%d %H:%M %Ez", "%E4Y%m%d %H%M%E*S %Ez", "%E4Y%m%d %H%M %Ez"});
+  constexpr std::chrono::sys_days kEnd = std::chrono::year(2201) / 1 / 1;
+  std::string plain(text);
+  if (plain.ends_with("UTC")) plain.replace(plain.size() - 3, 3, "Z");
+  std::ranges::replace(plain, 'T', ' ');
+  std::chrono::sys_seconds time;
+  const auto fits = [&](const std::string& format) { return cctz::parse(format, plain, cctz::utc_time_zone(), &time); };
+  if (std::ranges::none_of(formats, fits) || time <= std::chrono::sys_days(std::chrono::days(-1)) || time >= kEnd)
+    return std::nullopt;
+  return time;
+}
+
+}  // namespace waymark
