@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/usage.h"
+#include "engine/base/encoding.h"
 #include "engine/base/utf8.h"
 #include "http/protocol/reply.h"
 #include "http/server/settings.h"
@@ -83,6 +84,9 @@ CLI::App& add_query_command(CLI::App& app, const std::string& name, const std::s
   command
       .add_option("--traffic", arguments.traffic_file, "A CSV file of live speeds to use in place of the stored ones")
       ->type_name("PATH");
+  command.add_option("--encoding", arguments.encoding, "Of the CSV files, such as windows-1250 (default: detected)")
+      ->type_name("NAME")
+      ->each(check_encoding);
   for (const char* measure : {"height", "width", "length"})
     add_request_option(command, arguments, measure, "Of the vehicle, in metres");
   for (const char* measure : {"weight", "axle_load"})

@@ -14,9 +14,9 @@ Router open_router(const QueryArguments& arguments) {
   Router router(arguments.dataset, options);
   const TrafficInfo stored = router.traffic(arguments.profile);
   if (!arguments.traffic_file.empty()) {
-    fmt::print(
-        stderr, "{}\n",
-        printable(apply_traffic_file(router, arguments.traffic_file, {stored.profile}, settings.max_traffic_mib)));
+    fmt::print(stderr, "{}\n",
+               printable(apply_traffic_file(router, arguments.traffic_file, {stored.profile}, settings.max_traffic_mib,
+                                            arguments.encoding)));
   } else if (stored.speeds + stored.closures > 0) {
     fmt::print(stderr, "With the stored traffic: {} speeds, {} closures\n", stored.speeds, stored.closures);
   }

@@ -43,7 +43,7 @@ void serve_until_stopped(const std::string& dataset, const http::Settings& setti
     watcher.emplace(
         router, settings.traffic_file, http::split_names(settings.traffic_profiles), settings.max_traffic_mib,
         [&](const std::string& line, bool is_fault) { log.write(is_fault ? Level::kError : Level::kInfo, line); },
-        !settings.save_traffic);
+        !settings.save_traffic, settings.traffic_encoding);
   }
   for (const Preset& preset : settings.presets) router.prepare(preset.name);
   http::Server server(router, settings, log);

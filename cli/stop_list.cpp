@@ -1,6 +1,6 @@
 #include "cli/stop_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,6 +11,7 @@
 #include "cli/degrees.h"
 #include "cli/stop_columns.h"
 #include "engine/base/csv.h"
+#include "engine/base/encoding.h"
 #include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
 
@@ -202,7 +203,7 @@ class StopListReader {
         {std::move(name), {lon.degrees, lat.degrees}, csv_.line(), columns_.is_order_guessed && !is_lettered});
   }
 
-  void fault(std::string text) { list_.faults.push_back({csv_.line(), std::move(text)}); }
+  void fault(std::string_view text) { list_.faults.push_back({csv_.line(), with_encoding_hint(text)}); }
   void note(std::string text) { list_.notes.push_back({csv_.line(), std::move(text)}); }
 
   CsvReader csv_;
@@ -229,11 +230,12 @@ std::optional<StopColumns> find_columns(std::string_view bytes, CsvDialect diale
 }
 
 // A spreadsheet that has whole lines in its first column saves each in quotes. Nothing if this is another kind of file.
-std::optional<std::string> without_line_quotes(std::string_view bytes) {
+std::optional<std::string> without_line_quotes(std::string_view bytes, std::string_view encoding) {
   if (bytes.find('"') == std::string_view::npos) return std::nullopt;
   std::string text;
   std::size_t line = 1;
-  for (CsvReader csv(bytes, {.separator = '\t', .has_comments = false}); csv.next_row(); line = csv.line()) {
+  const CsvDialect dialect = {.separator = '\t', .has_comments = false, .encoding = encoding};
+  for (CsvReader csv(bytes, dialect); csv.next_row(); line = csv.line()) {
     if (csv.cells().size() > 1 || csv.cell(0).find_first_of("\r\n") != std::string_view::npos) return std::nullopt;
     text.append(csv.line() - line, '\n').append(csv.cell(0));
   }
@@ -241,12 +243,12 @@ std::optional<std::string> without_line_quotes(std::string_view bytes) {
 }
 
 // Names and decimal marks bring commas of their own, so the separator is the one by which most stops can be read.
-StopList read_by_best_separator(std::string_view bytes, bool may_unquote = true) {
+StopList read_by_best_separator(std::string_view bytes, std::string_view encoding, bool may_unquote = true) {
   std::optional<std::pair<CsvDialect, StopColumns>> best;
   std::tuple<bool, std::size_t, bool> best_score;
   std::optional<Error> first_error;
   for (const char separator : {'\t', ';', ',', '|'}) {
-    const CsvDialect dialect = {.separator = separator, .has_comments = false};
+    const CsvDialect dialect = {.separator = separator, .has_comments = false, .encoding = encoding};
     try {
       const std::optional<StopColumns> columns = find_columns(bytes, dialect);
       if (!columns) continue;
@@ -260,22 +262,37 @@ StopList read_by_best_separator(std::string_view bytes, bool may_unquote = true)
     }
   }
   if (may_unquote && std::get<1>(best_score) == 0 && !first_error) {
-    if (const std::optional<std::string> text = without_line_quotes(bytes)) return read_by_best_separator(*text, false);
+    if (const std::optional<std::string> text = without_line_quotes(bytes, encoding))
+      return read_by_best_separator(*text, "utf-8", false);
   }
   if (first_error && (!best || !std::get<0>(best_score))) throw Error(*first_error);
   if (best) return StopListReader(bytes, best->first, best->second).read(SIZE_MAX);
-  CsvReader csv(bytes);
+  CsvReader csv(bytes, {.encoding = encoding});
   if (!csv.next_row()) return {};
   throw csv.error("cannot tell where the coordinates are; head their columns lon and lat");
 }
 
+// A stray byte does no harm in a column that is passed over, but names go on into the table.
+void fault_garbled_names(StopList& list) {
+  for (const ListedStop& stop : list.stops) {
+    if (is_garbled(stop.name) && list.faults.size() < kMostFaults)
+      list.faults.push_back(
+          {stop.line,
+           fmt::format("the name {} has a byte of another encoding; retype it, or name the file's with --encoding",
+                       quote(stop.name))});
+  }
+}
+
 }  // namespace
 
-StopList read_stop_list(const std::filesystem::path& file) {
+StopList read_stop_list(const std::filesystem::path& file, std::string_view encoding) {
   const std::string bytes = read_file(file, kLargestListMib);
   try {
-    StopList list = read_by_best_separator(bytes);
-    list.is_plain_utf8 = decode_text(bytes) == bytes;
+    StopList list = read_by_best_separator(bytes, encoding);
+    const std::string text = decode_text(bytes, encoding).value_or("");
+    list.is_plain_utf8 = text == bytes;
+    // Sound UTF-8 means what it says, even if an earlier program has garbled it.
+    if (!bytes.ends_with(text)) fault_garbled_names(list);
     return list;
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), error.what()));

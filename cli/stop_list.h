@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "waymark/coordinate.h"
@@ -29,6 +30,6 @@ struct StopList {
 };
 
 // Reads a list as a dispatcher saves it. Throws kBadInput if it cannot tell the rows or the columns.
-StopList read_stop_list(const std::filesystem::path& file);
+StopList read_stop_list(const std::filesystem::path& file, std::string_view encoding = {});
 
 }  // namespace waymark::cli

@@ -46,7 +46,7 @@ void run_table(const TableArguments& arguments) {
   const std::string format = format_of(arguments);
   if (std::error_code error; std::filesystem::equivalent(arguments.stops_file, arguments.output, error))
     throw UsageError("the output would replace the list of stops");
-  StopList list = read_stop_list(arguments.stops_file);
+  StopList list = read_stop_list(arguments.stops_file, arguments.encoding);
   const std::vector<ListedStop>& stops = list.stops;
 
   // The real points follow once they are checked, which gives better messages.

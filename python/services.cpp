@@ -93,9 +93,10 @@ py::object update_traffic(const Router& router, const Arguments& arguments) {
   arguments.read("profiles", update.profiles);
   arguments.read("speeds", update.speeds);
   const auto csv = arguments.get<std::optional<std::string>>("csv");
+  const auto encoding = arguments.get<std::string>("encoding");
   const auto expires = arguments.get<decltype(LiveSpeed::expires)>("expires");
   return answer([&](const Budget& /*budget*/) {
-    if (csv) update.speeds = parse_traffic_csv(*csv);
+    if (csv) update.speeds = parse_traffic_csv(*csv, encoding);
     for (LiveSpeed& speed : update.speeds) {
       if (!speed.expires) speed.expires = expires;
     }

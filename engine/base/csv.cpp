@@ -1,6 +1,6 @@
 #include "engine/base/csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,8 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/base/text_file.h"
+#include "engine/base/encoding.h"
+#include "engine/base/utf8.h"
 
 namespace waymark {
 namespace {
@@ -35,8 +36,10 @@ CsvReader::CsvReader(std::string_view bytes, CsvDialect dialect)
     : separator_(dialect.separator), has_comments_(dialect.has_comments) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
     throw error_at(1, "this is a workbook or an archive; save it as CSV");
-  std::optional<std::string> text = decode_text(bytes);
-  if (!text) throw error_at(1, "this is not text in UTF-8, UTF-16 or Windows-1252");
+  std::optional<std::string> text = decode_text(bytes, dialect.encoding);
+  if (!text)
+    throw error_at(1, fmt::format("this is not text in {}", dialect.encoding.empty() ? "UTF-8, UTF-16 or Windows-1252"
+                                                                                     : quote(dialect.encoding)));
   text_ = std::move(*text);
   if (text_.ends_with('\x1A')) text_.pop_back();  // How DOS ends a file.
   choose_separator();
@@ -124,8 +127,15 @@ std::string_view CsvReader::read_cell() {
   return trim_cell(std::string_view(text_).substr(start, end - start));
 }
 
+Error CsvReader::error(std::string_view cause) const { return error_at(line_, with_encoding_hint(cause)); }
+
 Error CsvReader::error_at(std::size_t line, std::string_view cause) {
   return {ErrorCode::kInvalidValue, fmt::format("line {}: {}", line, cause)};
+}
+
+std::string with_encoding_hint(std::string_view cause) {
+  constexpr std::string_view kHint = "; retype the stray character, or name the encoding (--encoding, or a charset)";
+  return std::string(cause).append(is_garbled(cause) ? kHint : "");
 }
 
 std::optional<double> parse_decimal(std::string_view cell) {

@@ -12,12 +12,13 @@
 namespace waymark {
 
 struct CsvDialect {
-  char separator = 0;        // 0: the likeliest. A first line `sep=;` overrides it.
-  bool has_comments = true;  // Whether rows that start with "# " are passed over.
+  char separator = 0;           // 0: the likeliest. A first line `sep=;` overrides it.
+  bool has_comments = true;     // Whether rows that start with "# " are passed over.
+  std::string_view encoding{};  // As `decode_text` takes it.
 };
 
 // Reads a table as spreadsheets save it: in any encoding of `decode_text`, with any line ends, and with commas,
-// semicolons or tabs. It passes over blank rows. All errors are kInvalidValue.
+// semicolons or tabs. It passes over blank rows. All errors in the file are kInvalidValue.
 class CsvReader {
  public:
   explicit CsvReader(std::string_view bytes, CsvDialect dialect = {});
@@ -36,7 +37,8 @@ class CsvReader {
 
   char separator() const { return separator_; }
 
-  Error error(std::string_view cause) const { return error_at(line_, cause); }
+  // Names the row's line, and says what to do if the cause quotes a stray byte.
+  Error error(std::string_view cause) const;
   static Error error_at(std::size_t line, std::string_view cause);
 
  private:
@@ -52,6 +54,9 @@ class CsvReader {
   std::size_t next_line_ = 1;
   std::vector<std::string_view> cells_;
 };
+
+// `cause`, with a hint at naming the encoding if it quotes garbled text.
+std::string with_encoding_hint(std::string_view cause);
 
 // A finite number, with a decimal point or comma.
 std::optional<double> parse_decimal(std::string_view cell);

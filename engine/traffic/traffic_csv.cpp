@@ -1,11 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <unordered_map>
 #include <utility>
 
 #include "engine/base/csv.h"
+#include "engine/base/timestamp.h"
 #include "engine/base/utf8.h"
 #include "waymark/traffic.h"
 
@@ -20,6 +22,7 @@ constexpr std::size_t kAbsent = SIZE_MAX;
 constexpr std::size_t kLongestGroupedId = 23;  // Six groups of three digits, which cannot overflow.
 constexpr double kLatestUnixSeconds = 7e9;     // The clock's range ends in 2262.
 constexpr double kLongestTtlSeconds = 1e9;
+constexpr std::size_t kMostTimestampsKept = 100'000;  // More than a day has seconds.
 
 // What is left of a heading without the words that do not tell columns apart.
 std::optional<Column> column_named(std::string_view heading) {
@@ -61,49 +64,13 @@ std::optional<std::int64_t> parse_id(std::string_view cell) {
   return is_whole ? std::optional(id) : std::nullopt;
 }
 
-// ISO 8601 with a zone.
-std::optional<Clock::time_point> parse_time(std::string_view cell) {
-  const auto take = [&](std::size_t digits, std::string_view after) {
-    int value = -1;
-    if (cell.size() < digits ||
-        std::from_chars(cell.begin(), cell.begin() + digits, value).ptr != cell.begin() + digits)
-      return -1;
-    cell.remove_prefix(digits);
-    if (!cell.empty() && after.find(cell.front()) != std::string_view::npos) cell.remove_prefix(1);
-    return value;
-  };
-  const int year = take(4, "-");
-  const int month = take(2, "-");
-  const int day = take(2, "T ");
-  const int hour = take(2, ":");
-  const int minute = take(2, ":");
-  const int second = !cell.empty() && cell.front() >= '0' && cell.front() <= '9' ? take(2, ".") : 0;
-  cell.remove_prefix(std::min(cell.size(), cell.find_first_not_of("0123456789 ")));
-  int offset = 0;
-  if (cell.starts_with('+') || cell.starts_with('-')) {
-    const int sign = cell.front() == '-' ? -1 : 1;
-    cell.remove_prefix(1);
-    const int hours = take(2, ":");
-    const int minutes = cell.empty() ? 0 : take(2, "");
-    if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59 || !cell.empty()) return std::nullopt;
-    offset = sign * (60 * hours + minutes);
-  } else if (cell != "Z" && cell != "UTC") {
-    return std::nullopt;
-  }
-  const auto date = std::chrono::year(year) / month / day;
-  if (!date.ok() || year < 1970 || year > 2200 || std::min({hour, minute, second}) < 0 || hour > 23 ||
-      std::max(minute, second) > 59)
-    return std::nullopt;
-  return std::chrono::sys_days(date) + std::chrono::minutes(60 * hour + minute - offset) + std::chrono::seconds(second);
-}
-
 Clock::duration to_duration(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
 class TrafficCsv {
  public:
-  explicit TrafficCsv(std::string_view bytes) : csv_(bytes) {}
+  TrafficCsv(std::string_view bytes, std::string_view encoding) : csv_(bytes, {.encoding = encoding}) {}
 
   std::vector<LiveSpeed> read() && {
     std::vector<LiveSpeed> speeds;
@@ -198,14 +165,25 @@ class TrafficCsv {
     throw malformed(kSpeed, "a speed in km/h, 0 or more,");
   }
 
-  std::optional<Clock::time_point> expiry() const {
+  // Parsing one takes as long as all the rest of its row, and many rows share their second.
+  Clock::time_point timestamp(Column column) {
+    std::string whole_second(cell(column));
+    if (const std::size_t dot = whole_second.find('.'); dot != std::string::npos)
+      whole_second.erase(dot + 1, whole_second.find_first_not_of("0123456789", dot + 1) - dot - 1);
+    if (const auto known = timestamps_.find(whole_second); known != timestamps_.end()) return known->second;
+    const auto time = parse_timestamp(cell(column));
+    if (!time) throw malformed(column, "a time with its zone, such as 2030-05-01T18:00Z, or Unix seconds,");
+    if (timestamps_.size() < kMostTimestampsKept) timestamps_.emplace(std::move(whole_second), *time);
+    return *time;
+  }
+
+  std::optional<Clock::time_point> expiry() {
     if (!cell(kExpires).empty()) {
       // A smaller number is a lifetime or a spreadsheet's count of days, and would end the row unseen.
       if (const auto seconds = parse_decimal(cell(kExpires));
           seconds > kLongestTtlSeconds && seconds < kLatestUnixSeconds)
         return Clock::time_point(to_duration(seconds.value_or(0)));
-      if (const auto time = parse_time(cell(kExpires))) return time;
-      throw malformed(kExpires, "a time with its zone, such as 2030-05-01T18:00Z, or Unix seconds,");
+      return timestamp(kExpires);
     }
     if (cell(kTtl).empty()) return std::nullopt;
     const double seconds = parse_decimal(cell(kTtl)).value_or(0);
@@ -213,15 +191,18 @@ class TrafficCsv {
     return now_ + to_duration(seconds);
   }
 
-  LiveSpeed read_row() const { return {road(), speed(), expiry(), csv_.line()}; }
+  LiveSpeed read_row() { return {road(), speed(), expiry(), csv_.line()}; }
 
   CsvReader csv_;
   std::array<std::size_t, kColumnKinds> columns_ = {0, 1, 2, kAbsent, kAbsent, kAbsent, kAbsent};
   Clock::time_point now_ = Clock::now();
+  std::unordered_map<std::string, Clock::time_point> timestamps_;
 };
 
 }  // namespace
 
-std::vector<LiveSpeed> parse_traffic_csv(std::string_view bytes) { return TrafficCsv(bytes).read(); }
+std::vector<LiveSpeed> parse_traffic_csv(std::string_view bytes, std::string_view encoding) {
+  return TrafficCsv(bytes, encoding).read();
+}
 
 }  // namespace waymark

@@ -1,6 +1,6 @@
 #include "engine/traffic/traffic_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/base/csv.h"
+#include "engine/base/encoding.h"
 #include "engine/base/text_file.h"
 
 namespace waymark {
@@ -16,12 +17,12 @@ namespace {
 
 constexpr std::chrono::milliseconds kPollInterval{250};
 
-std::vector<LiveSpeed> read_speeds(const std::filesystem::path& file, std::size_t most_mib) {
+std::vector<LiveSpeed> read_speeds(const std::filesystem::path& file, std::size_t most_mib, std::string_view encoding) {
   const std::string bytes = read_file(file, most_mib);
   try {
-    std::vector<LiveSpeed> speeds = parse_traffic_csv(bytes);
+    std::vector<LiveSpeed> speeds = parse_traffic_csv(bytes, encoding);
     // A writer that has failed, or has only just begun, leaves such a file. It must not open every closed road.
-    if (speeds.empty() && !CsvReader(bytes).next_row())
+    if (speeds.empty() && !CsvReader(bytes, {.encoding = encoding}).next_row())
       throw Error(ErrorCode::kBadInput,
                   "is empty, as if half written; to mean no traffic, give it the heading from,to,speed");
     return speeds;
@@ -33,8 +34,9 @@ std::vector<LiveSpeed> read_speeds(const std::filesystem::path& file, std::size_
 }  // namespace
 
 std::string apply_traffic_file(const Router& router, const std::filesystem::path& file,
-                               const std::vector<std::string>& profiles, std::size_t most_mib) {
-  const TrafficUpdate update = {profiles, read_speeds(file, most_mib)};
+                               const std::vector<std::string>& profiles, std::size_t most_mib,
+                               std::string_view encoding) {
+  const TrafficUpdate update = {profiles, read_speeds(file, most_mib, encoding)};
   const TrafficReport report = router.update_traffic(update);
   std::string summary = fmt::format("{}: {} of {} rows applied", file.string(), report.applied, update.speeds.size());
   if (!report.unmatched.empty())
@@ -44,12 +46,14 @@ std::string apply_traffic_file(const Router& router, const std::filesystem::path
 }
 
 TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles,
-                                       std::size_t most_mib, Report report, bool is_only_source)
+                                       std::size_t most_mib, Report report, bool is_only_source, std::string encoding)
     : router_(std::move(router)),
       file_(std::move(file)),
       profiles_(std::move(profiles)),
       most_mib_(most_mib),
+      encoding_(std::move(encoding)),
       report_(std::move(report)) {
+  check_encoding(encoding_);
   const Stamp stamp = look();
   std::vector<std::string> behind = profiles_;
   if (behind.empty()) {
@@ -60,7 +64,7 @@ TrafficFileWatcher::TrafficFileWatcher(Router router, std::filesystem::path file
            router_.traffic(profile).updated.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
   });
   if (is_only_source) {
-    report_(apply_traffic_file(router_, file_, profiles_, most_mib_), false);
+    report_(apply_traffic_file(router_, file_, profiles_, most_mib_, encoding_), false);
     handled_ = stamp;
   } else if (!behind.empty()) {
     apply(stamp, behind);
@@ -82,7 +86,7 @@ TrafficFileWatcher::Stamp TrafficFileWatcher::look() const {
 
 void TrafficFileWatcher::apply(const Stamp& stamp, const std::vector<std::string>& profiles) {
   try {
-    report_(apply_traffic_file(router_, file_, profiles, most_mib_), false);
+    report_(apply_traffic_file(router_, file_, profiles, most_mib_, encoding_), false);
     handled_ = stamp;
     last_complaint_.clear();
   } catch (const std::exception& failure) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace waymark {
 
 // Replaces the live speeds of `profiles` with the file's, and sums that up in a line. Throws Error.
 std::string apply_traffic_file(const Router& router, const std::filesystem::path& file,
-                               const std::vector<std::string>& profiles, std::size_t most_mib);
+                               const std::vector<std::string>& profiles, std::size_t most_mib,
+                               std::string_view encoding = {});
 
 // Applies a traffic file whenever it has changed and come to rest, until it is destroyed.
 class TrafficFileWatcher {
@@ -22,7 +24,7 @@ class TrafficFileWatcher {
   // Applies it at once to the profiles whose stored traffic is older: a restart must not undo later updates.
   // If the file `is_only_source`, applies it to all, or throws.
   TrafficFileWatcher(Router router, std::filesystem::path file, std::vector<std::string> profiles, std::size_t most_mib,
-                     Report report, bool is_only_source = false);
+                     Report report, bool is_only_source = false, std::string encoding = {});
 
  private:
   // Differs after any write or replacement. All zero if there is no file.
@@ -42,6 +44,7 @@ class TrafficFileWatcher {
   std::filesystem::path file_;
   std::vector<std::string> profiles_;
   std::size_t most_mib_;
+  std::string encoding_;
   Report report_;
   Stamp handled_;
   std::string last_complaint_;

@@ -51,6 +51,7 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
      &Settings::prepare},
     {"traffic_file", "A CSV file that replaces the live speeds whenever it changes", &Settings::traffic_file},
     {"traffic_profiles", "The profiles that this file is for; default: all", &Settings::traffic_profiles},
+    {"traffic_encoding", "Its encoding, such as windows-1250; default: detected", &Settings::traffic_encoding},
     {"traffic_store", "The folder that keeps live speeds; default: DATASET.traffic", &Settings::traffic_store},
     {"save_traffic", "Whether updates are written there", &Settings::save_traffic},
     {"log_format", "text or json", &Settings::log_format, 0, 0, "text,json"},

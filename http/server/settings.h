@@ -43,6 +43,7 @@ struct Settings {
   std::string prepare{};
   std::filesystem::path traffic_file{};
   std::string traffic_profiles{};
+  std::string traffic_encoding{};
   std::filesystem::path traffic_store{};
   bool save_traffic = true;
   std::string log_format = "text";

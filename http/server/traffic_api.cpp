@@ -4,6 +4,7 @@
 
 #include "http/protocol/json.h"
 #include "http/protocol/url.h"
+#include "http/server/framing.h"
 
 namespace waymark::http {
 namespace {
@@ -60,6 +61,21 @@ std::optional<Clock::time_point> default_expiry(const ServiceUrl& url) {
   return expires;
 }
 
+// Empty for none, and for those that clients add by default, whatever the body. Detection reads these too.
+std::string_view stated_charset(std::string_view content_type) {
+  const auto bare = [](std::string_view word) {
+    word.remove_prefix(std::min(word.size(), word.find_first_not_of(" \t\"")));
+    return word.substr(0, word.find_last_not_of(" \t\"") + 1);
+  };
+  for (const std::string_view parameter : split(content_type, ';')) {
+    const std::size_t equals = parameter.find('=');
+    if (equals == std::string_view::npos || !is_word(bare(parameter.substr(0, equals)), "charset")) continue;
+    const std::string_view name = bare(parameter.substr(equals + 1));
+    return is_word(name, "utf-8") || is_word(name, "iso-8859-1") || is_word(name, "us-ascii") ? "" : name;
+  }
+  return {};
+}
+
 }  // namespace
 
 Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
@@ -76,7 +92,7 @@ Reply traffic(const Router& router, const Request& request, std::string_view dec
         "InvalidQuery",
         "DELETE clears all speeds and takes no body. To take some back, PATCH them with the speed \"clear\".");
 
-  update.speeds = parse_traffic_csv(request.body);
+  update.speeds = parse_traffic_csv(request.body, stated_charset(request.content_type));
   for (LiveSpeed& speed : update.speeds) {
     if (!speed.expires) speed.expires = expires;
   }

@@ -274,6 +274,7 @@ class Router:
         profiles: str | Iterable[str] | None = None,
         merge: bool = False,
         ttl: float | None = None,
+        encoding: str | None = None,
     ) -> results.TrafficReport:
         """Replaces the live speeds, so none clears them. Each query sees all of the update or none of it.
 
@@ -285,9 +286,10 @@ class Router:
             profiles: Those that it binds, with their presets. None for all.
             merge: Keeps the speeds of the roads that this update does not name.
             ttl: Seconds until the rows without an expiry of their own end.
+            encoding: Of a CSV file, such as "windows-1250". None to detect it.
         """
         update = _traffic.update(speeds, ttl)
-        update.update(profiles=not_empty("profiles", words(profiles)), merge=merge)
+        update.update(profiles=not_empty("profiles", words(profiles)), merge=merge, encoding=encoding)
         return _core.update_traffic(self._router, update)
 
     def traffic(self, profile: str | None = None) -> results.TrafficInfo:

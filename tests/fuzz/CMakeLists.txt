@@ -8,8 +8,9 @@ target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohma
 set(http_parsers server/framing protocol/json protocol/json_request protocol/options protocol/polyline protocol/reply
                  protocol/url protocol/vehicle_options)
 list(TRANSFORM http_parsers PREPEND http/)
-set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/text_file
-                 engine/base/utf8 engine/search/algorithm engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
+set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/encoding
+                 engine/base/text_file engine/base/timestamp engine/base/utf8 engine/search/algorithm
+                 engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
                  preprocess/profiles/conditions preprocess/profiles/tag_values)
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
@@ -22,4 +23,5 @@ set_source_files_properties(${file_parsers} PROPERTIES UNITY_GROUP file_parsers)
 set_target_properties(waymark_fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_options(waymark_fuzz PRIVATE -O1 -fsanitize=fuzzer)
 target_link_options(waymark_fuzz PRIVATE -fsanitize=fuzzer)
-target_link_libraries(waymark_fuzz PRIVATE waymark_fuzz_targets)
+target_link_libraries(waymark_fuzz PRIVATE waymark_fuzz_targets PkgConfig::waymark_icu-i18n PkgConfig::waymark_icu-uc
+                                           ${CCTZ_LIBRARY})

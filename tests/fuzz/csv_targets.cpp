@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 
 #include "cli/stop_list.h"
 #include "engine/base/csv.h"
-#include "engine/base/text_file.h"
+#include "engine/base/encoding.h"
 #include "engine/base/utf8.h"
 #include "tests/fuzz/targets.h"
 #include "waymark/traffic.h"

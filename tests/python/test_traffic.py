@@ -45,6 +45,13 @@ def test_every_form_of_an_update(router: Router, tmp_path: Path) -> None:
         assert speed(router) == usual
 
 
+def test_a_file_in_a_named_encoding(router: Router) -> None:
+    csv = "1,2,9\N{NO-BREAK SPACE}\n".encode("mac_roman")
+    assert router.update_traffic(csv, encoding="macintosh").applied == 1
+    with pytest.raises(waymark.Error, match="klingon"):
+        router.update_traffic(csv, encoding="klingon")
+
+
 def test_merging_profiles_and_expiry(router: Router) -> None:
     soon = datetime.now(UTC) + timedelta(hours=1)
     assert router.update_traffic([(1, 2, 9), (7, 8, 9)], profiles="truck", ttl=7200).unmatched == [1]

@@ -178,6 +178,36 @@ TEST_F(Cli, TableReadsAListAsSavedAndWritesEachFormat) {
   EXPECT_THAT(read_file(scratch / "out.npy"), HasSubstr("'shape': (2, 2, 2)"));
 }
 
+TEST_F(Cli, TableRefusesAGarbledNameAndTakesAnEncoding) {
+  scratch.write("stops.csv", "name,lon,lat,note\nTöölö,-8.61,41.15,\xE9\nB,-8.6076,41.15\n");
+  EXPECT_THAT(output_of("table set stops.csv"), HasSubstr("\nTöölö,B,"));
+  scratch.write("stops.csv", "name,lon,lat\nT\uFFFDl\uFFFD,-8.61,41.15\nB,-8.6076,41.15\n");
+  EXPECT_THAT(output_of("table set stops.csv"), HasSubstr("\nT\uFFFDl\uFFFD,B,"));
+  for (const std::string row : {"Caf\xE9,-8.6076,41.15", "B,-8.6076\xB0,41.15"}) {
+    scratch.write("stops.csv", "name,lon,lat\nTöölö,-8.61,41.15\n" + row);
+    EXPECT_EQ(shell("$W table set stops.csv"), 1);
+    EXPECT_THAT(err, testing::ContainsRegex("stops.csv: line 3: .*--encoding"));
+  }
+  for (const std::string list : {"name,lon,lat\nPlze\xF2,-8.61,41.15\nB,-8.6076,41.15\n",
+                                 "\"name,lon,lat\"\n\"Plze\xF2,-8.61,41.15\"\n\"B,-8.6076,41.15\"\n"}) {
+    scratch.write("stops.csv", list);
+    EXPECT_THAT(output_of("table set stops.csv --encoding windows-1250"), HasSubstr("\nPlzeň,B,"));
+  }
+  EXPECT_EQ(shell("$W table set stops.csv --encoding klingon"), 2);
+  EXPECT_THAT(err, HasSubstr("the encoding \"klingon\" is unknown"));
+}
+
+TEST_F(Cli, ATrafficFileTakesAnEncoding) {
+  scratch.write("live.csv", "97,98,3.6\xCA\n");  // The Mac's no-break space.
+  const std::string route = "route set -8.61,41.15 -8.6,41.15 --traffic live.csv";
+  EXPECT_EQ(shell("$W " + route), 1);
+  EXPECT_THAT(output_of(route + " --encoding macintosh"), HasSubstr("1 min 54 s"));
+  const std::string serve = "$W serve set --port 0 --traffic-file live.csv --traffic-encoding ";
+  EXPECT_EQ(shell("timeout 60 " + serve + "klingon"), 2);
+  shell(serve + "macintosh 2>log & until grep -qs Serving log; do sleep 0.01; done; kill $!; wait $!; cat log");
+  EXPECT_THAT(out, HasSubstr("1 of 1 rows applied"));
+}
+
 TEST_F(Cli, TableWritesTabsForTsvAndMarksUtf8OnlyForExcel) {
   const auto written = [&](const std::string& start, const std::string& name, const std::string& file) {
     scratch.write("stops.csv", fmt::format("{}name;lon;lat\n{};-8.61;41.15\nB;-8.6076;41.15\n", start, name));

@@ -157,6 +157,26 @@ TEST(WorkQueue, AdmitsInOrderAndRefusesPastItsQueue) {
   EXPECT_EQ(stage, 2);
 }
 
+TEST_F(FleetHttp, TakesACharsetUnlessItIsAClientsDefault) {
+  const auto put = [&](std::string_view type, std::string_view body) {
+    client.send(
+        fmt::format("PUT /traffic/v1/car HTTP/1.1\r\nAuthorization: Bearer secret\r\nContent-Type: {}\r\n"
+                    "Content-Length: {}\r\n\r\n{}",
+                    type, body.size(), body));
+    return client.receive();
+  };
+  // Each body ends in a no-break space.
+  EXPECT_EQ(put("text/csv", "97,109,0\xCA").status, 400);
+  EXPECT_EQ(put("text/csv;charset=macintosh", "97,109,0\xCA").status, 200);
+  EXPECT_EQ(put("text/csv; header=absent; Charset=\"Macintosh\"", "97,109,0\xCA").status, 200);
+  EXPECT_EQ(put("text/plain; charset=ISO-8859-1", "97,109,0\u00A0").status, 200);
+  EXPECT_EQ(put("text/plain; charset=UTF-8", "97,109,0\xA0").status, 200);
+  const Client::Response refusal = put("text/csv; charset=klingon", "");
+  EXPECT_EQ(refusal.status, 400);
+  EXPECT_THAT(refusal.body, HasSubstr("klingon"));
+  EXPECT_FALSE(is_short());
+}
+
 TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
   const Scratch scratch;
   std::mutex mutex;

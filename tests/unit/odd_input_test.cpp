@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/base/text_file.h"
+#include "engine/base/encoding.h"
 #include "http/protocol/options.h"
 #include "preprocess/profiles/tag_values.h"
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/files.h"
@@ -9,9 +9,9 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string rows_of(std::string_view csv) {
+std::string rows_of(std::string_view csv, std::string_view encoding = {}) {
   std::string text;
-  for (const LiveSpeed& speed : parse_traffic_csv(csv)) {
+  for (const LiveSpeed& speed : parse_traffic_csv(csv, encoding)) {
     const auto* way = std::get_if<Way>(&speed.road);
     text += way != nullptr
                 ? fmt::format("w{}/{}", way->id, static_cast<int>(way->direction))
@@ -53,6 +53,32 @@ TEST(TrafficCsv, AHeadingBringsWaysAndExpiry) {
             "1>2=-1 w7/2=0@1893456000 w8/1=5@1893456001 w9/0=5@1893456002 ");
   const auto before = std::chrono::system_clock::now();
   EXPECT_GE(parse_traffic_csv("way,speed,ttl\n7,0,600")[0].expires, before + std::chrono::minutes(10));
+}
+
+TEST(TrafficCsv, ReadsEachSpellingOfATime) {
+  for (const std::string time :
+       {"2030-01-01T00:00:00Z", "2030-01-01T00:00Z", "2030-01-01 00:00:00.999999999999 UTC", "2030-01-01T05:30+05:30",
+        "2030-01-01 05:30:00 +0530", "2029-12-31T21:00-03", "20300101T000000Z", "20300101T0100+01", "20300101 00:00Z",
+        "20300101T00:00:00Z", "2030-01-01T0000Z", "2030-01-01T000000Z"}) {
+    EXPECT_EQ(rows_of(fmt::format("way,speed,expires\n1,0,{0}\n2,0,2030-01-01T00:01Z\n3,0,{0}\n", time)),
+              "w1/0=0@1893456000 w2/0=0@1893456060 w3/0=0@1893456000 ")
+        << time;
+  }
+  EXPECT_EQ(rows_of("way,speed,expires\n1,0,2030-01-01T01:00:00.1Z\n2,0,2030-01-01T01:00:00.2+01\n"),
+            "w1/0=0@1893459600 w2/0=0@1893456000 ");
+  for (const std::string time : {"2030-02-29T00:00Z", "2030-01-01T24:00Z", "2030-01-01Z", "2030-01-01T10Z",
+                                 "30-01-01T00:00Z", "1969-01-01T00:00Z", "2201-01-01T00:00Z", "2030-01-01T00:00 CET",
+                                 "2030-01-01T00:00Z+01", "01-02-2030 00:00Z"}) {
+    EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { rows_of("way,speed,expires\n1,0," + time); }),
+                HasSubstr("line 2: expected a time with its zone"));
+  }
+}
+
+TEST(TrafficCsv, AStrayByteMattersOnlyInAColumnThatIsRead) {
+  EXPECT_EQ(rows_of("1,2,30\u00A0,Töölö\n3,4,0,Caf\xE9\n"), "1>2=30 3>4=0 ");
+  EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [] { rows_of("1,2,30,Töölö\n3,4,5\xA0\n"); }),
+              testing::ContainsRegex("line 2: .*--encoding"));
+  EXPECT_EQ(rows_of("1,2,30\xCA\n", "macintosh"), "1>2=30 ");
 }
 
 TEST(TrafficCsv, NamesTheLineAndTheCauseOfAMistake) {

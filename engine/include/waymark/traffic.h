@@ -61,6 +61,7 @@ struct TrafficInfo {
 };
 
 // Reads a CSV file's bytes, as docs/fleets.md describes. Throws kInvalidValue with the first malformed line.
-std::vector<LiveSpeed> parse_traffic_csv(std::string_view bytes);
+// `encoding` is a name such as "windows-1250". Without one, the encoding is detected.
+std::vector<LiveSpeed> parse_traffic_csv(std::string_view bytes, std::string_view encoding = {});
 
 }  // namespace waymark
