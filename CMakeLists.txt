@@ -63,6 +63,7 @@ function(waymark_add_library name)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endfunction()
 
+# Compiles each folder as one file, or with the folder that the variable joins_FOLDER names.
 function(waymark_join_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # In an included source, GCC takes every anonymous namespace for a header's.
@@ -75,6 +76,9 @@ function(waymark_join_folders target)
       cmake_path(ABSOLUTE_PATH source)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME name)
+      if(DEFINED joins_${name})
+        set(name ${joins_${name}})
+      endif()
       # Clang's analyser looks into included sources only from a file with this word in its name.
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${name})
     endif()

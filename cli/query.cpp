@@ -1,6 +1,6 @@
 #include "cli/query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/traffic/traffic_file.h"
 #include "http/server/settings.h"

@@ -6,6 +6,17 @@ pkg_check_modules(waymark_libxxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 
+# Folders that read the same heavy headers.
+set(joins_weighting base)
+set(joins_snap base)
+set(joins_graph base)
+set(joins_ch cch)
+set(joins_search cch)
+set(joins_runtime routing)
+set(joins_traffic routing)
+set(joins_contours services)
+set(joins_matching services)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 waymark_add_library(engine ${sources})
 target_include_directories(waymark_engine SYSTEM PRIVATE ${CCTZ_INCLUDE_DIR})

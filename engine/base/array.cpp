@@ -1,6 +1,6 @@
 #include "engine/base/array.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <new>

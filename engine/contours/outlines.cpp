@@ -9,7 +9,7 @@ namespace waymark {
 namespace {
 
 // In squares. Rings are at least 0.7 apart, so they stay apart.
-constexpr double kTolerance = 0.3;
+constexpr double kToleranceInSquares = 0.3;
 
 // A hole with fewer sides than this is noise.
 constexpr std::size_t kSmallestHole = 12;
@@ -79,7 +79,7 @@ class Tracer {
 
     ring.push_back(ring.front());
     std::vector<Coordinate> places;
-    for (const std::size_t kept : simplify(ring, kTolerance))
+    for (const std::size_t kept : simplify(ring, kToleranceInSquares))
       places.push_back(raster_.place(ring[kept].x, ring[kept].y));
     return places;
   }

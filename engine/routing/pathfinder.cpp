@@ -1,6 +1,6 @@
 #include "engine/routing/pathfinder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "engine/routing/route_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "engine/routing/vehicle_key.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "engine/search/meter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "waymark/error.h"
 

@@ -1,6 +1,6 @@
 #include "engine/services/table_service.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "engine/services/tile_service.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

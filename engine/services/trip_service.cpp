@@ -1,6 +1,6 @@
 #include "engine/services/trip_service.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/routing/pathfinder.h"
 #include "engine/services/itinerary.h"

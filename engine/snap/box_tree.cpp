@@ -15,8 +15,8 @@ namespace {
 
 namespace bg = boost::geometry;
 
-using Corner = bg::model::point<float, 3, bg::cs::cartesian>;
-using Entry = std::pair<bg::model::box<Corner>, std::uint32_t>;
+using BoxCorner = bg::model::point<float, 3, bg::cs::cartesian>;
+using Entry = std::pair<bg::model::box<BoxCorner>, std::uint32_t>;
 
 Entry::first_type to_model(const BoxTree::Box& box) {
   return {{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}};

@@ -1,6 +1,7 @@
 #include "engine/store/store.h"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <xxhash.h>
 

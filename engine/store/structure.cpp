@@ -1,6 +1,6 @@
 #include "engine/store/structure.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "engine/traffic/live_traffic.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>

@@ -1,6 +1,6 @@
 #include "engine/traffic/speed_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "engine/traffic/traffic_store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <cstring>

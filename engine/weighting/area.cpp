@@ -1,6 +1,6 @@
 #include "engine/weighting/area.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>

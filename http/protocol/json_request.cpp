@@ -1,6 +1,6 @@
 #include "http/protocol/json_request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -111,6 +111,7 @@ class JsonValue final : public Value {
 
   void for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const override {
     for (const Json& item : items()) {
+      if (item.is_array() && separator != Separator::kSemicolon) refuse("a flat list");
       if (item.is_string()) {
         as_text(item).for_each_item(separator, visit);
       } else if (!item.is_null() || separator != Separator::kLooseComma) {

@@ -1,6 +1,6 @@
 #include "http/protocol/route_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

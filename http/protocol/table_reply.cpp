@@ -1,6 +1,6 @@
 #include "http/protocol/table_reply.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "http/protocol/url.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

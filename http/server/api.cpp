@@ -1,6 +1,6 @@
 #include "http/server/api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "http/server/job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "http/protocol/reply.h"
 

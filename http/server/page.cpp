@@ -1,6 +1,6 @@
 #include "http/server/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "http/server/route_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace waymark::http {
 

@@ -1,6 +1,6 @@
 #include "http/server/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "http/server/traffic_api.h"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "engine/base/request_limits.h"
 #include "http/protocol/call.h"

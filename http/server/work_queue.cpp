@@ -1,6 +1,6 @@
 #include "http/server/work_queue.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 // waymark_benchmarks DATASET --closures SEED                prints one with 200 closures
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "tests/support/random_town.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

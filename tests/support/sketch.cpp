@@ -1,6 +1,6 @@
 #include "tests/support/sketch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

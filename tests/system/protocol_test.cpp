@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <zlib.h>
 
@@ -136,8 +136,9 @@ class OpenApi : public Protocol {
       const std::string name = parameter["name"];
       names.insert(name);
       if (parameter["in"] != "query") continue;
-      const bool repeats = parameter["description"].get<std::string>().find("for each point, ") != std::string::npos &&
-                           !takes_one_point(path);
+      const bool repeats =
+          parameter["description"].get<std::string>().find("Values: for each point") != std::string::npos &&
+          !takes_one_point(path);
       const std::string start = fmt::format("{}{}=", name == "meters" ? filled_in(path) + "?" : base, name);
       for (const std::string& value : values_of(parameter)) {
         SCOPED_TRACE(fmt::format("{}={}", name, value));
