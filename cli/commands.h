@@ -39,7 +39,7 @@ struct QueryArguments {
   std::string profile;
   std::string config_file;
   std::string traffic_file;
-  std::string encoding;                        // Of the CSV files.
+  std::string encoding;                             // Of the CSV files.
   std::multimap<std::string, std::string> options;  // As a URL names them.
 };
 
