@@ -12,8 +12,10 @@
 #include "preprocess/landmarks/selection.h"
 #include "preprocess/network/example_trip.h"
 #include "preprocess/network/expansion.h"
+#include "preprocess/network/rejoins.h"
 #include "preprocess/network/restrictions.h"
 #include "preprocess/network/side_roads.h"
+#include "preprocess/network/turn_rounds.h"
 #include "preprocess/osm/osm_reader.h"
 #include "preprocess/partition/fronts.h"
 
@@ -180,9 +182,11 @@ class Build {
       report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
     const TurnTimes& turns = profiles_[position].turns;
     const TurnCosts turn_costs(segments, rules, turns, workers_);
-    expand_turns(segments, Bans(segments.network.arcs.size(), restrictions.forbidden), turn_costs,
+    std::vector<PenalisedSequence> penalised;
+    find_turn_rounds(segments, turn_costs, turns.round, penalised);
+    find_rejoins(segments.network, turns.rejoin_s, penalised);
+    expand_turns(segments, TurnAutomaton(segments.network.arcs.size(), restrictions.forbidden, penalised), turn_costs,
                  turns.u_turns_anywhere);
-
     info.segments = segments.way_of.size();
     info.vertices = segments.network.moves.size();
     info.edges = segments.network.moves.items.size();

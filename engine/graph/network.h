@@ -68,12 +68,21 @@ struct Move {
     kOnlyIfStuck = 1U << 1U,  // A U-turn for vehicles that have no public road to go on by.
   };
 
+  // The bits of `flags` from here on are whole seconds that add to the turn's weight, but not to its duration.
+  static constexpr unsigned kPenaltyShift = 4;
+  // Far below the hour for entering a private road, so that no penalty sends a vehicle through one.
+  static constexpr double kLargestPenaltyS = 1500;
+
   VertexId head;
   ArcId arc;
   std::uint16_t turn_duration;  // Centiseconds.
   std::uint16_t flags;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
+  Weight penalty() const { return (flags >> kPenaltyShift) * static_cast<Weight>(kTicksPerSecond); }
+  void set_penalty(double seconds) {
+    flags |= static_cast<std::uint16_t>(std::lround(std::min(seconds, kLargestPenaltyS)) << kPenaltyShift);
+  }
   friend bool operator==(const Move&, const Move&) = default;
 };
 
@@ -91,9 +100,9 @@ struct Network {
   std::int32_t length(ArcId arc) const { return arcs[arc].cost.distance; }
   std::size_t position(const Move& move) const { return static_cast<std::size_t>(&move - moves.items.data()); }
 
-  // Without any penalty.
+  // Without that for entering a private road.
   Cost turn_cost(const Move& move) const {
-    return {weighs_distance != 0 ? 0 : move.turn_duration, move.turn_duration, 0};
+    return {(weighs_distance != 0 ? 0 : move.turn_duration) + move.penalty(), move.turn_duration, 0};
   }
 
   // In seconds, or metres.

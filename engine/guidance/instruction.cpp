@@ -15,6 +15,7 @@ constexpr double kNearlyStraight = 20;
 constexpr double kAhead = 45;     // Within this, a driver who is told nothing may go.
 constexpr double kClearGap = 25;  // By this much, one road is plainly straighter than another.
 constexpr double kWidestBend = 110;
+constexpr double kHairpin = 150;
 
 // Roads of one tier are equally likely ways on. The smaller the more important.
 enum Tier : int { kExpressTier, kMainTier, kLocalTier, kMinorTier };
@@ -98,7 +99,7 @@ class Judge {
   }
 
   bool is_obvious() const {
-    if (turns_aside()) return false;
+    if (turns_aside() || (std::abs(angle_) >= kHairpin && crossing_.branches.size() > 2)) return false;
     const double deviation = std::abs(angle_);
     const Branch* const other = rival();
     if (other == nullptr) {

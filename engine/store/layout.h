@@ -15,7 +15,7 @@
 // Which arrays a dataset holds, for both writing and reading. docs/dataset-format.md describes them.
 namespace waymark {
 
-inline constexpr std::uint32_t kFormatVersion = 1;
+inline constexpr std::uint32_t kFormatVersion = 2;
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
 static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6 &&

@@ -5,18 +5,18 @@
 namespace waymark {
 namespace {
 
-using State = Bans::State;
+using State = TurnAutomaton::State;
 
 class Expansion {
  public:
-  Expansion(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere)
+  Expansion(Segments& segments, const TurnAutomaton& automaton, const TurnCosts& turn_costs, bool u_turns_anywhere)
       : network_(segments.network),
         vehicle_limits_(segments.vehicle_limits),
         junction_rules_(segments.junction_rules),
-        bans_(bans),
+        automaton_(automaton),
         turn_costs_(turn_costs),
         u_turns_anywhere_(u_turns_anywhere),
-        vertex_of_(bans.state_count(), kNone<VertexId>),
+        vertex_of_(automaton.state_count(), kNone<VertexId>),
         limits_of_(network_.arcs.size(), kNone<LimitsId>) {
     for (const auto [arc, limits] : vehicle_limits_.on_arcs) limits_of_[arc] = limits;
   }
@@ -24,7 +24,7 @@ class Expansion {
   void run() && {
     const auto states_at = group_into_lists<JunctionId, State>(network_.exits.size(), [&](const auto& add) {
       for (const State state : vertex_of_.ids()) {
-        if (const Arc& arc = network_.arcs[bans_.last_arc(state)]; arc.is_open()) add(arc.to, state);
+        if (const Arc& arc = network_.arcs[automaton_.last_arc(state)]; arc.is_open()) add(arc.to, state);
       }
     });
     network_.first_vertex = {VertexId{}};
@@ -35,7 +35,7 @@ class Expansion {
     }
     for (Move& move : network_.moves.items) move.head = vertex_of_[id_at<State>(index(move.head))];
     for (const ArcId arc : network_.arcs.ids()) {
-      network_.arcs[arc].head = vertex_of_[Bans::after(arc)];
+      network_.arcs[arc].head = vertex_of_[TurnAutomaton::after(arc)];
       if (turn_costs_.side(segment_of(arc)) == DrivingSide::kLeft) network_.arcs[arc].flags |= Arc::kLeftHand;
     }
   }
@@ -43,16 +43,17 @@ class Expansion {
  private:
   // Until every vertex is known, a move's head holds a state.
   void find_moves(State state, const NodeRules& node) {
-    const ArcId in = bans_.last_arc(state);
+    const ArcId in = automaton_.last_arc(state);
     const bool may_turn_round = node.is_turning_place || u_turns_anywhere_;
     moves_.clear();
     for (const ArcId out : network_.exits[network_.arcs[in].to]) {
       const bool passes = out != opposite(in);
-      const auto next = bans_.step(state, out);
-      if (!next || !network_.arcs[out].is_open() || (passes && node.access == Access::kClosed)) continue;
-      Move move = {id_at<VertexId>(index(*next)), out, turn_costs_(in, out), 0};
+      const auto step = automaton_.step(state, out);
+      if (!step || !network_.arcs[out].is_open() || (passes && node.access == Access::kClosed)) continue;
+      Move move = {id_at<VertexId>(index(step->next)), out, turn_costs_(in, out), 0};
       if (passes && node.access != Access::kOpen) move.flags |= Move::kIntrudes;
       if (!passes && !may_turn_round) move.flags |= Move::kOnlyIfStuck;
+      move.set_penalty(step->penalty_s + turn_costs_.penalty_s(in, out));
       moves_.push_back(move);
     }
     if (limits_at(node, in) == kNone<LimitsId> &&
@@ -71,7 +72,8 @@ class Expansion {
         (out.flags & ~network_.arcs[in].flags & Arc::kExcludable) == 0 && !out.has(Arc::kFerry);
     const bool stays_in_zone =
         out.zone() == network_.arcs[in].zone() || (out.zone() == 0 && limits_of_[move.arc] == kNone<LimitsId>);
-    return move.flags == 0 && limits_nothing_new && is_of_no_new_kind && stays_in_zone;
+    return !move.has(Move::kIntrudes) && !move.has(Move::kOnlyIfStuck) && limits_nothing_new && is_of_no_new_kind &&
+           stays_in_zone;
   }
 
   // Equal for arcs that lie in the same kind of zone for every vehicle.
@@ -82,7 +84,7 @@ class Expansion {
   }
 
   VertexId find_or_add_vertex(State state, const NodeRules& node) {
-    const ArcId in = bans_.last_arc(state);
+    const ArcId in = automaton_.last_arc(state);
     find_moves(state, node);
     const auto fresh = id_at<VertexId>(network_.moves.size());
     for (const VertexId vertex : IdRange(network_.first_vertex.back(), fresh)) {
@@ -102,7 +104,7 @@ class Expansion {
   Network& network_;
   VehicleLimits& vehicle_limits_;
   const IdArray<JunctionId, NodeRules>& junction_rules_;
-  const Bans& bans_;
+  const TurnAutomaton& automaton_;
   const TurnCosts& turn_costs_;
   bool u_turns_anywhere_;
   IdArray<State, VertexId> vertex_of_;
@@ -112,8 +114,9 @@ class Expansion {
 
 }  // namespace
 
-void expand_turns(Segments& segments, const Bans& bans, const TurnCosts& turn_costs, bool u_turns_anywhere) {
-  Expansion(segments, bans, turn_costs, u_turns_anywhere).run();
+void expand_turns(Segments& segments, const TurnAutomaton& automaton, const TurnCosts& turn_costs,
+                  bool u_turns_anywhere) {
+  Expansion(segments, automaton, turn_costs, u_turns_anywhere).run();
 }
 
 }  // namespace waymark

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "preprocess/network/bans.h"
 #include "preprocess/network/segments.h"
+#include "preprocess/network/turn_automaton.h"
 
 namespace waymark {
 

@@ -18,7 +18,11 @@ double interpolate(const TurnTimes::ByAngle& seconds, double angle) {
 }  // namespace
 
 TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const TurnTimes& times, const Workers& workers)
-    : segments_(segments), times_(times), headings_(segments.network.arcs.size()), sides_(segments.way_of.size()) {
+    : segments_(segments),
+      rules_(rules),
+      times_(times),
+      headings_(segments.network.arcs.size()),
+      sides_(segments.way_of.size()) {
   const DrivingSides sides(segments, rules);
   workers.for_blocks(sides_.size(), kHeadingsPerBlock, [&](std::size_t begin, std::size_t end) {
     for (const SegmentId segment : IdRange(id_at<SegmentId>(begin), id_at<SegmentId>(end))) {
@@ -33,18 +37,59 @@ TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const Turn
 }
 
 std::uint16_t TurnCosts::operator()(ArcId in, ArcId out) const {
-  const NodeRules& node = segments_.junction_rules[segments_.network.arcs[in].to];
-  const std::int64_t delay = out != opposite(in) ? node.delay[is_forward(in) ? 0 : 1] : 0;
+  const std::int64_t delay = out != opposite(in) ? delay_after(in) : 0;
   return static_cast<std::uint16_t>(std::lround(steering_seconds(in, out) * kTicksPerSecond) + delay);
+}
+
+std::uint16_t TurnCosts::delay_after(ArcId in) const {
+  const NodeRules& node = segments_.junction_rules[segments_.network.arcs[in].to];
+  return node.is_signal && follows_signal(in) ? 0 : node.delay[is_forward(in) ? 0 : 1];
+}
+
+// Looks back along the straightest way, which most traffic comes by. Remembering each vehicle's own would take
+// vertices.
+bool TurnCosts::follows_signal(ArcId arc) const {
+  const Network& network = segments_.network;
+  for (double metres = to_metres(network.length(arc)); metres <= times_.one_junction_m;) {
+    const JunctionId junction = network.from(arc);
+    ArcId before = kNone<ArcId>;
+    for (const ArcId exit : network.exits[junction]) {
+      if (exit == arc || !network.arcs[opposite(exit)].is_open()) continue;
+      if (before == kNone<ArcId> || std::abs(angle(opposite(exit), arc)) < std::abs(angle(before, arc)))
+        before = opposite(exit);
+    }
+    if (before == kNone<ArcId>) return false;
+    const NodeRules& node = segments_.junction_rules[junction];
+    if (node.is_signal && node.delay[is_forward(before) ? 0 : 1] > 0) return true;
+    arc = before;
+    metres += to_metres(network.length(arc));
+  }
+  return false;
+}
+
+double TurnCosts::penalty_s(ArcId in, ArcId out) const {
+  const auto& arcs = segments_.network.arcs;
+  if (out == opposite(in)) return segments_.junction_rules[arcs[in].to].is_turning_place ? 0 : turn_round_s(in, out, 0);
+  return arcs[out].has(Arc::kDriveway) && !arcs[in].has(Arc::kDriveway) ? times_.into_driveway_s : 0;
+}
+
+double TurnCosts::turn_round_s(ArcId in, ArcId out, double room_m) const {
+  const TurnTimes::Round& round = times_.round;
+  if (room_m >= round.room_m) return 0;
+  const auto speed_kmh = [&](ArcId arc) {
+    return rules_.ways[segments_.way_of[segment_of(arc)]].speed_kmh[is_forward(arc) ? 0 : 1];
+  };
+  return round.seconds * (1 - room_m / round.room_m) *
+         (1 + std::max(speed_kmh(in), speed_kmh(out)) / round.doubles_at_kmh);
 }
 
 double TurnCosts::steering_seconds(ArcId in, ArcId out) const {
   if (out == opposite(in)) return times_.u_turn_s;
   // A mere bend costs nothing, whether or not a mapper split the way there.
   if (segments_.network.exits[segments_.network.arcs[in].to].size() <= 2) return 0;
-  const double angle = turn_angle(headings_[opposite(in)], headings_[out]);
-  const bool with_traffic = (angle > 0) == (sides_[segment_of(in)] == DrivingSide::kRight);
-  return interpolate(with_traffic ? times_.with_traffic : times_.across_traffic, std::abs(angle));
+  const double degrees = angle(in, out);
+  const bool with_traffic = (degrees > 0) == (sides_[segment_of(in)] == DrivingSide::kRight);
+  return interpolate(with_traffic ? times_.with_traffic : times_.across_traffic, std::abs(degrees));
 }
 
 }  // namespace waymark

@@ -12,12 +12,21 @@ class TurnCosts {
   // Centiseconds.
   std::uint16_t operator()(ArcId in, ArcId out) const;
 
+  // What that turn adds to the weight alone, whatever came before it.
+  double penalty_s(ArcId in, ArcId out) const;
+  // For turning round from one arc onto the other, with so many metres between them.
+  double turn_round_s(ArcId in, ArcId out, double room_m) const;
+
   DrivingSide side(SegmentId segment) const { return sides_[segment]; }
 
  private:
+  double angle(ArcId in, ArcId out) const { return turn_angle(headings_[opposite(in)], headings_[out]); }
   double steering_seconds(ArcId in, ArcId out) const;
+  std::uint16_t delay_after(ArcId in) const;
+  bool follows_signal(ArcId arc) const;
 
   const Segments& segments_;
+  const MapRules& rules_;
   const TurnTimes& times_;
   IdArray<ArcId, float> headings_;
   IdArray<SegmentId, DrivingSide> sides_;

@@ -192,7 +192,8 @@ void read_speeds(const Field& root, Profile& profile) {
 
 void read_turns(const Field& root, Profile& profile) {
   const Field turns = root["turns"].with_keys({"driving_side", "with_traffic", "across_traffic", "u_turn",
-                                               "u_turns_anywhere", "turning_places", "obey_restrictions"});
+                                               "u_turns_anywhere", "turning_places", "obey_restrictions", "signals",
+                                               "one_junction", "round", "into_driveway", "rejoin"});
   const std::string side = turns["driving_side"].text("auto");
   if (side != "auto" && side != "right" && side != "left")
     turns["driving_side"].fail(R"(must be "auto", "right" or "left")");
@@ -203,6 +204,20 @@ void read_turns(const Field& root, Profile& profile) {
   profile.turns.u_turns_anywhere = turns["u_turns_anywhere"].flag(false);
   profile.obeys_restrictions = turns["obey_restrictions"].flag(true);
   profile.turning_places = turns["turning_places"].tag_set();
+  profile.signals = turns["signals"].tag_set();
+  profile.turns.one_junction_m = turns["one_junction"].number({0, 100});
+  profile.turns.into_driveway_s = turns["into_driveway"].number(kSeconds);
+  profile.turns.rejoin_s = turns["rejoin"].number(kSeconds);
+
+  const Field round = turns["round"].with_keys({"degrees", "room", "seconds_per_metre", "doubles_at"});
+  const double length_m = static_cast<double>(profile.vehicle.of[Size::kLength]) / static_cast<double>(Size::units(1));
+  const TurnTimes::Round usual;
+  // More room would have every city block remembered.
+  constexpr double kMostRoomM = 60;
+  profile.turns.round = {round["degrees"].number({120, 180}, usual.degrees),
+                         std::min(kMostRoomM, length_m * round["room"].number({0, 10})),
+                         length_m * round["seconds_per_metre"].number({0, 100}),
+                         round["doubles_at"].number(kSpeed, usual.doubles_at_kmh)};
 }
 
 // Tables merge key by key. `false` in place of a number, a list or a table removes it. Nodes are moved, because a

@@ -27,6 +27,18 @@ struct TurnTimes {
   ByAngle across_traffic{};
   double u_turn_s = 0;
   bool u_turns_anywhere = false;
+  double one_junction_m = 0;
+
+  // These add to the weight alone.
+  struct Round {
+    double degrees = 150;
+    double room_m = 0;
+    double seconds = 0;  // Without any room, on a road without speed.
+    double doubles_at_kmh = 50;
+  };
+  Round round;
+  double into_driveway_s = 0;
+  double rejoin_s = 0;
 };
 
 // A profile file, parsed. The files in data/profiles explain each field.
@@ -68,6 +80,7 @@ struct Profile {
   NumberByTag delays;
   bool obeys_restrictions = true;
   TagSet turning_places;
+  TagSet signals;
   TurnTimes turns;
 };
 

@@ -158,6 +158,7 @@ NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limi
   const std::string_view faces = signal_faces.empty() ? tags["direction"] : signal_faces;
   const auto delay = static_cast<std::uint16_t>(std::lround(delay_s * kTicksPerSecond));
   NodeRules rules = {node_access(profile, tags), has_any(tags, profile.turning_places), {delay, delay}};
+  rules.is_signal = has_any(tags, profile.signals);
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
   for (std::size_t i = 0; i < kDirections.size(); ++i)

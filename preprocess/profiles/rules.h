@@ -58,6 +58,8 @@ struct NodeRules {
   std::array<std::uint16_t, 2> delay{};  // Centiseconds.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
 
+  bool is_signal = false;
+
   bool has_limits() const { return limits != NodeRules().limits; }
   friend bool operator==(const NodeRules&, const NodeRules&) = default;
 };

@@ -94,7 +94,8 @@ bool Oracle::enters_private(const History& history, int next) const {
 }
 
 double Oracle::turn_seconds(int before, int here, int next) const {
-  if (before == next) return 25;
+  // Its time, and the penalty for turning 4.8 m of car round in no room.
+  if (before == next) return 25 + std::round(6 * 4.8 * (1 + 0.8 * way(here, next).limit_kmh / 50));
   const double signal = town_.spots[here].has_signal ? 3 : 0;
   if (town_.spots[here].ways.size() < 3) return signal;
   const Coordinate a = town_.spots[before].place;

@@ -67,7 +67,7 @@ TEST_F(Cli, RouteTakesNegativeCoordinatesAndPrintsEachFormat) {
 
 TEST_F(Cli, InfoCompareAndVerifyDescribeTheDataset) {
   const Json info = Json::parse(output_of("info set --json"));
-  EXPECT_EQ(info["format_version"], 1);
+  EXPECT_EQ(info["format_version"], 2);
   EXPECT_EQ(info["profiles"][0]["vertices"], 4);
   EXPECT_GT(info["profiles"][0]["build_seconds"]["ch"], 0);
   EXPECT_THAT(output_of("info set"), HasSubstr("Source map.osm"));

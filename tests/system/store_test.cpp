@@ -52,7 +52,7 @@ TEST_F(Store, KeepsEveryArrayAndTheSource) {
   EXPECT_EQ(describe(dataset).version, built.version);
   build_in(scratch, {sample_map()});
   const DatasetInfo info = describe(dataset);
-  EXPECT_EQ(info.format_version, 1);
+  EXPECT_EQ(info.format_version, 2);
   EXPECT_THAT(info.sources, testing::ElementsAre(testing::FieldsAre("helsinki.osm.pbf", "2019-04-21T09:50:14Z",
                                                                     fs::file_size(sample_map()))));
   EXPECT_EQ(info.profiles.at(0).landmark_count, 16);
@@ -134,8 +134,8 @@ TEST_F(Store, NothingButADatasetIsEverReplaced) {
 }
 
 TEST_F(Store, ForeignAndNewerFoldersAreNamedAsSuch) {
-  write_file(dataset / "WAYMARK", "waymark dataset, format 2\n");
-  EXPECT_THAT(refusal(), AllOf(HasSubstr(dataset.string()), HasSubstr("version 2 is newer")));
+  write_file(dataset / "WAYMARK", "waymark dataset, format 3\n");
+  EXPECT_THAT(refusal(), AllOf(HasSubstr(dataset.string()), HasSubstr("version 3 is newer")));
   fs::remove(dataset / "WAYMARK");
   EXPECT_THAT(refusal(), HasSubstr("not a waymark dataset"));
   fs::remove_all(dataset);

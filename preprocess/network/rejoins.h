@@ -1,0 +1,10 @@
+#pragma once
+
+#include "preprocess/network/turn_automaton.h"
+
+namespace waymark {
+
+// Adds the ways to leave a carriageway of a motorway or trunk road by slip roads that lead back onto it.
+void find_rejoins(const Network& network, double penalty_s, std::vector<PenalisedSequence>& found);
+
+}  // namespace waymark
