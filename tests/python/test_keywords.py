@@ -11,7 +11,7 @@ from waymark import Router, _arguments, _core
 NO_OPTIONS = {"profile", "queries", "seed", "by_rank"}
 
 
-def keywords_of(method):
+def keywords_of(method: typing.Any) -> set[str]:
     names = set()
     for parameter in inspect.signature(method).parameters.values():
         if parameter.kind == parameter.KEYWORD_ONLY:
@@ -38,10 +38,10 @@ def keywords_of(method):
         (Router.flow_field, "destination", set()),
     ],
 )
-def test_a_method_takes_the_options_of_its_service(method, service, left_out):
+def test_a_method_takes_the_options_of_its_service(method: typing.Any, service: str, left_out: set[str]) -> None:
     assert keywords_of(method) == set(_core.keywords(service)) - left_out
 
 
-def test_a_preset_and_a_traffic_update_take_theirs():
+def test_a_preset_and_a_traffic_update_take_theirs() -> None:
     assert _arguments.Preset.__annotations__.keys() - NO_OPTIONS == set(_core.keywords("preset"))
     assert keywords_of(Router.update_traffic) - {"profiles", "merge", "encoding"} == set(_core.keywords("traffic"))
