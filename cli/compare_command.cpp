@@ -78,6 +78,10 @@ void print_json(const Comparison& comparison, std::uint64_t seed) {
 }  // namespace
 
 void run_compare(CompareArguments arguments) {
+  // This command takes a plus sign, which a URL does not.
+  if (const auto epsilon = arguments.options.find("epsilon");
+      epsilon != arguments.options.end() && epsilon->second.starts_with('+'))
+    epsilon->second.erase(0, 1);
   arguments.request =
       http::parse_call<CompareRequest>(raw_request("compare", arguments, {}), {arguments.request}).request;
   if (arguments.by_rank || !arguments.report.empty())

@@ -8,7 +8,6 @@
 #include "engine/base/csv.h"
 #include "http/protocol/json.h"
 #include "http/protocol/table_reply.h"
-#include "http/server/settings.h"
 
 namespace waymark::cli {
 namespace {
@@ -24,7 +23,7 @@ void write_reply(const Router& router, const http::Call<TableRequest>& call, std
         json.raw(R"({"names":)").array(stops, [&](const ListedStop& stop) { json.string(stop.name); }).raw(",").take());
     skipped = 1;  // The reply's own brace.
   }
-  http::table_reply(router, call, http::Settings().max_buffered_cells).stream([&](std::string_view part) {
+  http::table_reply(router, call, http::kUsualBufferedCells).stream([&](std::string_view part) {
     output.write(part.substr(std::exchange(skipped, 0)));
     return true;
   });

@@ -58,24 +58,29 @@ const char* detect_utf16(std::string_view bytes) {
   return nullptr;
 }
 
+// ICU and uchardet give up on UTF-8 at one stray byte, and misread short lists. Windows-1252, in turn, spells UTF-8 by
+// chance, as in „Weiß“. So ICU counts the characters that are sound UTF-8 and those that are not, and the more win.
 bool is_meant_as_utf8(std::string_view bytes) {
   UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), icu_length(bytes), &status);
-  if (status != U_INVALID_CHAR_FOUND) return true;
-  // Detectors give up on UTF-8 at one stray byte, but its common characters still show it. The set leaves out those
-  // that Windows-1252 spells by chance, as in „Weiß“ or JYVÄSKYLÄ–TAMPERE.
-  static const CharacterSet common(
-      uR"([\u00A0-\u00FF [[\u0100-\u021B]&[:Ll:]] \u0391-\u044F \u05D0-\u05EA \u0621-\u064A \u0900-\u8FFF)"
-      uR"( \uAC00-\uD7A3 \uFEFF \U0001F300-\U0001FAFF])");
-  return common.occurs_in(bytes);
+  std::int32_t all = 0;
+  std::int32_t unsound = 0;
+  u_strFromUTF8WithSub(nullptr, 0, &all, bytes.data(), icu_length(bytes), 0xFFFD, &unsound, &status);
+  if (unsound == 0) return true;
+  const auto sound = all - unsound - std::ranges::count_if(bytes, [](unsigned char byte) { return byte < 0x80; });
+  static const CharacterSet seldom_by_chance(uR"([\u00A0-\u00FF \u20AC [[\u0100-\u021B]&[:Ll:]]])");
+  return sound != unsound ? sound > unsound : seldom_by_chance.occurs_in(bytes);
 }
 
-std::string choose_encoding(std::string_view bytes, std::string_view named) {
+std::string choose_encoding(std::string_view bytes, const std::string& named) {
   UErrorCode status = U_ZERO_ERROR;
-  if (const char* marked = ucnv_detectUnicodeSignature(bytes.data(), icu_length(bytes), nullptr, &status))
-    return marked;
-  if (!named.empty()) return std::string(named);
-  if (const char* utf16 = detect_utf16(bytes)) return utf16;
+  // The marks of UTF-7, SCSU and the like are ordinary letters too.
+  const char* const marked = ucnv_detectUnicodeSignature(bytes.data(), icu_length(bytes), nullptr, &status);
+  for (const std::string_view family : {"UTF-8", "UTF-16", "UTF-32"}) {
+    if (marked != nullptr && std::string_view(marked).starts_with(family)) return marked;
+  }
+  const bool leaves_byte_order_open = named.empty() || ucnv_compareNames(named.c_str(), "UTF-16") == 0;
+  if (const char* utf16 = leaves_byte_order_open ? detect_utf16(bytes) : nullptr) return utf16;
+  if (!named.empty()) return named;
   return is_meant_as_utf8(bytes) ? "UTF-8" : "windows-1252";
 }
 
@@ -110,7 +115,7 @@ std::string to_utf8(std::string_view bytes, const char* encoding) {
 std::optional<std::string> decode_text(std::string_view bytes, std::string_view encoding) {
   check_encoding(encoding);
   if (bytes.empty()) return "";
-  std::string text = to_utf8(bytes, choose_encoding(bytes, encoding).c_str());
+  std::string text = to_utf8(bytes, choose_encoding(bytes, std::string(encoding)).c_str());
   if (text.find('\0') != std::string::npos) return std::nullopt;
   if (text.starts_with("\uFEFF")) text.erase(0, 3);
   return text;
@@ -122,12 +127,15 @@ bool is_garbled(std::string_view text) {
   return traces.occurs_in(text);
 }
 
-void check_encoding(std::string_view name) {
-  if (name.empty()) return;
+bool is_encoding(std::string_view name) {
   // Opening an unlisted name would make ICU look for a file of that name.
   UErrorCode status = U_ZERO_ERROR;
   const char* const listed = ucnv_getAlias(std::string(name).c_str(), 0, &status);
-  if (listed == nullptr || icu::LocalUConverterPointer(ucnv_open(listed, &status)).isNull() != 0)
+  return listed != nullptr && icu::LocalUConverterPointer(ucnv_open(listed, &status)).isValid() != 0;
+}
+
+void check_encoding(std::string_view name) {
+  if (!name.empty() && !is_encoding(name))
     throw Error(
         ErrorCode::kInvalidOptions,
         fmt::format("the encoding {} is unknown; give a name such as utf-8, utf-16le or windows-1250", quote(name)));

@@ -14,6 +14,7 @@ std::optional<std::string> decode_text(std::string_view bytes, std::string_view 
 // Whether a part of decoded text holds the trace of a byte that is no character in its encoding.
 bool is_garbled(std::string_view text);
 
+bool is_encoding(std::string_view name);
 // Throws kInvalidOptions unless `name` is empty or names an encoding.
 void check_encoding(std::string_view name);
 

@@ -29,8 +29,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_mib) {
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::size_t most_mib) {
-  std::optional<std::string> text = decode_text(read_file(path, most_mib));
+  const std::string bytes = read_file(path, most_mib);
+  std::optional<std::string> text = decode_text(bytes);
   if (!text) throw bad_file(path, "is not text in UTF-8, UTF-16 or Windows-1252");
+  if (bytes.ends_with(*text)) return std::move(*text);  // Sound UTF-8 may hold any character.
   std::istringstream lines(*text);
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {

@@ -7,6 +7,20 @@
 #include <string>
 
 namespace waymark {
+namespace {
+
+// CCTZ also takes a single digit for two, so it would guess at 2030111 or 180.
+bool has_full_fields(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789";
+  for (std::size_t start = 0, end = 0; (start = text.find_first_of(kDigits, end)) != std::string_view::npos;) {
+    end = std::min(text.size(), text.find_first_not_of(kDigits, start));
+    const bool is_fraction = start > 0 && text[start - 1] == '.';
+    if (!is_fraction && (end - start) % 2 != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 std::optional<std::chrono::sys_seconds> parse_timestamp(std::string_view text) {
   // A space in a format matches any number of them.
@@ -14,6 +28,7 @@ std::optional<std::chrono::sys_seconds> parse_timestamp(std::string_view text) {
       {"%E4Y-%m-%d %H:%M:%E*S %Ez", "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d %H%M%E*S %Ez", "%E4Y-%m-%d %H%M %Ez",
        "%E4Y%m%d %H:%M:%E*S %Ez", "%E4Y%m%d %H:%M %Ez", "%E4Y%m%d %H%M%E*S %Ez", "%E4Y%m%d %H%M %Ez"});
   constexpr std::chrono::sys_days kEnd = std::chrono::year(2201) / 1 / 1;
+  if (!has_full_fields(text)) return std::nullopt;
   std::string plain(text);
   if (plain.ends_with("UTC")) plain.replace(plain.size() - 3, 3, "Z");
   std::ranges::replace(plain, 'T', ' ');

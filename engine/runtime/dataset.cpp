@@ -29,7 +29,7 @@ void Dataset::take_traffic_from(Dataset& predecessor) {
 
 void Dataset::check() const {
   store_.verify_checksums();
-  // A graph of its own, so that Dijkstra's graph does not stay in memory.
+  // Not on the cached graph, which would keep what Dijkstra needs in memory.
   for (const ProfileData& data : profiles_) check_routes(store_, RoutingGraph(data), {.sources = 2, .ch_targets = 20});
 }
 

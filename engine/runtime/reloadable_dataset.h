@@ -8,7 +8,7 @@
 
 namespace waymark {
 
-// The dataset in force for a dataset's path. Safe to use from many threads.
+// The latest dataset that was loaded from one path. Safe to use from many threads.
 class ReloadableDataset {
  public:
   ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options);

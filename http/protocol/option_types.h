@@ -164,10 +164,12 @@ template <Services kServices, class Type, class Store>
 Option point_option(OptionInfo info, Type type, Store store) {
   const auto apply = [type, store](const Value& value, AnyCall /*call*/, std::span<Point> points) {
     std::size_t slots = 0;
-    value.for_each_item(Separator::kSemicolon, [&](const Value& slot) {
-      if (slots++ < points.size() && !slot.is_empty()) store(points[slots - 1], type.read(slot));
-    });
+    value.for_each_item(Separator::kSemicolon, [&](const Value& /*slot*/) { ++slots; });
     if (slots != points.size()) value.refuse_length(slots, points.size());
+    std::size_t next = 0;
+    value.for_each_item(Separator::kSemicolon, [&](const Value& slot) {
+      if (next++ < points.size() && !slot.is_empty()) store(points[next - 1], type.read(slot));
+    });
   };
   Form form = type.form();
   form.shape = Form::Shape::kForEachPoint;

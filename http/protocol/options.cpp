@@ -211,7 +211,7 @@ void add_table_options(Options& options) {
                                    }));
   options.push_back(
       option<kTable>({.name = "annotations",
-                      .help = "The matrices to compute. With true, both.",
+                      .help = "The matrices to compute. With true, both, as the command does unless its table is wide.",
                       .usual = "duration",
                       .adds_up = true},
                      FlagOrSome<Annotation>{{{"duration", kDuration}, {"distance", kDistance}}, {kDuration, kDistance}},
@@ -242,7 +242,7 @@ void add_match_options(Options& options) {
        .help = "One for each point, never falling. They rule out drives at more than twice the top speed.",
        .example = "0;60"},
       List{Number{"seconds"}, Separator::kSemicolon},
-      [](auto& call, std::vector<double> times) { call.request.timestamps_s = std::move(times); }));
+      [](auto& call, const auto& times) { call.request.timestamps_s = times; }));
   options.push_back(
       option<kMatch>({.name = "gaps",
                       .help = "Whether a pause of more than ten times the median interval splits the trace.",
@@ -273,11 +273,11 @@ void add_isochrone_options(Options& options) {
                           .help = fmt::format("A contour for each, up to {}. Give these or meters.", kMostContours),
                           .example = "60,120"},
                          List{Number{"seconds", kPositive}, Separator::kComma},
-                         [](auto& call, std::vector<double> limits) { call.request.seconds = std::move(limits); }));
+                         [](auto& call, const auto& limits) { call.request.seconds = limits; }));
   options.push_back(option<kIsochrone>(
       {.name = "meters", .help = "The same by distance, along the lightest route.", .example = "500"},
       List{Number{"metres", kPositive}, Separator::kComma},
-      [](auto& call, std::vector<double> limits) { call.request.meters = std::move(limits); }));
+      [](auto& call, const auto& limits) { call.request.meters = limits; }));
   options.push_back(
       option<kIsochrone>({.name = "reverse", .help = "Measures trips to the point, and not from it.", .usual = "false"},
                          Flag(), [](auto& call, bool reverse) { call.request.reverse = reverse; }));
@@ -289,7 +289,7 @@ void add_other_options(Options& options) {
                        WholeNumber{{.least = 1}}, [](auto& call, std::size_t count) { call.request.count = count; }));
   options.push_back(option<kExplore | kCompare>(
       {.name = "algorithms", .help = "Those to run. By default, all that the dataset supports.", .adds_up = true},
-      List{AlgorithmName(), Separator::kComma}, [](auto& call, const auto& some) {
+      List{AlgorithmName(), Separator::kLooseComma}, [](auto& call, const auto& some) {
         for (const Algorithm algorithm : some) {
           if (service_of(&call) == kCompare || std::ranges::count(call.request.algorithms, algorithm) == 0)
             call.request.algorithms.push_back(algorithm);

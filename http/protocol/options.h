@@ -89,7 +89,7 @@ struct Option : OptionInfo {
 std::span<const Option> all_options();
 // Null if the service has none of that name.
 const Option* find_option(Service service, std::string_view name);
-// As in OSRM, the body of a match may carry the keys of a route. These are checked, and change nothing.
+// As in OSRM, the body of a match may carry the keys of a route. They are read, and change nothing.
 const Option* find_idle_key(Service service, std::string_view name);
 
 std::string_view name_of(Exclude kind);

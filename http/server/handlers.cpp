@@ -124,7 +124,7 @@ Reply Handlers::tile(RawRequest raw) const {
 }
 
 Router Handlers::queued(const std::string& profile, bool is_long) const {
-  return with_admission(router_, [&request = request_, &profile, is_long](Readiness wait) {
+  return with_admission(router_, [&request = request_, profile, is_long](Readiness wait) {
     request.record.profile = profile;
     if (wait == Readiness::kNew) return request.job.expect(Delay::kNewVehicle);
     if (wait == Readiness::kOutdated || is_long) request.job.expect(Delay::kLongWork);

@@ -100,7 +100,7 @@ void set_headers(const Reply& reply, httplib::Response& response) {
   response.set_header("Allow", std::string(reply.allow));
   if (!reply.is_for_any_origin) return;
   response.set_header("Access-Control-Allow-Methods", std::string(reply.allow));
-  response.set_header("Access-Control-Allow-Headers", "X-Requested-With, Content-Type");
+  response.set_header("Access-Control-Allow-Headers", "X-Requested-With, Content-Type, Content-Encoding");
 }
 
 // One request, as the handlers need it. cpp-httplib shares those among threads.

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "http/protocol/table_reply.h"
 #include "waymark/router.h"
 
 namespace waymark::http {
@@ -24,7 +25,7 @@ struct Settings {
   std::size_t max_trip_size = 2000;
   std::size_t max_isochrone_seconds = 14'400;
   std::size_t max_isochrone_meters = 500'000;
-  std::size_t max_buffered_cells = 2'000'000;
+  std::size_t max_buffered_cells = kUsualBufferedCells;
   std::size_t max_queued = 1024;
   std::size_t max_traffic_mib = 256;
   std::size_t max_url_kib = 2048;

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "engine/base/encoding.h"
 #include "engine/base/request_limits.h"
 #include "http/protocol/call.h"
 #include "http/protocol/json.h"
@@ -58,7 +59,7 @@ std::optional<Clock::time_point> default_expiry(const RawRequest& url) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
 }
 
-// Empty for none, and for those that clients add by default, whatever the body. Detection reads these too.
+// Empty for none, and for a label that names no encoding, such as the "binary" of file(1).
 std::string_view stated_charset(std::string_view content_type) {
   const auto bare = [](std::string_view word) {
     word.remove_prefix(std::min(word.size(), word.find_first_not_of(" \t\"")));
@@ -68,7 +69,7 @@ std::string_view stated_charset(std::string_view content_type) {
     const std::size_t equals = parameter.find('=');
     if (equals == std::string_view::npos || !is_word(bare(parameter.substr(0, equals)), "charset")) continue;
     const std::string_view name = bare(parameter.substr(equals + 1));
-    return is_word(name, "utf-8") || is_word(name, "iso-8859-1") || is_word(name, "us-ascii") ? "" : name;
+    return is_encoding(name) ? name : "";
   }
   return {};
 }

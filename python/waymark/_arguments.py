@@ -110,6 +110,8 @@ def request(
     for name, is_single in (("radiuses", _is_number), ("bearings", _is_position), ("approaches", _is_word)):
         if name in given and is_single(given[name]):
             arguments[name] = [given[name]] * len(array)
+        elif isinstance(given.get(name), Iterator):  # The extension goes through it twice.
+            arguments[name] = list(given[name])
     if (radiuses := arguments.get("radiuses")) is None:
         arguments["radiuses"] = [radius] * len(array)
     elif isinstance(radiuses, Iterable) and not _is_word(radiuses):

@@ -86,7 +86,7 @@ void close_ten_roads(benchmark::State& state, const Workload& workload) {
   }
 }
 
-void pull_lanes(benchmark::State& state) {
+void pull_cost_vectors(benchmark::State& state) {
   constexpr std::size_t kRows = 1024;
   const Array<CostVector> rows(kRows, CostVector{});
   std::vector<ChEdge> edges;
@@ -114,7 +114,7 @@ void json_number(benchmark::State& state) {
     benchmark::DoNotOptimize(http::write_tenths(text.data(), static_cast<double>(random() % 1'000'000) / 100));
 }
 
-BENCHMARK(pull_lanes)->ArgName("distances")->Arg(0)->Arg(1);
+BENCHMARK(pull_cost_vectors)->ArgName("distances")->Arg(0)->Arg(1);
 BENCHMARK(queue_pop_and_push)->ArgName("size")->Arg(30)->Arg(3000);
 BENCHMARK(json_number);
 

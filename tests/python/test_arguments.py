@@ -57,6 +57,11 @@ def test_a_bad_argument_is_named(router: Router, options: dict[str, Any], code: 
     assert caught.value.code == code
 
 
+def test_a_generator_serves_as_a_list(router: Router) -> None:
+    with pytest.raises(waymark.Error, match="bearing of coordinate 1"):
+        router.table([DEPOT, SHOP], bearings=(bearing for bearing in (None, (400, 10))))
+
+
 def test_swapped_coordinates_do_not_give_zeros(router: Router) -> None:
     swapped = [DEPOT[::-1], SHOP[::-1]]
     for service in (router.table, router.route, router.trip):

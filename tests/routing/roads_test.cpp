@@ -11,7 +11,7 @@ std::string used(const std::string& way_tags, const std::string& node_tags = "")
   return directions_used(SketchMap(road_with_bypass(way_tags, node_tags)));
 }
 
-TEST(Weighting, WayTagsDecideWhoPasses) {
+TEST(Roads, WayTagsDecideWhoPasses) {
   const std::map<std::string, std::vector<std::string>> expected = {
       {"both",
        {"", "access=no,motor_vehicle=yes", "access=permissive", "hgv=no", "access=unknown", "vehicle=agricultural;yes",
@@ -54,7 +54,7 @@ TEST(Weighting, WayTagsDecideWhoPasses) {
   }
 }
 
-TEST(Weighting, BarriersBlockByKindUnlessTheirOwnTagsSayOtherwise) {
+TEST(Roads, BarriersBlockByKindUnlessTheirOwnTagsSayOtherwise) {
   for (const std::string tags : {"barrier=gate", "barrier=cattle_grid", "barrier=kerb", "barrier=block,motorcar=yes",
                                  "barrier=height_restrictor,maxheight=2.1", "highway=crossing,access=no",
                                  "highway=traffic_signals,crossing=traffic_signals,vehicle=no"}) {
@@ -68,7 +68,7 @@ TEST(Weighting, BarriersBlockByKindUnlessTheirOwnTagsSayOtherwise) {
   }
 }
 
-TEST(Weighting, PrivateRoadsAddWeightButNoDuration) {
+TEST(Roads, PrivateRoadsAddWeightButNoDuration) {
   const SketchMap map(road_with_bypass("access=destination", ""));
   const Route in = map.route("sm");
   EXPECT_NEAR(in.weight - in.duration_s, 3600, 1e-6);
@@ -78,7 +78,7 @@ TEST(Weighting, PrivateRoadsAddWeightButNoDuration) {
   EXPECT_EQ(map.path("at"), "axybt");
 }
 
-TEST(Weighting, ADestinationGivesNoRightToCutThroughAPrivateRoad) {
+TEST(Roads, ADestinationGivesNoRightToCutThroughAPrivateRoad) {
   const SketchMap map(
       {.picture = "a-1-b-c-d\n    g\n    e-f",
        .ways = {{"abg", "motor_vehicle=destination"}, {"bc", "access=private"}, {"cd", ""}, {"gefc", ""}}});
@@ -87,13 +87,13 @@ TEST(Weighting, ADestinationGivesNoRightToCutThroughAPrivateRoad) {
   EXPECT_EQ(map.path("d1"), "dcfegb");
 }
 
-TEST(Weighting, ListsWithCommasCloseARoadToo) {
+TEST(Roads, ListsWithCommasCloseARoadToo) {
   const SketchMap map(
       {.picture = "a-b-c-d", .ways = {{"ab", ""}, {"bc", "motor_vehicle=agricultural&#44;forestry"}, {"cd", ""}}});
   EXPECT_EQ(map.path("ad"), "none");
 }
 
-TEST(Weighting, SpeedsFollowLimitsAndSurfaces) {
+TEST(Roads, SpeedsFollowLimitsAndSurfaces) {
   for (const auto& [tags, kmh] : std::map<std::string, double>{
            {"", 25},
            {"highway=primary", 60},
@@ -120,28 +120,28 @@ TEST(Weighting, SpeedsFollowLimitsAndSurfaces) {
   }
 }
 
-TEST(Weighting, AFerrysDurationIsSharedAmongItsSegments) {
+TEST(Roads, AFerrysDurationIsSharedAmongItsSegments) {
   const SketchMap map({.picture = "s-a-b-----c-t\n    x",
                        .ways = {{"sa", ""}, {"abc", "route=ferry,duration=PT40M"}, {"ct", ""}, {"bx", ""}}});
   EXPECT_NEAR(map.route("ac").duration_s, 2400, 0.1);
   EXPECT_NEAR(map.route("ab").duration_s, 600, 0.1);
 }
 
-TEST(Weighting, AFerrysDurationMayDependOnTheDirection) {
+TEST(Roads, AFerrysDurationMayDependOnTheDirection) {
   const SketchMap map({.picture = "s-a---b-t",
                        .ways = {{"sa", ""}, {"ab", "route=ferry,duration=10,duration:backward=PT3M"}, {"bt", ""}}});
   EXPECT_NEAR(map.route("ab").duration_s, 600, 0.1);
   EXPECT_NEAR(map.route("ba").duration_s, 180, 0.1);
 }
 
-TEST(Weighting, DislikedRoadsWeighMoreThanTheyTake) {
+TEST(Roads, DislikedRoadsWeighMoreThanTheyTake) {
   const Route route =
       SketchMap({.picture = "a-b", .ways = {{"ab", "highway=service,service=parking_aisle"}}}).route("ab");
   EXPECT_NEAR(route.duration_s, 24, 0.02);
   EXPECT_EQ(route.weight, 2 * route.duration_s);
 }
 
-TEST(Weighting, LengthsHoldAcrossTheAntimeridianAndNearThePole) {
+TEST(Roads, LengthsHoldAcrossTheAntimeridianAndNearThePole) {
   for (const Coordinate origin : {Coordinate{179.999, -16.8}, Coordinate{15, 89.5}}) {
     const SketchMap map({.picture = "a-----1-b", .ways = {{"ab", ""}}, .origin = origin});
     EXPECT_NEAR(map.route("ab", {.overview = Overview::kSimplified}).distance_m, 400, 0.2);

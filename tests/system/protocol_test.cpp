@@ -234,6 +234,11 @@ TEST_F(Protocol, APostEqualsItsGet) {
   EXPECT_EQ(client.receive().status, 415);
 }
 
+TEST_F(Protocol, AListOfTheWrongLengthIsRefusedAsSuch) {
+  for (const std::string option : {"radiuses=50,50", "bearings=90", "approaches=left"})
+    EXPECT_THAT(client.get(fmt::format("/route/v1/car/{}?{}", two, option)).body, HasSubstr("Number of elements"));
+}
+
 TEST_F(Protocol, RepeatedAnnotationsAddUp) {
   for (const auto& [service, repeated, joined] :
        {std::tuple("route", "nodes&annotations=speed&annotations=false", "nodes,speed"),

@@ -157,7 +157,7 @@ TEST(WorkQueue, AdmitsInOrderAndRefusesPastItsQueue) {
   EXPECT_EQ(stage, 2);
 }
 
-TEST_F(FleetHttp, TakesACharsetUnlessItIsAClientsDefault) {
+TEST_F(FleetHttp, TakesACharset) {
   const auto put = [&](std::string_view type, std::string_view body) {
     client.send(
         fmt::format("PUT /traffic/v1/car HTTP/1.1\r\nAuthorization: Bearer secret\r\nContent-Type: {}\r\n"
@@ -169,11 +169,9 @@ TEST_F(FleetHttp, TakesACharsetUnlessItIsAClientsDefault) {
   EXPECT_EQ(put("text/csv", "97,109,0\xCA").status, 400);
   EXPECT_EQ(put("text/csv;charset=macintosh", "97,109,0\xCA").status, 200);
   EXPECT_EQ(put("text/csv; header=absent; Charset=\"Macintosh\"", "97,109,0\xCA").status, 200);
-  EXPECT_EQ(put("text/plain; charset=ISO-8859-1", "97,109,0\u00A0").status, 200);
-  EXPECT_EQ(put("text/plain; charset=UTF-8", "97,109,0\xA0").status, 200);
-  const Client::Response refusal = put("text/csv; charset=klingon", "");
-  EXPECT_EQ(refusal.status, 400);
-  EXPECT_THAT(refusal.body, HasSubstr("klingon"));
+  EXPECT_EQ(put("text/plain; charset=ISO-8859-1", "97,109,0\xA0").status, 200);
+  EXPECT_EQ(put("text/plain; charset=UTF-8", "97,109,0\xA0").status, 400);
+  EXPECT_EQ(put("text/csv; charset=binary", "97,109,0\xA0").status, 200);
   EXPECT_FALSE(is_short());
 }
 

@@ -33,10 +33,28 @@ std::vector<std::string> files_naming(const std::string& name) {
 }
 
 TEST(Encoding, IsToldFromASingleName) {
-  // In Windows-1252, each of the last five holds bytes that look like UTF-8.
-  for (const std::string name :
-       {"Kiosk", "Töölö", "Müller", "Straße", "Hôtel de Ville", "São João", "Peñalver", "Åbo", "5 €", "60°", "“Kiosk”",
-        "„Weiß“", "JYVÄSKYLÄ–TAMPERE", "«\u00A0Café\u00A0»", "CAFÉ’S Bäckerei", "À\u00A0la"}) {
+  // In Windows-1252, many of these hold bytes that look like UTF-8, or like a byte order mark.
+  for (const std::string name : {"Kiosk",
+                                 "Töölö",
+                                 "Müller",
+                                 "Straße",
+                                 "Hôtel de Ville",
+                                 "São João",
+                                 "Peñalver",
+                                 "Åbo",
+                                 "5 €",
+                                 "60°",
+                                 "“Kiosk”",
+                                 "„Weiß“",
+                                 "JYVÄSKYLÄ–TAMPERE",
+                                 "«\u00A0Café\u00A0»",
+                                 "CAFÉ’S Bäckerei",
+                                 "À\u00A0la",
+                                 "LOUSÃ–COIMBRA São João",
+                                 "Piteå\u00A0– Luleå",
+                                 "IRMÃ’S Töölö",
+                                 "Ýsfs",
+                                 "+/v8"}) {
     for (const std::string& text : files_naming(name)) {
       for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
         EXPECT_TRUE(decode_text(saved_as(encoding, text)) == text) << name << " in " << encoding;
@@ -48,7 +66,8 @@ TEST(Encoding, IsToldFromASingleName) {
 }
 
 TEST(Encoding, AStrayByteLeavesTheRestOfUtf8AsItIs) {
-  for (const std::string name : {"Töölö", "Müller", "5 €", "Plzeň", "Дом", "Αθήνα", "中山", "\U0001F697"}) {
+  for (const std::string name :
+       {"Töölö", "Müller", "5 €", "Plzeň", "İZMİR", "ČŘ", "Дом", "Αθήνα", "中山", "\U0001F697"}) {
     for (const std::string& text : files_naming(name)) {
       EXPECT_TRUE(decode_text("\xE9" + text) == "\uFFFD" + text) << name;
       EXPECT_TRUE(decode_text(text + "\xC3") == text + "\uFFFD") << name;
@@ -66,6 +85,7 @@ TEST(Encoding, ANameDecidesUnlessThereIsAMark) {
     EXPECT_EQ(decode_text(saved_as(encoding, text), encoding), text);
     EXPECT_EQ(decode_text(std::string("\uFEFF") + text, encoding), text);
   }
+  EXPECT_EQ(decode_text(saved_as("UTF-16LE", "1,2,30"), "utf-16"), "1,2,30");
   EXPECT_EQ(decode_text("ö", "latin1"), "Ã¶");
   EXPECT_EQ(decode_text("K\xF6ln", "utf8"), "K\uFFFDln");
   for (const std::string name : {"klingon", "../utf-8/x", "utf-8,swaplfnl"})

@@ -66,9 +66,10 @@ TEST(TrafficCsv, ReadsEachSpellingOfATime) {
   }
   EXPECT_EQ(rows_of("way,speed,expires\n1,0,2030-01-01T01:00:00.1Z\n2,0,2030-01-01T01:00:00.2+01\n"),
             "w1/0=0@1893459600 w2/0=0@1893456000 ");
-  for (const std::string time : {"2030-02-29T00:00Z", "2030-01-01T24:00Z", "2030-01-01Z", "2030-01-01T10Z",
-                                 "30-01-01T00:00Z", "1969-01-01T00:00Z", "2201-01-01T00:00Z", "2030-01-01T00:00 CET",
-                                 "2030-01-01T00:00Z+01", "01-02-2030 00:00Z"}) {
+  for (const std::string time :
+       {"2030-02-29T00:00Z", "2030-01-01T24:00Z", "2030-01-01Z", "2030-01-01T10Z", "30-01-01T00:00Z",
+        "1969-01-01T00:00Z", "2201-01-01T00:00Z", "2030-01-01T00:00 CET", "2030-01-01T00:00Z+01", "01-02-2030 00:00Z",
+        "2030111 1800Z", "2030-05-01T180Z", "2030-5-1T8:0Z"}) {
     EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { rows_of("way,speed,expires\n1,0," + time); }),
                 HasSubstr("line 2: expected a time with its zone"));
   }
