@@ -41,6 +41,7 @@ const Tags& view_tags(const osmium::OSMObject& object, Tags& tags, const InputFi
 
 OsmFile::OsmFile(InputFile file, unsigned threads) : file_(std::move(file)), threads_(threads) {
   if (file_.format == InputFile::Format::kXml) survey_ = survey_xml(file_);
+  if (!survey_.is_plain) plain_copy_ = plain_xml(file_);
 }
 
 template <class OnBuffer>
@@ -61,8 +62,11 @@ void OsmFile::read(bool nodes, bool with_versions, const OnBuffer& on_buffer, co
   osmium::thread::Pool pool(static_cast<int>(threads_ > 0 ? threads_ : std::thread::hardware_concurrency()));
   const auto kinds =
       nodes ? osmium::osm_entity_bits::node : osmium::osm_entity_bits::way | osmium::osm_entity_bits::relation;
+  const std::uint64_t bytes = survey_.is_plain ? file_.source.bytes : plain_copy_.size();
   const auto reader = guarded([&] {
-    return std::make_unique<osmium::io::Reader>(osmium_file(file_), pool, kinds,
+    const osmium::io::File source =
+        survey_.is_plain ? osmium_file(file_) : osmium::io::File(plain_copy_.data(), plain_copy_.size(), "osm");
+    return std::make_unique<osmium::io::Reader>(source, pool, kinds,
                                                 with_versions ? osmium::io::read_meta::yes : osmium::io::read_meta::no);
   });
   const osmium::io::Header header = guarded([&] { return reader->header(); });
@@ -72,7 +76,7 @@ void OsmFile::read(bool nodes, bool with_versions, const OnBuffer& on_buffer, co
 
   while (const osmium::memory::Buffer buffer = guarded([&] { return reader->read(); })) {
     on_buffer(buffer);
-    progress(std::min(1.0, static_cast<double>(reader->offset()) / static_cast<double>(file_.source.bytes)));
+    progress(std::min(1.0, static_cast<double>(reader->offset()) / static_cast<double>(bytes)));
   }
   guarded([&] { reader->close(); });
 }

@@ -71,6 +71,7 @@ class OsmFile {
   InputFile file_;
   unsigned threads_;
   XmlSurvey survey_;
+  std::string plain_copy_;  // Read in place of a file that is not plain.
 };
 
 }  // namespace waymark

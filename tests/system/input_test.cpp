@@ -176,6 +176,25 @@ TEST_F(Input, ObjectsDeletedInAnEditorAreGone) {
   expect_refused({text}, "no roads");
 }
 
+TEST_F(Input, OverpassExtrasAndOddTimestampsArePassedOver) {
+  const auto map_with = [](const std::string& in_node, const std::string& in_way, const std::string& in_member) {
+    return "<osm version='0.6'><node id='1' lon='0' lat='0' " + in_node +
+           "/><node id='2' lon='0.001' lat='0'/><way id='1'>" + in_way +
+           "<nd ref='1'/><nd ref='2'/><tag k='highway' v='primary'/><tag k='name' v='L&apos;\u00cele &amp; "
+           "&lt;b>&#10;'/></way>"
+           "<relation id='1'><member type='way' ref='1' role=''>" +
+           in_member + "</member></relation></osm>";
+  };
+  for (const std::string& text :
+       {map_with("timestamp='2024-05-01T10:00:00.123Z'", "", ""),
+        map_with("timestamp='2024-05-01T10:00:00+02:00'", "", ""), map_with("", "<center lon='0' lat='0'/>", ""),
+        map_with("", "", "<nd lon='0' lat='0'/>")}) {
+    build_texts({text});
+    EXPECT_EQ(Router(scratch / "dataset").nearest({.point = {0.0005, 0}}).at(0).waypoint.name, "L'\u00cele & <b>\n")
+        << text;
+  }
+}
+
 TEST_F(Input, UselessFilesAreRefusedWithTheirCause) {
   const auto first_half = [](const std::string& text) { return text.substr(0, text.size() / 2); };
   expect_refused({""}, "empty");
@@ -185,7 +204,7 @@ TEST_F(Input, UselessFilesAreRefusedWithTheirCause) {
   expect_refused({"<osm version='0.6'><node id='1' lon='0' lat='0'/></osm>"}, "no roads");
   expect_refused({"<osm version='0.6'>\n<remark> runtime error: Query timed out\n</remark></osm>"}, "Query timed out");
   expect_refused({sample_as("pbf") + std::string(2, '\0')}, "truncated");
-  expect_refused({"<osm version='0.6'><way id='1'><center lon='0' lat='0'/></way></osm>"}, "not plain OSM XML");
+  expect_refused({"<osm version='0.6'><way id='1'><corner lon='0' lat='0'/></way></osm>"}, "not plain OSM XML");
   std::string with_zero = sample_as("pbf,pbf_compression=none");
   with_zero.at(with_zero.rfind("residential") + 1) = '\0';
   expect_refused({with_zero}, "zero byte");
