@@ -24,6 +24,9 @@ std::string printable(std::string_view text) {
     const auto byte = static_cast<unsigned char>(result[i]);
     if (byte < 0x20 || byte == 0x7F) result[i] = ' ';
     if (byte == 0xC2 && static_cast<unsigned char>(result[i + 1]) < 0xA0) result.replace(i, 2, " ");
+    // XML forbids these two, even as references.
+    if (byte == 0xEF && (result.compare(i, 3, "\uFFFE") == 0 || result.compare(i, 3, "\uFFFF") == 0))
+      result.replace(i, 3, "\uFFFD");
   }
   return result;
 }
