@@ -38,7 +38,6 @@ Cost cost_of(const Weighting& weighting, std::span<const Traversal> traversals) 
 }
 
 void append(LegPath& leg_path, const LegPath& next) {
-  leg_path.cost = leg_path.cost + next.cost;
   for (const Traversal& traversal : next.traversals) {
     Traversal* const last = leg_path.traversals.empty() ? nullptr : &leg_path.traversals.back();
     if (&traversal == next.traversals.data() && last != nullptr && last->arc == traversal.arc &&

@@ -24,6 +24,23 @@ struct LegPath {
   VertexId head = kNone<VertexId>;    // Where the first arc leads.
 };
 
+// A sum of costs. One leg's fit a Cost, but not those of many.
+struct Total {
+  std::int64_t weight = 0;
+  std::int64_t duration = 0;
+  std::int64_t distance = 0;
+
+  void add(Cost cost) {
+    weight += cost.weight;
+    duration += cost.duration;
+    distance += cost.distance;
+  }
+
+  double reported_weight(const Network& network) const {
+    return network.weighs_distance != 0 ? to_metres(weight) : to_seconds(weight);
+  }
+};
+
 // All of each arc, but the first from `start` and the last up to `end`.
 std::vector<Traversal> traversals_along(const Network& network, std::span<const ArcId> arcs, std::int32_t start,
                                         std::int32_t end);
@@ -34,7 +51,7 @@ void find_turns(const Weighting& weighting, LegPath& leg_path);
 // They must have their turns.
 Cost cost_of(const Weighting& weighting, std::span<const Traversal> traversals);
 
-// Goes on through a point that is no stop. There, the path may turn round.
+// Goes on through a point that is no stop. There, the path may turn round. Its cost is left as it is: see Total.
 void append(LegPath& leg_path, const LegPath& next);
 
 // The place `offset` decimetres along an arc.

@@ -108,10 +108,12 @@ class StepWriter {
       if (passed.branches.size() > 2 || changes_kind) step.intersections.push_back(passed.described(network_));
     }
 
-    const Cost cost = cost_of(weighting_, traversals) + (end == traversals_.size() ? last_turn_ : Cost{});
+    Total cost;
+    for (const Traversal& traversal : traversals) cost.add(cost_of(weighting_, {&traversal, 1}));
+    if (end == traversals_.size()) cost.add(last_turn_);
     step.duration_s = to_seconds(cost.duration);
     step.distance_m = to_metres(cost.distance);
-    step.weight = network_.reported(cost.weight);
+    step.weight = cost.reported_weight(network_);
 
     step.geometry = {step.maneuver.location};
     append_points(shapes_, traversals, step.geometry);

@@ -96,11 +96,10 @@ std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPat
   return line;
 }
 
-Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Snap& start, const Snap& end,
+Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Total& total, const Snap& start, const Snap& end,
            const Detail& detail) {
   const ProfileData& profile = graph.profile();
-  Leg leg = {to_seconds(leg_path.cost.duration), to_metres(leg_path.cost.distance),
-             profile.network().reported(leg_path.cost.weight)};
+  Leg leg = {to_seconds(total.duration), to_metres(total.distance), total.reported_weight(profile.network())};
   if (detail.annotations) leg.pieces = pieces_of(graph, leg_path, start);
   if (detail.steps) {
     leg.steps = steps_of(graph.weighting(), profile.shapes(), profile.side_roads(), profile.settings().mode, leg_path,
@@ -127,7 +126,9 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
                      std::span<const std::size_t> waypoints, const Detail& detail) {
   std::vector<const Snap*> ends = {stops.data()};
   std::vector<LegPath> legs;
+  std::vector<Total> totals(waypoints.empty() ? leg_paths.size() : waypoints.size() - 1);
   for (std::size_t i = 0; i < leg_paths.size(); ++i) {
+    totals[ends.size() - 1].add(leg_paths[i].cost);
     if (legs.size() < ends.size()) {
       legs.push_back(std::move(leg_paths[i]));
     } else {
@@ -140,7 +141,7 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
   Route route = {.weight_is_distance = profile.network().weighs_distance != 0};
   for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], *ends[i], *ends[i + 1], detail));
+    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], totals[i], *ends[i], *ends[i + 1], detail));
     route.duration_s += leg.duration_s;
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;
