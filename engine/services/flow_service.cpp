@@ -36,7 +36,7 @@ PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
       tree_(flow_towards(graph_, end_)) {}
 
 std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
-  const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
+  const std::array stops = {snap_vehicle(context_, vehicle, snapping_), end_};
   const auto leg_paths = plan_itinerary(graph_.weighting(), stops, {},
                                         [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, 1); });
   if (!leg_paths) return std::nullopt;
@@ -51,7 +51,7 @@ std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
 }
 
 std::optional<Route> PreparedFlows::route_from(const Point& vehicle) const {
-  const std::array stops = {snap_one(context_, vehicle, snapping_), end_};
+  const std::array stops = {snap_vehicle(context_, vehicle, snapping_), end_};
   auto leg_paths = plan_itinerary(
       graph_.weighting(), stops, {.with_turns = detail_.steps},
       [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, detail_.needs_traversals() ? SIZE_MAX : 0); });

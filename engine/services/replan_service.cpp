@@ -47,7 +47,7 @@ std::optional<Route> Follower::route_from(Context context, const Point& vehicle)
   catch_up(std::move(context));
   const RoutingGraph& graph = *context_.graph;
   std::optional<Tracker::Fix> fix = tracker_.locate(graph.profile().network(), graph.profile().shapes(), vehicle);
-  const std::array stops = {fix ? fix->snap : snap_one(context_, vehicle, request_.snapping), end_};
+  const std::array stops = {fix ? fix->snap : snap_vehicle(context_, vehicle, request_.snapping), end_};
   const std::vector<Start> starts = fix ? starts_at(graph, *fix) : std::vector<Start>();
 
   SearchStats stats = {.algorithm = Algorithm::kAstar};

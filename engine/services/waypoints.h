@@ -19,6 +19,11 @@ inline Snap snap_one(const Context& context, const Point& point, Snapping snappi
   return std::move(snap_all(context, {&point, 1}, snapping).front());
 }
 
+// A vehicle on its way to a stop may be on any road.
+inline Snap snap_vehicle(const Context& context, const Point& point, Snapping snapping) {
+  return snap_one(context, point, snapping == Snapping::kStop ? Snapping::kDefault : snapping);
+}
+
 Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 
 std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request);

@@ -4,6 +4,8 @@
 #include <limits>
 #include <optional>
 
+#include "engine/snap/streets.h"
+
 namespace waymark {
 namespace {
 
@@ -28,22 +30,32 @@ void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count)
   if (found.size() > count) found.pop_back();
 }
 
+// Each is a part of the one before.
+enum class Roads { kAll, kOnLand, kStreets };
+
 struct Filter {
   double radius_m;
-  bool allow_ferries;
+  Roads roads;
   bool allow_small_components;
+  const StreetName* name = nullptr;
+
+  Filter within(double metres) const { return {std::min(radius_m, metres), roads, allow_small_components, name}; }
 };
+
+bool has_heading(const Point& point) { return point.bearing && point.bearing->range < 180; }
 
 // The search around one point.
 class Snapper {
  public:
-  Snapper(const RoadIndex& road_index, const Weighting& weighting, const Connectivity& connectivity, const Point& point)
+  Snapper(const RoadIndex& road_index, const Weighting& weighting, const Connectivity& connectivity, const Point& point,
+          const SnapRules& rules)
       : index_(road_index),
         shapes_(road_index.shapes()),
         weighting_(weighting),
         network_(weighting.network()),
         connectivity_(connectivity),
         point_(point),
+        rules_(rules),
         plane_(point.location) {}
 
   std::vector<Snap> search(const Filter& filter, std::size_t count) {
@@ -82,9 +94,15 @@ class Snapper {
     Snap snap{};
   };
 
+  bool is_wanted(SegmentId segment) const {
+    if (filter_.roads == Roads::kOnLand && network_.arcs[forward_arc(segment)].has(Arc::kFerry)) return false;
+    if (filter_.roads == Roads::kStreets && !is_street(network_, segment, rules_)) return false;
+    return filter_.name == nullptr || filter_.name->fits(shapes_.label(forward_arc(segment)));
+  }
+
   std::optional<Snap> project(const RoadIndex::Part& part) const {
     const ArcId forward = forward_arc(part.segment);
-    if (!filter_.allow_ferries && network_.arcs[forward].has(Arc::kFerry)) return std::nullopt;
+    if (!is_wanted(part.segment)) return std::nullopt;
     const bool is_cut = weighting_.access().has(forward, AccessFlags::kCut) ||
                         weighting_.access().has(opposite(forward), AccessFlags::kCut);
     Foot foot;
@@ -178,7 +196,7 @@ class Snapper {
     snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
     snap.location = (at_start ? points.front() : points.back()).degrees();
     const JunctionId junction = network_.arcs[at_start ? backward_arc(snap.segment) : forward_arc(snap.segment)].to;
-    if ((point_.bearing && point_.bearing->range < 180) || (has_approach() && snap.distance_m >= kOnTheLineM)) {
+    if (has_heading(point_) || (has_approach() && snap.distance_m >= kOnTheLineM)) {
       snap.facing = arc_ends_facing(junction);
     } else {
       snap.junction = junction;
@@ -202,9 +220,21 @@ class Snapper {
   const Network& network_;
   const Connectivity& connectivity_;
   const Point& point_;
+  const SnapRules& rules_;
   Plane plane_;
   Filter filter_{};
 };
+
+// Whether the point is more likely an address beside or above the road than a vehicle on it.
+bool is_off_road(const Network& network, const Snap& snap, const SnapRules& rules) {
+  const bool is_tunnel = network.arcs[forward_arc(snap.segment)].has(Arc::kTunnel);
+  return snap.distance_m > (is_tunnel ? rules.in_tunnel_m : rules.on_motorway_m);
+}
+
+Roads roads_for(Snapping snapping) {
+  if (snapping == Snapping::kAny) return Roads::kAll;
+  return snapping == Snapping::kStop ? Roads::kStreets : Roads::kOnLand;
+}
 
 }  // namespace
 
@@ -215,13 +245,39 @@ bool fits(const Bearing& bearing, double heading) {
 std::vector<Snap> nearest_places(const RoadIndex& road_index, const Weighting& weighting,
                                  const Connectivity& connectivity, const Point& point, Snapping snapping,
                                  std::size_t count) {
-  Snapper snapper(road_index, weighting, connectivity, point);
-  const double radius_m = point.radius_m.value_or(kUnlimited);
-  if (snapping == Snapping::kAny) return snapper.search({radius_m, true, true}, count);
+  constexpr SnapRules kRules;
+  const Network& network = weighting.network();
+  Snapper snapper(road_index, weighting, connectivity, point, kRules);
+  Filter filter = {point.radius_m.value_or(kUnlimited), roads_for(snapping), snapping == Snapping::kAny};
+  if (snapping == Snapping::kAny && point.street.empty()) return snapper.search(filter, count);
 
-  std::vector<Snap> connected = snapper.search({std::min(radius_m, kSmallComponentEscapeM), false, false}, count);
-  if (connected.empty()) return snapper.search({radius_m, false, true}, count);
-  return connected.size() == count ? connected : snapper.search({radius_m, false, false}, count);
+  // The best place decides which roads the others are taken from.
+  std::vector<Snap> best = snapper.search(filter.within(kSmallComponentEscapeM), 1);
+  if (best.empty()) {
+    filter.allow_small_components = true;
+    best = snapper.search(filter, 1);
+    if (best.empty()) return best;
+  }
+  const auto prefer = [&](const Filter& narrower, double further_m) {
+    std::vector<Snap> found = snapper.search(narrower.within(best.front().distance_m + further_m), 1);
+    if (found.empty()) return;
+    best = std::move(found);
+    filter = narrower;
+  };
+  std::optional<StreetName> name;
+  if (!point.street.empty()) {
+    Filter named = filter.within(best.front().distance_m + kRules.to_named_street_m);
+    named.name = &name.emplace(point.street);
+    prefer(named, kRules.to_named_street_m);
+  }
+  if (snapping == Snapping::kDefault && !has_heading(point) && !is_street(network, best.front().segment, kRules) &&
+      is_off_road(network, best.front(), kRules)) {
+    Filter streets = filter;
+    streets.roads = Roads::kStreets;
+    prefer(streets, kRules.to_street_m);
+  }
+  if (count > 1) return snapper.search(filter, count);
+  return best;
 }
 
 }  // namespace waymark

@@ -26,11 +26,15 @@ struct Point {
   std::optional<double> radius_m;  // Unlimited if absent.
   std::optional<Bearing> bearing;
   std::optional<Approach> approach;
+  std::string street;  // A road of this name or number is preferred to nearer ones, if one is close by.
 };
 
 enum class Snapping {
-  kDefault,  // Passes over ferries, and over small components when the wider network is near.
-  kAny,      // Takes whatever is nearest.
+  // Passes over ferries, and over small components when the wider network is near. A point without a bearing goes to a
+  // tunnel, a motorway or a slip road only if it lies on it or no street is near.
+  kDefault,
+  kAny,   // Takes whatever is nearest.
+  kStop,  // For places to stop at. As kDefault, but never takes a tunnel, a motorway or a slip road.
 };
 
 // Where a point met the road.
