@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "engine/routing/search_pools.h"
+#include "engine/services/posed_stops.h"
 #include "engine/services/waypoints.h"
-#include "engine/snap/trip_ends.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -33,13 +33,13 @@ std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::si
   return indices;
 }
 
-// Every segment that a trip from or to `snap` may begin or end on.
-std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
-  const JunctionId junction = junction_under(network, snap);
-  if (junction == kNone<JunctionId>) return {snap.segment};
-  std::vector<SegmentId> segments;
-  for (const ArcId exit : network.exits[junction]) segments.push_back(segment_of(exit));
-  return segments;
+std::vector<TableEnd> ends_for(const Context& context, const TableRequest& request) {
+  std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
+  if (request.continue_straight) return in_best_poses(context, snaps);
+  std::vector<TableEnd> ends;
+  ends.reserve(snaps.size());
+  for (Snap& snap : snaps) ends.push_back({std::move(snap)});
+  return ends;
 }
 
 // Turns one measure of the columns into rows.
@@ -71,29 +71,23 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
   check_positive(scale_factor_, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  const ProfileData& profile = graph_.profile();
-  const std::vector<Snap> snaps = snap_all(context_, request.points, request.snapping);
+  const std::vector<TableEnd> ends = ends_for(context_, request);
 
-  const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Stop>& stops,
-                          std::vector<Waypoint>& waypoints) {
+  const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Waypoint>& waypoints,
+                          std::vector<Coordinate>& places) {
     const bool from_input = request.fallback_coordinate == FallbackCoordinate::kInput;
+    std::vector<TableEnd> chosen;
+    chosen.reserve(points.size());
     for (const std::size_t point : points) {
-      stops.push_back({snaps[point], from_input ? request.points[point].location : snaps[point].location});
-      waypoints.push_back(to_waypoint(profile, snaps[point]));
+      const Snap& snap = chosen.emplace_back(ends[point]).snap;
+      waypoints.push_back(to_waypoint(graph_.profile(), snap));
+      places.push_back(from_input ? request.points[point].location : snap.location);
     }
+    return chosen;
   };
-  choose(source_points, sources_, source_waypoints_);
-  choose(destination_points, destinations_, destination_waypoints_);
-
-  std::vector<std::vector<Seed>> targets;
-  for (const Stop& destination : destinations_) {
-    for (const SegmentId segment : segments_at(profile.network(), destination.snap)) {
-      columns_by_segment_.emplace_back(segment, targets.size());
-    }
-    targets.push_back(seeds_of(arrivals(graph_.weighting(), destination.snap)));
-  }
-  std::ranges::sort(columns_by_segment_);
-  search_ = graph_.hierarchy().table_towards(targets, stats_);
+  sources_ = choose(source_points, source_waypoints_, source_places_);
+  costs_.emplace(graph_, choose(destination_points, destination_waypoints_, destination_places_), Leeway::kAnyIfStuck,
+                 stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
@@ -101,8 +95,8 @@ void PreparedTable::compute(std::size_t first, std::size_t count, Measures measu
   if (first > sources_.size() || count > sources_.size() - first) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("The table has only {} rows.", sources_.size()));
   }
-  const std::size_t duration_count = measures == Measures::kDistances ? 0 : destinations_.size();
-  const std::size_t distance_count = measures == Measures::kDurations ? 0 : destinations_.size();
+  const std::size_t duration_count = measures == Measures::kDistances ? 0 : destinations().size();
+  const std::size_t distance_count = measures == Measures::kDurations ? 0 : destinations().size();
   Pool<Array<double>> buffers;
   workers_.for_blocks(count, CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     const auto buffer = buffers.borrow(CostVector::kSize * (duration_count + distance_count));
@@ -121,12 +115,12 @@ void PreparedTable::compute(std::size_t first, std::size_t count, Measures measu
 
 Table PreparedTable::whole(Measures measures) const {
   Table table = {.sources = source_waypoints_, .destinations = destination_waypoints_};
-  if (measures != Measures::kDistances) table.durations_s.resize(sources_.size() * destinations_.size());
-  if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations_.size());
+  if (measures != Measures::kDistances) table.durations_s.resize(sources_.size() * destinations().size());
+  if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations().size());
   std::vector<std::vector<std::size_t>> estimated(sources_.size());
   workers_.for_blocks(sources_.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     const auto rows_in = [&](std::vector<double>& cells) {
-      return cells.empty() ? nullptr : &cells[begin * destinations_.size()];
+      return cells.empty() ? nullptr : &cells[begin * destinations().size()];
     };
     std::ranges::move(fill({begin, end - begin, rows_in(table.durations_s), rows_in(table.distances_m)}),
                       &estimated[begin]);
@@ -145,16 +139,11 @@ SearchStats PreparedTable::stats() const {
 
 std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {
   context_.meter().check_in();
-  const auto stops = std::span(sources_).subspan(batch.first_row, batch.rows);
-  std::vector<std::vector<Seed>> seeds;
-  for (const Stop& source : stops) seeds.push_back(seeds_of(departures(graph_.weighting(), source.snap)));
-
   const auto room = graph_.profile().pools().table_columns.borrow();
-  room->resize(destinations_.size());
+  room->resize(destinations().size());
   const std::span<CostVector> columns = *room;
   SearchStats stats;
-  search_->compute(seeds, batch.distances != nullptr, columns, stats);
-  for (std::size_t slot = 0; slot < batch.rows; ++slot) add_direct_trips(stops[slot].snap, slot, columns);
+  costs_->compute(std::span(sources_).subspan(batch.first_row, batch.rows), batch.distances != nullptr, columns, stats);
 
   if (batch.durations != nullptr) {
     transpose(columns, batch.rows, batch.durations,
@@ -171,32 +160,13 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   return estimated;
 }
 
-// The search knows only trips that pass a vertex.
-void PreparedTable::add_direct_trips(const Snap& source, std::size_t slot, std::span<CostVector> columns) const {
-  const Weighting& weighting = graph_.weighting();
-  const Network& network = weighting.network();
-  const std::vector<Departure> starts = departures(weighting, source);
-  for (const SegmentId segment : segments_at(network, source)) {
-    auto entry = std::ranges::lower_bound(columns_by_segment_, std::pair(segment, std::size_t{0}));
-    for (; entry != columns_by_segment_.end() && entry->first == segment; ++entry) {
-      const Snap& destination = destinations_[entry->second].snap;
-      Cost best = share_junction(network, source, destination) ? Cost{} : columns[entry->second].get(slot);
-      for (const Position end : end_positions(weighting, destination)) {
-        for (const Departure& start : starts) best = std::min(best, direct_cost(weighting, start, end).value_or(best));
-      }
-      columns[entry->second].set(slot, best);
-    }
-  }
-}
-
 std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t slot,
                                                       std::span<const CostVector> columns) const {
   std::vector<std::size_t> estimated;
   if (!fallback_speed_mps_) return estimated;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].weight[slot] < kInfinity) continue;
-    const double metres =
-        great_circle_m(sources_[batch.first_row + slot].fallback_place, destinations_[column].fallback_place);
+    const double metres = great_circle_m(source_places_[batch.first_row + slot], destination_places_[column]);
     const std::size_t cell = slot * columns.size() + column;
     if (batch.durations != nullptr) batch.durations[cell] = metres / *fallback_speed_mps_ * scale_factor_;
     if (batch.distances != nullptr) batch.distances[cell] = metres;

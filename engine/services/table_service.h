@@ -1,10 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "engine/runtime/context.h"
+#include "engine/services/cost_table.h"
 #include "waymark/table.h"
 
 namespace waymark {
@@ -26,11 +27,6 @@ class PreparedTable {
   SearchStats stats() const;
 
  private:
-  struct Stop {
-    Snap snap;
-    Coordinate fallback_place;
-  };
-
   // Where the rows of one batch go: `durations + slot * columns`, and so on. Null if not wanted.
   struct Batch {
     std::size_t first_row;
@@ -41,7 +37,6 @@ class PreparedTable {
 
   // Returns the columns of each row that were estimated.
   std::vector<std::vector<std::size_t>> fill(const Batch& batch) const;
-  void add_direct_trips(const Snap& source, std::size_t slot, std::span<CostVector> columns) const;
   std::vector<std::size_t> estimate_gaps(const Batch& batch, std::size_t slot,
                                          std::span<const CostVector> columns) const;
 
@@ -50,12 +45,12 @@ class PreparedTable {
   const Workers& workers_;
   std::optional<double> fallback_speed_mps_;
   double scale_factor_;
-  std::vector<Stop> sources_;
-  std::vector<Stop> destinations_;
+  std::vector<TableEnd> sources_;
   std::vector<Waypoint> source_waypoints_;
   std::vector<Waypoint> destination_waypoints_;
-  std::vector<std::pair<SegmentId, std::size_t>> columns_by_segment_;  // Sorted.
-  std::unique_ptr<TableSearch> search_;
+  std::vector<Coordinate> source_places_;  // For estimates.
+  std::vector<Coordinate> destination_places_;
+  std::optional<CostTable> costs_;
   mutable std::mutex stats_mutex_;
   mutable SearchStats stats_;
 };

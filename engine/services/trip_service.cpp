@@ -4,10 +4,11 @@
 
 #include "engine/routing/pathfinder.h"
 #include "engine/services/itinerary.h"
+#include "engine/services/posed_stops.h"
 #include "engine/services/route_assembly.h"
 #include "engine/services/table_service.h"
 #include "engine/services/waypoints.h"
-#include "engine/tour/tour.h"
+#include "engine/tour/posed_tour.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -29,7 +30,9 @@ TourCosts costs_for(const Context& context, const TripRequest& request) {
   const std::size_t size = count + (has_ends(request) ? 1 : 0);
   const bool by_distance = context.graph->weighting().network().weighs_distance != 0;
   TourCosts costs = {size, std::vector<std::int64_t>(size * size)};
-  const PreparedTable table(context, {.points = request.points, .snapping = request.snapping});
+  const PreparedTable table(
+      context,
+      {.points = request.points, .snapping = request.snapping, .continue_straight = request.continue_straight});
   table.compute(0, count, by_distance ? Measures::kDistances : Measures::kDurations, [&](const TableRow& row) {
     std::ranges::transform(
         by_distance ? row.distances_m : row.durations_s, &costs.cells[row.index * size],
@@ -42,7 +45,7 @@ TourCosts costs_for(const Context& context, const TripRequest& request) {
   return costs;
 }
 
-std::vector<std::size_t> order_for(const Context& context, const TripRequest& request) {
+std::vector<std::size_t> order_by_table(const Context& context, const TripRequest& request) {
   const std::size_t count = request.points.size();
   const TourCosts costs = costs_for(context, request);
   Tour tour = costs.size <= kLargestExactTour ? exact_tour(costs) : good_tour(costs, context.meter());
@@ -58,6 +61,39 @@ std::vector<std::size_t> order_for(const Context& context, const TripRequest& re
   return tour;
 }
 
+// Whether a vehicle that may turn round can leave the stop in every way, however it came.
+bool is_plain_stop(const Weighting& weighting, const Snap& stop) {
+  const JunctionId junction = junction_under(weighting.network(), stop);
+  return (junction == kNone<JunctionId> || weighting.network().exits[junction].size() == 1) &&
+         poses(weighting, stop).size() == end_positions(weighting, stop).size();
+}
+
+PosedTrip posed_trip(const Context& context, const TripRequest& request, std::span<const Snap> stops) {
+  const Weighting& weighting = context.graph->weighting();
+  PosedStops posed(weighting, stops);
+  SearchStats stats;
+  const CostTable table(*context.graph, posed.ends,
+                        request.continue_straight ? Leeway::kTurnRoundIfStuck : Leeway::kTurnRound, stats);
+  for (const Snap& stop : stops) posed.ends.push_back({stop});
+  PosedTrip trip = {.first_pose = std::move(posed.first_end),
+                    .most_behind = request.continue_straight ? kLastResort.weight / 2 : kInfinity,
+                    .keeps_first = request.roundtrip || request.starts_at_first,
+                    .keeps_last = request.ends_at_last && has_ends(request),
+                    .returns = request.roundtrip};
+  for (const Cost cost : table.cells(posed.ends, context.meter()))
+    trip.legs.push_back({cost.weight, weighting.network().weighs_distance != 0 ? cost.distance : cost.duration});
+  return trip;
+}
+
+// A table's cells know nothing of the turn that joins two of them at a stop.
+std::vector<std::size_t> order_for(const Context& context, const TripRequest& request, std::span<const Snap> stops) {
+  Tour order = order_by_table(context, request);
+  const auto is_plain = [&](const Snap& stop) { return is_plain_stop(context.graph->weighting(), stop); };
+  if (stops.size() >= kLargestExactTour || (!request.continue_straight && std::ranges::all_of(stops, is_plain)))
+    return order;
+  return best_posed_tour(posed_trip(context, request, stops), std::move(order), context.meter());
+}
+
 }  // namespace
 
 std::optional<Trip> find_trip(const Context& context, const TripRequest& request) {
@@ -65,7 +101,7 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   if (request.points.size() > kMostStops)
     throw Error(ErrorCode::kTooBig, fmt::format("A trip has at most {} stops.", kMostStops));
   const std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
-  Trip trip = {order_for(context, request)};
+  Trip trip = {order_for(context, request, snaps)};
   std::vector<Snap> stops;
   stops.reserve(trip.order.size() + 1);
   for (const std::size_t point : trip.order) stops.push_back(snaps[point]);
@@ -74,12 +110,13 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   const RoutingGraph& graph = *context.graph;
   const Detail detail = Detail::of(request);
   Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
-  auto leg_paths =
-      plan_itinerary(graph.weighting(), stops, {.with_turns = detail.steps}, [&](Seeds sources, Seeds targets) {
-        return pathfinder.search(sources, targets) < kInfinity
-                   ? std::optional(pathfinder.path(detail.needs_traversals()))
-                   : std::nullopt;
-      });
+  auto leg_paths = plan_itinerary(graph.weighting(), stops,
+                                  {.continue_straight = request.continue_straight, .with_turns = detail.steps},
+                                  [&](Seeds sources, Seeds targets) {
+                                    return pathfinder.search(sources, targets) < kInfinity
+                                               ? std::optional(pathfinder.path(detail.needs_traversals()))
+                                               : std::nullopt;
+                                  });
   if (!leg_paths) return std::nullopt;
   trip.route = assemble_route(graph, stops, std::move(*leg_paths), {}, detail);
   trip.route.stats = context.stamped(pathfinder.stats());

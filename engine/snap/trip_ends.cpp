@@ -87,6 +87,16 @@ std::vector<Arrival> arrivals(const Weighting& weighting, Position at) {
   return result;
 }
 
+std::vector<Pose> poses(const Weighting& weighting, const Snap& snap) {
+  std::vector<Pose> result;
+  for (const Position at : end_positions(weighting, snap))
+    result.push_back({at, weighting.network().arcs[at.arc].head});
+  for (const Arrival& arrival : arrivals(weighting, snap)) {
+    if (const Pose pose = {arrival.at, arrival.head}; std::ranges::count(result, pose) == 0) result.push_back(pose);
+  }
+  return result;
+}
+
 std::optional<Cost> direct_cost(const Weighting& weighting, const Departure& departure, Position end) {
   const Position from = departure.from;
   if (from.arc != end.arc || from.offset > end.offset || !weighting.is_open(end.arc, from.offset, end.offset))

@@ -23,6 +23,14 @@ struct Arrival {
   VertexId head;  // Where the whole move leads, for a vehicle that drives on.
 };
 
+// How a vehicle stands at a stop, which is all that decides how it may go on.
+struct Pose {
+  Position at;
+  VertexId head;  // Where the rest of its arc leads.
+
+  bool operator==(const Pose& other) const { return at.arc == other.at.arc && head == other.head; }
+};
+
 // Where a vehicle at `snap` may stand after driving there.
 std::vector<Position> end_positions(const Weighting& weighting, const Snap& snap);
 
@@ -37,6 +45,9 @@ std::vector<Departure> departures(const Weighting& weighting, const Snap& snap);
 
 std::vector<Arrival> arrivals(const Weighting& weighting, const Snap& snap);
 std::vector<Arrival> arrivals(const Weighting& weighting, Position at);
+
+// One for each of the end positions, and more where a restriction may have begun before.
+std::vector<Pose> poses(const Weighting& weighting, const Snap& snap);
 
 // The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
 std::optional<Cost> direct_cost(const Weighting& weighting, const Departure& departure, Position end);

@@ -30,9 +30,12 @@ struct TableRequest {
   std::optional<double> fallback_speed_mps{};
   FallbackCoordinate fallback_coordinate = FallbackCoordinate::kInput;
   double scale_factor = 1;  // Multiplies every duration.
+  // The vehicle drives on at stops. Each point is then passed in one direction, the same in all its cells, so that the
+  // cells of a tour add up to a drive that needs no turning round. Ways to and from the other points decide which.
+  bool continue_straight = false;
 };
 
-// Each cell equals the route between its two points, or is infinity where there is none.
+// Each cell equals the route between its two points, unless the request continues straight. Infinity means no route.
 struct Table {
   std::vector<Waypoint> sources;
   std::vector<Waypoint> destinations;

@@ -20,6 +20,7 @@ struct TripRequest {
   bool steps = false;
   bool annotations = false;
   bool breakdown = false;
+  bool continue_straight = false;  // Forbids turning round at stops, unless there is no other way on.
 };
 
 struct Trip {
