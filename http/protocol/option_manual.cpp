@@ -58,6 +58,9 @@ std::vector<std::string> item_choices(const Form& form, std::string_view mark) {
     case Form::Item::kAreas:
       choices.push_back(fmt::format("rings of {0}lon,lat;lon,lat;...{0} separated by {0}|{0}", mark));
       break;
+    case Form::Item::kText:
+      choices.emplace_back("text");
+      break;
     case Form::Item::kAnything:
       choices.emplace_back("anything");
       break;

@@ -73,6 +73,11 @@ struct Heading {
   static Bearing read(const Value& value) { return value.bearing(); }
 };
 
+struct Text {
+  static Form form() { return {Form::Item::kText}; }
+  static std::string read(const Value& value) { return value.word(); }
+};
+
 struct Areas {
   static Form form() { return {Form::Item::kAreas}; }
   static std::vector<Polygon> read(const Value& value) { return value.areas(); }

@@ -81,11 +81,18 @@ void add_snapping_options(Options& options) {
        .example = "unrestricted",
        .without_flag = kTable},
       sides(), [](Point& point, Approach side) { point.approach = side; }));
+  options.push_back(point_option<kWithPoints>(
+      {.name = "streets",
+       .help = "The name or number of a point's street, which is preferred to nearer roads if it is close by.",
+       .example = "Unioninkatu",
+       .without_flag = kTable},
+      Text(), [](Point& point, std::string street) { point.street = std::move(street); }));
   options.push_back(option<kWithPoints>(
       {.name = "snapping",
-       .help = "With any, a point takes the nearest road, even a ferry or a small component. Match always does.",
+       .help = "With any, a point takes the nearest road, even a ferry or a small component; match always does. With "
+               "stop, it never takes a motorway, a slip road or a tunnel.",
        .usual = "default"},
-      Choice<Snapping>{{"default", Snapping::kDefault}, {"any", Snapping::kAny}},
+      Choice<Snapping>{{"default", Snapping::kDefault}, {"any", Snapping::kAny}, {"stop", Snapping::kStop}},
       [](auto& call, [[maybe_unused]] Snapping snapping) {
         if constexpr (requires { call.request.snapping; }) call.request.snapping = snapping;
       }));
@@ -222,6 +229,13 @@ void add_table_options(Options& options) {
                        if (all.contains(kDistance))
                          call.request.measures = all.contains(kDuration) ? Measures::kBoth : Measures::kDistances;
                      }));
+  options.push_back(option<kTable>(
+      {.name = "continue_straight",
+       .help =
+           "Allows for a vehicle that cannot turn round at stops, so that a tour's cells add up to about its route.",
+       .usual = "false"},
+      NoneOr{"default", Flag()},
+      [](auto& call, std::optional<bool> forbids) { call.request.continue_straight = forbids.value_or(false); }));
   options.push_back(option<kTable>({.name = "fallback_speed",
                                     .help = "Estimates the cells that have no route, along the great circle.",
                                     .example = "10"},
@@ -265,6 +279,12 @@ void add_trip_options(Options& options) {
       option<kTrip>({.name = "destination", .help = "Whether the last point must come last.", .usual = "any"},
                     Choice<bool>{{"any", false}, {"last", true}},
                     [](auto& call, bool is_fixed) { call.request.ends_at_last = is_fixed; }));
+  options.push_back(option<kTrip>({.name = "continue_straight",
+                                   .help = "Forbids turning round at a stop, unless there is no other way on.",
+                                   .usual = "false"},
+                                  NoneOr{"default", Flag()}, [](auto& call, std::optional<bool> forbids) {
+                                    call.request.continue_straight = forbids.value_or(false);
+                                  }));
 }
 
 void add_isochrone_options(Options& options) {

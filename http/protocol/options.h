@@ -52,7 +52,7 @@ struct Range {
 
 // What an option's value may be, for those who describe it.
 struct Form {
-  enum class Item { kWord, kFlag, kNumber, kWholeNumber, kBearing, kAreas, kAnything };
+  enum class Item { kWord, kFlag, kNumber, kWholeNumber, kBearing, kAreas, kText, kAnything };
   enum class Shape { kSingle, kCommaList, kSemicolonList, kForEachPoint };
 
   Item item;

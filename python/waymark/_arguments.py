@@ -23,7 +23,7 @@ Coordinates: TypeAlias = Sequence[Coordinate] | NDArray[Any]
 Indices: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 Area: TypeAlias = GeoInterface | Mapping[str, Any] | Coordinates
 Approach: TypeAlias = Literal["unrestricted", "curb", "opposite"]
-Snapping: TypeAlias = Literal["default", "any"]
+Snapping: TypeAlias = Literal["default", "any", "stop"]
 
 # Without a limit, points with longitude and latitude swapped all meet one far road, and their table is all zeros.
 USUAL_RADIUS_M = 10_000
@@ -60,11 +60,13 @@ class Options(Vehicle, total=False):
         radiuses: How many metres a point may move to a road: by default 10,000, and `math.inf` for any distance.
         bearings: The heading as (degrees, range): 0 to 360 from north, give or take 0 to 180.
         approaches: The side of a two-way road that a point must be on: "unrestricted", "curb" or "opposite".
+        streets: The name or number of a point's street, which is preferred to nearer roads if it is close by.
     """
 
     radiuses: float | Sequence[float | None] | NDArray[Any] | None
     bearings: tuple[float, float] | Sequence[tuple[float, float] | None] | NDArray[Any] | None
     approaches: Approach | Sequence[Approach | None] | None
+    streets: str | Sequence[str | None] | None
 
 
 class RouteOptions(Options, total=False):
@@ -107,7 +109,8 @@ def request(
     """`radius` serves the points that have none."""
     arguments = vehicle(given, kind)
     arguments["coordinates"] = array = coordinates("coordinates", places)
-    for name, is_single in (("radiuses", _is_number), ("bearings", _is_position), ("approaches", _is_word)):
+    singles = {"radiuses": _is_number, "bearings": _is_position, "approaches": _is_word, "streets": _is_word}
+    for name, is_single in singles.items():
         if name in given and is_single(given[name]):
             arguments[name] = [given[name]] * len(array)
     if (radiuses := arguments.get("radiuses")) is None:

@@ -83,7 +83,8 @@ class Router:
             continue_straight: Forbids turning round at stops. Without it, as the profile says.
             algorithm: "ch", "hpa", "alt", "parallel_alt", "astar", "bidijkstra" or "dijkstra". All find one weight.
             epsilon: Above 1, "astar" and "alt" hurry, and may give a legal route of so many times the least weight.
-            snapping: "any" takes the nearest road, even a ferry or a small component.
+            snapping: "any" takes the nearest road, even a ferry or a small component. "stop" never takes a motorway, a
+                slip road or a tunnel.
         """
         request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
@@ -101,7 +102,7 @@ class Router:
     ) -> results.Routes:
         """The `route` from each origin to the destination at the same index, on all cores.
 
-        A list of `radiuses`, `bearings` or `approaches` has two items: the origins' and the destinations'. A pair with
+        A list for the points, such as `radiuses`, has two items: the origins' and the destinations'. A pair with
         a point that finds no road has no route. `overview=False` saves time if durations and distances are enough.
         """
         request = _arguments.request([(0, 0), (0, 0)], options, RouteOptions)
@@ -130,14 +131,14 @@ class Router:
     def replanner(
         self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
     ) -> Replanner:
-        """Guides one vehicle to the destination, to which `radiuses`, `bearings` and `approaches` apply."""
+        """Guides one vehicle to the destination, to which the points' options, such as `radiuses`, apply."""
         request = _arguments.request([destination], options, RouteOptions)
         return Replanner(_core.replanner(self._router, request | {"snapping": snapping}))
 
     def flow_field(
         self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
     ) -> FlowField:
-        """Finds the way from every road to the destination, to which `radiuses`, `bearings` and `approaches` apply."""
+        """Finds the way from every road to the destination, to which the points' options, such as `radiuses`, apply."""
         request = _arguments.request([destination], options, RouteOptions)
         return FlowField(_core.flow_field(self._router, request | {"snapping": snapping}))
 
@@ -151,6 +152,7 @@ class Router:
         fallback_speed: float | None = None,
         fallback_coordinate: Literal["input", "snapped"] = "input",
         scale_factor: float = 1,
+        continue_straight: bool = False,
         snapping: Snapping = "default",
         **options: Unpack[Options],
     ) -> results.Table:
@@ -162,11 +164,13 @@ class Router:
             fallback_speed: Metres a second. Estimates the cells without a route along the great circle.
             fallback_coordinate: The places that such an estimate joins.
             scale_factor: Multiplies every duration.
+            continue_straight: Passes each point in one direction, so that a tour's cells need no turning round.
         """
         request = _arguments.request(coordinates, options)
         request.update(sources=not_empty("sources", sources), destinations=not_empty("destinations", destinations))
         request.update(annotations=annotations, scale_factor=scale_factor, snapping=snapping)
         request.update(fallback_speed=fallback_speed, fallback_coordinate=fallback_coordinate)
+        request.update(continue_straight=continue_straight)
         return _core.table(self._router, request)
 
     def nearest(
@@ -210,6 +214,7 @@ class Router:
         roundtrip: bool = True,
         source: Literal["any", "first"] = "any",
         destination: Literal["any", "last"] = "any",
+        continue_straight: bool = False,
         snapping: Snapping = "default",
         **options: Unpack[RouteOptions],
     ) -> results.Trip | None:
@@ -218,9 +223,11 @@ class Router:
         Args:
             roundtrip: Returns to the start.
             source, destination: Whether the first coordinate must come first, and the last one last.
+            continue_straight: Forbids turning round at stops, unless there is no other way on.
         """
         request = _arguments.request(coordinates, options, RouteOptions)
         request.update(roundtrip=roundtrip, source=source, destination=destination, snapping=snapping)
+        request.update(continue_straight=continue_straight)
         return _core.trip(self._router, request)
 
     def isochrone(

@@ -192,6 +192,19 @@ def test_trip(router: Router) -> None:
     assert (trip.order[0], trip.order[-1], sorted(trip.order), len(trip.route.legs)) == (0, 5, list(range(6)), 5)
 
 
+def test_a_vehicle_may_drive_on_at_stops(router: Router) -> None:
+    places = random_places(6)
+    trip = router.trip(places, snapping="stop", continue_straight=True)
+    tour = places[[*trip.order, trip.order[0]]]
+    assert trip.route.duration == approx(router.route(tour, snapping="stop", continue_straight=True).duration)
+    assert router.table(places, continue_straight=True).durations.sum() > router.table(places).durations.sum()
+
+
+def test_a_point_may_name_its_street(router: Router) -> None:
+    assert "Siltavuorenranta" in router.nearest(SHOP, streets="Siltavuorenranta")[0].name
+    assert "Siltavuorenranta" in router.route([DEPOT, SHOP], streets=[None, "Siltavuorenranta"]).waypoints[1].name
+
+
 def test_an_isochrone_covers_what_is_reached(router: Router) -> None:
     route = router.route([DEPOT, SHOP])
     near, far = router.isochrone(DEPOT, seconds=[route.duration / 2, route.duration + 5]).contours

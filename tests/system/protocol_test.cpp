@@ -234,6 +234,18 @@ TEST_F(Protocol, APostEqualsItsGet) {
   EXPECT_EQ(client.receive().status, 415);
 }
 
+TEST_F(Protocol, APointMayNameItsStreet) {
+  const Json reply = get("/route/v1/car/" + two + "?streets=;Siltavuorenranta");
+  EXPECT_THAT(reply["waypoints"][1]["name"].get<std::string>(), HasSubstr("Siltavuorenranta"));
+  EXPECT_EQ(
+      Json::parse(
+          client
+              .post("/route/v1/car",
+                    R"({"coordinates": [[24.944, 60.166], [24.95, 60.176]], "streets": [null, "Siltavuorenranta"]})")
+              .body),
+      reply);
+}
+
 TEST_F(Protocol, RepeatedAnnotationsAddUp) {
   for (const auto& [service, repeated, joined] :
        {std::tuple("route", "nodes&annotations=speed&annotations=false", "nodes,speed"),
