@@ -22,11 +22,6 @@ http::Call<RouteRequest> route_call(const RouteArguments& arguments) {
   return call;
 }
 
-std::string place_text(const Waypoint& stop) {
-  return fmt::format("{} ({:.6f},{:.6f})", stop.name.empty() ? "an unnamed road" : printable(stop.name),
-                     stop.location.lon, stop.location.lat);
-}
-
 std::string totals_text(const Route& route) {
   return fmt::format(
       "{}, {}{}", distance_text(route.distance_m), travel_time_text(route.duration_s),

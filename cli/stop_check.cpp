@@ -11,16 +11,23 @@
 namespace waymark::cli {
 namespace {
 
+// Further than anyone carries a parcel.
+constexpr double kNotableMoveM = 100;
+
 Coordinate swapped(Coordinate place) { return {place.lat, place.lon}; }
 
 bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::abs(place.lat) <= 90; }
 
 struct RoadFinder {
-  double distance_m(Coordinate place) const {
-    if (!is_on_earth(place)) return INFINITY;
-    const auto roads = router.nearest({request.profile, place, request.vehicle, 1, request.snapping});
-    return roads.empty() ? INFINITY : roads.front().waypoint.distance_m;
+  // Infinitely far if there is none.
+  Waypoint road_for(const Point& point) const {
+    const auto roads = is_on_earth(point.location)
+                           ? router.nearest({request.profile, point, request.vehicle, 1, request.snapping})
+                           : std::vector<NearestRoad>();
+    return roads.empty() ? Waypoint{point.location, INFINITY, ""} : roads.front().waypoint;
   }
+
+  double distance_m(Coordinate place) const { return road_for(place).distance_m; }
 
   bool is_near(Coordinate place) const { return distance_m(place) <= radius_m; }
 
@@ -28,7 +35,8 @@ struct RoadFinder {
     if (is_near(swapped(place))) return "on the map only if longitude and latitude are swapped";
     if (!is_on_earth(place)) return "not in degrees; is it in metres, or did it lose its decimal mark?";
     const double metres = distance_m(place);
-    return (std::isfinite(metres) ? distance_text(metres) : "far") + " from the nearest road that the vehicle may use";
+    return (std::isfinite(metres) ? distance_text(metres) : "far") +
+           " from the nearest road that the vehicle may stop on";
   }
 
   const Router& router;
@@ -70,7 +78,13 @@ void check_stops(const Router& router, const TableRequest& request, const TableA
   const std::size_t unreadable = list.faults.size();
   std::size_t swapped_stops = 0;
   for (const ListedStop& stop : list.stops) {
-    if (roads.is_near(stop.place)) continue;
+    if (const Waypoint road = roads.road_for(stop.point());
+        road.distance_m <= roads.radius_m || roads.is_near(stop.place)) {
+      if (road.distance_m > kNotableMoveM)
+        list.notes.push_back({stop.line, fmt::format("{} moves {} for this vehicle, to {}", quote(stop.name),
+                                                     distance_text(road.distance_m), place_text(road))});
+      continue;
+    }
     list.faults.push_back({stop.line, fmt::format("{} at {},{} is {}", quote(stop.name), stop.place.lon, stop.place.lat,
                                                   roads.why_far(stop.place))});
     swapped_stops += roads.is_near(swapped(stop.place)) ? 1 : 0;

@@ -21,6 +21,7 @@ constexpr std::string_view kLongitudes = " lon lng long longitude longitud longi
 constexpr std::string_view kLatitudes = " lat latitude latitud latitudine breitengrad ";
 constexpr std::string_view kPairs =
     " coordinates coordinate coords coord koordinaten coordonnes coordenadas gps location position geometry geom wkt ";
+constexpr std::string_view kStreets = " street streetname road strasse strae straat rue calle rua ";
 
 bool is_among(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
@@ -116,6 +117,18 @@ std::size_t name_column(std::span<const std::string_view> cells, const StopColum
   return kNoColumn;
 }
 
+std::size_t street_column(std::span<const std::string_view> cells) {
+  const auto found =
+      std::ranges::find_if(cells, [](std::string_view cell) { return is_among(kStreets, plain_heading(cell)); });
+  return found == cells.end() ? kNoColumn : static_cast<std::size_t>(found - cells.begin());
+}
+
+// "S1" and "12E" can be read as degrees, but are more often names.
+bool is_like_label(std::string_view cell) {
+  return std::ranges::all_of(cell, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == ' '; }) &&
+         std::ranges::count(cell, ' ') <= 1;
+}
+
 }  // namespace
 
 std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> cells, std::size_t line) {
@@ -136,6 +149,7 @@ std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> 
   }
   StopColumns columns = {.lon = lons.front(), .lat = lats.front(), .heading_width = cells.size()};
   columns.name = name_column(cells, columns);
+  columns.street = street_column(cells);
   if (columns.is_one_cell()) {
     const std::optional<bool> order = order_in(cells[columns.lon]);
     columns.is_latitude_first = order.value_or(true);
@@ -154,6 +168,7 @@ std::optional<StopColumns> columns_by_content(std::span<const std::string_view> 
   // Web maps, from which such cells are pasted, put the latitude first.
   if (pairs.size() == 1)
     return StopColumns{.lon = pairs[0], .lat = pairs[0], .is_latitude_first = true, .is_order_guessed = true};
+  if (found.size() > 2) std::erase_if(found, [&](std::size_t column) { return is_like_label(cells[column]); });
   if (!pairs.empty() || found.size() != 2) return std::nullopt;
   return StopColumns{.lon = found[0], .lat = found[1], .is_order_guessed = true};
 }

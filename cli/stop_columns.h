@@ -15,6 +15,7 @@ struct StopColumns {
   std::size_t lon = kNoColumn;
   std::size_t lat = kNoColumn;  // The same as `lon` if one cell holds both.
   std::size_t name = kNoColumn;
+  std::size_t street = kNoColumn;
   bool is_latitude_first = false;  // Within such a cell.
   bool is_order_guessed = false;
   std::size_t heading_width = 0;  // 0 without a heading.

@@ -199,8 +199,11 @@ class StopListReader {
     if (is_too_wide(cells) && columns_.name + 1 == columns_.heading_width)
       note(fmt::format("{} has no heading, and is not taken for a part of the name", quote(cells.back())));
     sum_ = {sum_.lon + lon.degrees, sum_.lat + lat.degrees};
-    list_.stops.push_back(
-        {std::move(name), {lon.degrees, lat.degrees}, csv_.line(), columns_.is_order_guessed && !is_lettered});
+    list_.stops.push_back({std::move(name),
+                           {lon.degrees, lat.degrees},
+                           csv_.line(),
+                           columns_.is_order_guessed && !is_lettered,
+                           std::string(cell_at(cells, columns_.street))});
   }
 
   void fault(std::string_view text) { list_.faults.push_back({csv_.line(), with_encoding_hint(text)}); }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "waymark/coordinate.h"
+#include "waymark/point.h"
 
 namespace waymark::cli {
 
@@ -15,6 +15,13 @@ struct ListedStop {
   Coordinate place;  // Not checked for range: the two may be swapped.
   std::size_t line = 0;
   bool is_order_guessed = false;  // The file does not say which of its two numbers is the longitude.
+  std::string street{};
+
+  Point point() const {
+    Point point = place;
+    point.street = street;
+    return point;
+  }
 };
 
 struct Remark {

@@ -53,14 +53,15 @@ void run_table(const TableArguments& arguments) {
   // The real points follow once they are checked, which gives better messages.
   http::Call<TableRequest> call = http::parse_call<TableRequest>(
       raw_request("table", arguments, std::vector<Point>(std::max<std::size_t>(stops.size(), 2))),
-      {{.measures = format == "wide" ? Measures::kDurations : Measures::kBoth}, {.hints = false}});
+      {{.measures = format == "wide" ? Measures::kDurations : Measures::kBoth, .snapping = Snapping::kStop},
+       {.hints = false}});
   if (format == "npy") call.reply.format = format;
   if (format == "wide" && call.request.measures == Measures::kBoth)
     throw UsageError("a wide table holds durations or distances, not both");
 
   const Router router = open_router(arguments);
   check_stops(router, call.request, arguments, list);
-  std::ranges::transform(stops, call.request.points.begin(), &ListedStop::place);
+  std::ranges::transform(stops, call.request.points.begin(), &ListedStop::point);
   OutputFile output(arguments.output);
   if (format == "json" || format == "npy") {
     write_reply(router, call, stops, output);

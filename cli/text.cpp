@@ -43,6 +43,11 @@ std::string distance_text(double metres) {
   return metres < 999.5 ? fmt::format("{:.0f} m", metres) : scaled_text(metres / 1000, {"km"});
 }
 
+std::string place_text(const Waypoint& stop) {
+  return fmt::format("{} ({:.6f},{:.6f})", stop.name.empty() ? "an unnamed road" : printable(stop.name),
+                     stop.location.lon, stop.location.lat);
+}
+
 std::string markup_text(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "waymark/point.h"
+
 // Figures as people read them.
 namespace waymark::cli {
 
@@ -21,6 +23,9 @@ std::string travel_time_text(double seconds);
 
 // "850 m", "12.3 km".
 std::string distance_text(double metres);
+
+// "Unioninkatu (24.950000,60.176000)".
+std::string place_text(const Waypoint& stop);
 
 // For the content of an element of XML or HTML.
 std::string markup_text(std::string_view text);

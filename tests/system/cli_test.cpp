@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "http/server/server.h"
+#include "tests/support/osm_writer.h"
 #include "tests/support/random_town.h"
 #include "tests/support/sketch.h"
 
@@ -261,6 +262,33 @@ TEST_F(Cli, TableKeepsEveryStopAndItsName) {
   EXPECT_THAT(err, HasSubstr("line 3: \"Total\" is also the name in line 2"));
   scratch.write("stops.csv", "lon,lat,parcels\n-8.61,41.15,0\n-8.6076,41.15,0\n");
   EXPECT_THAT(output_of("table set stops.csv --format wide"), testing::StartsWith("duration_s,1,2\n"));
+}
+
+TEST_F(Cli, TableTellsNamesLikeS1FromLatitudes) {
+  scratch.write("stops.csv", "S1,-8.61,41.15\n2 E,-8.6076,41.15\n");
+  EXPECT_THAT(output_of("table set stops.csv --format wide"), testing::StartsWith("duration_s,S1,2 E\n"));
+}
+
+TEST_F(Cli, TablePutsStopsInTheirStreetsAndNamesThoseThatMoveFar) {
+  const Sketch sketch = {
+      .picture = "c---d\ne---f\n\n\na---b", .ways = {{"ab", "tunnel=yes"}, {"cdfe", ""}, {"ec", ""}}, .origin = {0, 0}};
+  scratch.write("other.osm", sketch.xml());
+  output_of("build other.osm -o other");
+  scratch.write("stops.csv", "name,street,lon,lat\nA,,0.0009,-0.0036\nB,ec,0.0005,0\n");
+  const Json table = Json::parse(output_of("table other stops.csv --format json"));
+  EXPECT_THAT(err, testing::MatchesRegex("stops.csv: line 2: \"A\" moves 300 m for this vehicle, to cdfe [^\n]*\n"));
+  EXPECT_THAT(table["sources"][1]["name"].get<std::string>(), HasSubstr("ec"));
+  output_of("table other stops.csv --snapping default");
+  EXPECT_EQ(err, "");
+}
+
+TEST_F(Cli, GpxHoldsNoCharacterThatXmlForbids) {
+  convert_pbf(sample_map(), scratch / "odd.pbf", "pbf,pbf_compression=none");
+  std::string bytes = read_file(scratch / "odd.pbf");
+  for (std::size_t at = 0; (at = bytes.find("Unioninkatu", at)) != std::string::npos;) bytes.replace(at, 3, "\uFFFF");
+  scratch.write("odd.pbf", bytes);
+  output_of("build odd.pbf -o odd");
+  EXPECT_THAT(output_of("route odd 24.944,60.166 24.95,60.176 --format gpx"), HasSubstr("<name>\uFFFDoninkatu</name>"));
 }
 
 TEST_F(Cli, TableNamesWhatIsWrongWithAList) {
