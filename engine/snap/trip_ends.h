@@ -28,6 +28,7 @@ struct Pose {
   Position at;
   VertexId head;  // Where the rest of its arc leads.
 
+  // Among the poses of one stop, the arc tells the offset.
   bool operator==(const Pose& other) const { return at.arc == other.at.arc && head == other.head; }
 };
 
