@@ -71,9 +71,9 @@ class Arguments {
     const auto places = get<std::vector<Coordinate>>("coordinates");
     std::vector<Point> points(places.begin(), places.end());
     apply_options(&call, points);
-    if constexpr (requires { call.request.points; }) call.request.points = std::move(points);
     if constexpr (requires { call.request.point; }) call.request.point = points.at(0);
     if constexpr (requires { call.request.destination; }) call.request.destination = points.at(0);
+    if constexpr (requires { call.request.points; }) call.request.points = std::move(points);
     return std::move(call.request);
   }
 

@@ -10,6 +10,8 @@
 
 #include "engine/cch/customization.h"
 #include "engine/routing/routing_graph.h"
+#include "engine/search/queue.h"
+#include "engine/store/store.h"
 #include "http/protocol/json.h"
 #include "tests/benchmarks/family.h"
 #include "tests/benchmarks/workload.h"
