@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
+#include "preprocess/network/barriers.h"
+
 namespace waymark {
 namespace {
 
@@ -36,6 +38,7 @@ class Cutter {
       for (std::size_t i = begin; i < end; ++i) metres[i] = measure(id_at<SegmentId>(i));
     });
     make_arcs(metres);
+    settle_barriers(rules_, result_);
     return std::move(result_);
   }
 

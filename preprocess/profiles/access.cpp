@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/lanes.h"
+#include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
@@ -34,8 +36,8 @@ class AccessReader {
   Access least_ = Access::kClosed;
 };
 
-Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, bool reads_access,
-                     Access otherwise) {
+Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission,
+                     Access otherwise = Access::kOpen) {
   Access ceiling = Access::kOpen;
   for (const std::string& lighter : profile.lighter_classes)
     ceiling = std::min(ceiling, AccessReader(profile, tags, direction).read(lighter).value_or(ceiling));
@@ -43,8 +45,10 @@ Access tagged_access(const Profile& profile, const Tags& tags, std::string_view 
   for (const std::string& name : profile.classes) {
     if (const auto access = reader.read(name))
       return covers_lighter_classes(name) ? std::min(*access, ceiling) : *access;
+    if (permission == Permission::kOfOwnClass) break;
   }
-  const std::optional<Access> general = reads_access ? reader.read("access") : std::nullopt;
+  if (permission != Permission::kNotNeeded) return std::min(reader.exempted(Access::kClosed), ceiling);
+  const std::optional<Access> general = reader.read("access");
   return std::min(general.value_or(reader.exempted(otherwise)), ceiling);
 }
 
@@ -92,13 +96,6 @@ Directions general_oneway(const Profile& profile, const Tags& tags) {
 
 }  // namespace
 
-bool has_any(const Tags& tags, const TagSet& wanted) {
-  return std::ranges::any_of(tags, [&](const Tag& tag) {
-    const auto values = wanted.find(tag.key);
-    return values != wanted.end() && values->second.contains(tag.value);
-  });
-}
-
 bool covers_lighter_classes(std::string_view name) { return name == "motor_vehicle" || name == "vehicle"; }
 
 std::optional<Access> parse_access(const Profile& profile, std::string_view list) {
@@ -129,20 +126,42 @@ std::string_view access_tag(const Tags& tags, std::string_view name, std::string
   return value.empty() ? tags.get("access", name, direction, suffix) : value;
 }
 
-Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, bool needs_permission) {
-  return tagged_access(profile, tags, direction, !needs_permission, needs_permission ? Access::kClosed : Access::kOpen);
+Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
+  const auto access_by = [&](const Tags& own) {
+    return has_any(own, profile.closed_ways) ? Access::kClosed : tagged_access(profile, own, direction, permission);
+  };
+  const std::vector<Tags> lanes = tags_by_lane(profile, tags, direction);
+  if (lanes.empty()) return access_by(tags);
+  Access best = Access::kClosed;
+  for (const Tags& lane : lanes) best = std::max(best, access_by(lane));
+  // Mappers write "yes" for a lane that is like the rest of its road, so that lifts no ban.
+  return std::min(best, tagged_access(profile, tags, direction, permission));
 }
 
-Access node_access(const Profile& profile, const Tags& tags) {
-  const std::string_view barrier = tags["barrier"];
-  // On a crossing, access tags speak of those who cross.
-  const bool is_crossing = tags["highway"].find("crossing") != std::string_view::npos ||
-                           (!tags["crossing"].empty() && tags["railway"].empty());
-  if (barrier.empty() && is_crossing) return Access::kOpen;
-  const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
-  const bool passes = barrier.empty() || (std::ranges::all_of(split_list(barrier), is_passable) &&
-                                          !has_any(tags, profile.blocking_barriers));
-  return tagged_access(profile, tags, "", true, passes ? Access::kOpen : Access::kClosed);
+NodeAccess node_access(const Profile& profile, const Tags& tags) {
+  std::vector<std::string_view> kinds = split_words(tags["barrier"]);
+  const auto drop = [&](const Words& words) {
+    std::erase_if(kinds, [&](std::string_view kind) { return words.contains(kind); });
+  };
+  // On a crossing, access tags and kerbs speak of those who cross.
+  if (tags["highway"].find("crossing") != std::string_view::npos ||
+      (!tags["crossing"].empty() && tags["railway"].empty())) {
+    drop(profile.barriers_beside_crossings);
+    if (kinds.empty()) return {Access::kOpen, Access::kOpen};
+  }
+  if (!kinds.empty() && has_any(tags, profile.blocking_barriers)) {
+    // A right of way is no key. A tag for the vehicle's class tells of a way past.
+    Access access = tagged_access(profile, tags, "", Permission::kOfAnyClass);
+    if (access == Access::kPrivate) access = Access::kClosed;
+    return {access, access};
+  }
+  drop(profile.passable_barriers);
+  const Access unhindered = tagged_access(profile, tags, "", Permission::kNotNeeded);
+  if (kinds.empty()) return {unhindered, unhindered};
+  const Access hindered = tagged_access(profile, tags, "", Permission::kNotNeeded, Access::kClosed);
+  const bool is_known = std::ranges::any_of(
+      kinds, [&](std::string_view kind) { return profile.known_barriers.contains(to_lower(kind)); });
+  return {hindered, is_known ? hindered : unhindered};
 }
 
 Directions open_directions(const Profile& profile, const Tags& tags) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -13,7 +14,8 @@ namespace waymark {
 inline constexpr std::array<std::string_view, 2> kDirections = {"forward", "backward"};
 using Directions = std::array<bool, 2>;  // In that order.
 
-bool has_any(const Tags& tags, const TagSet& wanted);
+// Whose tag it takes to open a way.
+enum class Permission : std::uint8_t { kNotNeeded, kOfAnyClass, kOfOwnClass };
 
 // Whether a class's tags speak of the profile's lighter classes too, and so do not overrule theirs.
 bool covers_lighter_classes(std::string_view name);
@@ -28,10 +30,15 @@ bool admits_deliveries(const Profile& profile, std::string_view clauses);
 std::string_view access_tag(const Tags& tags, std::string_view name, std::string_view direction,
                             std::string_view suffix = "");
 
-// With `needs_permission`, only a tag for one of the vehicle's classes opens the way.
-Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, bool needs_permission);
+// By its access tags, its lanes and the profile's closed tags.
+Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);
 
-Access node_access(const Profile& profile, const Tags& tags);
+struct NodeAccess {
+  Access on_minor_road;
+  Access on_main_road;  // Where a barrier of an unknown kind does not block.
+};
+
+NodeAccess node_access(const Profile& profile, const Tags& tags);
 
 // Those that one-way rules leave to the profile's vehicle.
 Directions open_directions(const Profile& profile, const Tags& tags);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
@@ -29,9 +30,8 @@ bool is_unpaved(const Tags& tags) {
        "sand",    "shells",    "woodchips",   "snow",   "ice",         "salt",        "laterite"});
   const std::string_view surface = tags["surface"];
   if (!surface.empty()) {
-    return std::ranges::any_of(split_list(surface), [&](std::string_view part) {
-      return std::ranges::count(kLoose, part.substr(0, part.find('/'))) > 0;
-    });
+    return std::ranges::any_of(split_words(surface),
+                               [&](std::string_view word) { return std::ranges::count(kLoose, word) > 0; });
   }
   return tags["tracktype"].empty() ? tags["highway"] == "track" : tags["tracktype"] != "grade1";
 }
@@ -65,11 +65,20 @@ std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::st
   return flags;
 }
 
+bool speaks_of_toll(const Tags& tags) {
+  return std::ranges::any_of(tags, [](const Tag& tag) { return tag.key == "toll" || tag.key.starts_with("toll:"); });
+}
+
+bool is_toll_point(const Profile& profile, const Tags& tags) {
+  return has_any(tags, profile.toll_points) && (!speaks_of_toll(tags) || has_toll(profile, tags, ""));
+}
+
 bool is_driveway(const Tags& tags) {
   constexpr auto kServices =
       std::to_array<std::string_view>({"driveway", "parking_aisle", "drive-through", "emergency_access"});
   if (tags["highway"] != "service") return tags["highway"] == "track";
-  return tags["access"] == "private" || std::ranges::count(kServices, tags["service"]) > 0;
+  const std::vector<std::string_view> services = split_words(tags["service"]);
+  return tags["access"] == "private" || std::ranges::find_first_of(services, kServices) != services.end();
 }
 
 bool is_street(const Tags& tags) {

@@ -12,6 +12,12 @@ namespace waymark {
 // The Arc flags that a request can exclude, but for kFerry.
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction);
 
+// Whether any tag says who pays here, or that nobody does.
+bool speaks_of_toll(const Tags& tags);
+
+// A node at which the vehicle pays.
+bool is_toll_point(const Profile& profile, const Tags& tags);
+
 // A driveway, a parking aisle, a track or the like.
 bool is_driveway(const Tags& tags);
 

@@ -3,6 +3,7 @@
 #include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/rules.h"
+#include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
@@ -39,10 +40,7 @@ class LimitReader {
     for (const auto& [key, dimension] : kLimitKeys) read_limit(key, dimension);
     read_hazmat();
     read_conditional_access();
-    if (const auto height = profile_.barrier_heights.find(tags_["barrier"]);
-        height != profile_.barrier_heights.end() && limits_.through.of[Size::kHeight] == Size::kUnlimited) {
-      lower(Size::kHeight, Size::units(height->second), Size::units(height->second));
-    }
+    if (limits_.through.of[Size::kHeight] == Size::kUnlimited) read_barrier_height();
     return limits_;
   }
 
@@ -123,6 +121,12 @@ class LimitReader {
       }
     }
     lower(dimension, through, delivery);
+  }
+
+  void read_barrier_height() {
+    for (const std::string_view kind : split_words(tags_["barrier"])) {
+      if (const auto height = look_up(profile_.barrier_heights, kind)) lower(Size::kHeight, Size::units(*height), 0);
+    }
   }
 
   // Requests do not tell kinds of hazardous goods apart, so a ban on any kind binds.

@@ -151,12 +151,14 @@ void read_vehicle(const Field& root, Profile& profile) {
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access = root["access"].with_keys(
-      {"classes", "lighter_classes", "passenger", "open", "destination", "closed", "by_permission"});
+  const Field access = root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination",
+                                                 "closed", "by_permission", "by_own_permission", "by_lane"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
   profile.is_passenger = access["passenger"].flag(false);
   profile.permission_ways = access["by_permission"].tag_set();
+  profile.own_permission_ways = access["by_own_permission"].tag_set();
+  profile.reads_lanes = access["by_lane"].flag(false);
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
   profile.closed_values = access.required("closed").words();
@@ -168,8 +170,15 @@ void read_access(const Field& root, Profile& profile) {
   profile.contraflow = oneway["contraflow"].tag_set();
   profile.opens_forward = oneway["forward"].tag_set();
   profile.opens_backward = oneway["backward"].tag_set();
+}
 
-  const Field barriers = root["barriers"].with_keys({"passable", "blocking", "heights"});
+void read_barriers(const Field& root, Profile& profile) {
+  const Field barriers = root["barriers"].with_keys(
+      {"passable", "blocking", "heights", "known", "main_roads", "beside_crossings", "toll"});
+  profile.known_barriers = barriers["known"].words();
+  profile.main_roads = barriers["main_roads"].tag_set();
+  profile.barriers_beside_crossings = barriers["beside_crossings"].words();
+  profile.toll_points = barriers["toll"].tag_set();
   profile.passable_barriers = barriers["passable"].words();
   profile.blocking_barriers = barriers["blocking"].tag_set();
   profile.barrier_heights = barriers["heights"].numbers(kSize);
@@ -250,6 +259,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   profile.continue_straight = root["continue_straight"].flag(false);
   read_vehicle(root, profile);
   read_access(root, profile);
+  read_barriers(root, profile);
   read_speeds(root, profile);
   read_turns(root, profile);
   return profile;

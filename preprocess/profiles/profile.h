@@ -46,6 +46,8 @@ struct Profile {
   Words closed_values;
   TagSet closed_ways;
   TagSet permission_ways;
+  TagSet own_permission_ways;
+  bool reads_lanes = false;
   bool obeys_oneway = true;
   TagSet implied_oneway;
   TagSet contraflow;
@@ -63,7 +65,11 @@ struct Profile {
   NumberByTag dislikes;
 
   Words passable_barriers;
+  Words known_barriers;
+  Words barriers_beside_crossings;
   TagSet blocking_barriers;
+  TagSet main_roads;
+  TagSet toll_points;
   NumberByWord barrier_heights;
   NumberByTag delays;
   bool obeys_restrictions = true;

@@ -55,7 +55,7 @@ std::optional<RestrictionRules> restriction_rules(const Profile& profile, const 
   const bool is_for_class = type.starts_with(kPrefix) && std::ranges::count(names, type.substr(kPrefix.size())) > 0;
   if (type != "restriction" && !is_for_class) return std::nullopt;
   const auto is_own_class = [&](std::string_view name) { return std::ranges::count(profile.classes, name) > 0; };
-  if (std::ranges::any_of(split_list(tags["except"]), is_own_class)) return std::nullopt;
+  if (std::ranges::any_of(split_words(tags["except"]), is_own_class)) return std::nullopt;
   if (profile.obeys_restrictions || type != "restriction") names.emplace_back();
 
   std::optional<RestrictionRules> unread;  // Why it is skipped, unless a less specific tag can be obeyed.

@@ -7,27 +7,14 @@
 #include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/features.h"
+#include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
+#include "preprocess/profiles/way_kind.h"
 
 namespace waymark {
 namespace {
 
 constexpr double kLongestCrossingS = 7 * 86400;
-
-std::optional<double> look_up(const NumberByWord& numbers, std::string_view word) {
-  const auto found = numbers.find(word);
-  return found == numbers.end() ? std::nullopt : std::optional(found->second);
-}
-
-// Calls `visit` with the number of each tag that has one.
-template <class Visit>
-void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& visit) {
-  for (const Tag& tag : tags) {
-    const auto by_value = numbers.find(tag.key);
-    if (by_value == numbers.end()) continue;
-    if (const auto number = look_up(by_value->second, tag.value)) visit(*number);
-  }
-}
 
 // The lowest of a list.
 std::optional<double> parse_speed_limit(const Profile& profile, std::string_view list) {
@@ -61,36 +48,13 @@ std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std:
   return advised ? std::min(limit.value_or(*advised), *advised) : limit;
 }
 
-// How a way of its kind is used before its other tags have a say.
-struct WayKind {
-  double speed_kmh;
-  bool needs_permission;
-  bool is_ferry;
-};
-
-std::optional<WayKind> kind_of(const Profile& profile, const Tags& tags) {
-  if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
-    // A ferry that counts as a footway, or lists only passengers or bicycles, takes no motor vehicle unasked.
-    const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
-    const std::string_view road = tags["ferry"].empty() || tags["ferry"] == "yes" ? tags["highway"] : tags["ferry"];
-    const bool takes_cars = std::ranges::any_of(profile.lighter_classes, lists);
-    const bool is_for_passengers =
-        road.empty() ? (lists("foot") || lists("bicycle")) && !takes_cars : !profile.highway_speeds.contains(road);
-    return WayKind{*speed, is_for_passengers && !profile.is_passenger, true};
-  }
-  if (const auto speed = look_up(profile.highway_speeds, tags["highway"]))
-    return WayKind{*speed, has_any(tags, profile.permission_ways), false};
-  if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return WayKind{*speed, true, false};
-  return std::nullopt;
-}
-
 double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, std::string_view direction) {
   const std::optional<double> limit = speed_limit(profile, tags, direction);
   double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
   if (profile.is_passenger && kind.is_ferry) return kind.speed_kmh;
-  if (!profile.follows_limit || (kind.needs_permission && !kind.is_ferry)) speed = std::min(speed, kind.speed_kmh);
-  for_each_number(tags, profile.speed_caps, [&](double cap) { speed = std::min(speed, cap); });
-  return speed;
+  if (!profile.follows_limit || (kind.permission != Permission::kNotNeeded && !kind.is_ferry))
+    speed = std::min(speed, kind.speed_kmh);
+  return lowest_of(speed, tags, profile.speed_caps);
 }
 
 // In centiseconds.
@@ -114,29 +78,31 @@ void mark_bans(const Profile& profile, const Tags& tags, WayRules& rules) {
 WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   WayRules rules;
   const std::optional<WayKind> kind = kind_of(profile, tags);
-  rules.road_class = road_class_of(kind && kind->is_ferry ? "ferry" : tags["highway"]);
+  rules.road_class = road_class_of(kind ? kind->name : tags["highway"]);
   rules.is_link = tags["highway"].ends_with("_link");
-  if (!kind || has_any(tags, profile.closed_ways)) return rules;
+  if (!kind) return rules;
 
   const Directions open = open_directions(profile, tags);
   for (std::size_t i = 0; i < kDirections.size(); ++i) {
     if (!open[i]) continue;
     const std::string_view direction = kDirections[i];
-    rules.access[i] = way_access(profile, tags, direction, kind->needs_permission);
+    rules.access[i] = way_access(profile, tags, direction, kind->permission);
     if (rules.access[i] == Access::kClosed) continue;
     rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
     rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
     rules.flags[i] = excludable_flags(profile, tags, direction);
     if (kind->is_ferry) rules.duration[i] = crossing_time(tags, direction);
   }
+  if (!rules.is_usable()) return rules;
+
   const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
   for (std::uint16_t& flags : rules.flags) {
     flags |= (kind->is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
              (is_driveway(tags) ? Arc::kDriveway : 0);
   }
-  for_each_number(tags, profile.dislikes, [&](double factor) {
-    rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor));
-  });
+  rules.weight_factor = static_cast<float>(highest_of(1, tags, profile.dislikes));
+  rules.is_main_road = has_any(tags, profile.main_roads);
+  rules.speaks_of_toll = speaks_of_toll(tags);
   rules.tells_driving_side = tags["junction"] == "roundabout" && open[0] && !open[1];
   if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
   if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
@@ -152,12 +118,14 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
 }
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
-  double delay_s = 0;
-  for_each_number(tags, profile.delays, [&](double seconds) { delay_s = std::max(delay_s, seconds); });
+  const double delay_s = highest_of(0, tags, profile.delays);
   const std::string_view signal_faces = tags["traffic_signals:direction"];
   const std::string_view faces = signal_faces.empty() ? tags["direction"] : signal_faces;
   const auto delay = static_cast<std::uint16_t>(std::lround(delay_s * kTicksPerSecond));
-  NodeRules rules = {node_access(profile, tags), has_any(tags, profile.turning_places), {delay, delay}};
+  const NodeAccess access = node_access(profile, tags);
+  NodeRules rules = {access.on_minor_road, has_any(tags, profile.turning_places), {delay, delay}};
+  rules.access_on_main_road = access.on_main_road;
+  rules.is_toll_point = is_toll_point(profile, tags);
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
   for (std::size_t i = 0; i < kDirections.size(); ++i)

@@ -36,6 +36,8 @@ struct WayRules {
   std::array<Access, 2> access{};
   RoadClass road_class = road_class_of("other");
   bool is_link = false;
+  bool is_main_road = false;
+  bool speaks_of_toll = false;
   bool tells_driving_side = false;  // A roundabout that is driven in its way's direction.
   DrivingSide side = DrivingSide::kUnknown;
   std::array<std::uint16_t, 2> flags{};  // Those of an Arc that do not follow from the access.
@@ -57,6 +59,9 @@ struct NodeRules {
   // These two go by the direction of the way that the vehicle arrives on.
   std::array<std::uint16_t, 2> delay{};  // Centiseconds.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
+  // These two depend on the roads that meet there: see settle_barriers.
+  Access access_on_main_road = Access::kOpen;
+  bool is_toll_point = false;
 
   bool has_limits() const { return limits != NodeRules().limits; }
   friend bool operator==(const NodeRules&, const NodeRules&) = default;

@@ -50,6 +50,15 @@ std::string_view take(std::string_view& text, std::size_t length) {
   return head;
 }
 
+std::vector<std::string_view> split_at(std::string_view separators, std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (; !text.empty(); take(text, 1)) {
+    if (const std::string_view part = trim(take(text, text.find_first_of(separators))); !part.empty())
+      parts.push_back(part);
+  }
+  return parts;
+}
+
 // A comma is the decimal point, unless the unit is so small that it must be grouping thousands.
 std::optional<double> parse_number(std::string_view text, double unit) {
   std::string digits(text);
@@ -112,12 +121,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
-std::vector<std::string_view> split_list(std::string_view text) {
-  std::vector<std::string_view> parts;
-  for (; !text.empty(); take(text, 1)) {
-    if (const std::string_view part = trim(take(text, text.find_first_of(";|"))); !part.empty()) parts.push_back(part);
-  }
-  return parts;
+std::vector<std::string_view> split_list(std::string_view text) { return split_at(";|", text); }
+
+std::vector<std::string_view> split_words(std::string_view text) { return split_at(";|,/", text); }
+
+bool is_one_word(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= '_' && letter <= 'z'; });
 }
 
 std::string to_lower(std::string_view text) {

@@ -15,6 +15,12 @@ std::string_view trim(std::string_view text);
 // The trimmed, non-empty parts of `a;b` or `a|b`.
 std::vector<std::string_view> split_list(std::string_view text);
 
+// Those of a list of words, which mappers also write as `a,b` or `a/b`.
+std::vector<std::string_view> split_words(std::string_view text);
+
+// If so, there is no need to split it.
+bool is_one_word(std::string_view text);
+
 std::string to_lower(std::string_view text);
 
 // "50", "50 km/h", "30 mph", "5 knots", "DE:zone30". Zones without a number are the profile's to know.

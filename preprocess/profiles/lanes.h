@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "preprocess/profiles/profile.h"
+#include "preprocess/profiles/tags.h"
+
+namespace waymark {
+
+// The way's tags as each lane in that direction has them: `hgv:lanes=no|yes` gives one `hgv=no` and one `hgv=yes`.
+// Empty unless the lanes have tags that bear on the vehicle's access.
+std::vector<Tags> tags_by_lane(const Profile& profile, const Tags& tags, std::string_view direction);
+
+}  // namespace waymark
