@@ -74,7 +74,7 @@ std::optional<Directions> parse_oneway(std::string_view list) {
 Directions open_by_size(const Profile& profile, const Tags& tags) {
   Directions open = kBothWays;
   const auto obey = [&](std::string_view name) {
-    const std::string value = value_for(profile.vehicle, tags.get("oneway", name, "conditional"));
+    const std::string value = value_for(profile, tags.get("oneway", name, "conditional"));
     open = both_of(open, parse_oneway(value).value_or(kBothWays));
   };
   obey("");

@@ -72,11 +72,18 @@ bool names_deliveries(std::string_view condition) {
                              [](std::string_view user) { return user == "destination" || user == "delivery"; });
 }
 
-std::optional<Size> largest_spared_by(std::string_view condition) {
+std::optional<Size> largest_spared_by(std::string_view condition, const Words& traits) {
   const bool needs_all = condition.find(" and ") != std::string_view::npos;
   const std::string list = as_list(condition);
+  std::vector<std::string_view> parts = split_list(list);
+  const bool has_trait = std::erase_if(parts, [&](std::string_view part) { return traits.contains(part); }) > 0;
+  if (has_trait && (parts.empty() || !needs_all)) {
+    Size weightless = Size::unlimited();
+    weightless.of[Size::kWeight] = 0;
+    return weightless;
+  }
   std::optional<Size> spared;
-  for (const std::string_view part : split_list(list)) {
+  for (const std::string_view part : parts) {
     const std::optional<Size> size = largest_spared_by_one(part);
     if (!size && needs_all) return std::nullopt;
     if (!size) continue;
@@ -86,10 +93,11 @@ std::optional<Size> largest_spared_by(std::string_view condition) {
   return spared;
 }
 
-std::string value_for(const Size& vehicle, std::string_view clauses) {
+std::string value_for(const Profile& profile, std::string_view clauses) {
   std::string chosen;
   for (const auto& [value, condition] : parse_clauses(clauses)) {
-    if (const auto spared = largest_spared_by(condition); spared && !vehicle.fits(*spared)) chosen = value;
+    const std::optional<Size> spared = largest_spared_by(condition, profile.traits);
+    if (spared && !profile.vehicle.fits(*spared)) chosen = value;
   }
   return chosen;
 }

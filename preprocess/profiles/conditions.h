@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/weighting/vehicle_limits.h"
+#include "preprocess/profiles/profile.h"
 
 // The values of `*:conditional` tags, as far as they do not depend on the time.
 namespace waymark {
@@ -22,10 +22,11 @@ std::vector<Clause> parse_clauses(std::string_view text);
 bool names_deliveries(std::string_view condition);
 
 // For a condition such as "weight>7.5" or "weight>7.5 or length>10": the largest vehicle that does not meet it.
-// Sizes joined by "and" count as if by "or", which errs on the legal side. Nothing if it depends on anything else.
-std::optional<Size> largest_spared_by(std::string_view condition);
+// Sizes joined by "and" count as if by "or", which errs on the legal side. One of `traits`, such as "trailer", is met
+// by a vehicle of any weight. Nothing if it depends on anything else.
+std::optional<Size> largest_spared_by(std::string_view condition, const Words& traits);
 
-// The value of the last clause whose condition is one of size that `vehicle` meets. Empty if there is none.
-std::string value_for(const Size& vehicle, std::string_view clauses);
+// The value of the last clause whose condition the profile's own vehicle meets. Empty if there is none.
+std::string value_for(const Profile& profile, std::string_view clauses);
 
 }  // namespace waymark

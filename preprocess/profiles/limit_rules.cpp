@@ -21,6 +21,7 @@ constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Size::Dime
     {"maxlength:physical", Size::kLength},
     {"maxweight", Size::kWeight},
     {"maxweight:physical", Size::kWeight},
+    {"maxweight:unladen", Size::kWeight},
     {"maxweightrating", Size::kWeight},
     {"maxgcweight", Size::kWeight},
     {"maxgcweightrating", Size::kWeight},
@@ -36,9 +37,11 @@ class LimitReader {
   LimitReader(const Profile& profile, const Tags& tags, std::string_view direction)
       : profile_(profile), tags_(tags), direction_(direction) {}
 
-  Limits read() && {
+  Limits read(Object object) && {
     for (const auto& [key, dimension] : kLimitKeys) read_limit(key, dimension);
+    if (object == Object::kRoad) read_width();
     read_hazmat();
+    read_classes_by_weight();
     read_conditional_access();
     if (limits_.through.of[Size::kHeight] == Size::kUnlimited) read_barrier_height();
     return limits_;
@@ -112,15 +115,38 @@ class LimitReader {
     std::int64_t through = first_limit(dimension, values_of(key, dimension)).value_or(limit_of_lanes(key, dimension));
     for (const std::string& lighter : profile_.lighter_classes)
       through = std::min(through, parse_limit(dimension, directed(key, lighter)).value_or(through));
+    const std::vector<std::string_view> conditionals = values_of(key, dimension, "conditional");
+    for (const std::string_view clauses : conditionals)
+      through = std::min(through, parse_limit(dimension, value_for(profile_, clauses)).value_or(through));
     std::int64_t delivery = through;
     for (const std::string_view suffix : {"destination", "delivery"})
       delivery = std::max(delivery, first_limit(dimension, values_of(key, dimension, suffix)).value_or(0));
-    for (const std::string_view clauses : values_of(key, dimension, "conditional")) {
+    for (const std::string_view clauses : conditionals) {
       for (const auto& [value, condition] : parse_clauses(clauses)) {
         if (names_deliveries(condition)) delivery = std::max(delivery, parse_limit(dimension, value).value_or(0));
       }
     }
     lower(dimension, through, delivery);
+  }
+
+  // Mappers often guess a width, or give that of one lane. So a sign overrules it, and deliveries get some slack.
+  void read_width() {
+    const std::string_view text = tags_["width"].empty() ? tags_["est_width"] : tags_["width"];
+    if (text.empty() || limits_.through.of[Size::kWidth] != Size::kUnlimited) return;
+    const WidthRules& rules = profile_.width;
+    const std::int64_t width = parse_limit(Size::kWidth, text).value_or(Size::kUnlimited);
+    const bool has_several_lanes = !tags_["lanes"].empty() && tags_["lanes"] != "1";
+    if (width > Size::units(rules.up_to) || has_several_lanes) return;
+    lower(Size::kWidth, width, std::max(width + Size::units(rules.slack), Size::units(rules.least)));
+  }
+
+  // `access:N3=no` is a limit by another name.
+  void read_classes_by_weight() {
+    for (const auto& [name, tonnes] : profile_.classes_by_weight) {
+      const Access access = parse_access(profile_, directed("access", name)).value_or(Access::kOpen);
+      if (access != Access::kOpen)
+        lower(Size::kWeight, Size::units(tonnes), access == Access::kClosed ? 0 : Size::kUnlimited);
+    }
   }
 
   void read_barrier_height() {
@@ -136,7 +162,10 @@ class LimitReader {
       if (value == "no" || value == "destination" || value == "delivery" || value == "private")
         lower(Size::kHazmat, 0, Size::kUnlimited);
     };
-    obey(directed("hazmat"), admits_deliveries(profile_, directed("hazmat", "", "conditional")));
+    const auto own = std::ranges::find_if(profile_.classes,
+                                          [&](const std::string& each) { return !directed("hazmat", each).empty(); });
+    const std::string_view name = own != profile_.classes.end() ? *own : std::string_view();
+    obey(directed("hazmat", name), admits_deliveries(profile_, directed("hazmat", name, "conditional")));
     for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
       obey(directed("hazmat", kind), false);
     for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
@@ -161,7 +190,7 @@ class LimitReader {
     for (const std::string_view clauses :
          {access_tag(tags_, key, "", "conditional"), access_tag(tags_, key, direction_, "conditional")}) {
       for (const auto& [value, condition] : parse_clauses(clauses)) {
-        const std::optional<Size> spared = largest_spared_by(condition);
+        const std::optional<Size> spared = largest_spared_by(condition, profile_.traits);
         const Access access = parse_access(profile_, value).value_or(Access::kOpen);
         if (!spared || access == Access::kOpen) continue;
         const bool may_deliver = access != Access::kClosed || admits_deliveries(profile_, clauses);
@@ -178,13 +207,15 @@ class LimitReader {
 
 }  // namespace
 
-std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction) {
-  const auto may_limit = [](const Tag& tag) {
+std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction,
+                                    Object object) {
+  const auto may_limit = [&](const Tag& tag) {
     return (tag.key.starts_with("max") && !tag.key.starts_with("maxspeed")) || tag.key.starts_with("hazmat") ||
-           tag.key.ends_with(":conditional") || tag.key == "barrier";
+           tag.key.ends_with(":conditional") || tag.key == "barrier" || tag.key.starts_with("access:") ||
+           (tag.key.ends_with("width") && profile.width.up_to > 0);
   };
   if (std::ranges::none_of(tags, may_limit)) return std::nullopt;
-  const Limits limits = LimitReader(profile, tags, direction).read();
+  const Limits limits = LimitReader(profile, tags, direction).read(object);
   return limits != Limits() ? std::optional(limits) : std::nullopt;
 }
 

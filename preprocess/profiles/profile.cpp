@@ -142,19 +142,26 @@ std::string builtin_names() {
 }
 
 void read_vehicle(const Field& root, Profile& profile) {
-  const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat"});
+  const Field vehicle =
+      root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat", "traits"});
+  profile.traits = vehicle["traits"].words();
   auto& size = profile.vehicle.of;
   for (std::size_t i = 0; i < kMeasures.size(); ++i)
     size[i] = Size::units(vehicle[kMeasures[i].name].number(Range{0, kMeasures[i].largest}));
   size[Size::kHazmat] = vehicle["hazmat"].flag(false) ? 1 : 0;
   if (size[Size::kWeight] > 0) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
+
+  const Field width = root["road_width"].with_keys({"up_to", "slack", "least"});
+  profile.width = {width["up_to"].number(kSize), width["slack"].number(kSize), width["least"].number(kSize)};
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access = root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination",
-                                                 "closed", "by_permission", "by_own_permission", "by_lane"});
+  const Field access =
+      root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination", "closed",
+                                "by_permission", "by_own_permission", "by_lane", "classes_by_weight"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
+  profile.classes_by_weight = access["classes_by_weight"].numbers(kSize);
   profile.is_passenger = access["passenger"].flag(false);
   profile.permission_ways = access["by_permission"].tag_set();
   profile.own_permission_ways = access["by_own_permission"].tag_set();
@@ -247,9 +254,10 @@ toml::table parse_document(std::string_view definition, const std::string& file)
 
 Profile parse_profile(std::string definition, const std::string& file) {
   const toml::table document = parse_document(definition, file);
-  const Field root = Field(&document, "", file)
-                         .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access",
-                                     "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns"});
+  const Field root =
+      Field(&document, "", file)
+          .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access", "oneway",
+                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");

@@ -29,6 +29,13 @@ struct TurnTimes {
   bool u_turns_anywhere = false;
 };
 
+// How a road's own width limits a vehicle's, in metres.
+struct WidthRules {
+  double up_to = 0;
+  double slack = 0;
+  double least = 0;
+};
+
 // A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
@@ -37,9 +44,11 @@ struct Profile {
   std::string mode = "driving";
   bool minimises_distance = false;
   Size vehicle;
+  Words traits;
 
   std::vector<std::string> classes;
   Words lighter_classes;
+  NumberByWord classes_by_weight;
   bool is_passenger = false;
   Words open_values;
   Words destination_values;
@@ -48,6 +57,7 @@ struct Profile {
   TagSet permission_ways;
   TagSet own_permission_ways;
   bool reads_lanes = false;
+  WidthRules width;
   bool obeys_oneway = true;
   TagSet implied_oneway;
   TagSet contraflow;

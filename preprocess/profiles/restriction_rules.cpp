@@ -63,8 +63,7 @@ std::optional<RestrictionRules> restriction_rules(const Profile& profile, const 
     const std::string_view value = tags.get("restriction", name);
     const std::string_view clauses = tags.get("restriction", name, "conditional");
     // A request's vehicle cannot change which turns exist, so the profile's own decides.
-    for (const RestrictionRules rules :
-         {parse_restriction(value), parse_restriction(value_for(profile.vehicle, clauses))}) {
+    for (const RestrictionRules rules : {parse_restriction(value), parse_restriction(value_for(profile, clauses))}) {
       if (rules.kind != Kind::kUnknown) return rules;
     }
     if (!clauses.empty()) unread = {Kind::kConditional};

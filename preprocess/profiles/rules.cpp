@@ -36,7 +36,7 @@ std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std:
   };
   const auto try_class = [&](std::string_view name) {
     for (const std::string_view suffix : {direction, std::string_view()}) {
-      try_value(value_for(profile.vehicle, tags.get("maxspeed", name, suffix, "conditional")));
+      try_value(value_for(profile, tags.get("maxspeed", name, suffix, "conditional")));
       try_value(tags.get("maxspeed", name, suffix));
     }
   };
@@ -89,7 +89,7 @@ WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits)
     rules.access[i] = way_access(profile, tags, direction, kind->permission);
     if (rules.access[i] == Access::kClosed) continue;
     rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
-    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
+    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
     rules.flags[i] = excludable_flags(profile, tags, direction);
     if (kind->is_ferry) rules.duration[i] = crossing_time(tags, direction);
   }
@@ -129,7 +129,7 @@ NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limi
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
   for (std::size_t i = 0; i < kDirections.size(); ++i)
-    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, kDirections[i]));
+    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, kDirections[i], Object::kNode));
   return rules;
 }
 

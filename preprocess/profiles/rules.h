@@ -79,8 +79,11 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
 
+enum class Object : std::uint8_t { kRoad, kNode };
+
 // Nothing if the object limits no vehicle in that direction, which is "forward" or "backward".
-std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction);
+std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction,
+                                    Object object);
 
 // Nothing if the relation is no turn restriction, or is one for other vehicles.
 std::optional<RestrictionRules> restriction_rules(const Profile& profile, const Tags& tags);

@@ -149,7 +149,17 @@ std::optional<double> parse_speed_kmh(std::string_view text) {
   return parse_amount(std::string(zone) + (in_miles ? "mph" : ""), kSpeedUnits);
 }
 
-std::optional<double> parse_length_m(std::string_view text) { return parse_amount(text, kLengthUnits); }
+std::optional<double> parse_length_m(std::string_view text) {
+  if (const auto metres = parse_amount(text, kLengthUnits)) return metres;
+  // Feet come before inches, whichever marks they have.
+  std::string mended(text);
+  const std::size_t feet = mended.find_first_of("'\"");
+  const std::size_t inches = mended.find_last_of("'\"");
+  if (feet == inches) return std::nullopt;
+  mended[feet] = '\'';
+  mended[inches] = '"';
+  return parse_amount(mended, kLengthUnits);
+}
 
 std::optional<double> parse_weight_t(std::string_view text) {
   return parse_amount(without_spaced_thousands(with_plain_spaces(text)), kWeightUnits);

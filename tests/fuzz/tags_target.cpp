@@ -24,7 +24,7 @@ void check_amounts(std::string_view text) {
 
 // A condition that is understood binds some vehicle, and spares one of no size.
 void check_condition(std::string_view condition) {
-  if (const std::optional<Size> spared = largest_spared_by(condition))
+  if (const std::optional<Size> spared = largest_spared_by(condition, {"trailer"}))
     require(*spared != Size::unlimited() && Size().fits(*spared));
   if (names_deliveries(condition)) require(condition.find("de") != std::string_view::npos);
 }
@@ -38,6 +38,7 @@ void fuzz_tags(std::string_view bytes) {
     require(!part.empty() && lies_within(part, text) && trim(part) == part);
     check_amounts(part);
   }
+  for (const std::string_view word : split_words(text)) require(!word.empty() && lies_within(word, text));
   const std::vector<Clause> clauses = parse_clauses(text);
   require(std::ssize(clauses) <= std::ranges::count(text, '@'));
   for (const Clause& clause : clauses) {

@@ -99,5 +99,35 @@ TEST(Tags, ATollBoothIsATollUnlessTagsSayOtherwise) {
   EXPECT_NEAR(map.route("1a", {.vehicle = thrifty}).distance_m, 200, 1);
 }
 
+TEST(Tags, LimitsBindInEverySpelling) {
+  for (const std::string tags :
+       {"maxweight:unladen=4", "access:N3=no", "access:N2=destination", "width=2", "est_width=2.5 m",
+        "hgv:conditional=no @ (trailer)", "access:conditional=no @ (trailer AND weight>7.5)",
+        "maxlength:conditional=12 @ trailer", "maxheight=6&quot;11&apos;"}) {
+    EXPECT_EQ(taken_by("truck", tags), "none") << tags;
+    EXPECT_EQ(taken_by("car", tags), "both") << tags;
+  }
+  EXPECT_EQ(taken_by("truck", "access:N3=no", "", {.weight_t = 12}), "both");
+  EXPECT_EQ(taken_by("truck", "access:conditional=no @ (trailer AND weight>7.5)", "", {.weight_t = 7}), "both");
+  EXPECT_EQ(taken_by("truck", "hgv:conditional=no @ (trailer AND 22:00-06:00)"), "both");
+  EXPECT_EQ(taken_by("truck", "hazmat:hgv=no"), "both");
+  EXPECT_EQ(taken_by("truck", "hazmat:hgv=no", "", {.hazmat = true}), "none");
+  EXPECT_EQ(taken_by("car", "maxheight=6&quot;4&apos;", "", {.height_m = 1.93}), "both");
+  EXPECT_EQ(taken_by("car", "maxheight=6&quot;4&apos;", "", {.height_m = 1.94}), "none");
+}
+
+TEST(Tags, ARoadsWidthIsTakenWithDoubt) {
+  EXPECT_EQ(taken_by("truck", "width=2,maxwidth=3"), "both");
+  EXPECT_EQ(taken_by("truck", "width=2,lanes=2"), "both");
+  EXPECT_EQ(taken_by("truck", "", "barrier=kerb,width=0.2"), "both");
+  EXPECT_EQ(taken_by("car", "width=1.5"), "none");
+  const auto delivers = [](const std::string& profile, const std::string& tags) {
+    return SketchMap(road_with_bypass(tags, "", profile)).path("sm") == "sam";
+  };
+  EXPECT_TRUE(delivers("car", "width=1.5"));
+  EXPECT_TRUE(delivers("truck", "width=2.5"));
+  EXPECT_FALSE(delivers("truck", "width=2"));
+}
+
 }  // namespace
 }  // namespace waymark::test
