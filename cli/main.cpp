@@ -39,6 +39,9 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
       ->check(CLI::Range(0, 64));
   command.add_option("--threads", options.threads, "Most threads to use (default: all cores)")
       ->check(CLI::Range(0, 1024));
+  command
+      .add_option("--country", options.country, "The country whose speed limits hold where tags name none, such as DE")
+      ->type_name("CODE");
   command.add_flag("--list-skipped", arguments.list_skipped, "List the id of each turn restriction that was skipped");
   command.callback([&] { run_build(arguments); });
 }

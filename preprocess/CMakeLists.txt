@@ -8,9 +8,11 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
 
 file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/profiles/*.toml)
 waymark_embed(profiles/builtin.cpp.in ${profile_files})
+waymark_embed(profiles/builtin_tables.cpp.in ${PROJECT_SOURCE_DIR}/data/truck_speeds.toml)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-waymark_add_library(preprocess ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp)
+waymark_add_library(preprocess ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp
+                    ${CMAKE_CURRENT_BINARY_DIR}/builtin_tables.cpp)
 target_include_directories(waymark_preprocess SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(waymark_preprocess PRIVATE OSMIUM_WITH_LZ4)
 target_link_libraries(waymark_preprocess PUBLIC waymark::engine

@@ -16,6 +16,7 @@
 #include "preprocess/network/side_roads.h"
 #include "preprocess/osm/osm_reader.h"
 #include "preprocess/partition/fronts.h"
+#include "preprocess/profiles/legal_limits.h"
 
 namespace waymark {
 namespace {
@@ -50,6 +51,16 @@ std::vector<Profile> load_profiles(std::vector<std::string> names, bool is_dimac
   return profiles;
 }
 
+std::vector<Profile> in_country(std::vector<Profile> profiles, const std::string& code) {
+  if (code.empty()) return profiles;
+  const std::optional<std::string> country = parse_country(code);
+  if (!country)
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("country must be a code such as DE or GB-SCT, not \"{}\"", code));
+  for (Profile& profile : profiles) profile.country = *country;
+  return profiles;
+}
+
 // Each part is written as soon as it is complete and freed as soon as it is no longer needed.
 class Build {
  public:
@@ -57,7 +68,7 @@ class Build {
       : options_(options),
         inputs_(inspect_inputs(options)),
         is_dimacs_(std::ranges::any_of(inputs_, &InputFile::is_dimacs)),
-        profiles_(load_profiles(options.profiles, is_dimacs_)),
+        profiles_(in_country(load_profiles(options.profiles, is_dimacs_), options.country)),
         workers_(options.threads),
         store_(options.output) {}
 
@@ -107,6 +118,9 @@ class Build {
     report_.ways = map_.way_ids.size();
     report_.nodes = map_.node_ids.size() - map_.missing_nodes;
     report_.warnings = std::move(map_.warnings);
+    if (std::ranges::any_of(profiles_, lacks_legal_limits))
+      report_.warnings.push_back(
+          fmt::format("no speed limits for trucks are known for the country {}", options_.country));
     if (map_.missing_nodes > 0) {
       report_.warnings.push_back(
           fmt::format("{} nodes of roads are not in the input; the roads end at those gaps", map_.missing_nodes));

@@ -20,6 +20,8 @@ struct Span {
   std::uint32_t last;
 };
 
+Weight arc_ticks(double value) { return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc)); }
+
 class Cutter {
  public:
   Cutter(const RoadMap& map, const MapRules& rules, bool weighs_distance)
@@ -38,6 +40,7 @@ class Cutter {
       for (std::size_t i = begin; i < end; ++i) metres[i] = measure(id_at<SegmentId>(i));
     });
     make_arcs(metres);
+    add_waits();
     settle_barriers(rules_, result_);
     return std::move(result_);
   }
@@ -177,11 +180,8 @@ class Cutter {
       for (const SegmentId part : result_.of_way[way]) way_length += length(part);
       duration = std::round(rules.duration[direction] * (length(segment) / way_length));
     }
-    const auto ticks = [](double value) {
-      return static_cast<Weight>(std::min<double>(std::round(value), kHeaviestArc));
-    };
     const double weight = result_.network.weighs_distance != 0 ? length(segment) : duration * rules.weight_factor;
-    return {ticks(weight), ticks(duration), length(segment)};
+    return {arc_ticks(weight), arc_ticks(duration), length(segment)};
   }
 
   void make_arcs(std::span<const double> metres) {
@@ -204,6 +204,23 @@ class Cutter {
     network.exits = group_into_lists<JunctionId, ArcId>(result_.node_of.size(), [&](const auto& add) {
       for (const ArcId arc : network.arcs.ids()) add(network.from(arc), arc);
     });
+  }
+
+  // A wait goes on a ferry's first arc, unless that only continues another ferry's way on open water.
+  void add_waits() {
+    Network& network = result_.network;
+    const auto is_ferry = [&](ArcId arc) { return network.arcs[arc].has(Arc::kFerry); };
+    for (const WayId way : rules_.ways.ids()) {
+      const std::int32_t wait = rules_.ways[way].wait;
+      if (wait == 0 || result_.of_way[way].empty()) continue;
+      for (const ArcId first : {forward_arc(result_.of_way[way].front()), backward_arc(result_.of_way[way].back())}) {
+        if (!network.arcs[first].is_open() || std::ranges::all_of(network.exits[network.from(first)], is_ferry))
+          continue;
+        Cost& total = network.arcs[first].cost;
+        total.duration = arc_ticks(total.duration + wait);
+        if (network.weighs_distance == 0) total.weight = arc_ticks(total.weight + wait);
+      }
+    }
   }
 
   const RoadMap& map_;

@@ -89,7 +89,8 @@ Directions implied_oneway(const Profile& profile, const Tags& tags) {
 Directions general_oneway(const Profile& profile, const Tags& tags) {
   if (tags["conveying"] == "forward") return {true, false};
   if (tags["conveying"] == "backward") return {false, true};
-  if (!profile.obeys_oneway || has_any(tags, profile.contraflow)) return kBothWays;
+  const bool obeys = profile.obeys_oneway || has_any(tags, profile.binding_oneway);
+  if (!obeys || has_any(tags, profile.contraflow)) return kBothWays;
   const Directions open = parse_oneway(tags["oneway"]).value_or(implied_oneway(profile, tags));
   return {open[0] || has_any(tags, profile.opens_forward), open[1] || has_any(tags, profile.opens_backward)};
 }

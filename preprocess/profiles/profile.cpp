@@ -11,6 +11,7 @@
 #include "engine/base/text_file.h"
 #include "engine/weighting/measures.h"
 #include "preprocess/profiles/builtin.h"
+#include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/tag_values.h"
 #include "waymark/build.h"
 
@@ -26,6 +27,7 @@ constexpr Range kSize = {0, 1000};
 constexpr Range kSpeed = {0.1, 1000};
 constexpr Range kShare = {0.01, 10};
 constexpr Range kFactor = {1, 100};
+constexpr Range kWait = {0, 86400};
 constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit a Move.
 
 // A value in a profile file, with what an error about it must say.
@@ -171,8 +173,9 @@ void read_access(const Field& root, Profile& profile) {
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 
-  const Field oneway = root["oneway"].with_keys({"obey", "implied", "contraflow", "forward", "backward"});
+  const Field oneway = root["oneway"].with_keys({"obey", "obey_on", "implied", "contraflow", "forward", "backward"});
   profile.obeys_oneway = oneway["obey"].flag(true);
+  profile.binding_oneway = oneway["obey_on"].tag_set();
   profile.implied_oneway = oneway["implied"].tag_set();
   profile.contraflow = oneway["contraflow"].tag_set();
   profile.opens_forward = oneway["forward"].tag_set();
@@ -191,9 +194,28 @@ void read_barriers(const Field& root, Profile& profile) {
   profile.barrier_heights = barriers["heights"].numbers(kSize);
 }
 
+void read_truck_limits(Profile& profile) {
+  const std::string file = "truck_speeds.toml";
+  const toml::table countries = toml::parse(builtin_tables().at(file));
+  for (const auto& [code, node] : countries) {
+    const Field roads =
+        Field(&node, std::string(code.str()), file).with_keys({"motorway", "expressway", "dual", "other"});
+    const auto limit = [&](std::string_view road, std::optional<double> otherwise) {
+      const std::string clauses = roads[road].text();
+      return clauses.empty() ? otherwise : parse_speed_kmh(value_for(profile, clauses));
+    };
+    LegalLimits& limits = profile.legal_limits[to_lower(code.str())];
+    limits.other = limit("other", std::nullopt);
+    limits.dual = limit("dual", limits.other);
+    limits.expressway = limit("expressway", limits.dual);
+    limits.motorway = limit("motorway", limits.expressway);
+  }
+}
+
 void read_speeds(const Field& root, Profile& profile) {
-  const Field speed = root["speed"].with_keys(
-      {"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
+  const Field speed =
+      root["speed"].with_keys({"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route",
+                               "zones", "caps", "two_way_caps", "truck_limits"});
   profile.top_speed_kmh = speed.required("top").number(kSpeed);
   profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
   profile.follows_limit = speed["follows_limit"].flag(true);
@@ -202,8 +224,14 @@ void read_speeds(const Field& root, Profile& profile) {
   profile.route_speeds = speed["route"].numbers(kSpeed);
   for (const auto& [zone, limit] : speed["zones"].numbers(kSpeed)) profile.zone_limits[to_lower(zone)] = limit;
   profile.speed_caps = speed["caps"].numbers_by_tag(kSpeed);
+  profile.two_way_caps = speed["two_way_caps"].numbers_by_tag(kSpeed);
+  if (speed["truck_limits"].flag(false)) read_truck_limits(profile);
   profile.dislikes = root["dislike"].numbers_by_tag(kFactor);
   profile.delays = root["delays"].numbers_by_tag(kSeconds);
+
+  const Field ferries = root["ferries"].with_keys({"share_of_interval", "longest_wait"});
+  profile.share_of_interval = ferries["share_of_interval"].number({0, 1});
+  profile.longest_wait_s = ferries["longest_wait"].number(kWait, kWait.high);
 }
 
 void read_turns(const Field& root, Profile& profile) {
@@ -257,7 +285,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   const Field root =
       Field(&document, "", file)
           .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access", "oneway",
-                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width"});
+                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width", "ferries"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -36,6 +37,14 @@ struct WidthRules {
   double least = 0;
 };
 
+// One country's for one vehicle, in km/h. data/truck_speeds.toml explains the kinds of road.
+struct LegalLimits {
+  std::optional<double> motorway;
+  std::optional<double> expressway;
+  std::optional<double> dual;
+  std::optional<double> other;
+};
+
 // A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
@@ -59,6 +68,7 @@ struct Profile {
   bool reads_lanes = false;
   WidthRules width;
   bool obeys_oneway = true;
+  TagSet binding_oneway;
   TagSet implied_oneway;
   TagSet contraflow;
   TagSet opens_forward;
@@ -72,6 +82,11 @@ struct Profile {
   NumberByWord route_speeds;
   NumberByWord zone_limits;
   NumberByTag speed_caps;
+  NumberByTag two_way_caps;
+  std::map<std::string, LegalLimits, std::less<>> legal_limits;  // By country, in lower case.
+  std::string country;                                           // The build's, in lower case, or empty.
+  double share_of_interval = 0;
+  double longest_wait_s = 0;
   NumberByTag dislikes;
 
   Words passable_barriers;

@@ -44,6 +44,7 @@ struct WayRules {
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
+  std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.
   float weight_factor = 1;
 
   bool is_usable() const { return access[0] != Access::kClosed || access[1] != Access::kClosed; }

@@ -14,6 +14,7 @@ def build(
     landmarks: int = 16,
     threads: int = 0,
     progress: Callable[[str, float], object] | None = None,
+    country: str = "",
 ) -> BuildReport:
     """Makes a dataset. An existing one is replaced in one step, and stays whole if this fails or Ctrl-C stops it.
 
@@ -25,9 +26,10 @@ def build(
         threads: 0 for one on each core. The dataset does not depend on it.
         progress: Called with a stage's name and the fraction of it that is done, at its start and then up to ten times
             a second. An exception from it stops the build.
+        country: A code such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
     """
     paths = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
-    return _core.build({**paths, "landmarks": landmarks, "threads": threads}, progress)
+    return _core.build({**paths, "landmarks": landmarks, "threads": threads, "country": country}, progress)
 
 
 def _listed(paths: Path | Iterable[Path]) -> Iterable[Path]:

@@ -129,5 +129,66 @@ TEST(Tags, ARoadsWidthIsTakenWithDoubt) {
   EXPECT_FALSE(delivers("truck", "width=2"));
 }
 
+TEST(Tags, SpeedsFitTheRoad) {
+  EXPECT_NEAR(kmh_of("car", "highway=unclassified,maxspeed=60 mph,lanes=1"), 45, 0.1);
+  EXPECT_NEAR(kmh_of("car", "highway=primary,maxspeed=100,lanes=1,oneway=yes"), 80, 0.1);
+  EXPECT_NEAR(kmh_of("car", "highway=primary,maxspeed=JP:rural"), 48, 0.1);
+  for (const std::string profile : {"car", "truck"}) {
+    for (const std::string motorway : {"highway=motorway", "highway=motorway,maxspeed=none"})
+      EXPECT_LT(kmh_of(profile, "highway=motorway_link,maxspeed=none"), kmh_of(profile, motorway)) << profile;
+  }
+}
+
+TEST(Tags, TrucksKeepToTheirCountrysLimits) {
+  for (const auto& [tags, kmh] : std::map<std::string, double>{
+           {"highway=primary,maxspeed=100", 70},
+           {"highway=primary,maxspeed=DE:rural", 60},
+           {"highway=trunk,maxspeed=100,source:maxspeed=DE:rural,oneway=yes", 60},
+           {"highway=trunk,maxspeed=100,source:maxspeed=DE:rural,oneway=yes,motorroad=yes", 80},
+           {"highway=trunk,maxspeed=DE:rural,maxspeed:hgv=80", 64},
+           {"highway=motorway,zone:traffic=DE:motorway", 80},
+           {"highway=trunk,maxspeed=100,source:maxspeed=https://example.org", 80}}) {
+    EXPECT_NEAR(kmh_of("truck", tags), kmh, 0.1) << tags;
+  }
+  EXPECT_NEAR(kmh_of("extends='truck'\nname='x'\nvehicle.weight=7.5", "highway=primary,maxspeed=DE:rural"), 70, 0.1);
+  EXPECT_NEAR(kmh_of("car", "highway=primary,maxspeed=DE:rural"), 80, 0.1);
+}
+
+TEST(Tags, ABuildsCountryHoldsWhereTagsNameNone) {
+  const Scratch scratch;
+  const auto build_for = [&](const std::string& country, const Sketch& sketch) {
+    return build_in(scratch, {scratch.write("map.osm", sketch.xml())}, {.profiles = {"truck"}, .country = country});
+  };
+  Sketch sketch = {.picture = "a-------------------b", .ways = {{"ab", "highway=trunk"}}};
+  const auto kmh = [&](const std::string& country, const std::string& tags) {
+    sketch.ways["ab"] = "highway=trunk," + tags;
+    EXPECT_THAT(build_for(country, sketch).warnings, testing::IsEmpty());
+    const Route route =
+        required(Router(scratch / "dataset").route({"truck", {sketch.places()['a'], sketch.places()['b']}}));
+    return route.distance_m / route.duration_s * 3.6;
+  };
+  EXPECT_NEAR(kmh("de", "maxspeed=100"), 60, 0.1);
+  EXPECT_NEAR(kmh("DE", "maxspeed=AT:rural"), 70, 0.1);
+  EXPECT_NEAR(kmh("GB-SCT", "maxspeed=GB:nsl_single"), 64.4, 0.1);
+  EXPECT_NEAR(kmh("JP", "maxspeed=rural"), 48, 0.1);
+  EXPECT_THAT(build_for("AQ", sketch).warnings, testing::ElementsAre(testing::HasSubstr("country AQ")));
+  EXPECT_THAT(error_of(ErrorCode::kInvalidOptions, [&] { build_for("Germany", sketch); }),
+              testing::HasSubstr("such as DE"));
+}
+
+TEST(Tags, AFerryIsWaitedForOnce) {
+  const auto seconds = [](const std::string& interval, const std::string& stops) {
+    const std::string half = "route=ferry,duration=5,interval=" + interval;
+    const SketchMap map({.picture = "s-a---m---b-t", .ways = {{"sa", ""}, {"am", half}, {"mb", half}, {"bt", ""}}});
+    return map.route(stops).duration_s;
+  };
+  const double without = seconds("often", "st");
+  EXPECT_NEAR(seconds("00:20", "st") - without, 600, 0.1);
+  EXPECT_NEAR(seconds("20", "ts") - without, 600, 0.1);
+  EXPECT_NEAR(seconds("24:00", "st") - without, 1800, 0.1);
+}
+
+TEST(Tags, AOneWayFerryBindsWalkers) { EXPECT_EQ(taken_by("foot", "route=ferry,oneway=yes"), "forward"); }
+
 }  // namespace
 }  // namespace waymark::test

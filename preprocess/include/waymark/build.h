@@ -27,6 +27,8 @@ struct BuildOptions {
   unsigned threads = 0;     // 0: one for each core. The dataset does not depend on it.
   // Called often, on the calling thread. An exception from it abandons the build and reaches the caller.
   std::function<void(const BuildProgress&)> on_progress{};
+  // A code of ISO 3166, such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
+  std::string country{};
 };
 
 struct StageTime {
