@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "preprocess/profiles/features.h"
+#include "preprocess/profiles/way_kind.h"
 
 namespace waymark {
 namespace {
@@ -103,8 +104,13 @@ class MapReader {
     }
   }
 
+  bool may_be_road(const Tags& tags) const {
+    return !tags["highway"].empty() || !tags["route"].empty() ||
+           std::ranges::any_of(profiles_, [&](const Profile& profile) { return kind_of(profile, tags).has_value(); });
+  }
+
   void add_way(const OsmWay& way) {
-    if (way.tags["highway"].empty() && way.tags["route"].empty()) {
+    if (!may_be_road(way.tags)) {
       if (merges() && way.version > 1) other_ways_.emplace_back(way.id, way.version);
       return;
     }

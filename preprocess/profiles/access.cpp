@@ -86,13 +86,27 @@ Directions implied_oneway(const Profile& profile, const Tags& tags) {
   return {true, !has_any(tags, profile.implied_oneway)};
 }
 
+// Whether the road has one of the `wanted` tags, other than for a track that is mapped as a way of its own:
+// `cycleway:right=separate` voids `cycleway:right:oneway`.
+bool has_on_road(const Profile& profile, const Tags& tags, const TagSet& wanted) {
+  const auto is_voided = [&](std::string_view key) {
+    return std::ranges::any_of(tags, [&](const Tag& track) {
+      return is_among(track, profile.separate_tracks) &&
+             key.starts_with(std::string(track.key.substr(0, track.key.find(":both"))) + ':') &&
+             key.ends_with(":oneway");
+    });
+  };
+  return std::ranges::any_of(tags, [&](const Tag& tag) { return is_among(tag, wanted) && !is_voided(tag.key); });
+}
+
 Directions general_oneway(const Profile& profile, const Tags& tags) {
   if (tags["conveying"] == "forward") return {true, false};
   if (tags["conveying"] == "backward") return {false, true};
   const bool obeys = profile.obeys_oneway || has_any(tags, profile.binding_oneway);
-  if (!obeys || has_any(tags, profile.contraflow)) return kBothWays;
+  if (!obeys || has_on_road(profile, tags, profile.contraflow)) return kBothWays;
   const Directions open = parse_oneway(tags["oneway"]).value_or(implied_oneway(profile, tags));
-  return {open[0] || has_any(tags, profile.opens_forward), open[1] || has_any(tags, profile.opens_backward)};
+  return {open[0] || has_on_road(profile, tags, profile.opens_forward),
+          open[1] || has_on_road(profile, tags, profile.opens_backward)};
 }
 
 }  // namespace
@@ -137,6 +151,12 @@ Access way_access(const Profile& profile, const Tags& tags, std::string_view dir
   for (const Tags& lane : lanes) best = std::max(best, access_by(lane));
   // Mappers write "yes" for a lane that is like the rest of its road, so that lifts no ban.
   return std::min(best, tagged_access(profile, tags, direction, permission));
+}
+
+Access pushing_access(const Profile& profile, const Tags& tags, std::string_view direction) {
+  if (has_any(tags, profile.permission_ways) || has_any(tags, profile.own_permission_ways)) return Access::kClosed;
+  return std::min(way_access(profile, tags, direction, Permission::kNotNeeded),
+                  AccessReader(profile, tags, direction).read("foot").value_or(Access::kOpen));
 }
 
 NodeAccess node_access(const Profile& profile, const Tags& tags) {

@@ -33,6 +33,9 @@ std::string_view access_tag(const Tags& tags, std::string_view name, std::string
 // By its access tags, its lanes and the profile's closed tags.
 Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);
 
+// For one who walks the vehicle: that needs no permission, but a ban on either it or walkers binds.
+Access pushing_access(const Profile& profile, const Tags& tags, std::string_view direction);
+
 struct NodeAccess {
   Access on_minor_road;
   Access on_main_road;  // Where a barrier of an unknown kind does not block.

@@ -173,13 +173,15 @@ void read_access(const Field& root, Profile& profile) {
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 
-  const Field oneway = root["oneway"].with_keys({"obey", "obey_on", "implied", "contraflow", "forward", "backward"});
+  const Field oneway =
+      root["oneway"].with_keys({"obey", "obey_on", "implied", "contraflow", "forward", "backward", "separate"});
   profile.obeys_oneway = oneway["obey"].flag(true);
   profile.binding_oneway = oneway["obey_on"].tag_set();
   profile.implied_oneway = oneway["implied"].tag_set();
   profile.contraflow = oneway["contraflow"].tag_set();
   profile.opens_forward = oneway["forward"].tag_set();
   profile.opens_backward = oneway["backward"].tag_set();
+  profile.separate_tracks = oneway["separate"].tag_set();
 }
 
 void read_barriers(const Field& root, Profile& profile) {
@@ -215,12 +217,13 @@ void read_truck_limits(Profile& profile) {
 void read_speeds(const Field& root, Profile& profile) {
   const Field speed =
       root["speed"].with_keys({"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route",
-                               "zones", "caps", "two_way_caps", "truck_limits"});
+                               "zones", "caps", "two_way_caps", "truck_limits", "without_highway"});
   profile.top_speed_kmh = speed.required("top").number(kSpeed);
   profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
   profile.follows_limit = speed["follows_limit"].flag(true);
   profile.highway_speeds = speed.required("highway").numbers(kSpeed);
   profile.permission_speeds = speed["highway_by_permission"].numbers(kSpeed);
+  profile.other_speeds = speed["without_highway"].numbers_by_tag(kSpeed);
   profile.route_speeds = speed["route"].numbers(kSpeed);
   for (const auto& [zone, limit] : speed["zones"].numbers(kSpeed)) profile.zone_limits[to_lower(zone)] = limit;
   profile.speed_caps = speed["caps"].numbers_by_tag(kSpeed);
@@ -228,6 +231,10 @@ void read_speeds(const Field& root, Profile& profile) {
   if (speed["truck_limits"].flag(false)) read_truck_limits(profile);
   profile.dislikes = root["dislike"].numbers_by_tag(kFactor);
   profile.delays = root["delays"].numbers_by_tag(kSeconds);
+
+  const Field pushing = root["pushing"].with_keys({"on", "speed", "dislike"});
+  profile.pushing = {pushing["on"].words(), pushing["speed"].number(kSpeed, profile.top_speed_kmh),
+                     pushing["dislike"].number(kFactor, 1)};
 
   const Field ferries = root["ferries"].with_keys({"share_of_interval", "longest_wait"});
   profile.share_of_interval = ferries["share_of_interval"].number({0, 1});
@@ -285,7 +292,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   const Field root =
       Field(&document, "", file)
           .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access", "oneway",
-                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width", "ferries"});
+                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width", "ferries", "pushing"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");

@@ -45,6 +45,13 @@ struct LegalLimits {
   std::optional<double> other;
 };
 
+// Where a rider may walk the vehicle.
+struct Pushing {
+  Words kinds;
+  double speed_kmh = 0;
+  double dislike = 1;
+};
+
 // A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
@@ -73,12 +80,15 @@ struct Profile {
   TagSet contraflow;
   TagSet opens_forward;
   TagSet opens_backward;
+  TagSet separate_tracks;
+  Pushing pushing;
 
   double top_speed_kmh = 0;
   double share_of_limit = 1;
   bool follows_limit = true;
   NumberByWord highway_speeds;
   NumberByWord permission_speeds;
+  NumberByTag other_speeds;
   NumberByWord route_speeds;
   NumberByWord zone_limits;
   NumberByTag speed_caps;

@@ -27,6 +27,23 @@ void mark_bans(const Profile& profile, const Tags& tags, WayRules& rules) {
   }
 }
 
+// Leaves the direction closed if the vehicle may not take it.
+void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind, std::size_t i, LimitsTable& limits,
+                   WayRules& rules) {
+  const std::string_view direction = kDirections[i];
+  rules.access[i] = way_access(profile, tags, direction, kind.permission);
+  const bool pushes = rules.access[i] == Access::kClosed && profile.pushing.kinds.contains(kind.name);
+  if (pushes) rules.access[i] = pushing_access(profile, tags, direction);
+  if (rules.access[i] == Access::kClosed) return;
+  const double speed = speed_on(profile, tags, kind, direction);
+  rules.speed_kmh[i] = static_cast<float>(pushes ? std::min(speed, profile.pushing.speed_kmh) : speed);
+  if (pushes) rules.weight_factor = static_cast<float>(profile.pushing.dislike);
+  rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
+  rules.flags[i] = excludable_flags(profile, tags, direction);
+  if (const auto seconds = kind.is_ferry ? crossing_time_s(tags, direction) : std::nullopt)
+    rules.duration[i] = in_centiseconds(*seconds);
+}
+
 // Adds what holds for both directions.
 void describe_road(const Profile& profile, const Tags& tags, const WayKind& kind, Directions open, WayRules& rules) {
   const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
@@ -34,7 +51,7 @@ void describe_road(const Profile& profile, const Tags& tags, const WayKind& kind
     flags |= (kind.is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
              (is_driveway(tags) ? Arc::kDriveway : 0);
   }
-  rules.weight_factor = static_cast<float>(highest_of(1, tags, profile.dislikes));
+  rules.weight_factor = static_cast<float>(highest_of(rules.weight_factor, tags, profile.dislikes));
   if (kind.is_ferry) rules.wait = in_centiseconds(ferry_wait_s(profile, tags));
   rules.is_main_road = has_any(tags, profile.main_roads);
   rules.speaks_of_toll = speaks_of_toll(tags);
@@ -53,15 +70,7 @@ WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits)
 
   const Directions open = open_directions(profile, tags);
   for (std::size_t i = 0; i < kDirections.size(); ++i) {
-    if (!open[i]) continue;
-    const std::string_view direction = kDirections[i];
-    rules.access[i] = way_access(profile, tags, direction, kind->permission);
-    if (rules.access[i] == Access::kClosed) continue;
-    rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
-    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
-    rules.flags[i] = excludable_flags(profile, tags, direction);
-    if (const auto seconds = kind->is_ferry ? crossing_time_s(tags, direction) : std::nullopt)
-      rules.duration[i] = in_centiseconds(*seconds);
+    if (open[i]) add_direction(profile, tags, *kind, i, limits, rules);
   }
   if (rules.is_usable()) describe_road(profile, tags, *kind, open, rules);
   return rules;

@@ -38,6 +38,18 @@ std::optional<WayKind> kind_of_highways(const Profile& profile, std::string_view
   return worst;
 }
 
+// A pier, a platform or the like.
+std::optional<WayKind> kind_without_highway(const Profile& profile, const Tags& tags) {
+  for (const auto& [key, speeds] : profile.other_speeds) {
+    for (const std::string_view name : split_words(tags[key])) {
+      if (const auto speed = look_up(speeds, name))
+        return WayKind{name, *speed,
+                       profile.pushing.kinds.contains(name) ? Permission::kOfAnyClass : Permission::kNotNeeded};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<WayKind> kind_of(const Profile& profile, const Tags& tags) {
@@ -45,7 +57,9 @@ std::optional<WayKind> kind_of(const Profile& profile, const Tags& tags) {
     if (const auto speed = look_up(profile.route_speeds, route))
       return WayKind{"ferry", *speed, ferry_permission(profile, tags), true};
   }
-  std::optional<WayKind> kind = kind_of_highways(profile, tags["highway"]);
+  const std::string_view highway = tags["highway"];
+  std::optional<WayKind> kind =
+      highway.empty() ? kind_without_highway(profile, tags) : kind_of_highways(profile, highway);
   if (kind && has_any(tags, profile.permission_ways)) kind->permission = Permission::kOfAnyClass;
   if (kind && has_any(tags, profile.own_permission_ways)) kind->permission = Permission::kOfOwnClass;
   return kind;

@@ -190,5 +190,36 @@ TEST(Tags, AFerryIsWaitedForOnce) {
 
 TEST(Tags, AOneWayFerryBindsWalkers) { EXPECT_EQ(taken_by("foot", "route=ferry,oneway=yes"), "forward"); }
 
+TEST(Tags, PiersAndPlatformsAreWalked) {
+  for (const std::string tags :
+       {"highway=,man_made=pier", "highway=,railway=platform", "highway=,public_transport=platform"}) {
+    EXPECT_EQ(taken_by("foot", tags), "both") << tags;
+    EXPECT_EQ(taken_by("foot", tags + ",access=no"), "none") << tags;
+    EXPECT_EQ(taken_by("car", tags), "none") << tags;
+    EXPECT_NEAR(kmh_of("bike", tags), 4, 0.1) << tags;
+  }
+  EXPECT_EQ(taken_by("foot", "highway=construction,railway=platform"), "none");
+}
+
+TEST(Tags, ABicycleIsPushedWhereWalkersMayGo) {
+  EXPECT_NEAR(kmh_of("bike", "highway=footway"), 4, 0.1);
+  EXPECT_NEAR(kmh_of("bike", "highway=footway,bicycle=yes"), 9, 0.1);
+  for (const std::string tags :
+       {"bicycle=no", "foot=no", "foot=private", "access=private", "access=official", "construction=yes"})
+    EXPECT_EQ(taken_by("bike", "highway=footway," + tags), "none") << tags;
+  EXPECT_EQ(taken_by("bike", "highway=steps"), "none");
+}
+
+TEST(Tags, SeparateTracksAndPavementsAreWaysOfTheirOwn) {
+  EXPECT_EQ(taken_by("bike", "oneway=yes,cycleway:right=track,cycleway:right:oneway=no"), "both");
+  EXPECT_EQ(taken_by("bike", "oneway=yes,cycleway:right=separate,cycleway:right:oneway=no"), "forward");
+  EXPECT_EQ(taken_by("bike", "oneway=yes,cycleway:both=separate,cycleway:left:oneway=-1"), "forward");
+  EXPECT_EQ(taken_by("bike", "oneway=yes,cycleway:right=separate,cycleway:left:oneway=-1"), "both");
+  const SketchMap map({.picture = "a-------------------b\nx-------------------y",
+                       .ways = {{"ab", "sidewalk=separate"}, {"axyb", "highway=footway"}},
+                       .profile = "foot"});
+  EXPECT_EQ(map.path("ab"), "axyb");
+}
+
 }  // namespace
 }  // namespace waymark::test

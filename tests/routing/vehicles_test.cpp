@@ -30,7 +30,7 @@ TEST(Profiles, EachHasItsOwnRoads) {
       {"trailer=no,access:foot=no", "none", "both", "none"},
       {"highway=motorway,oneway=no", "both", "none", "none"},
       {"highway=trunk,motorroad=yes", "both", "none", "none"},
-      {"highway=footway", "none", "none", "both"},
+      {"highway=footway", "none", "both", "both"},
       {"highway=footway,bicycle=yes", "none", "both", "both"},
       {"highway=cycleway,foot=no", "none", "both", "none"},
       {"vehicle=no", "none", "none", "both"},
