@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/resource.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <span>
 
 #include "cli/commands.h"
 #include "cli/progress_display.h"
@@ -51,6 +53,17 @@ void print_skipped(const BuildReport& report, const std::string& profile, bool w
   }
 }
 
+void print_unread(std::span<const UnreadTag> tags, bool all) {
+  constexpr std::size_t kMostFrequent = 10;
+  if (tags.empty()) return;
+  const std::size_t shown = all ? tags.size() : std::min(tags.size(), kMostFrequent);
+  fmt::print("  tags not understood: {}{}\n", count_text(tags.size()),
+             shown < tags.size() ? " (--list-skipped names all)" : "");
+  for (const UnreadTag& tag : tags.first(shown))
+    fmt::print("    {:>7}  {}={}  ({})\n", count_text(tag.count), printable(tag.key), printable(tag.value),
+               fmt::join(tag.examples, ", "));
+}
+
 void print_summary(const BuildArguments& arguments, const BuildReport& report, double seconds) {
   fmt::print("Built {} from {} ways and {} nodes\n", printable(arguments.options.output.string()),
              count_text(report.ways), count_text(report.nodes));
@@ -65,6 +78,7 @@ void print_summary(const BuildArguments& arguments, const BuildReport& report, d
                profile.skipped_restrictions > 0 && !arguments.list_skipped ? " (--list-skipped names them)" : "");
     print_skipped(report, profile.name, arguments.list_skipped);
   }
+  print_unread(report.unread_tags, arguments.list_skipped);
   for (const StageTime& stage : report.stages) fmt::print("  {:<20} {:>9}\n", stage.stage, elapsed_text(stage.seconds));
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -42,7 +42,8 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
   command
       .add_option("--country", options.country, "The country whose speed limits hold where tags name none, such as DE")
       ->type_name("CODE");
-  command.add_flag("--list-skipped", arguments.list_skipped, "List the id of each turn restriction that was skipped");
+  command.add_flag("--list-skipped", arguments.list_skipped,
+                   "List each skipped turn restriction and each tag not understood");
   command.callback([&] { run_build(arguments); });
 }
 

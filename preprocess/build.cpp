@@ -118,6 +118,7 @@ class Build {
     report_.ways = map_.way_ids.size();
     report_.nodes = map_.node_ids.size() - map_.missing_nodes;
     report_.warnings = std::move(map_.warnings);
+    report_.unread_tags = std::move(map_.unread_tags);
     if (std::ranges::any_of(profiles_, lacks_legal_limits))
       report_.warnings.push_back(
           fmt::format("no speed limits for trucks are known for the country {}", options_.country));

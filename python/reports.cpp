@@ -35,8 +35,11 @@ py::object to_python(const SkippedRestriction& skipped) {
   return record("SkippedRestriction", skipped.profile, skipped.relation_id, skipped.reason);
 }
 
+py::object to_python(const UnreadTag& tag) { return record("UnreadTag", tag.key, tag.value, tag.count, tag.examples); }
+
 py::object to_python(const BuildReport& report) {
-  return record("BuildReport", report.dataset, report.ways, report.nodes, report.skipped_restrictions, report.warnings);
+  return record("BuildReport", report.dataset, report.ways, report.nodes, report.skipped_restrictions, report.warnings,
+                report.unread_tags);
 }
 
 py::object to_python(const TrafficInfo& info) {

@@ -7,6 +7,7 @@
 
 #include "engine/graph/network.h"
 #include "preprocess/profiles/rules.h"
+#include "waymark/build.h"
 
 namespace waymark {
 
@@ -47,6 +48,7 @@ struct RoadMap {
 
   std::uint64_t missing_nodes = 0;
   std::vector<std::string> warnings;
+  std::vector<UnreadTag> unread_tags;
 };
 
 }  // namespace waymark

@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "preprocess/osm/unread_tally.h"
 #include "preprocess/profiles/features.h"
 #include "preprocess/profiles/way_kind.h"
 
@@ -60,6 +61,7 @@ class MapReader {
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       for (const auto& [node, rules] : node_rules_[i]) map_.rules[i].nodes.emplace_back(stand_in(node), rules);
     }
+    map_.unread_tags = unread_.report();
     return std::move(map_);
   }
 
@@ -118,6 +120,7 @@ class MapReader {
     bool is_side_road = false;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       const WayRules& rules = copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits));
+      if (rules.is_usable() || rules.is_side_road()) unread_.add(profiles_[i], way.tags, Object::kRoad, way.id);
       is_usable |= rules.is_usable();
       is_side_road |= rules.is_side_road();
     }
@@ -212,6 +215,7 @@ class MapReader {
     map_.locations[id] = *node.location;
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
+      unread_.add(profiles_[i], node.tags, Object::kNode, node.id);
       if (const NodeRules rules = node_rules(profiles_[i], node.tags, map_.rules[i].limits); rules != NodeRules{})
         node_rules_[i][id] = rules;
     }
@@ -277,6 +281,7 @@ class MapReader {
   std::unordered_map<std::string, NameId> name_ids_;
   std::map<std::int64_t, RelationCopy> relations_;
   std::map<std::int32_t, NodeId> on_antimeridian_;  // By latitude.
+  UnreadTally unread_;
   RoadMap map_;
 };
 

@@ -54,21 +54,6 @@ Access tagged_access(const Profile& profile, const Tags& tags, std::string_view 
 
 Directions both_of(Directions a, Directions b) { return {a[0] && b[0], a[1] && b[1]}; }
 
-// A list leaves open what all of its parts do.
-std::optional<Directions> parse_oneway(std::string_view list) {
-  std::optional<Directions> open;
-  for (const std::string_view part : split_list(list)) {
-    const std::string value = to_lower(part);
-    const bool forward = value == "yes" || value == "true" || value == "1";
-    const bool backward = value == "-1" || value == "reverse";
-    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
-    // A reversible road's direction depends on the hour, so neither is safe.
-    if (!forward && !backward && !both && value != "reversible") continue;
-    open = both_of(open.value_or(kBothWays), {forward || both, backward || both});
-  }
-  return open;
-}
-
 // What a conditional tag leaves open to a vehicle of the profile's size. That of a request may be smaller, so such a
 // tag never opens a direction.
 Directions open_by_size(const Profile& profile, const Tags& tags) {
@@ -183,6 +168,20 @@ NodeAccess node_access(const Profile& profile, const Tags& tags) {
   const bool is_known = std::ranges::any_of(
       kinds, [&](std::string_view kind) { return profile.known_barriers.contains(to_lower(kind)); });
   return {hindered, is_known ? hindered : unhindered};
+}
+
+std::optional<Directions> parse_oneway(std::string_view list) {
+  std::optional<Directions> open;
+  for (const std::string_view part : split_list(list)) {
+    const std::string value = to_lower(part);
+    const bool forward = value == "yes" || value == "true" || value == "1";
+    const bool backward = value == "-1" || value == "reverse";
+    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
+    // A reversible road's direction depends on the hour, so neither is safe.
+    if (!forward && !backward && !both && value != "reversible") continue;
+    open = both_of(open.value_or(kBothWays), {forward || both, backward || both});
+  }
+  return open;
 }
 
 Directions open_directions(const Profile& profile, const Tags& tags) {

@@ -43,6 +43,9 @@ struct NodeAccess {
 
 NodeAccess node_access(const Profile& profile, const Tags& tags);
 
+// A list leaves open what all of its parts do. Nothing if it says nothing.
+std::optional<Directions> parse_oneway(std::string_view list);
+
 // Those that one-way rules leave to the profile's vehicle.
 Directions open_directions(const Profile& profile, const Tags& tags);
 

@@ -2,35 +2,13 @@
 
 #include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/limit_values.h"
 #include "preprocess/profiles/rules.h"
 #include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
 namespace {
-
-// Each binds on its own.
-constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Size::Dimension>>({
-    {"maxheight", Size::kHeight},
-    {"maxheight:physical", Size::kHeight},
-    {"maxheight:legal", Size::kHeight},
-    {"maxwidth", Size::kWidth},
-    {"maxwidth:physical", Size::kWidth},
-    {"maxwidth:legal", Size::kWidth},
-    {"maxlength", Size::kLength},
-    {"maxlength:physical", Size::kLength},
-    {"maxweight", Size::kWeight},
-    {"maxweight:physical", Size::kWeight},
-    {"maxweight:unladen", Size::kWeight},
-    {"maxweightrating", Size::kWeight},
-    {"maxgcweight", Size::kWeight},
-    {"maxgcweightrating", Size::kWeight},
-    {"maxunladenweight", Size::kWeight},
-    {"maxaxleload", Size::kAxleLoad},
-});
-
-// What `maxheight=below_default` stands for: too low for a full-size truck, by an unknown amount.
-constexpr double kBelowDefaultM = 3.5;
 
 class LimitReader {
  public:
@@ -96,18 +74,6 @@ class LimitReader {
     for (const std::string_view part : parts)
       roomiest = std::max(roomiest, parse_limit(dimension, part).value_or(Size::kUnlimited));
     return roomiest;
-  }
-
-  // The lowest of a list. Nothing if it neither gives an amount nor says that there is no limit.
-  static std::optional<std::int64_t> parse_limit(Size::Dimension dimension, std::string_view list) {
-    std::optional<std::int64_t> lowest;
-    for (const std::string_view part : split_list(list)) {
-      std::optional<std::int64_t> amount = parse_measure(dimension, part);
-      if (part == "none" || part == "no" || part == "default") amount = Size::kUnlimited;
-      if (part == "below_default" && dimension == Size::kHeight) amount = Size::units(kBelowDefaultM);
-      if (amount) lowest = std::min(lowest.value_or(*amount), *amount);
-    }
-    return lowest;
   }
 
   void read_limit(std::string_view key, Size::Dimension dimension) {

@@ -160,7 +160,7 @@ void read_vehicle(const Field& root, Profile& profile) {
 void read_access(const Field& root, Profile& profile) {
   const Field access =
       root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination", "closed",
-                                "by_permission", "by_own_permission", "by_lane", "classes_by_weight"});
+                                "by_permission", "by_own_permission", "by_lane", "classes_by_weight", "private"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
   profile.classes_by_weight = access["classes_by_weight"].numbers(kSize);
@@ -170,6 +170,7 @@ void read_access(const Field& root, Profile& profile) {
   profile.reads_lanes = access["by_lane"].flag(false);
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
+  profile.private_values = access["private"].words();
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 

@@ -68,6 +68,7 @@ struct Profile {
   bool is_passenger = false;
   Words open_values;
   Words destination_values;
+  Words private_values;
   Words closed_values;
   TagSet closed_ways;
   TagSet permission_ways;

@@ -221,5 +221,23 @@ TEST(Tags, SeparateTracksAndPavementsAreWaysOfTheirOwn) {
   EXPECT_EQ(map.path("ab"), "axyb");
 }
 
+TEST(Tags, TheBuildReportsWhatItDidNotUnderstand) {
+  const SketchMap map({.picture = "a-b-c-d-e-f",
+                       .ways = {{"ab", "maxheight=low,maxspeed=DE:urban,maxspeed:type=sign,access=customers,name=?"},
+                                {"bc", "maxheight=low,maxweight:conditional=none @ delivery,bicycle=perhaps"},
+                                {"cd", "maxheight=low,oneway=sometimes,motorcar=perhaps,maxaxles=3"},
+                                {"de", "maxheight=low,access:conditional=no @ (07:00-19:00),maxspeed:forward=fast"},
+                                {"ef", "highway=footway,maxwidth=tight"}},
+                       .nodes = {{'b', "barrier=gate"}, {'c', "barrier=dragon"}}});
+  std::vector<std::string> lines;
+  for (const UnreadTag& tag : map.report().unread_tags)
+    lines.push_back(tag.key + "=" + tag.value + " " + tag.examples.at(0));
+  EXPECT_THAT(lines, testing::ElementsAre("maxheight=low way 1", "access:conditional=no @ (07:00-19:00) way 4",
+                                          "barrier=dragon node 99", "maxaxles=3 way 3", "maxspeed:forward=fast way 4",
+                                          "motorcar=perhaps way 3", "oneway=sometimes way 3"));
+  EXPECT_EQ(map.report().unread_tags.at(0).count, 4);
+  EXPECT_THAT(map.report().unread_tags.at(0).examples, testing::ElementsAre("way 1", "way 2", "way 3"));
+}
+
 }  // namespace
 }  // namespace waymark::test

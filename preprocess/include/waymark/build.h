@@ -42,6 +42,14 @@ struct SkippedRestriction {
   std::string reason;
 };
 
+// A tag that bears on routes, but that some profile did not understand.
+struct UnreadTag {
+  std::string key;
+  std::string value;
+  std::uint64_t count = 0;            // Of the roads and their nodes that have it.
+  std::vector<std::string> examples;  // Up to three, such as "way 4711" or "node 815".
+};
+
 struct BuildReport {
   DatasetInfo dataset;
   std::uint64_t ways = 0;  // That some profile uses.
@@ -49,6 +57,7 @@ struct BuildReport {
   std::vector<StageTime> stages;
   std::vector<SkippedRestriction> skipped_restrictions;
   std::vector<std::string> warnings;
+  std::vector<UnreadTag> unread_tags{};  // The most frequent first.
 };
 
 // Makes a dataset. An existing one is replaced in one step, and stays whole if the build fails. Throws Error.

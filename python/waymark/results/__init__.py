@@ -19,6 +19,7 @@ from ._reports import (
     SourceInfo,
     TrafficInfo,
     TrafficReport,
+    UnreadTag,
 )
 from ._route import Breakdown, Intersection, Leg, Maneuver, Piece, Route, Stats, Step
 from ._services import Contour, Flow, Isochrone, Match, Matching, NearestRoad, TileRoad, Tracepoint, Trip, Turn
@@ -57,6 +58,7 @@ __all__ = [
     "TrafficReport",
     "Trip",
     "Turn",
+    "UnreadTag",
     "Waypoint",
     "Waypoints",
 ]

@@ -117,6 +117,16 @@ class SkippedRestriction:
 
 
 @dataclass(slots=True)
+class UnreadTag:
+    """A tag that bears on routes, but that some profile did not understand. `examples` are such as "way 4711"."""
+
+    key: str
+    value: str
+    count: int
+    examples: list[str]
+
+
+@dataclass(slots=True)
 class BuildReport:
     """The new dataset, the numbers of ways and nodes that it uses, and what was amiss in the map."""
 
@@ -125,3 +135,4 @@ class BuildReport:
     nodes: int
     skipped_restrictions: list[SkippedRestriction] = field(repr=False)
     warnings: list[str]
+    unread_tags: list[UnreadTag] = field(default_factory=list, repr=False)
