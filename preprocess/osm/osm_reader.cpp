@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "preprocess/osm/road_relations.h"
 #include "preprocess/osm/unread_tally.h"
 #include "preprocess/profiles/features.h"
 #include "preprocess/profiles/way_kind.h"
@@ -36,7 +37,7 @@ Id find_id(const IdArray<Id, std::int64_t>& sorted, std::int64_t id, std::size_t
 class MapReader {
  public:
   MapReader(std::span<OsmFile> files, std::span<const Profile> profiles, bool separate_negative_ids)
-      : files_(files), profiles_(profiles), separate_negative_ids_(separate_negative_ids) {
+      : files_(files), profiles_(profiles), separate_negative_ids_(separate_negative_ids), road_relations_(profiles) {
     map_.rules.resize(profiles.size());
     node_rules_.resize(profiles.size());
   }
@@ -50,6 +51,9 @@ class MapReader {
       };
     };
     for (file_ = 0; file_ < files_.size(); ++file_) read_ways(part(0, kShareOfWays));
+    if (road_relations_.index_members()) {
+      for (file_ = 0; file_ < files_.size(); ++file_) read_members([&](double /*done*/) { progress(kShareOfWays); });
+    }
     choose_ways();
     for (file_ = 0; file_ < files_.size(); ++file_) {
       files_[file_].read_nodes(
@@ -57,6 +61,7 @@ class MapReader {
     }
     if (ids_clash_ && !separate_negative_ids_) return std::nullopt;
     mend_ways();
+    road_relations_.finish(map_);
     keep_restrictions();
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       for (const auto& [node, rules] : node_rules_[i]) map_.rules[i].nodes.emplace_back(stand_in(node), rules);
@@ -72,6 +77,7 @@ class MapReader {
     std::uint32_t version;
     std::uint32_t position;  // In `copy_nodes_`, and times the number of profiles in `copy_rules_`.
     NameId name;
+    bool is_member;  // It has the tags of its relations, and overrules the copy without them.
   };
 
   struct Member {
@@ -106,27 +112,51 @@ class MapReader {
     }
   }
 
+  // A relation comes after its ways, which may have had no tags to be kept for.
+  void read_members(const Progress& progress) {
+    const auto add_member = [&](const OsmWay& way) {
+      const std::vector<Tags> readings = road_relations_.readings_of(own_id(way.id), way.tags);
+      if (!readings.empty()) add_copy(way, readings, true);
+    };
+    files_[file_].read_ways_and_relations(
+        add_member, [](const OsmRelation& /*relation*/) {}, progress);
+  }
+
   bool may_be_road(const Tags& tags) const {
     return !tags["highway"].empty() || !tags["route"].empty() ||
            std::ranges::any_of(profiles_, [&](const Profile& profile) { return kind_of(profile, tags).has_value(); });
   }
 
   void add_way(const OsmWay& way) {
-    if (!may_be_road(way.tags)) {
-      if (merges() && way.version > 1) other_ways_.emplace_back(way.id, way.version);
-      return;
+    if (may_be_road(way.tags)) {
+      add_copy(way, {&way.tags, 1}, false);
+    } else if (merges() && way.version > 1) {
+      other_ways_.emplace_back(way.id, way.version);
     }
+  }
+
+  // By the reading that gives the profile the best access.
+  WayRules best_rules(std::size_t profile, std::int64_t way, std::span<const Tags> readings) {
+    std::optional<WayRules> best;
+    for (const Tags& tags : readings) {
+      const WayRules rules = way_rules(profiles_[profile], tags, map_.rules[profile].limits);
+      if (rules.is_usable() || rules.is_side_road()) unread_.add(profiles_[profile], tags, Object::kRoad, way);
+      if (!best || rules.access > best->access) best = rules;
+    }
+    return *best;
+  }
+
+  void add_copy(const OsmWay& way, std::span<const Tags> readings, bool is_member) {
     bool is_usable = false;
     bool is_side_road = false;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
-      const WayRules& rules = copy_rules_.emplace_back(way_rules(profiles_[i], way.tags, map_.rules[i].limits));
-      if (rules.is_usable() || rules.is_side_road()) unread_.add(profiles_[i], way.tags, Object::kRoad, way.id);
+      const WayRules& rules = copy_rules_.emplace_back(best_rules(i, way.id, readings));
       is_usable |= rules.is_usable();
       is_side_road |= rules.is_side_road();
     }
     // An unusable copy still overrules an older one.
     copies_.push_back({own_id(way.id), way.version, checked_count(copies_.size(), "ways"),
-                       is_usable ? name_id(label_text(way.tags)) : kNone<NameId>});
+                       is_usable ? name_id(label_text(readings.front())) : kNone<NameId>, is_member});
     if (is_usable || is_side_road) {
       for (const auto& [node, location] : way.nodes) {
         copy_nodes_.items.push_back(own_id(node));
@@ -146,6 +176,7 @@ class MapReader {
   }
 
   void add_relation(const OsmRelation& relation) {
+    road_relations_.add(relation, [&](std::int64_t id) { return own_id(id); });
     if (!relation.tags["type"].starts_with("restriction")) return;
     RelationCopy copy = {.version = relation.version};
     for (const OsmMember& member : relation.members)
@@ -162,7 +193,7 @@ class MapReader {
   // Keeps each way's newest copy, or of equally new ones the least clipped, and numbers the nodes that they name.
   void choose_ways() {
     std::ranges::sort(copies_, {}, [&](const WayCopy& copy) {
-      return std::tuple(copy.id, copy.version, copy_nodes_[copy.position].size(), copy.position);
+      return std::tuple(copy.id, copy.version, copy.is_member, copy_nodes_[copy.position].size(), copy.position);
     });
     map_.node_ids.assign(copy_nodes_.items.begin(), copy_nodes_.items.end());
     boost::sort::pdqsort(map_.node_ids.begin(), map_.node_ids.end());
@@ -178,7 +209,9 @@ class MapReader {
       const WayCopy& copy = copies_[i];
       const auto nodes = copy_nodes_[copy.position];
       if (i + 1 < copies_.size() && copies_[i + 1].id == copy.id) {
-        if (copy.id < 0 && !std::ranges::equal(nodes, copy_nodes_[copies_[i + 1].position])) ids_clash_ = true;
+        const WayCopy& next = copies_[i + 1];
+        ids_clash_ |=
+            copy.id < 0 && copy.is_member == next.is_member && !std::ranges::equal(nodes, copy_nodes_[next.position]);
       } else if (!nodes.empty() && !is_no_longer_a_road(copy)) {
         keep_way(copy);
       }
@@ -281,6 +314,7 @@ class MapReader {
   std::unordered_map<std::string, NameId> name_ids_;
   std::map<std::int64_t, RelationCopy> relations_;
   std::map<std::int32_t, NodeId> on_antimeridian_;  // By latitude.
+  RoadRelations road_relations_;
   UnreadTally unread_;
   RoadMap map_;
 };

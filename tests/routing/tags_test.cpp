@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "tests/support/sketch.h"
 
 namespace waymark::test {
@@ -237,6 +239,68 @@ TEST(Tags, TheBuildReportsWhatItDidNotUnderstand) {
                                           "motorcar=perhaps way 3", "oneway=sometimes way 3"));
   EXPECT_EQ(map.report().unread_tags.at(0).count, 4);
   EXPECT_THAT(map.report().unread_tags.at(0).examples, testing::ElementsAre("way 1", "way 2", "way 3"));
+}
+
+// The sketch with one relation of these ways, built for its profile.
+class RelationMap {
+ public:
+  RelationMap(const Sketch& sketch, const std::vector<std::string>& ways, const std::string& tags)
+      : places_(sketch.places()) {
+    std::vector<OsmXml::Member> members;
+    members.reserve(ways.size());
+    for (const std::string& name : ways)
+      members.push_back({"way", 1 + std::distance(sketch.ways.begin(), sketch.ways.find(name)), ""});
+    OsmXml relation;
+    relation.relation(1, members, tags);
+    build_in(scratch_, {scratch_.write("ways.osm", sketch.xml()), scratch_.write("relation.osm", relation.text())},
+             {.profiles = {sketch.profile}});
+  }
+
+  Route route(char from, char to) const {
+    const Router router(scratch_ / "dataset");
+    return router.route({.points = {places_.at(from), places_.at(to)}}).value_or(Route{INFINITY, INFINITY, INFINITY});
+  }
+
+ private:
+  Scratch scratch_;
+  std::map<char, Coordinate> places_;
+};
+
+TEST(Tags, AFerryMayBeARelation) {
+  Sketch sketch = {.picture = "s-a-m-----b-t",
+                   .ways = {{"sa", ""}, {"am", "highway="}, {"mb", "route=ferry"}, {"bt", ""}},
+                   .profile = "car"};
+  const RelationMap map(sketch, {"sa", "am", "mb"}, "type=route,route=ferry,duration=40");
+  EXPECT_NEAR(map.route('a', 'b').duration_s, 2400, 0.1);
+  EXPECT_NEAR(map.route('s', 'a').duration_s, 14.4, 0.1);
+  sketch.ways["am"] = "route=ferry";
+  EXPECT_EQ(RelationMap(sketch, {"am", "mb"}, "type=route,route=ferry,motor_vehicle=no").route('s', 't').distance_m,
+            INFINITY);
+}
+
+TEST(Tags, ACarTrainIsNotBoardedAtALevelCrossing) {
+  const std::string rail = "highway=,railway=rail,access=no";
+  const RelationMap map({.picture = "      n   o\ns-a-p-x-q-y-r-b-t\n      u   v",
+                         .ways = {{"sa", ""}, {"apx", rail}, {"xqyrb", rail}, {"bt", ""}, {"nxu", ""}, {"oyv", ""}},
+                         .profile = "car"},
+                        {"apx", "xqyrb"}, "type=route,route=shuttle_train");
+  EXPECT_NEAR(map.route('s', 't').distance_m, 800, 1);
+  EXPECT_NEAR(map.route('n', 'u').distance_m, 200, 1);
+  EXPECT_EQ(map.route('n', 't').distance_m, INFINITY);
+  EXPECT_EQ(map.route('o', 't').distance_m, INFINITY);
+}
+
+TEST(Tags, AMultipolygonSquareIsWalkedRound) {
+  Sketch sketch = {.picture = "s-a---b-t\n  x---y",
+                   .ways = {{"sa", ""}, {"ab", "highway="}, {"byxa", "highway=,access=private"}, {"bt", ""}},
+                   .profile = "foot"};
+  EXPECT_NEAR(RelationMap(sketch, {"ab", "byxa"}, "type=multipolygon,highway=pedestrian").route('s', 't').distance_m,
+              400, 1);
+  EXPECT_EQ(RelationMap(sketch, {"ab", "byxa"}, "type=multipolygon,landuse=grass").route('s', 't').distance_m,
+            INFINITY);
+  sketch.profile = "car";
+  EXPECT_EQ(RelationMap(sketch, {"ab", "byxa"}, "type=multipolygon,highway=service").route('s', 't').distance_m,
+            INFINITY);
 }
 
 }  // namespace
