@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/lanes.h"
+#include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
 
 namespace waymark {
@@ -34,8 +36,8 @@ class AccessReader {
   Access least_ = Access::kClosed;
 };
 
-Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, bool reads_access,
-                     Access otherwise) {
+Access tagged_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission,
+                     Access otherwise = Access::kOpen) {
   Access ceiling = Access::kOpen;
   for (const std::string& lighter : profile.lighter_classes)
     ceiling = std::min(ceiling, AccessReader(profile, tags, direction).read(lighter).value_or(ceiling));
@@ -43,34 +45,21 @@ Access tagged_access(const Profile& profile, const Tags& tags, std::string_view 
   for (const std::string& name : profile.classes) {
     if (const auto access = reader.read(name))
       return covers_lighter_classes(name) ? std::min(*access, ceiling) : *access;
+    if (permission == Permission::kOfOwnClass) break;
   }
-  const std::optional<Access> general = reads_access ? reader.read("access") : std::nullopt;
+  if (permission != Permission::kNotNeeded) return std::min(reader.exempted(Access::kClosed), ceiling);
+  const std::optional<Access> general = reader.read("access");
   return std::min(general.value_or(reader.exempted(otherwise)), ceiling);
 }
 
 Directions both_of(Directions a, Directions b) { return {a[0] && b[0], a[1] && b[1]}; }
-
-// A list leaves open what all of its parts do.
-std::optional<Directions> parse_oneway(std::string_view list) {
-  std::optional<Directions> open;
-  for (const std::string_view part : split_list(list)) {
-    const std::string value = to_lower(part);
-    const bool forward = value == "yes" || value == "true" || value == "1";
-    const bool backward = value == "-1" || value == "reverse";
-    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
-    // A reversible road's direction depends on the hour, so neither is safe.
-    if (!forward && !backward && !both && value != "reversible") continue;
-    open = both_of(open.value_or(kBothWays), {forward || both, backward || both});
-  }
-  return open;
-}
 
 // What a conditional tag leaves open to a vehicle of the profile's size. That of a request may be smaller, so such a
 // tag never opens a direction.
 Directions open_by_size(const Profile& profile, const Tags& tags) {
   Directions open = kBothWays;
   const auto obey = [&](std::string_view name) {
-    const std::string value = value_for(profile.vehicle, tags.get("oneway", name, "conditional"));
+    const std::string value = value_for(profile, tags.get("oneway", name, "conditional"));
     open = both_of(open, parse_oneway(value).value_or(kBothWays));
   };
   obey("");
@@ -82,22 +71,30 @@ Directions implied_oneway(const Profile& profile, const Tags& tags) {
   return {true, !has_any(tags, profile.implied_oneway)};
 }
 
+// Whether the road has one of the `wanted` tags, other than for a track that is mapped as a way of its own:
+// `cycleway:right=separate` voids `cycleway:right:oneway`.
+bool has_on_road(const Profile& profile, const Tags& tags, const TagSet& wanted) {
+  const auto is_voided = [&](std::string_view key) {
+    return std::ranges::any_of(tags, [&](const Tag& track) {
+      return is_among(track, profile.separate_tracks) &&
+             key.starts_with(std::string(track.key.substr(0, track.key.find(":both"))) + ':') &&
+             key.ends_with(":oneway");
+    });
+  };
+  return std::ranges::any_of(tags, [&](const Tag& tag) { return is_among(tag, wanted) && !is_voided(tag.key); });
+}
+
 Directions general_oneway(const Profile& profile, const Tags& tags) {
   if (tags["conveying"] == "forward") return {true, false};
   if (tags["conveying"] == "backward") return {false, true};
-  if (!profile.obeys_oneway || has_any(tags, profile.contraflow)) return kBothWays;
+  const bool obeys = profile.obeys_oneway || has_any(tags, profile.binding_oneway);
+  if (!obeys || has_on_road(profile, tags, profile.contraflow)) return kBothWays;
   const Directions open = parse_oneway(tags["oneway"]).value_or(implied_oneway(profile, tags));
-  return {open[0] || has_any(tags, profile.opens_forward), open[1] || has_any(tags, profile.opens_backward)};
+  return {open[0] || has_on_road(profile, tags, profile.opens_forward),
+          open[1] || has_on_road(profile, tags, profile.opens_backward)};
 }
 
 }  // namespace
-
-bool has_any(const Tags& tags, const TagSet& wanted) {
-  return std::ranges::any_of(tags, [&](const Tag& tag) {
-    const auto values = wanted.find(tag.key);
-    return values != wanted.end() && values->second.contains(tag.value);
-  });
-}
 
 bool covers_lighter_classes(std::string_view name) { return name == "motor_vehicle" || name == "vehicle"; }
 
@@ -129,20 +126,62 @@ std::string_view access_tag(const Tags& tags, std::string_view name, std::string
   return value.empty() ? tags.get("access", name, direction, suffix) : value;
 }
 
-Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, bool needs_permission) {
-  return tagged_access(profile, tags, direction, !needs_permission, needs_permission ? Access::kClosed : Access::kOpen);
+Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
+  const auto access_by = [&](const Tags& own) {
+    return has_any(own, profile.closed_ways) ? Access::kClosed : tagged_access(profile, own, direction, permission);
+  };
+  const std::vector<Tags> lanes = tags_by_lane(profile, tags, direction);
+  if (lanes.empty()) return access_by(tags);
+  Access best = Access::kClosed;
+  for (const Tags& lane : lanes) best = std::max(best, access_by(lane));
+  // Mappers write "yes" for a lane that is like the rest of its road, so that lifts no ban.
+  return std::min(best, tagged_access(profile, tags, direction, permission));
 }
 
-Access node_access(const Profile& profile, const Tags& tags) {
-  const std::string_view barrier = tags["barrier"];
-  // On a crossing, access tags speak of those who cross.
-  const bool is_crossing = tags["highway"].find("crossing") != std::string_view::npos ||
-                           (!tags["crossing"].empty() && tags["railway"].empty());
-  if (barrier.empty() && is_crossing) return Access::kOpen;
-  const auto is_passable = [&](std::string_view kind) { return profile.passable_barriers.contains(kind); };
-  const bool passes = barrier.empty() || (std::ranges::all_of(split_list(barrier), is_passable) &&
-                                          !has_any(tags, profile.blocking_barriers));
-  return tagged_access(profile, tags, "", true, passes ? Access::kOpen : Access::kClosed);
+Access pushing_access(const Profile& profile, const Tags& tags, std::string_view direction) {
+  if (has_any(tags, profile.permission_ways) || has_any(tags, profile.own_permission_ways)) return Access::kClosed;
+  return std::min(way_access(profile, tags, direction, Permission::kNotNeeded),
+                  AccessReader(profile, tags, direction).read("foot").value_or(Access::kOpen));
+}
+
+NodeAccess node_access(const Profile& profile, const Tags& tags) {
+  std::vector<std::string_view> kinds = split_words(tags["barrier"]);
+  const auto drop = [&](const Words& words) {
+    std::erase_if(kinds, [&](std::string_view kind) { return words.contains(kind); });
+  };
+  // On a crossing, access tags and kerbs speak of those who cross.
+  if (tags["highway"].find("crossing") != std::string_view::npos ||
+      (!tags["crossing"].empty() && tags["railway"].empty())) {
+    drop(profile.barriers_beside_crossings);
+    if (kinds.empty()) return {Access::kOpen, Access::kOpen};
+  }
+  if (!kinds.empty() && has_any(tags, profile.blocking_barriers)) {
+    // A right of way is no key. A tag for the vehicle's class tells of a way past.
+    Access access = tagged_access(profile, tags, "", Permission::kOfAnyClass);
+    if (access == Access::kPrivate) access = Access::kClosed;
+    return {access, access};
+  }
+  drop(profile.passable_barriers);
+  const Access unhindered = tagged_access(profile, tags, "", Permission::kNotNeeded);
+  if (kinds.empty()) return {unhindered, unhindered};
+  const Access hindered = tagged_access(profile, tags, "", Permission::kNotNeeded, Access::kClosed);
+  const bool is_known = std::ranges::any_of(
+      kinds, [&](std::string_view kind) { return profile.known_barriers.contains(to_lower(kind)); });
+  return {hindered, is_known ? hindered : unhindered};
+}
+
+std::optional<Directions> parse_oneway(std::string_view list) {
+  std::optional<Directions> open;
+  for (const std::string_view part : split_list(list)) {
+    const std::string value = to_lower(part);
+    const bool forward = value == "yes" || value == "true" || value == "1";
+    const bool backward = value == "-1" || value == "reverse";
+    const bool both = value == "no" || value == "false" || value == "0" || value == "alternating";
+    // A reversible road's direction depends on the hour, so neither is safe.
+    if (!forward && !backward && !both && value != "reversible") continue;
+    open = both_of(open.value_or(kBothWays), {forward || both, backward || both});
+  }
+  return open;
 }
 
 Directions open_directions(const Profile& profile, const Tags& tags) {

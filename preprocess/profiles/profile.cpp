@@ -11,6 +11,7 @@
 #include "engine/base/text_file.h"
 #include "engine/weighting/measures.h"
 #include "preprocess/profiles/builtin.h"
+#include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/tag_values.h"
 #include "waymark/build.h"
 
@@ -26,6 +27,7 @@ constexpr Range kSize = {0, 1000};
 constexpr Range kSpeed = {0.1, 1000};
 constexpr Range kShare = {0.01, 10};
 constexpr Range kFactor = {1, 100};
+constexpr Range kWait = {0, 86400};
 constexpr Range kSeconds = {0, 300};  // A turn and a delay together must fit a Move.
 
 // A value in a profile file, with what an error about it must say.
@@ -142,52 +144,102 @@ std::string builtin_names() {
 }
 
 void read_vehicle(const Field& root, Profile& profile) {
-  const Field vehicle = root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat"});
+  const Field vehicle =
+      root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat", "traits"});
+  profile.traits = vehicle["traits"].words();
   auto& size = profile.vehicle.of;
   for (std::size_t i = 0; i < kMeasures.size(); ++i)
     size[i] = Size::units(vehicle[kMeasures[i].name].number(Range{0, kMeasures[i].largest}));
   size[Size::kHazmat] = vehicle["hazmat"].flag(false) ? 1 : 0;
   if (size[Size::kWeight] > 0) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
+
+  const Field width = root["road_width"].with_keys({"up_to", "slack", "least"});
+  profile.width = {width["up_to"].number(kSize), width["slack"].number(kSize), width["least"].number(kSize)};
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access = root["access"].with_keys(
-      {"classes", "lighter_classes", "passenger", "open", "destination", "closed", "by_permission"});
+  const Field access =
+      root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination", "closed",
+                                "by_permission", "by_own_permission", "by_lane", "classes_by_weight", "private"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
+  profile.classes_by_weight = access["classes_by_weight"].numbers(kSize);
   profile.is_passenger = access["passenger"].flag(false);
   profile.permission_ways = access["by_permission"].tag_set();
+  profile.own_permission_ways = access["by_own_permission"].tag_set();
+  profile.reads_lanes = access["by_lane"].flag(false);
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
+  profile.private_values = access["private"].words();
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
 
-  const Field oneway = root["oneway"].with_keys({"obey", "implied", "contraflow", "forward", "backward"});
+  const Field oneway =
+      root["oneway"].with_keys({"obey", "obey_on", "implied", "contraflow", "forward", "backward", "separate"});
   profile.obeys_oneway = oneway["obey"].flag(true);
+  profile.binding_oneway = oneway["obey_on"].tag_set();
   profile.implied_oneway = oneway["implied"].tag_set();
   profile.contraflow = oneway["contraflow"].tag_set();
   profile.opens_forward = oneway["forward"].tag_set();
   profile.opens_backward = oneway["backward"].tag_set();
+  profile.separate_tracks = oneway["separate"].tag_set();
+}
 
-  const Field barriers = root["barriers"].with_keys({"passable", "blocking", "heights"});
+void read_barriers(const Field& root, Profile& profile) {
+  const Field barriers = root["barriers"].with_keys(
+      {"passable", "blocking", "heights", "known", "main_roads", "beside_crossings", "toll"});
+  profile.known_barriers = barriers["known"].words();
+  profile.main_roads = barriers["main_roads"].tag_set();
+  profile.barriers_beside_crossings = barriers["beside_crossings"].words();
+  profile.toll_points = barriers["toll"].tag_set();
   profile.passable_barriers = barriers["passable"].words();
   profile.blocking_barriers = barriers["blocking"].tag_set();
   profile.barrier_heights = barriers["heights"].numbers(kSize);
 }
 
+void read_truck_limits(Profile& profile) {
+  const std::string file = "truck_speeds.toml";
+  const toml::table countries = toml::parse(builtin_tables().at(file));
+  for (const auto& [code, node] : countries) {
+    const Field roads =
+        Field(&node, std::string(code.str()), file).with_keys({"motorway", "expressway", "dual", "other"});
+    const auto limit = [&](std::string_view road, std::optional<double> otherwise) {
+      const std::string clauses = roads[road].text();
+      return clauses.empty() ? otherwise : parse_speed_kmh(value_for(profile, clauses));
+    };
+    LegalLimits& limits = profile.legal_limits[to_lower(code.str())];
+    limits.other = limit("other", std::nullopt);
+    limits.dual = limit("dual", limits.other);
+    limits.expressway = limit("expressway", limits.dual);
+    limits.motorway = limit("motorway", limits.expressway);
+  }
+}
+
 void read_speeds(const Field& root, Profile& profile) {
-  const Field speed = root["speed"].with_keys(
-      {"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route", "zones", "caps"});
+  const Field speed =
+      root["speed"].with_keys({"top", "share_of_limit", "follows_limit", "highway", "highway_by_permission", "route",
+                               "zones", "caps", "two_way_caps", "truck_limits", "without_highway"});
   profile.top_speed_kmh = speed.required("top").number(kSpeed);
   profile.share_of_limit = speed["share_of_limit"].number(kShare, 1);
   profile.follows_limit = speed["follows_limit"].flag(true);
   profile.highway_speeds = speed.required("highway").numbers(kSpeed);
   profile.permission_speeds = speed["highway_by_permission"].numbers(kSpeed);
+  profile.other_speeds = speed["without_highway"].numbers_by_tag(kSpeed);
   profile.route_speeds = speed["route"].numbers(kSpeed);
   for (const auto& [zone, limit] : speed["zones"].numbers(kSpeed)) profile.zone_limits[to_lower(zone)] = limit;
   profile.speed_caps = speed["caps"].numbers_by_tag(kSpeed);
+  profile.two_way_caps = speed["two_way_caps"].numbers_by_tag(kSpeed);
+  if (speed["truck_limits"].flag(false)) read_truck_limits(profile);
   profile.dislikes = root["dislike"].numbers_by_tag(kFactor);
   profile.delays = root["delays"].numbers_by_tag(kSeconds);
+
+  const Field pushing = root["pushing"].with_keys({"on", "speed", "dislike"});
+  profile.pushing = {pushing["on"].words(), pushing["speed"].number(kSpeed, profile.top_speed_kmh),
+                     pushing["dislike"].number(kFactor, 1)};
+
+  const Field ferries = root["ferries"].with_keys({"share_of_interval", "longest_wait"});
+  profile.share_of_interval = ferries["share_of_interval"].number({0, 1});
+  profile.longest_wait_s = ferries["longest_wait"].number(kWait, kWait.high);
 }
 
 void read_turns(const Field& root, Profile& profile) {
@@ -253,9 +305,10 @@ toml::table parse_document(std::string_view definition, const std::string& file)
 
 Profile parse_profile(std::string definition, const std::string& file) {
   const toml::table document = parse_document(definition, file);
-  const Field root = Field(&document, "", file)
-                         .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access",
-                                     "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns"});
+  const Field root =
+      Field(&document, "", file)
+          .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access", "oneway",
+                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width", "ferries", "pushing"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");
@@ -265,6 +318,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   profile.continue_straight = root["continue_straight"].flag(false);
   read_vehicle(root, profile);
   read_access(root, profile);
+  read_barriers(root, profile);
   read_speeds(root, profile);
   read_turns(root, profile);
   return profile;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -41,6 +42,28 @@ struct TurnTimes {
   double rejoin_s = 0;
 };
 
+// How a road's own width limits a vehicle's, in metres.
+struct WidthRules {
+  double up_to = 0;
+  double slack = 0;
+  double least = 0;
+};
+
+// One country's for one vehicle, in km/h. data/truck_speeds.toml explains the kinds of road.
+struct LegalLimits {
+  std::optional<double> motorway;
+  std::optional<double> expressway;
+  std::optional<double> dual;
+  std::optional<double> other;
+};
+
+// Where a rider may walk the vehicle.
+struct Pushing {
+  Words kinds;
+  double speed_kmh = 0;
+  double dislike = 1;
+};
+
 // A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
@@ -49,33 +72,52 @@ struct Profile {
   std::string mode = "driving";
   bool minimises_distance = false;
   Size vehicle;
+  Words traits;
 
   std::vector<std::string> classes;
   Words lighter_classes;
+  NumberByWord classes_by_weight;
   bool is_passenger = false;
   Words open_values;
   Words destination_values;
+  Words private_values;
   Words closed_values;
   TagSet closed_ways;
   TagSet permission_ways;
+  TagSet own_permission_ways;
+  bool reads_lanes = false;
+  WidthRules width;
   bool obeys_oneway = true;
+  TagSet binding_oneway;
   TagSet implied_oneway;
   TagSet contraflow;
   TagSet opens_forward;
   TagSet opens_backward;
+  TagSet separate_tracks;
+  Pushing pushing;
 
   double top_speed_kmh = 0;
   double share_of_limit = 1;
   bool follows_limit = true;
   NumberByWord highway_speeds;
   NumberByWord permission_speeds;
+  NumberByTag other_speeds;
   NumberByWord route_speeds;
   NumberByWord zone_limits;
   NumberByTag speed_caps;
+  NumberByTag two_way_caps;
+  std::map<std::string, LegalLimits, std::less<>> legal_limits;  // By country, in lower case.
+  std::string country;                                           // The build's, in lower case, or empty.
+  double share_of_interval = 0;
+  double longest_wait_s = 0;
   NumberByTag dislikes;
 
   Words passable_barriers;
+  Words known_barriers;
+  Words barriers_beside_crossings;
   TagSet blocking_barriers;
+  TagSet main_roads;
+  TagSet toll_points;
   NumberByWord barrier_heights;
   NumberByTag delays;
   bool obeys_restrictions = true;

@@ -5,99 +5,16 @@
 
 #include "engine/base/cost.h"
 #include "preprocess/profiles/access.h"
-#include "preprocess/profiles/conditions.h"
 #include "preprocess/profiles/features.h"
-#include "preprocess/profiles/tag_values.h"
+#include "preprocess/profiles/speeds.h"
+#include "preprocess/profiles/tables.h"
+#include "preprocess/profiles/way_kind.h"
 
 namespace waymark {
 namespace {
 
-constexpr double kLongestCrossingS = 7 * 86400;
-
-std::optional<double> look_up(const NumberByWord& numbers, std::string_view word) {
-  const auto found = numbers.find(word);
-  return found == numbers.end() ? std::nullopt : std::optional(found->second);
-}
-
-// Calls `visit` with the number of each tag that has one.
-template <class Visit>
-void for_each_number(const Tags& tags, const NumberByTag& numbers, const Visit& visit) {
-  for (const Tag& tag : tags) {
-    const auto by_value = numbers.find(tag.key);
-    if (by_value == numbers.end()) continue;
-    if (const auto number = look_up(by_value->second, tag.value)) visit(*number);
-  }
-}
-
-// The lowest of a list.
-std::optional<double> parse_speed_limit(const Profile& profile, std::string_view list) {
-  std::optional<double> lowest;
-  for (const std::string_view part : split_list(list)) {
-    const std::string zone = to_lower(part);
-    std::optional<double> limit = parse_speed_kmh(part);
-    if (!limit) limit = look_up(profile.zone_limits, zone);
-    if (!limit) limit = look_up(profile.zone_limits, std::string_view(zone).substr(zone.find(':') + 1));
-    if (limit && *limit >= 1) lowest = std::min(lowest.value_or(*limit), *limit);
-  }
-  return lowest;
-}
-
-std::optional<double> speed_limit(const Profile& profile, const Tags& tags, std::string_view direction) {
-  std::optional<double> limit;
-  const auto try_value = [&](std::string_view value) {
-    if (!limit) limit = parse_speed_limit(profile, value);
-  };
-  const auto try_class = [&](std::string_view name) {
-    for (const std::string_view suffix : {direction, std::string_view()}) {
-      try_value(value_for(profile.vehicle, tags.get("maxspeed", name, suffix, "conditional")));
-      try_value(tags.get("maxspeed", name, suffix));
-    }
-  };
-  std::ranges::for_each(profile.classes, try_class);
-  try_class("");
-  for (const std::string_view key : {"maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic"})
-    try_value(tags.directed(key, direction));
-  const std::optional<double> advised = parse_speed_limit(profile, tags.directed("maxspeed:advisory", direction));
-  return advised ? std::min(limit.value_or(*advised), *advised) : limit;
-}
-
-// How a way of its kind is used before its other tags have a say.
-struct WayKind {
-  double speed_kmh;
-  bool needs_permission;
-  bool is_ferry;
-};
-
-std::optional<WayKind> kind_of(const Profile& profile, const Tags& tags) {
-  if (const auto speed = look_up(profile.route_speeds, tags["route"])) {
-    // A ferry that counts as a footway, or lists only passengers or bicycles, takes no motor vehicle unasked.
-    const auto lists = [&](std::string_view key) { return !tags[key].empty() && tags[key] != "no"; };
-    const std::string_view road = tags["ferry"].empty() || tags["ferry"] == "yes" ? tags["highway"] : tags["ferry"];
-    const bool takes_cars = std::ranges::any_of(profile.lighter_classes, lists);
-    const bool is_for_passengers =
-        road.empty() ? (lists("foot") || lists("bicycle")) && !takes_cars : !profile.highway_speeds.contains(road);
-    return WayKind{*speed, is_for_passengers && !profile.is_passenger, true};
-  }
-  if (const auto speed = look_up(profile.highway_speeds, tags["highway"]))
-    return WayKind{*speed, has_any(tags, profile.permission_ways), false};
-  if (const auto speed = look_up(profile.permission_speeds, tags["highway"])) return WayKind{*speed, true, false};
-  return std::nullopt;
-}
-
-double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, std::string_view direction) {
-  const std::optional<double> limit = speed_limit(profile, tags, direction);
-  double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
-  if (profile.is_passenger && kind.is_ferry) return kind.speed_kmh;
-  if (!profile.follows_limit || (kind.needs_permission && !kind.is_ferry)) speed = std::min(speed, kind.speed_kmh);
-  for_each_number(tags, profile.speed_caps, [&](double cap) { speed = std::min(speed, cap); });
-  return speed;
-}
-
-// In centiseconds.
-std::int32_t crossing_time(const Tags& tags, std::string_view direction) {
-  const std::optional<double> seconds = parse_duration_s(tags.directed("duration", direction));
-  if (!seconds || *seconds > kLongestCrossingS) return WayRules::kBySpeed;
-  return static_cast<std::int32_t>(std::lround(*seconds * kTicksPerSecond));
+std::int32_t in_centiseconds(double seconds) {
+  return static_cast<std::int32_t>(std::lround(seconds * kTicksPerSecond));
 }
 
 // Notes the directions in which a street is closed to the profile, but not by its layout.
@@ -110,36 +27,52 @@ void mark_bans(const Profile& profile, const Tags& tags, WayRules& rules) {
   }
 }
 
+// Leaves the direction closed if the vehicle may not take it.
+void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind, std::size_t i, LimitsTable& limits,
+                   WayRules& rules) {
+  const std::string_view direction = kDirections[i];
+  rules.access[i] = way_access(profile, tags, direction, kind.permission);
+  const bool pushes = rules.access[i] == Access::kClosed && profile.pushing.kinds.contains(kind.name);
+  if (pushes) rules.access[i] = pushing_access(profile, tags, direction);
+  if (rules.access[i] == Access::kClosed) return;
+  const double speed = speed_on(profile, tags, kind, direction);
+  rules.speed_kmh[i] = static_cast<float>(pushes ? std::min(speed, profile.pushing.speed_kmh) : speed);
+  if (pushes) rules.weight_factor = static_cast<float>(profile.pushing.dislike);
+  rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
+  rules.flags[i] = excludable_flags(profile, tags, direction);
+  if (const auto seconds = kind.is_ferry ? crossing_time_s(tags, direction) : std::nullopt)
+    rules.duration[i] = in_centiseconds(*seconds);
+}
+
+// Adds what holds for both directions.
+void describe_road(const Profile& profile, const Tags& tags, const WayKind& kind, Directions open, WayRules& rules) {
+  const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
+  for (std::uint16_t& flags : rules.flags) {
+    flags |= (kind.is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
+             (is_driveway(tags) ? Arc::kDriveway : 0);
+  }
+  rules.weight_factor = static_cast<float>(highest_of(rules.weight_factor, tags, profile.dislikes));
+  if (kind.is_ferry) rules.wait = in_centiseconds(ferry_wait_s(profile, tags));
+  rules.is_main_road = has_any(tags, profile.main_roads);
+  rules.speaks_of_toll = speaks_of_toll(tags);
+  rules.tells_driving_side = tags["junction"] == "roundabout" && open[0] && !open[1];
+  if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
+  if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
+}
+
 // Leaves the way closed if it is no road for the profile.
 WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits) {
   WayRules rules;
   const std::optional<WayKind> kind = kind_of(profile, tags);
-  rules.road_class = road_class_of(kind && kind->is_ferry ? "ferry" : tags["highway"]);
+  rules.road_class = road_class_of(kind ? kind->name : tags["highway"]);
   rules.is_link = tags["highway"].ends_with("_link");
-  if (!kind || has_any(tags, profile.closed_ways)) return rules;
+  if (!kind) return rules;
 
   const Directions open = open_directions(profile, tags);
   for (std::size_t i = 0; i < kDirections.size(); ++i) {
-    if (!open[i]) continue;
-    const std::string_view direction = kDirections[i];
-    rules.access[i] = way_access(profile, tags, direction, kind->needs_permission);
-    if (rules.access[i] == Access::kClosed) continue;
-    rules.speed_kmh[i] = static_cast<float>(speed_on(profile, tags, *kind, direction));
-    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction));
-    rules.flags[i] = excludable_flags(profile, tags, direction);
-    if (kind->is_ferry) rules.duration[i] = crossing_time(tags, direction);
+    if (open[i]) add_direction(profile, tags, *kind, i, limits, rules);
   }
-  const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
-  for (std::uint16_t& flags : rules.flags) {
-    flags |= (kind->is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
-             (is_driveway(tags) ? Arc::kDriveway : 0);
-  }
-  for_each_number(tags, profile.dislikes, [&](double factor) {
-    rules.weight_factor = std::max(rules.weight_factor, static_cast<float>(factor));
-  });
-  rules.tells_driving_side = tags["junction"] == "roundabout" && open[0] && !open[1];
-  if (tags["driving_side"] == "left") rules.side = DrivingSide::kLeft;
-  if (tags["driving_side"] == "right") rules.side = DrivingSide::kRight;
+  if (rules.is_usable()) describe_road(profile, tags, *kind, open, rules);
   return rules;
 }
 
@@ -152,17 +85,19 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
 }
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits) {
-  double delay_s = 0;
-  for_each_number(tags, profile.delays, [&](double seconds) { delay_s = std::max(delay_s, seconds); });
+  const double delay_s = highest_of(0, tags, profile.delays);
   const std::string_view signal_faces = tags["traffic_signals:direction"];
   const std::string_view faces = signal_faces.empty() ? tags["direction"] : signal_faces;
-  const auto delay = static_cast<std::uint16_t>(std::lround(delay_s * kTicksPerSecond));
-  NodeRules rules = {node_access(profile, tags), has_any(tags, profile.turning_places), {delay, delay}};
+  const auto delay = static_cast<std::uint16_t>(in_centiseconds(delay_s));
+  const NodeAccess access = node_access(profile, tags);
+  NodeRules rules = {access.on_minor_road, has_any(tags, profile.turning_places), {delay, delay}};
+  rules.access_on_main_road = access.on_main_road;
+  rules.is_toll_point = is_toll_point(profile, tags);
   rules.is_signal = has_any(tags, profile.signals);
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
   for (std::size_t i = 0; i < kDirections.size(); ++i)
-    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, kDirections[i]));
+    rules.limits[i] = limits.id_of(tagged_limits(profile, tags, kDirections[i], Object::kNode));
   return rules;
 }
 

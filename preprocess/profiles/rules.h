@@ -36,12 +36,15 @@ struct WayRules {
   std::array<Access, 2> access{};
   RoadClass road_class = road_class_of("other");
   bool is_link = false;
+  bool is_main_road = false;
+  bool speaks_of_toll = false;
   bool tells_driving_side = false;  // A roundabout that is driven in its way's direction.
   DrivingSide side = DrivingSide::kUnknown;
   std::array<std::uint16_t, 2> flags{};  // Those of an Arc that do not follow from the access.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
+  std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.
   float weight_factor = 1;
 
   bool is_usable() const { return access[0] != Access::kClosed || access[1] != Access::kClosed; }
@@ -57,6 +60,9 @@ struct NodeRules {
   // These two go by the direction of the way that the vehicle arrives on.
   std::array<std::uint16_t, 2> delay{};  // Centiseconds.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
+  // These two depend on the roads that meet there: see settle_barriers.
+  Access access_on_main_road = Access::kOpen;
+  bool is_toll_point = false;
 
   bool is_signal = false;
 
@@ -76,8 +82,11 @@ WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
 
+enum class Object : std::uint8_t { kRoad, kNode };
+
 // Nothing if the object limits no vehicle in that direction, which is "forward" or "backward".
-std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction);
+std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, std::string_view direction,
+                                    Object object);
 
 // Nothing if the relation is no turn restriction, or is one for other vehicles.
 std::optional<RestrictionRules> restriction_rules(const Profile& profile, const Tags& tags);

@@ -50,6 +50,15 @@ std::string_view take(std::string_view& text, std::size_t length) {
   return head;
 }
 
+std::vector<std::string_view> split_at(std::string_view separators, std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (; !text.empty(); take(text, 1)) {
+    if (const std::string_view part = trim(take(text, text.find_first_of(separators))); !part.empty())
+      parts.push_back(part);
+  }
+  return parts;
+}
+
 // A comma is the decimal point, unless the unit is so small that it must be grouping thousands.
 std::optional<double> parse_number(std::string_view text, double unit) {
   std::string digits(text);
@@ -112,12 +121,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
-std::vector<std::string_view> split_list(std::string_view text) {
-  std::vector<std::string_view> parts;
-  for (; !text.empty(); take(text, 1)) {
-    if (const std::string_view part = trim(take(text, text.find_first_of(";|"))); !part.empty()) parts.push_back(part);
-  }
-  return parts;
+std::vector<std::string_view> split_list(std::string_view text) { return split_at(";|", text); }
+
+std::vector<std::string_view> split_words(std::string_view text) { return split_at(";|,/", text); }
+
+bool is_one_word(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= '_' && letter <= 'z'; });
 }
 
 std::string to_lower(std::string_view text) {
@@ -140,7 +149,17 @@ std::optional<double> parse_speed_kmh(std::string_view text) {
   return parse_amount(std::string(zone) + (in_miles ? "mph" : ""), kSpeedUnits);
 }
 
-std::optional<double> parse_length_m(std::string_view text) { return parse_amount(text, kLengthUnits); }
+std::optional<double> parse_length_m(std::string_view text) {
+  if (const auto metres = parse_amount(text, kLengthUnits)) return metres;
+  // Feet come before inches, whichever marks they have.
+  std::string mended(text);
+  const std::size_t feet = mended.find_first_of("'\"");
+  const std::size_t inches = mended.find_last_of("'\"");
+  if (feet == inches) return std::nullopt;
+  mended[feet] = '\'';
+  mended[inches] = '"';
+  return parse_amount(mended, kLengthUnits);
+}
 
 std::optional<double> parse_weight_t(std::string_view text) {
   return parse_amount(without_spaced_thousands(with_plain_spaces(text)), kWeightUnits);

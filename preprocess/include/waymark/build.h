@@ -27,6 +27,8 @@ struct BuildOptions {
   unsigned threads = 0;     // 0: one for each core. The dataset does not depend on it.
   // Called often, on the calling thread. An exception from it abandons the build and reaches the caller.
   std::function<void(const BuildProgress&)> on_progress{};
+  // A code of ISO 3166, such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
+  std::string country{};
 };
 
 struct StageTime {
@@ -40,6 +42,14 @@ struct SkippedRestriction {
   std::string reason;
 };
 
+// A tag that bears on routes, but that some profile did not understand.
+struct UnreadTag {
+  std::string key;
+  std::string value;
+  std::uint64_t count = 0;            // Of the roads and their nodes that have it.
+  std::vector<std::string> examples;  // Up to three, such as "way 4711" or "node 815".
+};
+
 struct BuildReport {
   DatasetInfo dataset;
   std::uint64_t ways = 0;  // That some profile uses.
@@ -47,6 +57,7 @@ struct BuildReport {
   std::vector<StageTime> stages;
   std::vector<SkippedRestriction> skipped_restrictions;
   std::vector<std::string> warnings;
+  std::vector<UnreadTag> unread_tags{};  // The most frequent first.
 };
 
 // Makes a dataset. An existing one is replaced in one step, and stays whole if the build fails. Throws Error.
