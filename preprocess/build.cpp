@@ -12,6 +12,7 @@
 #include "preprocess/landmarks/selection.h"
 #include "preprocess/network/example_trip.h"
 #include "preprocess/network/expansion.h"
+#include "preprocess/network/markings.h"
 #include "preprocess/network/rejoins.h"
 #include "preprocess/network/restrictions.h"
 #include "preprocess/network/side_roads.h"
@@ -81,7 +82,7 @@ class Build {
       build_profile(i);
       const Profile& profile = profiles_[i];
       settings[profile.name] = {profile.continue_straight, profile.vehicle.of, profile.top_speed_kmh, profile.mode,
-                                profile.definition};
+                                profile.definition,        profile.snapping};
     }
     // No progress is reported after the swap: an exception from it would disown a finished build.
     report_progress("store", 0);
@@ -184,11 +185,13 @@ class Build {
     Segments segments = cut_into_segments(map_, rules, profiles_[position].minimises_distance, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
     info.graph.bytes = store_.write(info.name, find_side_roads(map_, rules, segments));
+    info.graph.bytes += store_.write(info.name, find_markings(rules, segments));
     const ResolvedRestrictions restrictions = resolve_restrictions(map_, rules, segments);
     if (position + 1 == profiles_.size()) release(map_);
     info.graph.bytes += store_.write(info.name, segments.osm_ids);
     info.graph.bytes += store_.write(info.name, segments.shapes);
     info.graph.bytes += store_.write(info.name, segments.osm_index);
+    info.graph.bytes += store_.write(info.name, segments.speed_limits);
     release(segments.osm_ids);
     release(segments.osm_index);
     progress(0.5);
@@ -199,7 +202,7 @@ class Build {
     const TurnCosts turn_costs(segments, rules, turns, workers_);
     std::vector<PenalisedSequence> penalised;
     find_turn_rounds(segments, turn_costs, turns.round, penalised);
-    find_rejoins(segments.network, turns.rejoin_s, penalised);
+    find_rejoins(segments.network, turns.rejoin, penalised);
     expand_turns(segments, TurnAutomaton(segments.network.arcs.size(), restrictions.forbidden, penalised), turn_costs,
                  turns.u_turns_anywhere);
     info.segments = segments.way_of.size();

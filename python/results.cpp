@@ -66,6 +66,14 @@ py::object to_python(const Maneuver& maneuver) {
                 maneuver.bearing_after, maneuver.exit);
 }
 
+py::object to_python(const Intersection::Lane& lane) {
+  std::vector<std::string_view> indications;
+  indications.reserve(lane.indications.size());
+  for (const Modifier arrow : lane.indications) indications.push_back(to_string(arrow));
+  if (indications.empty()) indications.emplace_back("none");
+  return record("Lane", indications, lane.is_valid);
+}
+
 py::object to_python(const Intersection& crossing) {
   py::list bearings;
   py::list entry;
@@ -74,7 +82,7 @@ py::object to_python(const Intersection& crossing) {
     entry.append(to_python(road.may_enter));
   }
   return record("Intersection", crossing.location, bearings, entry, crossing.in, crossing.out,
-                std::vector(crossing.kinds.begin(), crossing.kinds.end()));
+                std::vector(crossing.kinds.begin(), crossing.kinds.end()), crossing.lanes);
 }
 
 py::object to_python(const Step& step) {

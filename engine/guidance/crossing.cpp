@@ -42,16 +42,16 @@ double heading_at(const Shapes& shapes, ArcId arc, std::int32_t offset) {
 
 int whole_degrees(double bearing) { return static_cast<int>(std::lround(bearing) % 360); }
 
-std::set<Exclude> kinds_of(const Arc& arc) {
+std::set<Exclude> kinds_of(const Weighting& weighting, ArcId arc) {
   std::set<Exclude> kinds;
   for (std::size_t i = 0; i < kFlagOfExclude.size(); ++i) {
-    if (arc.has(kFlagOfExclude[i])) kinds.insert(static_cast<Exclude>(i));
+    if ((weighting.kinds(arc) & kFlagOfExclude[i]) != 0) kinds.insert(static_cast<Exclude>(i));
   }
   return kinds;
 }
 
-Crossing cross(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads, const Traversal& before,
-               const Traversal& after) {
+Crossing cross(const Weighting& weighting, const Roadside& roadside, const Traversal& before, const Traversal& after) {
+  const Shapes& shapes = roadside.shapes;
   const Network& network = weighting.network();
   Crossing crossing = {place_on(shapes, after.arc, after.from), before.arc, heading_at(shapes, before.arc, before.to)};
   const auto add = [&](ArcId arc, std::int32_t offset, bool may_enter) {
@@ -73,10 +73,13 @@ Crossing cross(const Weighting& weighting, const Shapes& shapes, const SideRoads
     add(opposite(after.arc), network.length(after.arc) - after.from, turns_round && weighting.admits(before.arc));
     add(after.arc, after.from, true);
   } else {
-    for (const ArcId exit : network.exits[network.from(after.arc)])
+    const JunctionId junction = network.from(after.arc);
+    for (const ArcId exit : network.exits[junction])
       add(exit, 0, exit == after.arc || may_turn_onto(weighting, after.tail, exit));
+    crossing.is_mini_roundabout = roadside.markings.is_mini_roundabout(junction);
+    crossing.exit_number = roadside.markings.exit_number(shapes, junction);
   }
-  for (const SideRoad& road : side_roads.along(shapes, segment_of(after.arc))) {
+  for (const SideRoad& road : roadside.side_roads.along(shapes, segment_of(after.arc))) {
     if (road.offset_on(shapes, after.arc) == after.from)
       crossing.branches.push_back(branch_for(road, crossing.heading));
   }
@@ -88,8 +91,8 @@ Crossing cross(const Weighting& weighting, const Shapes& shapes, const SideRoads
   return crossing;
 }
 
-Intersection Crossing::described(const Network& network) const {
-  Intersection intersection = {.location = location, .out = taken, .kinds = kinds_of(network.arcs[out().arc])};
+Intersection Crossing::described(const Weighting& weighting) const {
+  Intersection intersection = {.location = location, .out = taken, .kinds = kinds_of(weighting, out().arc)};
   intersection.roads.reserve(branches.size());
   for (const Branch& branch : branches) {
     if (branch.arc == opposite(in)) intersection.in = intersection.roads.size();

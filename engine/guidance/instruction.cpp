@@ -51,7 +51,7 @@ class Judge {
   std::optional<Instruction> instruction() const {
     if (crossing_.turns_round()) return Instruction{kContinue, Modifier::kUturn};
     if (const auto merge = as_merge()) return merge;
-    if (is_obvious()) return as_new_name();
+    if (is_obvious() && !splits()) return as_new_name();
     if (const auto ramp = as_ramp()) return ramp;
     if (const auto fork = as_fork()) return fork;
     if (road_ends()) return Instruction{kEndOfRoad, angle_ > 0 ? Modifier::kRight : Modifier::kLeft};
@@ -104,8 +104,7 @@ class Judge {
     const Branch* const other = rival();
     if (other == nullptr) {
       const bool has_choice = straightest_other([](const Branch& branch) { return branch.may_enter; }) != nullptr;
-      const bool joins_another = crossing_.branches.size() > 2 && !stays_ &&
-                                 (has_choice || out_.road_class != in_.road_class || !label_.name.empty());
+      const bool joins_another = crossing_.branches.size() > 2 && !stays_;
       return deviation < kSideways || (!joins_another && (deviation < kWidestBend || !has_choice));
     }
     const double gap = std::abs(other->angle) - deviation;
@@ -118,6 +117,15 @@ class Judge {
     if (rival_stays && !stays_) return deviation < kAhead && gap > 2 * kClearGap && tier_of(out_) <= tier_of(in_);
     const bool is_fast = is_expressway(in_);
     return deviation < kAhead && gap > (deviation < kNearlyStraight / 2 && !is_fast ? kClearGap / 2 : kClearGap);
+  }
+
+  // A motorway that parts in two. Even the branch that keeps its number needs the right lanes.
+  bool splits() const {
+    const auto is_like_ours = [&](const auto& road) { return road.road_class == in_.road_class && !road.is_link; };
+    return in_.has(Arc::kMotorway) && is_like_ours(in_) && is_like_ours(out_) &&
+           straightest_other([&](const Branch& branch) {
+             return is_like_ours(branch) && branch.may_enter && std::abs(branch.angle) <= kAhead;
+           }) != nullptr;
   }
 
   std::optional<Instruction> as_new_name() const {
@@ -186,9 +194,9 @@ class Judge {
 }  // namespace
 
 std::string_view to_string(ManeuverType type) {
-  constexpr auto kNames = std::to_array<std::string_view>({"depart", "arrive", "turn", "continue", "new name", "fork",
-                                                           "merge", "on ramp", "off ramp", "end of road", "roundabout",
-                                                           "exit roundabout", "rotary", "exit rotary", "notification"});
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"depart", "arrive", "turn", "continue", "new name", "fork", "merge", "on ramp", "off ramp", "end of road",
+       "roundabout", "exit roundabout", "rotary", "exit rotary", "notification", "roundabout turn"});
   return kNames.at(static_cast<std::size_t>(type));
 }
 

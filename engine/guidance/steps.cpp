@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/guidance/cues.h"
+#include "engine/guidance/lane_advice.h"
 
 namespace waymark {
 namespace {
@@ -17,16 +18,21 @@ constexpr std::size_t kRoadsInSummary = 2;
 
 class StepWriter {
  public:
-  StepWriter(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads, std::string_view mode,
-             const LegPath& leg_path, const Snap& start, const Snap& end)
-      : weighting_(weighting), network_(weighting.network()), shapes_(shapes), mode_(mode), start_(start), end_(end) {
+  StepWriter(const Weighting& weighting, const Roadside& roadside, std::string_view mode, const LegPath& leg_path,
+             const Snap& start, const Snap& end)
+      : weighting_(weighting),
+        network_(weighting.network()),
+        shapes_(roadside.shapes),
+        mode_(mode),
+        start_(start),
+        end_(end) {
     Cost unplaced{};
     for (const Traversal& traversal : leg_path.traversals) {
       unplaced = unplaced + traversal.turn;
       if (traversal.from == traversal.to) continue;
       traversals_.push_back(traversal);
       traversals_.back().turn = std::exchange(unplaced, {});
-      cut_last_traversal(side_roads.along(shapes, segment_of(traversal.arc)));
+      cut_last_traversal(roadside.side_roads.along(shapes_, segment_of(traversal.arc)));
     }
     last_turn_ = unplaced;
     if (traversals_.empty()) {
@@ -36,16 +42,17 @@ class StepWriter {
       traversals_.push_back({arc, offset, offset});
     }
     for (std::size_t i = 1; i < traversals_.size(); ++i)
-      crossings_.push_back(cross(weighting, shapes, side_roads, traversals_[i - 1], traversals_[i]));
+      crossings_.push_back(cross(weighting, roadside, traversals_[i - 1], traversals_[i]));
+    cues_ = find_cues(traversals_, crossings_, network_, shapes_);
+    lanes_ = advise_lanes(traversals_, crossings_, cues_, network_, roadside.markings);
+    cues_.insert(cues_.begin(), {0, 0, {ManeuverType::kDepart, {}}});
   }
 
   std::vector<Step> write() const {
-    std::vector<Cue> cues = find_cues(traversals_, crossings_, network_, shapes_);
-    cues.insert(cues.begin(), {0, 0, {ManeuverType::kDepart, {}}});
     std::vector<Step> steps;
-    steps.reserve(cues.size() + 1);
-    for (std::size_t i = 0; i < cues.size(); ++i)
-      steps.push_back(step_for(cues[i], i + 1 < cues.size() ? cues[i + 1].traversal : traversals_.size()));
+    steps.reserve(cues_.size() + 1);
+    for (std::size_t i = 0; i < cues_.size(); ++i)
+      steps.push_back(step_for(cues_[i], i + 1 < cues_.size() ? cues_[i + 1].traversal : traversals_.size()));
     steps.push_back(arrival());
     return steps;
   }
@@ -69,13 +76,24 @@ class StepWriter {
     return angle > 0 ? Modifier::kRight : Modifier::kLeft;
   }
 
+  std::string_view mode_on(ArcId arc) const {
+    if (network_.arcs[arc].has(Arc::kFerry)) return "ferry";
+    return network_.arcs[arc].has(Arc::kPushed) ? "pushing bike" : mode_;
+  }
+
+  Intersection intersection_at(std::size_t crossing) const {
+    Intersection intersection = crossings_[crossing].described(weighting_);
+    if (const auto lanes = lanes_.find(crossing); lanes != lanes_.end()) intersection.lanes = lanes->second;
+    return intersection;
+  }
+
   Step named_after(ArcId arc) const {
     const Label label = shapes_.label(arc);
     return {.name = std::string(label.name),
             .ref = std::string(label.ref),
             .destinations = std::string(label.destinations),
             .exits = std::string(label.exits),
-            .mode = std::string(network_.arcs[arc].has(Arc::kFerry) ? "ferry" : mode_),
+            .mode = std::string(mode_on(arc)),
             .drives_on_left = network_.arcs[arc].has(Arc::kLeftHand)};
   }
 
@@ -91,7 +109,7 @@ class StepWriter {
                                     {{whole_degrees(heading), true}},
                                     std::nullopt,
                                     0,
-                                    kinds_of(network_.arcs[traversals[0].arc])});
+                                    kinds_of(weighting_, traversals[0].arc)});
     } else {
       const Crossing& crossing = crossings_[cue.traversal - 1];
       step.maneuver = {cue.instruction.type,
@@ -100,12 +118,13 @@ class StepWriter {
                        whole_degrees(crossing.heading),
                        whole_degrees(crossing.out().bearing),
                        cue.exit};
-      step.intersections.push_back(crossing.described(network_));
+      step.intersections.push_back(intersection_at(cue.traversal - 1));
+      if (step.exits.empty() && crossing.out().is_link) step.exits = crossing.exit_number;
     }
-    for (const Crossing& passed : std::span(crossings_).subspan(cue.traversal, traversals.size() - 1)) {
-      const bool changes_kind =
-          ((network_.arcs[passed.in].flags ^ network_.arcs[passed.out().arc].flags) & Arc::kExcludable) != 0;
-      if (passed.branches.size() > 2 || changes_kind) step.intersections.push_back(passed.described(network_));
+    for (std::size_t i = cue.traversal; i + 1 < end; ++i) {
+      const Crossing& passed = crossings_[i];
+      if (passed.branches.size() > 2 || weighting_.kinds(passed.in) != weighting_.kinds(passed.out().arc))
+        step.intersections.push_back(intersection_at(i));
     }
 
     Total cost;
@@ -141,13 +160,15 @@ class StepWriter {
   std::vector<Traversal> traversals_;  // Without the empty ones, unless the vehicle does not move at all.
   Cost last_turn_{};                   // Onto an empty one at the end.
   std::vector<Crossing> crossings_;
+  std::vector<Cue> cues_;
+  LanesByCrossing lanes_;
 };
 
 }  // namespace
 
-std::vector<Step> steps_of(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads,
-                           std::string_view mode, const LegPath& leg_path, const Snap& start, const Snap& end) {
-  return StepWriter(weighting, shapes, side_roads, mode, leg_path, start, end).write();
+std::vector<Step> steps_of(const Weighting& weighting, const Roadside& roadside, std::string_view mode,
+                           const LegPath& leg_path, const Snap& start, const Snap& end) {
+  return StepWriter(weighting, roadside, mode, leg_path, start, end).write();
 }
 
 std::string summary_of(std::span<const Step> steps) {

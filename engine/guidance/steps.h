@@ -4,8 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/graph/side_roads.h"
-#include "engine/guidance/leg_path.h"
+#include "engine/guidance/crossing.h"
 #include "engine/snap/snap.h"
 #include "waymark/step.h"
 
@@ -13,8 +12,8 @@ namespace waymark {
 
 // From a depart to an arrive; their costs add up to the path's. It must have had `find_turns`.
 // `mode` is the profile's.
-std::vector<Step> steps_of(const Weighting& weighting, const Shapes& shapes, const SideRoads& side_roads,
-                           std::string_view mode, const LegPath& leg_path, const Snap& start, const Snap& end);
+std::vector<Step> steps_of(const Weighting& weighting, const Roadside& roadside, std::string_view mode,
+                           const LegPath& leg_path, const Snap& start, const Snap& end);
 
 // The two roads that the steps follow longest, in order.
 std::string summary_of(std::span<const Step> steps);

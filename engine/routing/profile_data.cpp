@@ -38,7 +38,9 @@ const Part& ProfileData::load(const Lazy<Part>& part) const {
 const OsmIds& ProfileData::osm_ids() const { return load(osm_ids_); }
 const OsmIndex& ProfileData::osm_index() const { return load(osm_index_); }
 const VehicleLimits& ProfileData::vehicle_limits() const { return load(vehicle_limits_); }
+const ClassSpeedLimits& ProfileData::speed_limits() const { return load(speed_limits_); }
 const SideRoads& ProfileData::side_roads() const { return load(side_roads_); }
+const Markings& ProfileData::markings() const { return load(markings_); }
 const Dissection& ProfileData::dissection() const { return load(dissection_); }
 const Landmarks& ProfileData::landmarks() const { return load(landmarks_); }
 
@@ -81,6 +83,10 @@ VehicleKind ProfileData::simplest_like(VehicleKind vehicle) const {
 
 ProfileData::Distinctions ProfileData::find_distinctions() const {
   Distinctions found;
+  std::vector<std::int64_t>& weights = found.limits[Size::kWeight];
+  for (const VehicleLimits::Toll& toll : vehicle_limits().tolls) {
+    if (std::ranges::count(weights, toll.free_up_to) == 0) weights.push_back(toll.free_up_to);
+  }
   for (std::size_t i = 0; i < Size::kDimensions; ++i) {
     for (const Limits& limits : vehicle_limits().limits)
       found.limits[i].insert(found.limits[i].end(), {limits.through.of[i], limits.delivery.of[i]});

@@ -22,6 +22,7 @@ struct Dissection;
 struct Hierarchy;
 struct Inbound;
 struct Landmarks;
+struct Markings;
 struct Places;
 struct SearchPools;
 struct SideRoads;
@@ -46,7 +47,9 @@ class ProfileData {
   const OsmIds& osm_ids() const;
   const OsmIndex& osm_index() const;
   const VehicleLimits& vehicle_limits() const;
+  const ClassSpeedLimits& speed_limits() const;
   const SideRoads& side_roads() const;
+  const Markings& markings() const;
   const Dissection& dissection() const;
   const Landmarks& landmarks() const;
 
@@ -86,7 +89,9 @@ class ProfileData {
   Lazy<OsmIds> osm_ids_;
   Lazy<OsmIndex> osm_index_;
   Lazy<VehicleLimits> vehicle_limits_;
+  Lazy<ClassSpeedLimits> speed_limits_;
   Lazy<SideRoads> side_roads_;
+  Lazy<Markings> markings_;
   Lazy<Dissection> dissection_;
   Lazy<Landmarks> landmarks_;
   Lazy<Inbound> inbound_;

@@ -30,7 +30,8 @@ class RoutingGraph {
   const RoutingHierarchy& hierarchy() const { return *hierarchy_; }
 
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
-    return nearest_places(profile_.road_index(), weighting_, *connectivity_, point, snapping, count);
+    return nearest_places(profile_.road_index(), weighting_, *connectivity_, profile_.settings().snapping, point,
+                          snapping, count);
   }
 
   // For the algorithms other than `ch`, made on first use.

@@ -25,7 +25,10 @@ VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
     size[i] = Size::units(*value);
   }
   if (vehicle.weight_t) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
-  if (vehicle.hazmat) size[Size::kHazmat] = *vehicle.hazmat ? 1 : 0;
+  if (vehicle.tunnel_code && vehicle.hazmat == false)
+    throw Error(ErrorCode::kInvalidOptions, "tunnel_code is for hazardous goods, but hazmat is false.");
+  if (vehicle.hazmat || vehicle.tunnel_code)
+    size[Size::kHazmat] = vehicle.hazmat == false ? 0 : Size::hazard(vehicle.tunnel_code.value_or(TunnelCode::kB));
   for (const Exclude exclude : vehicle.exclude) kind.excluded |= kFlagOfExclude.at(static_cast<std::size_t>(exclude));
   return kind;
 }
@@ -73,7 +76,10 @@ Vehicle combined(Vehicle base, const Vehicle& over) {
     if (over.*measure.field) base.*measure.field = over.*measure.field;
   }
   if (over.approach) base.approach = over.approach;
-  if (over.hazmat) base.hazmat = over.hazmat;
+  if (over.hazmat || over.tunnel_code) {
+    base.hazmat = over.hazmat;
+    base.tunnel_code = over.tunnel_code;
+  }
   base.exclude.insert(over.exclude.begin(), over.exclude.end());
   base.avoid.insert(base.avoid.end(), over.avoid.begin(), over.avoid.end());
   return base;

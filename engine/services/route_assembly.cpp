@@ -35,14 +35,13 @@ std::vector<Piece> pieces_of(const RoutingGraph& graph, const LegPath& leg_path,
   return pieces;
 }
 
-Breakdown break_down(const Network& network, std::span<const LegPath> leg_paths) {
+Breakdown break_down(const Weighting& weighting, std::span<const LegPath> leg_paths) {
   std::int64_t toll = 0;
   std::array<std::int64_t, kRoadClasses.size()> by_class{};
   for (const LegPath& leg_path : leg_paths) {
     for (const Traversal& traversal : leg_path.traversals) {
-      const Arc& arc = network.arcs[traversal.arc];
-      by_class.at(index(arc.road_class)) += traversal.to - traversal.from;
-      if (arc.has(Arc::kToll)) toll += traversal.to - traversal.from;
+      by_class.at(index(weighting.network().arcs[traversal.arc].road_class)) += traversal.to - traversal.from;
+      if ((weighting.kinds(traversal.arc) & Arc::kToll) != 0) toll += traversal.to - traversal.from;
     }
   }
   Breakdown breakdown = {.toll_m = to_metres(toll)};
@@ -102,8 +101,8 @@ Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Total& tota
   Leg leg = {to_seconds(total.duration), to_metres(total.distance), total.reported_weight(profile.network())};
   if (detail.annotations) leg.pieces = pieces_of(graph, leg_path, start);
   if (detail.steps) {
-    leg.steps = steps_of(graph.weighting(), profile.shapes(), profile.side_roads(), profile.settings().mode, leg_path,
-                         start, end);
+    leg.steps = steps_of(graph.weighting(), {profile.shapes(), profile.side_roads(), profile.markings()},
+                         profile.settings().mode, leg_path, start, end);
     leg.summary = summary_of(leg.steps);
   }
   if (detail.overview == Overview::kByLegs) {
@@ -146,7 +145,7 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;
   }
-  if (detail.breakdown) route.breakdown = break_down(profile.network(), legs);
+  if (detail.breakdown) route.breakdown = break_down(graph.weighting(), legs);
   if (detail.overview == Overview::kFull || detail.overview == Overview::kSimplified)
     route.geometry = overview_of(profile.shapes(), legs, ends, detail.overview);
   return route;

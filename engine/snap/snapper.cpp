@@ -243,11 +243,10 @@ bool fits(const Bearing& bearing, double heading) {
 }
 
 std::vector<Snap> nearest_places(const RoadIndex& road_index, const Weighting& weighting,
-                                 const Connectivity& connectivity, const Point& point, Snapping snapping,
-                                 std::size_t count) {
-  constexpr SnapRules kRules;
+                                 const Connectivity& connectivity, const SnapRules& rules, const Point& point,
+                                 Snapping snapping, std::size_t count) {
   const Network& network = weighting.network();
-  Snapper snapper(road_index, weighting, connectivity, point, kRules);
+  Snapper snapper(road_index, weighting, connectivity, point, rules);
   Filter filter = {point.radius_m.value_or(kUnlimited), eligible_for(snapping), snapping == Snapping::kAny};
   if (snapping == Snapping::kAny && point.street.empty()) return snapper.search(filter, count);
 
@@ -266,15 +265,15 @@ std::vector<Snap> nearest_places(const RoadIndex& road_index, const Weighting& w
   };
   std::optional<StreetName> name;
   if (!point.street.empty()) {
-    Filter named = filter.within(best.front().distance_m + kRules.to_named_street_m);
+    Filter named = filter.within(best.front().distance_m + rules.to_named_street_m);
     named.name = &name.emplace(point.street);
-    prefer(named, kRules.to_named_street_m);
+    prefer(named, rules.to_named_street_m);
   }
-  if (snapping == Snapping::kDefault && !has_heading(point) && !is_street(network, best.front().segment, kRules) &&
-      is_off_road(network, best.front(), kRules)) {
+  if (snapping == Snapping::kDefault && !has_heading(point) && !is_street(network, best.front().segment, rules) &&
+      is_off_road(network, best.front(), rules)) {
     Filter streets = filter;
     streets.roads = Eligible::kStreets;
-    prefer(streets, kRules.to_street_m);
+    prefer(streets, rules.to_street_m);
   }
   if (count > 1) return snapper.search(filter, count);
   return best;

@@ -7,6 +7,7 @@
 
 #include "engine/cch/dissection.h"
 #include "engine/ch/hierarchy.h"
+#include "engine/graph/markings.h"
 #include "engine/graph/network.h"
 #include "engine/graph/side_roads.h"
 #include "engine/search/landmarks.h"
@@ -16,6 +17,11 @@
 namespace waymark {
 
 inline constexpr std::uint32_t kFormatVersion = 2;
+
+// A dataset of format 1 reads as if these were empty.
+inline constexpr auto kAddedInFormat2 =
+    std::to_array<std::string_view>({"signs/tolls", "signs/speed_limits", "markings/turn_lanes", "markings/on_arcs",
+                                     "markings/exit_numbers", "markings/mini_roundabouts"});
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
 static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6 &&
@@ -40,6 +46,11 @@ void for_each_array(MaybeConst<VehicleLimits> auto& vehicle_limits, const auto& 
   visit("signs/on_arcs", vehicle_limits.on_arcs);
   visit("signs/at_vertices", vehicle_limits.at_vertices);
   visit("signs/arrivals", vehicle_limits.arrivals);
+  visit("signs/tolls", vehicle_limits.tolls);
+}
+
+void for_each_array(MaybeConst<ClassSpeedLimits> auto& limits, const auto& visit) {
+  visit("signs/speed_limits", limits.kmh);
 }
 
 void for_each_array(MaybeConst<AccessFlags> auto& access, const auto& visit) {
@@ -61,6 +72,13 @@ void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
 }
 
 void for_each_array(MaybeConst<SideRoads> auto& roads, const auto& visit) { visit("shapes/side_roads", roads.all); }
+
+void for_each_array(MaybeConst<Markings> auto& markings, const auto& visit) {
+  visit("markings/turn_lanes", markings.turn_lanes);
+  visit("markings/on_arcs", markings.on_arcs);
+  visit("markings/exit_numbers", markings.exit_numbers);
+  visit("markings/mini_roundabouts", markings.mini_roundabouts);
+}
 
 void for_each_array(MaybeConst<OsmIds> auto& ids, const auto& visit) {
   visit("osm/nodes", ids.nodes);

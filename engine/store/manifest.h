@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/snap/snap_rules.h"
 #include "waymark/dataset.h"
 
 namespace waymark {
@@ -23,13 +24,14 @@ struct ProfileSettings {
   double top_speed_kmh = 0;
   std::string mode;        // For steps.
   std::string definition;  // The TOML that it was built from; empty for a DIMACS graph.
+  SnapRules snapping{};
 };
 
 // The one record that describes all the others.
 struct Manifest {
-  DatasetInfo info;
-  std::map<std::string, ProfileSettings> settings;  // By profile.
-  std::map<std::string, ArrayRecord> arrays;        // By "profile/part/array".
+  DatasetInfo info{};
+  std::map<std::string, ProfileSettings> settings{};  // By profile.
+  std::map<std::string, ArrayRecord> arrays{};        // By "profile/part/array".
 };
 
 std::string encode(const Manifest& manifest);

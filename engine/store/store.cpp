@@ -74,9 +74,9 @@ DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileS
   std::uint64_t content = 0;
   for (const auto& [name, record] : manifest_.arrays) content = extend_checksum(content ^ record.checksum, name);
   for (const auto& [name, profile] : settings) {
-    content =
-        extend_checksum(content, fmt::format("{} {} {} {}", profile.continue_straight, fmt::join(profile.vehicle, " "),
-                                             profile.top_speed_kmh, profile.mode));
+    ProfileSettings in_effect = profile;
+    in_effect.definition.clear();
+    content = extend_checksum(content, encode({.settings = {{name, std::move(in_effect)}}}));
   }
   info.format_version = kFormatVersion;
   info.version = fmt::format("{:016x}", content);

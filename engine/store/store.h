@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -57,6 +58,7 @@ class StoreReader {
   Part read(const std::string& profile) const {
     Part part;
     for_each_array(part, [&](const char* name, auto& values) {
+      if (manifest_.info.format_version < 2 && std::ranges::count(kAddedInFormat2, name) > 0) return;
       const std::string full_name = profile + "/" + name;
       read_array(full_name, room_in(values, record(full_name).bytes));
     });

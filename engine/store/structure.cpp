@@ -88,6 +88,16 @@ class StructureCheck {
       require(index(shapes.name_ids[segment]) < shapes.names.size(), "names");
     }
     check_side_roads(store_.read<SideRoads>(profile_), shapes.offsets.size());
+    check_markings(store_.read<Markings>(profile_), shapes.names.size());
+  }
+
+  void check_markings(const Markings& markings, std::size_t names) const {
+    for (const auto [arc, lanes] : markings.on_arcs) require(markings.turn_lanes.contains(lanes), "lanes");
+    for (const auto [junction, text] : markings.exit_numbers) require(index(text) < names, "exit numbers");
+    require(std::ranges::is_sorted(markings.on_arcs, {}, &Markings::OnArc::arc) &&
+                std::ranges::is_sorted(markings.exit_numbers, {}, &Markings::ExitNumber::junction) &&
+                std::ranges::is_sorted(markings.mini_roundabouts),
+            "markings");
   }
 
   void check_side_roads(const SideRoads& roads, std::size_t points) const {
@@ -160,6 +170,9 @@ class StructureCheck {
       require(is_arc(arc) && vehicle_limits.limits.contains(limits), "limits");
     for (const auto [vertex, limits] : vehicle_limits.at_vertices)
       require(vehicle_limits.limits.contains(limits), "limits");
+    require(std::ranges::all_of(vehicle_limits.tolls, is_arc, &VehicleLimits::Toll::arc), "tolls");
+    const std::size_t speed_limits = store_.read<ClassSpeedLimits>(profile_).kmh.size();
+    require(speed_limits == 0 || speed_limits == network_.arcs.size(), "speed limits");
     const AccessFlags expected =
         access_for(network_, vehicle_limits, {{store_.manifest().settings.at(profile_).vehicle}});
     const auto stored = store_.read<AccessFlags>(profile_);

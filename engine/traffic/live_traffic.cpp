@@ -22,11 +22,6 @@ constexpr std::chrono::milliseconds kLongestWatch{60'000};
 
 UnixMs now_ms() { return to_unix_ms(std::chrono::system_clock::now()); }
 
-SpeedMatcher matcher_for(const ProfileData& profile) {
-  return {profile.network(), profile.shapes(), profile.osm_ids(), profile.osm_index(),
-          profile.settings().top_speed_kmh};
-}
-
 // Joins what `produce(position, results)` appends for each position below `count`, in order.
 template <class T, class Produce>
 std::vector<T> collect(const Workers& workers, std::size_t count, const Produce& produce) {
@@ -54,7 +49,7 @@ Stretches with_arcs_redone(const ProfileData& profile, const Stretches& before, 
                            std::vector<ArcId> arcs) {
   boost::sort::pdqsort(arcs.begin(), arcs.end());
   arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
-  const SpeedMatcher matcher = matcher_for(profile);
+  const SpeedMatcher matcher(profile);
   const Stretches redone = collect<Stretch>(profile.workers(), arcs.size(), [&](std::size_t i, Stretches& stretches) {
     matcher.append_stretches(rows, arcs[i], stretches);
   });
@@ -147,7 +142,7 @@ TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, 
 LiveTraffic::Matches LiveTraffic::match(const ProfileData& profile, const SpeedRows& rows) {
   Matches matches;
   if (rows.empty()) return matches;
-  const SpeedMatcher matcher = matcher_for(profile);
+  const SpeedMatcher matcher(profile);
   std::vector<std::uint8_t> found(rows.size());
   matches.arcs = collect<ArcId>(profile.workers(), rows.size(), [&](std::size_t i, std::vector<ArcId>& arcs) {
     found[i] = matcher.find_arcs(rows[i], arcs) ? 1 : 0;
@@ -165,7 +160,7 @@ LiveTraffic::Speeds LiveTraffic::merged(const ProfileData& profile, const Speeds
   std::vector<ArcId>& arcs = matches.arcs;
   for (const SpeedRow& row : after.rows) after.next_expiry = std::min(after.next_expiry, row.expires);
   for (const SpeedRow& row : before.rows) {
-    if (row.expires <= now) matcher_for(profile).find_arcs(row, arcs);
+    if (row.expires <= now) SpeedMatcher(profile).find_arcs(row, arcs);
   }
   if (!arcs.empty())
     after.stretches =

@@ -39,6 +39,8 @@ bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) cons
 void SpeedMatcher::append_stretches(const SpeedRows& rows, ArcId arc, Stretches& stretches) const {
   const SpeedRow* const way = find_row(rows, SpeedRow::Kind::kWay, ids_.ways[segment_of(arc)],
                                        is_forward(arc) ? SpeedRow::kForward : SpeedRow::kBackward);
+  const bool has_limit = !limits_.kmh.empty() && limits_.kmh[arc] != 0;
+  const double top_kmh = has_limit ? std::min<double>(limits_.kmh[arc], top_speed_kmh_) : top_speed_kmh_;
   const ArcPoints points(shapes_, arc);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const SpeedRow* row =
@@ -47,7 +49,7 @@ void SpeedMatcher::append_stretches(const SpeedRows& rows, ArcId arc, Stretches&
     if (row == nullptr) continue;
     Stretch stretch = {arc, points.offset(i - 1), points.offset(i), Stretch::kClosed};
     if (row->metres_per_hour > 0) {
-      const double metres_per_second = std::min<double>(row->metres_per_hour, top_speed_kmh_ * 1000) / 3600;
+      const double metres_per_second = std::min<double>(row->metres_per_hour, top_kmh * 1000) / 3600;
       const double ticks = to_metres(stretch.to - stretch.from) / metres_per_second * kTicksPerSecond;
       stretch.duration = static_cast<std::int32_t>(std::clamp<double>(std::round(ticks), 1, kHeaviestArc));
     }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/routing/profile_data.h"
 #include "engine/traffic/speed_rows.h"
 #include "engine/weighting/stretch.h"
 
@@ -11,9 +12,13 @@ namespace waymark {
 // Finds the roads of one profile that live speeds name.
 class SpeedMatcher {
  public:
-  SpeedMatcher(const Network& network, const Shapes& shapes, const OsmIds& ids, const OsmIndex& osm_index,
-               double top_speed_kmh)
-      : network_(network), shapes_(shapes), ids_(ids), index_(osm_index), top_speed_kmh_(top_speed_kmh) {}
+  explicit SpeedMatcher(const ProfileData& profile)
+      : network_(profile.network()),
+        shapes_(profile.shapes()),
+        ids_(profile.osm_ids()),
+        index_(profile.osm_index()),
+        limits_(profile.speed_limits()),
+        top_speed_kmh_(profile.settings().top_speed_kmh) {}
 
   // Appends the arcs that the row lies on, and tells whether there are any. Against a one-way road there are none.
   bool find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) const;
@@ -26,6 +31,7 @@ class SpeedMatcher {
   const Shapes& shapes_;
   const OsmIds& ids_;
   const OsmIndex& index_;
+  const ClassSpeedLimits& limits_;
   double top_speed_kmh_;
 };
 

@@ -8,15 +8,25 @@ using Turn = AccessFlags::Turn;
 IdArray<ArcId, std::uint8_t> arc_access(const Network& network, const VehicleLimits& vehicle_limits,
                                         const VehicleKind& vehicle) {
   IdArray<ArcId, std::uint8_t> flags(network.arcs.size());
-  for (const ArcId id : flags.ids()) {
+  const auto by_tags = [&](ArcId id, unsigned excluded) {
     const Arc& arc = network.arcs[id];
-    const bool is_barred = !arc.is_open() || (arc.flags & vehicle.excluded) != 0;
-    flags[id] = static_cast<std::uint8_t>(is_barred ? unsigned{AccessFlags::kBarred} : arc.zone());
+    const bool is_barred = !arc.is_open() || (arc.flags & excluded) != 0;
+    return static_cast<std::uint8_t>(is_barred ? unsigned{AccessFlags::kBarred} : arc.zone());
+  };
+  for (const ArcId arc : flags.ids()) flags[arc] = by_tags(arc, vehicle.excluded);
+  const auto is_spared = [&](const VehicleLimits::Toll& toll) {
+    return vehicle.size.of[Size::kWeight] <= toll.free_up_to;
+  };
+  for (const auto& toll : vehicle_limits.tolls) {
+    if (is_spared(toll)) flags[toll.arc] = by_tags(toll.arc, vehicle.excluded & ~unsigned{Arc::kToll});
   }
   for (const auto [arc, limits] : vehicle_limits.on_arcs) {
     const Access allowed = vehicle_limits.limits[limits].access(vehicle.size);
     if (allowed == Access::kClosed) flags[arc] = AccessFlags::kBarred;
     if (allowed == Access::kDestination && flags[arc] == 0) flags[arc] = AccessFlags::kDestination;
+  }
+  for (const auto& toll : vehicle_limits.tolls) {
+    if (is_spared(toll)) flags[toll.arc] |= AccessFlags::kTollFree;
   }
   return flags;
 }

@@ -11,9 +11,10 @@ struct AccessFlags {
   enum ArcFlag : std::uint8_t {
     kDestination = Arc::kDestination,
     kPrivate = Arc::kPrivate,
-    kBarred = 1U << 2U,  // By its tags, the vehicle's size or an exclusion.
-    kCut = 1U << 3U,     // Part of it is closed or lies in an avoided area.
-    kLive = 1U << 4U,    // Part of it has a live speed.
+    kBarred = 1U << 2U,    // By its tags, the vehicle's size or an exclusion.
+    kCut = 1U << 3U,       // Part of it is closed or lies in an avoided area.
+    kLive = 1U << 4U,      // Part of it has a live speed.
+    kTollFree = 1U << 5U,  // Its toll is for heavier vehicles.
   };
 
   enum class Turn : std::uint8_t { kFree, kPenalised, kBarred };
@@ -35,7 +36,7 @@ struct VehicleKind {
   friend auto operator<=>(const VehicleKind&, const VehicleKind&) = default;
 };
 
-// Sets the zones, kBarred and the turns.
+// Sets the zones, kBarred, kTollFree and the turns.
 AccessFlags access_for(const Network& network, const VehicleLimits& vehicle_limits, const VehicleKind& vehicle);
 
 }  // namespace waymark

@@ -7,18 +7,21 @@
 #include <utility>
 
 #include "engine/graph/network.h"
+#include "waymark/vehicle.h"
 
 namespace waymark {
 
 // From worst to best.
 enum class Access : std::uint8_t { kClosed, kPrivate, kDestination, kOpen };
 
-// A vehicle's measures, or the largest allowed, in millionths of a metre or tonne. Hazardous goods count as 1.
+// A vehicle's measures, or the largest allowed, in millionths of a metre or tonne, and a hazard.
 struct Size {
   enum Dimension : std::size_t { kHeight, kWidth, kLength, kWeight, kAxleLoad, kHazmat, kDimensions };
 
   static constexpr std::int64_t kUnlimited = INT64_MAX;
   static std::int64_t units(double amount) { return std::llround(std::min(amount, 1e12) * 1e6); }
+  // The number of tunnel categories that the code bars. Harmless goods have 0.
+  static constexpr std::int64_t hazard(TunnelCode code) { return 4 - static_cast<std::int64_t>(code); }
   static constexpr Size unlimited() {
     return {{kUnlimited, kUnlimited, kUnlimited, kUnlimited, kUnlimited, kUnlimited}};
   }
@@ -59,10 +62,22 @@ struct VehicleLimits {
     LimitsId limits;
   };
 
+  // A toll that lighter vehicles do not pay.
+  struct Toll {
+    ArcId arc;
+    std::uint32_t free_up_to;  // A weight, as a Size holds it.
+  };
+
   IdArray<LimitsId, Limits> limits;
   Array<OnArc> on_arcs;
   Array<AtVertex> at_vertices;        // In the order of the vertices.
   IdArray<VertexId, ArcId> arrivals;  // An arc that leads there. Any other has the same access for every vehicle.
+  Array<Toll> tolls;
+};
+
+// What signs and the law allow to the profile's class of vehicle, in km/h, or 0. Empty if no arc has such a limit.
+struct ClassSpeedLimits {
+  IdArray<ArcId, std::uint8_t> kmh;
 };
 
 }  // namespace waymark

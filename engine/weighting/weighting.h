@@ -30,6 +30,12 @@ class Weighting {
   bool admits(ArcId arc) const { return !access_.has(arc, AccessFlags::kBarred); }
   bool is_open(ArcId arc, std::int32_t from, std::int32_t to) const;
 
+  // The arc's excludable flags, as they hold for this vehicle.
+  unsigned kinds(ArcId arc) const {
+    const unsigned waived = access_.has(arc, AccessFlags::kTollFree) ? unsigned{Arc::kToll} : 0U;
+    return network_.arcs[arc].flags & Arc::kExcludable & ~waived;
+  }
+
   // Between two offsets. The costs of consecutive parts add up exactly to that of the whole.
   Cost cost(ArcId arc, std::int32_t from, std::int32_t to) const;
 

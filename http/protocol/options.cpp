@@ -45,6 +45,11 @@ void add_vehicle_options(Options& options) {
   options.push_back(option<kWithVehicle>({.name = "hazmat", .help = "Keeps off roads with any ban on hazardous goods."},
                                          Flag(),
                                          [](auto& call, bool hazmat) { call.request.vehicle.hazmat = hazmat; }));
+  options.push_back(option<kWithVehicle>(
+      {.name = "tunnel_code",
+       .help = "The load's ADR code. Like hazmat, but opens tunnels of the categories before it."},
+      Choice<TunnelCode>{{"B", TunnelCode::kB}, {"C", TunnelCode::kC}, {"D", TunnelCode::kD}, {"E", TunnelCode::kE}},
+      [](auto& call, TunnelCode code) { call.request.vehicle.tunnel_code = code; }));
   options.push_back(option<kWithVehicle>({.name = "exclude", .help = "Kinds of road to keep off.", .adds_up = true},
                                          List{road_kinds(), Separator::kLooseComma}, [](auto& call, const auto& kinds) {
                                            call.request.vehicle.exclude.insert(kinds.begin(), kinds.end());

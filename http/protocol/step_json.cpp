@@ -37,6 +37,16 @@ void write_maneuver(JsonWriter& json, const Maneuver& maneuver) {
   json.raw("}");
 }
 
+void write_lane(JsonWriter& json, const Intersection::Lane& lane) {
+  json.raw(R"({"indications":)");
+  if (lane.indications.empty()) {
+    json.raw(R"(["none"])");
+  } else {
+    json.array(lane.indications, [&](Modifier arrow) { json.string(to_string(arrow)); });
+  }
+  json.raw(R"(,"valid":)").boolean(lane.is_valid).raw("}");
+}
+
 void write_intersection(JsonWriter& json, const Intersection& intersection) {
   json.raw(R"({"location":)").coordinate(intersection.location);
   json.raw(R"(,"bearings":)").array(intersection.roads, [&](const Intersection::Road& road) {
@@ -49,6 +59,8 @@ void write_intersection(JsonWriter& json, const Intersection& intersection) {
   if (intersection.out) json.raw(R"(,"out":)").count(*intersection.out);
   if (!intersection.kinds.empty())
     json.raw(R"(,"classes":)").array(intersection.kinds, [&](Exclude kind) { json.string(name_of(kind)); });
+  if (!intersection.lanes.empty())
+    json.raw(R"(,"lanes":)").array(intersection.lanes, [&](const Intersection::Lane& lane) { write_lane(json, lane); });
   json.raw("}");
 }
 

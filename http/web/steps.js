@@ -21,7 +21,7 @@ const ARROWS = {
 /** @param {Step} step */
 export function arrowOf({ maneuver: { type, modifier = "straight" } }) {
   if (type === "depart") return ARROWS.straight;
-  return ARROWS[type === "rotary" ? "roundabout" : type] ?? ARROWS[modifier];
+  return ARROWS[type === "rotary" || type === "roundabout turn" ? "roundabout" : type] ?? ARROWS[modifier];
 }
 
 /** @param {Step} step */
@@ -44,13 +44,14 @@ function action({ maneuver: { type, modifier = "straight", exit, bearing_after }
     case "end of road":
       return `At the end of the road, ${turn.replace(/^./, (initial) => initial.toLowerCase())}`;
     case "roundabout":
+    case "roundabout turn":
     case "rotary":
       return exit ? `At ${rotary_name ?? "the roundabout"}, take exit ${exit}` : `Enter ${rotary_name ?? "the roundabout"}`;
     case "exit roundabout":
     case "exit rotary":
       return "Leave the roundabout";
     case "notification":
-      return mode === "ferry" ? "Take the ferry" : "Leave the ferry";
+      return mode === "ferry" ? "Take the ferry" : mode === "pushing bike" ? "Push your bike" : `Continue ${mode}`;
     default:
       return turn;
   }

@@ -6,9 +6,7 @@
 namespace waymark {
 namespace {
 
-// These bound the search, in decimetres and arcs. An interchange and its parallel lanes lie well within them.
-constexpr std::int64_t kLongestBypass = 40'000;
-constexpr std::int64_t kLongestCrossing = 1500;  // On the road or roundabout between two slip roads.
+// Bounds the work. An interchange and its parallel lanes lie well within it.
 constexpr std::size_t kMostBypassArcs = 400;
 
 bool is_carriageway(const Network& network, ArcId id) {
@@ -20,8 +18,9 @@ bool is_carriageway(const Network& network, ArcId id) {
 
 class RejoinFinder {
  public:
-  RejoinFinder(const Network& network, ArcId before_exit, double penalty_s, std::vector<PenalisedSequence>& found)
-      : network_(network), penalty_s_(penalty_s), found_(found), path_{before_exit} {}
+  RejoinFinder(const Network& network, ArcId before_exit, const TurnTimes::Rejoin& rules,
+               std::vector<PenalisedSequence>& found)
+      : network_(network), rules_(rules), found_(found), path_{before_exit} {}
 
   void run() && {
     const auto exits = network_.exits[network_.arcs[path_.front()].to];
@@ -37,7 +36,7 @@ class RejoinFinder {
   void mark_ahead(ArcId in, std::int64_t length) {
     const auto exits = network_.exits[network_.arcs[in].to];
     const auto is_ahead = [&](ArcId arc) { return is_carriageway(network_, arc); };
-    if (length > kLongestBypass || std::ranges::count_if(exits, is_ahead) != 1) return;
+    if (to_metres(length) > rules_.within_m || std::ranges::count_if(exits, is_ahead) != 1) return;
     const ArcId next = *std::ranges::find_if(exits, is_ahead);
     if (ahead_.insert(next).second) mark_ahead(next, length + network_.length(next));
   }
@@ -52,9 +51,9 @@ class RejoinFinder {
       const std::int64_t now_crossed = crossed + (arc.is_link ? 0 : network_.length(out));
       path_.push_back(out);
       if (ahead_.contains(out)) {
-        found_.push_back({path_, penalty_s_});
-      } else if (!is_carriageway(network_, out) && length + network_.length(out) <= kLongestBypass &&
-                 now_crossed <= kLongestCrossing) {
+        found_.push_back({path_, rules_.seconds});
+      } else if (!is_carriageway(network_, out) && to_metres(length + network_.length(out)) <= rules_.within_m &&
+                 to_metres(now_crossed) <= rules_.other_roads_m) {
         extend(length + network_.length(out), now_crossed);
       }
       path_.pop_back();
@@ -62,7 +61,7 @@ class RejoinFinder {
   }
 
   const Network& network_;
-  double penalty_s_;
+  const TurnTimes::Rejoin& rules_;
   std::vector<PenalisedSequence>& found_;
   ArcSequence path_;
   std::set<ArcId> ahead_;
@@ -71,10 +70,10 @@ class RejoinFinder {
 
 }  // namespace
 
-void find_rejoins(const Network& network, double penalty_s, std::vector<PenalisedSequence>& found) {
-  if (penalty_s == 0) return;
+void find_rejoins(const Network& network, const TurnTimes::Rejoin& rules, std::vector<PenalisedSequence>& found) {
+  if (rules.seconds == 0) return;
   for (const ArcId arc : network.arcs.ids()) {
-    if (is_carriageway(network, arc)) RejoinFinder(network, arc, penalty_s, found).run();
+    if (is_carriageway(network, arc)) RejoinFinder(network, arc, rules, found).run();
   }
 }
 

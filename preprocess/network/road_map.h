@@ -34,6 +34,7 @@ struct MapRules {
   std::vector<std::pair<NodeId, NodeRules>> nodes;  // Only those that matter.
   std::vector<Restriction> restrictions;
   LimitsTable limits;
+  Numbering<TurnLanesId, TurnLanes> turn_lanes;
 };
 
 // The roads that the inputs hold, whatever their format. Nodes and ways are in the order of their OSM ids.

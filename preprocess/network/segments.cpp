@@ -184,6 +184,15 @@ class Cutter {
     return {arc_ticks(weight), arc_ticks(duration), length(segment)};
   }
 
+  void add_limits(ArcId arc, const WayRules& rules, std::size_t direction) {
+    VehicleLimits& limits = result_.vehicle_limits;
+    if (rules.limits[direction] != kNone<LimitsId>) limits.on_arcs.push_back({arc, rules.limits[direction]});
+    if (rules.toll_free_up_to[direction] > 0) limits.tolls.push_back({arc, rules.toll_free_up_to[direction]});
+    if (rules.class_limit_kmh[direction] == 0) return;
+    result_.speed_limits.kmh.resize(2 * spans_.size(), 0);
+    result_.speed_limits.kmh[arc] = rules.class_limit_kmh[direction];
+  }
+
   void make_arcs(std::span<const double> metres) {
     Network& network = result_.network;
     network.arcs.reserve(2 * spans_.size());
@@ -195,8 +204,7 @@ class Cutter {
         if (rules.access[direction] == Access::kDestination) flags |= Arc::kDestination;
         if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
         const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];
-        if (rules.limits[direction] != kNone<LimitsId>)
-          result_.vehicle_limits.on_arcs.push_back({id_at<ArcId>(network.arcs.size()), rules.limits[direction]});
+        add_limits(id_at<ArcId>(network.arcs.size()), rules, direction);
         network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,
                                 rules.road_class, rules.is_link});
       }

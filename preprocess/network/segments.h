@@ -10,6 +10,7 @@ struct Segments {
   Network network;
   Shapes shapes;
   VehicleLimits vehicle_limits;
+  ClassSpeedLimits speed_limits;
   OsmIds osm_ids;
   OsmIndex osm_index;
   IdArray<SegmentId, WayId> way_of;

@@ -9,7 +9,9 @@
 
 #include "preprocess/osm/road_relations.h"
 #include "preprocess/osm/unread_tally.h"
+#include "preprocess/profiles/access.h"
 #include "preprocess/profiles/features.h"
+#include "preprocess/profiles/turn_lanes.h"
 #include "preprocess/profiles/way_kind.h"
 
 namespace waymark {
@@ -139,7 +141,11 @@ class MapReader {
   WayRules best_rules(std::size_t profile, std::int64_t way, std::span<const Tags> readings) {
     std::optional<WayRules> best;
     for (const Tags& tags : readings) {
-      const WayRules rules = way_rules(profiles_[profile], tags, map_.rules[profile].limits);
+      WayRules rules = way_rules(profiles_[profile], tags, map_.rules[profile].limits);
+      for (std::size_t i = 0; i < kDirections.size(); ++i) {
+        if (rules.access[i] != Access::kClosed)
+          rules.lanes[i] = map_.rules[profile].turn_lanes.id_of(turn_lanes(profiles_[profile], tags, i));
+      }
       if (rules.is_usable() || rules.is_side_road()) unread_.add(profiles_[profile], tags, Object::kRoad, way);
       if (!best || rules.access > best->access) best = rules;
     }
@@ -249,8 +255,10 @@ class MapReader {
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       unread_.add(profiles_[i], node.tags, Object::kNode, node.id);
-      if (const NodeRules rules = node_rules(profiles_[i], node.tags, map_.rules[i].limits); rules != NodeRules{})
-        node_rules_[i][id] = rules;
+      NodeRules rules = node_rules(profiles_[i], node.tags, map_.rules[i].limits);
+      if (node.tags["highway"] == "motorway_junction" && !node.tags["ref"].empty())
+        rules.exit_number = name_id(node.tags["ref"]);
+      if (rules != NodeRules{}) node_rules_[i][id] = rules;
     }
   }
 

@@ -126,14 +126,15 @@ std::string_view access_tag(const Tags& tags, std::string_view name, std::string
   return value.empty() ? tags.get("access", name, direction, suffix) : value;
 }
 
+Access lane_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
+  return has_any(tags, profile.closed_ways) ? Access::kClosed : tagged_access(profile, tags, direction, permission);
+}
+
 Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
-  const auto access_by = [&](const Tags& own) {
-    return has_any(own, profile.closed_ways) ? Access::kClosed : tagged_access(profile, own, direction, permission);
-  };
   const std::vector<Tags> lanes = tags_by_lane(profile, tags, direction);
-  if (lanes.empty()) return access_by(tags);
+  if (lanes.empty()) return lane_access(profile, tags, direction, permission);
   Access best = Access::kClosed;
-  for (const Tags& lane : lanes) best = std::max(best, access_by(lane));
+  for (const Tags& lane : lanes) best = std::max(best, lane_access(profile, lane, direction, permission));
   // Mappers write "yes" for a lane that is like the rest of its road, so that lifts no ban.
   return std::min(best, tagged_access(profile, tags, direction, permission));
 }

@@ -30,6 +30,9 @@ bool admits_deliveries(const Profile& profile, std::string_view clauses);
 std::string_view access_tag(const Tags& tags, std::string_view name, std::string_view direction,
                             std::string_view suffix = "");
 
+// By the access tags and the profile's closed tags, of a way or as one of its lanes has them.
+Access lane_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);
+
 // By its access tags, its lanes and the profile's closed tags.
 Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);
 

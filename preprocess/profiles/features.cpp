@@ -11,29 +11,26 @@ namespace {
 
 bool is_set(std::string_view value) { return !value.empty() && value != "no"; }
 
-bool has_toll(const Profile& profile, const Tags& tags, std::string_view direction) {
+// For a vehicle just above `tonnes`. A tag for a class by weight counts first, and holds for heavier classes too.
+bool charges(const Profile& profile, const Tags& tags, std::string_view direction, double tonnes) {
+  const auto tag_for = [&](std::string_view name) {
+    const std::string_view value = tags.get("toll", name, direction);
+    return value.empty() ? tags.get("toll", name) : value;
+  };
+  std::optional<std::pair<double, bool>> heaviest;
+  for (const auto& [name, above] : profile.toll_classes) {
+    if (above <= tonnes && !tag_for(name).empty())
+      heaviest = std::max(heaviest, std::optional(std::pair(above, is_set(tag_for(name)))));
+  }
+  if (heaviest) return heaviest->second;
   for (const std::string& name : profile.classes) {
-    for (const std::string_view value : {tags.get("toll", name, direction), tags.get("toll", name)}) {
-      if (!value.empty()) return is_set(value);
-    }
+    if (profile.toll_classes.contains(name)) continue;
+    if (!tag_for(name).empty()) return is_set(tag_for(name));
     // The EU's classes of goods vehicles.
     if (name == "hgv" && (is_set(tags["toll:N3"]) || is_set(tags["toll:N2"]))) return true;
   }
   return is_set(tags.directed("toll", direction)) ||
          std::ranges::any_of(profile.lighter_classes, [&](const auto& name) { return is_set(tags.get("toll", name)); });
-}
-
-bool is_unpaved(const Tags& tags) {
-  constexpr auto kLoose = std::to_array<std::string_view>(
-      {"unpaved", "compacted", "fine_gravel", "gravel", "pebblestone", "rock",        "ground",
-       "dirt",    "earth",     "soil",        "clay",   "grass",       "grass_paver", "mud",
-       "sand",    "shells",    "woodchips",   "snow",   "ice",         "salt",        "laterite"});
-  const std::string_view surface = tags["surface"];
-  if (!surface.empty()) {
-    return std::ranges::any_of(split_words(surface),
-                               [&](std::string_view word) { return std::ranges::count(kLoose, word) > 0; });
-  }
-  return tags["tracktype"].empty() ? tags["highway"] == "track" : tags["tracktype"] != "grade1";
 }
 
 // "a;b" as "a, b".
@@ -56,9 +53,32 @@ std::string destinations(const Tags& tags, std::string_view direction) {
 
 }  // namespace
 
+std::optional<std::int64_t> toll_free_weight(const Profile& profile, const Tags& tags, std::string_view direction) {
+  if (!speaks_of_toll(tags)) return std::nullopt;
+  if (charges(profile, tags, direction, 0)) return 0;
+  std::optional<double> lightest;
+  for (const auto& [name, above] : profile.toll_classes) {
+    if (charges(profile, tags, direction, above)) lightest = std::min(lightest.value_or(above), above);
+  }
+  return lightest ? std::optional(Size::units(*lightest)) : std::nullopt;
+}
+
+bool is_unpaved(const Tags& tags) {
+  constexpr auto kLoose = std::to_array<std::string_view>(
+      {"unpaved", "compacted", "fine_gravel", "gravel", "pebblestone", "rock",        "ground",
+       "dirt",    "earth",     "soil",        "clay",   "grass",       "grass_paver", "mud",
+       "sand",    "shells",    "woodchips",   "snow",   "ice",         "salt",        "laterite"});
+  const std::string_view surface = tags["surface"];
+  if (!surface.empty()) {
+    return std::ranges::any_of(split_words(surface),
+                               [&](std::string_view word) { return std::ranges::count(kLoose, word) > 0; });
+  }
+  return tags["tracktype"].empty() ? tags["highway"] == "track" : tags["tracktype"] != "grade1";
+}
+
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction) {
   std::uint16_t flags = 0;
-  if (has_toll(profile, tags, direction)) flags |= Arc::kToll;
+  if (toll_free_weight(profile, tags, direction)) flags |= Arc::kToll;
   if (tags["highway"].starts_with("motorway")) flags |= Arc::kMotorway;
   if (is_set(tags["tunnel"])) flags |= Arc::kTunnel;
   if (is_unpaved(tags)) flags |= Arc::kUnpaved;
@@ -70,7 +90,7 @@ bool speaks_of_toll(const Tags& tags) {
 }
 
 bool is_toll_point(const Profile& profile, const Tags& tags) {
-  return has_any(tags, profile.toll_points) && (!speaks_of_toll(tags) || has_toll(profile, tags, ""));
+  return has_any(tags, profile.toll_points) && (!speaks_of_toll(tags) || toll_free_weight(profile, tags, ""));
 }
 
 bool is_driveway(const Tags& tags) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "engine/graph/network.h"
@@ -11,6 +12,11 @@ namespace waymark {
 
 // The Arc flags that a request can exclude, but for kFerry.
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction);
+
+// The weight up to which a vehicle pays nothing, as a Size holds it. Nothing if none pays.
+std::optional<std::int64_t> toll_free_weight(const Profile& profile, const Tags& tags, std::string_view direction);
+
+bool is_unpaved(const Tags& tags);
 
 // Whether any tag says who pays here, or that nobody does.
 bool speaks_of_toll(const Tags& tags);

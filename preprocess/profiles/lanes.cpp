@@ -28,22 +28,29 @@ Tags lane_lists(const Profile& profile, const Tags& tags, std::string_view direc
 
 }  // namespace
 
+std::vector<std::string_view> split_lanes(std::string_view value) {
+  std::vector<std::string_view> lanes;
+  for (std::size_t start = 0, end = 0; start <= value.size(); start = end + 1) {
+    end = std::min(value.find('|', start), value.size());
+    lanes.push_back(trim(value.substr(start, end - start)));
+  }
+  return lanes;
+}
+
 std::vector<Tags> tags_by_lane(const Profile& profile, const Tags& tags, std::string_view direction) {
   if (!profile.reads_lanes) return {};
   const Tags lists = lane_lists(profile, tags, direction);
-  if (lists.empty()) return {};
-  std::ptrdiff_t count = 0;
-  for (const Tag& list : lists) count = std::max(count, std::ranges::count(list.value, '|') + 1);
-  std::vector<Tags> lanes(static_cast<std::size_t>(count), tags);
-  for (Tag rest : lists) {
-    for (Tags& lane : lanes) {
-      const std::size_t end = std::min(rest.value.find('|'), rest.value.size());
-      const std::string_view value = trim(rest.value.substr(0, end));
-      rest.value.remove_prefix(std::min(end + 1, rest.value.size()));
+  std::size_t count = 0;
+  for (const Tag& list : lists) count = std::max(count, split_lanes(list.value).size());
+  std::vector<Tags> lanes(count, tags);
+  for (const Tag& list : lists) {
+    std::vector<std::string_view> values = split_lanes(list.value);
+    values.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
       // A blank keeps the road's access tag, but `hov=designated` speaks only of the lanes that repeat it.
-      if (value.empty() && !profile.closed_ways.contains(rest.key)) continue;
-      std::erase_if(lane, [&](const Tag& tag) { return tag.key == rest.key; });
-      lane.push_back({rest.key, value});
+      if (values[i].empty() && !profile.closed_ways.contains(list.key)) continue;
+      std::erase_if(lanes[i], [&](const Tag& tag) { return tag.key == list.key; });
+      lanes[i].push_back({list.key, values[i]});
     }
   }
   return lanes;

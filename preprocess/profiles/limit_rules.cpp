@@ -121,21 +121,23 @@ class LimitReader {
     }
   }
 
-  // Requests do not tell kinds of hazardous goods apart, so a ban on any kind binds.
+  // Requests tell hazardous goods apart by their tunnel code alone, so a ban on any other kind binds them all.
   void read_hazmat() {
-    const auto obey = [&](std::string_view value, bool exempts_deliveries) {
-      if (value == "no" && !exempts_deliveries) lower(Size::kHazmat, 0, 0);
+    const auto obey = [&](std::string_view value, bool exempts_deliveries, std::string_view category = "") {
+      const std::optional<TunnelCode> barred = parse_tunnel_code(category);
+      const std::int64_t admitted = barred ? Size::hazard(*barred) - 1 : 0;
+      if (value == "no" && !exempts_deliveries) lower(Size::kHazmat, admitted, admitted);
       if (value == "no" || value == "destination" || value == "delivery" || value == "private")
-        lower(Size::kHazmat, 0, Size::kUnlimited);
+        lower(Size::kHazmat, admitted, Size::kUnlimited);
     };
     const auto own = std::ranges::find_if(profile_.classes,
                                           [&](const std::string& each) { return !directed("hazmat", each).empty(); });
     const std::string_view name = own != profile_.classes.end() ? *own : std::string_view();
     obey(directed("hazmat", name), admits_deliveries(profile_, directed("hazmat", name, "conditional")));
     for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
-      obey(directed("hazmat", kind), false);
+      obey(directed("hazmat", kind), false, kind);
     for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
-      if (!tags_[key].empty() && tags_[key] != "A") obey("no", false);
+      if (!tags_[key].empty() && tags_[key] != "A") obey("no", false, tags_[key]);
     }
   }
 

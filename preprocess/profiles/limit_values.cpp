@@ -21,4 +21,9 @@ std::optional<std::int64_t> parse_limit(Size::Dimension dimension, std::string_v
   return lowest;
 }
 
+std::optional<TunnelCode> parse_tunnel_code(std::string_view letter) {
+  if (letter.size() != 1 || letter[0] < 'B' || letter[0] > 'E') return std::nullopt;
+  return static_cast<TunnelCode>(letter[0] - 'B');
+}
+
 }  // namespace waymark

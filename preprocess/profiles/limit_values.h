@@ -33,4 +33,7 @@ inline constexpr auto kLimitKeys = std::to_array<std::pair<std::string_view, Siz
 // The lowest of a list. Nothing if it neither gives an amount nor says that there is no limit.
 std::optional<std::int64_t> parse_limit(Size::Dimension dimension, std::string_view list);
 
+// From "B" to "E".
+std::optional<TunnelCode> parse_tunnel_code(std::string_view letter);
+
 }  // namespace waymark

@@ -12,6 +12,7 @@
 #include "engine/weighting/measures.h"
 #include "preprocess/profiles/builtin.h"
 #include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/limit_values.h"
 #include "preprocess/profiles/tag_values.h"
 #include "waymark/build.h"
 
@@ -144,13 +145,16 @@ std::string builtin_names() {
 }
 
 void read_vehicle(const Field& root, Profile& profile) {
-  const Field vehicle =
-      root["vehicle"].with_keys({"height", "width", "length", "weight", "axle_load", "hazmat", "traits"});
+  const Field vehicle = root["vehicle"].with_keys(
+      {"height", "width", "length", "weight", "axle_load", "hazmat", "tunnel_code", "traits"});
   profile.traits = vehicle["traits"].words();
   auto& size = profile.vehicle.of;
   for (std::size_t i = 0; i < kMeasures.size(); ++i)
     size[i] = Size::units(vehicle[kMeasures[i].name].number(Range{0, kMeasures[i].largest}));
-  size[Size::kHazmat] = vehicle["hazmat"].flag(false) ? 1 : 0;
+  const std::optional<TunnelCode> code = parse_tunnel_code(vehicle["tunnel_code"].text("B"));
+  if (!code) vehicle["tunnel_code"].fail(R"(must be "B", "C", "D" or "E")");
+  if (vehicle["hazmat"].flag(false) || !vehicle["tunnel_code"].text().empty())
+    size[Size::kHazmat] = Size::hazard(*code);
   if (size[Size::kWeight] > 0) size[Size::kAxleLoad] = std::min(size[Size::kAxleLoad], size[Size::kWeight]);
 
   const Field width = root["road_width"].with_keys({"up_to", "slack", "least"});
@@ -158,21 +162,23 @@ void read_vehicle(const Field& root, Profile& profile) {
 }
 
 void read_access(const Field& root, Profile& profile) {
-  const Field access =
-      root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination", "closed",
-                                "by_permission", "by_own_permission", "by_lane", "classes_by_weight", "private"});
+  const Field access = root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination",
+                                                 "closed", "by_permission", "by_own_permission", "by_lane",
+                                                 "classes_by_weight", "private", "paved_for_deliveries"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
   profile.classes_by_weight = access["classes_by_weight"].numbers(kSize);
   profile.is_passenger = access["passenger"].flag(false);
   profile.permission_ways = access["by_permission"].tag_set();
   profile.own_permission_ways = access["by_own_permission"].tag_set();
+  profile.paved_for_deliveries = access["paved_for_deliveries"].words();
   profile.reads_lanes = access["by_lane"].flag(false);
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
   profile.private_values = access["private"].words();
   profile.closed_values = access.required("closed").words();
   profile.closed_ways = root["closed"].tag_set();
+  profile.toll_classes = root["tolls"].with_keys({"by_weight"})["by_weight"].numbers(kSize);
 
   const Field oneway =
       root["oneway"].with_keys({"obey", "obey_on", "implied", "contraflow", "forward", "backward", "separate"});
@@ -233,9 +239,9 @@ void read_speeds(const Field& root, Profile& profile) {
   profile.dislikes = root["dislike"].numbers_by_tag(kFactor);
   profile.delays = root["delays"].numbers_by_tag(kSeconds);
 
-  const Field pushing = root["pushing"].with_keys({"on", "speed", "dislike"});
+  const Field pushing = root["pushing"].with_keys({"on", "speed", "dislike", "signs"});
   profile.pushing = {pushing["on"].words(), pushing["speed"].number(kSpeed, profile.top_speed_kmh),
-                     pushing["dislike"].number(kFactor, 1)};
+                     pushing["dislike"].number(kFactor, 1), pushing["signs"].tag_set()};
 
   const Field ferries = root["ferries"].with_keys({"share_of_interval", "longest_wait"});
   profile.share_of_interval = ferries["share_of_interval"].number({0, 1});
@@ -259,7 +265,9 @@ void read_turns(const Field& root, Profile& profile) {
   profile.signals = turns["signals"].tag_set();
   profile.turns.one_junction_m = turns["one_junction"].number({0, 100});
   profile.turns.into_driveway_s = turns["into_driveway"].number(kSeconds);
-  profile.turns.rejoin_s = turns["rejoin"].number(kSeconds);
+  const Field rejoin = turns["rejoin"].with_keys({"seconds", "within", "other_roads"});
+  profile.turns.rejoin = {rejoin["seconds"].number(kSeconds), rejoin["within"].number({0, 10'000}),
+                          rejoin["other_roads"].number(kSize)};
 
   const Field round = turns["round"].with_keys({"degrees", "room", "seconds_per_metre", "doubles_at"});
   const double length_m = static_cast<double>(profile.vehicle.of[Size::kLength]) / static_cast<double>(Size::units(1));
@@ -270,6 +278,16 @@ void read_turns(const Field& root, Profile& profile) {
                          std::min(kMostRoomM, length_m * round["room"].number({0, 10})),
                          length_m * round["seconds_per_metre"].number({0, 100}),
                          round["doubles_at"].number(kSpeed, usual.doubles_at_kmh)};
+}
+
+void read_snapping(const Field& root, SnapRules& rules) {
+  const Field snapping =
+      root["snapping"].with_keys({"in_tunnel", "on_motorway", "to_street", "to_named_street", "passage"});
+  rules = {snapping["in_tunnel"].number(kSize, rules.in_tunnel_m),
+           snapping["on_motorway"].number(kSize, rules.on_motorway_m),
+           snapping["to_street"].number(kSize, rules.to_street_m),
+           snapping["to_named_street"].number(kSize, rules.to_named_street_m),
+           snapping["passage"].number(kSize, rules.passage_m)};
 }
 
 // Tables merge key by key. `false` in place of a number, a list or a table removes it. Nodes are moved, because a
@@ -305,10 +323,10 @@ toml::table parse_document(std::string_view definition, const std::string& file)
 
 Profile parse_profile(std::string definition, const std::string& file) {
   const toml::table document = parse_document(definition, file);
-  const Field root =
-      Field(&document, "", file)
-          .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access", "oneway",
-                      "closed", "speed", "dislike", "barriers", "delays", "turns", "road_width", "ferries", "pushing"});
+  const Field root = Field(&document, "", file)
+                         .with_keys({"name", "extends", "mode", "minimise", "continue_straight", "vehicle", "access",
+                                     "oneway", "closed", "speed", "dislike", "barriers", "delays", "turns",
+                                     "road_width", "ferries", "pushing", "snapping", "tolls"});
   Profile profile = {.name = root.required("name").text(), .definition = std::move(definition)};
   if (!is_profile_name(profile.name)) root["name"].fail("must consist of letters, digits, _ and -");
   const std::string goal = root["minimise"].text("time");
@@ -321,6 +339,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   read_barriers(root, profile);
   read_speeds(root, profile);
   read_turns(root, profile);
+  read_snapping(root, profile.snapping);
   return profile;
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/snap/snap_rules.h"
 #include "engine/weighting/vehicle_limits.h"
 
 namespace waymark {
@@ -37,9 +38,14 @@ struct TurnTimes {
     double seconds = 0;  // Without any room, on a road without speed.
     double doubles_at_kmh = 50;
   };
+  struct Rejoin {
+    double seconds = 0;
+    double within_m = 0;
+    double other_roads_m = 0;  // On the road or roundabout between two slip roads.
+  };
   Round round;
+  Rejoin rejoin;
   double into_driveway_s = 0;
-  double rejoin_s = 0;
 };
 
 // How a road's own width limits a vehicle's, in metres.
@@ -62,6 +68,7 @@ struct Pushing {
   Words kinds;
   double speed_kmh = 0;
   double dislike = 1;
+  TagSet signs;
 };
 
 // A profile file, parsed. The files in data/profiles explain each field.
@@ -85,6 +92,8 @@ struct Profile {
   TagSet closed_ways;
   TagSet permission_ways;
   TagSet own_permission_ways;
+  Words paved_for_deliveries;
+  NumberByWord toll_classes;
   bool reads_lanes = false;
   WidthRules width;
   bool obeys_oneway = true;
@@ -124,6 +133,7 @@ struct Profile {
   TagSet turning_places;
   TagSet signals;
   TurnTimes turns;
+  SnapRules snapping;
 };
 
 // Takes a built-in profile's name or a file's path. Throws kBadInput, with the line of a mistake.

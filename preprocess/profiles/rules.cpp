@@ -32,6 +32,8 @@ void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind
                    WayRules& rules) {
   const std::string_view direction = kDirections[i];
   rules.access[i] = way_access(profile, tags, direction, kind.permission);
+  if (rules.access[i] == Access::kClosed && profile.paved_for_deliveries.contains(kind.name) && !is_unpaved(tags))
+    rules.access[i] = std::min(way_access(profile, tags, direction, Permission::kNotNeeded), Access::kDestination);
   const bool pushes = rules.access[i] == Access::kClosed && profile.pushing.kinds.contains(kind.name);
   if (pushes) rules.access[i] = pushing_access(profile, tags, direction);
   if (rules.access[i] == Access::kClosed) return;
@@ -40,6 +42,10 @@ void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind
   if (pushes) rules.weight_factor = static_cast<float>(profile.pushing.dislike);
   rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
   rules.flags[i] = excludable_flags(profile, tags, direction);
+  if (pushes || has_any(tags, profile.pushing.signs)) rules.flags[i] |= Arc::kPushed;
+  rules.toll_free_up_to[i] = static_cast<std::uint32_t>(toll_free_weight(profile, tags, direction).value_or(0));
+  if (const auto limit = kind.is_ferry ? std::nullopt : class_limit_kmh(profile, tags, direction))
+    rules.class_limit_kmh[i] = static_cast<std::uint8_t>(std::min<double>(*limit, UINT8_MAX));
   if (const auto seconds = kind.is_ferry ? crossing_time_s(tags, direction) : std::nullopt)
     rules.duration[i] = in_centiseconds(*seconds);
 }
@@ -94,6 +100,7 @@ NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limi
   rules.access_on_main_road = access.on_main_road;
   rules.is_toll_point = is_toll_point(profile, tags);
   rules.is_signal = has_any(tags, profile.signals);
+  rules.is_mini_roundabout = profile.obeys_oneway && tags["highway"] == "mini_roundabout";
   if (faces == "forward") rules.delay[1] = 0;
   if (faces == "backward") rules.delay[0] = 0;
   for (std::size_t i = 0; i < kDirections.size(); ++i)

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "engine/graph/markings.h"
 #include "engine/weighting/vehicle_limits.h"
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
@@ -12,22 +13,25 @@
 // The tag logic that all profiles share: what an OSM object means for one profile.
 namespace waymark {
 
-// Numbers the distinct limits of one profile's map.
-class LimitsTable {
+// Numbers the distinct values that one profile's map has.
+template <class Id, class Value>
+class Numbering {
  public:
-  LimitsId id_of(const std::optional<Limits>& limits) {
-    if (!limits) return kNone<LimitsId>;
-    const auto [entry, added] = ids_.try_emplace(*limits, id_at<LimitsId>(all_.size()));
-    if (added) all_.push_back(*limits);
+  Id id_of(const std::optional<Value>& value) {
+    if (!value) return kNone<Id>;
+    const auto [entry, added] = ids_.try_emplace(*value, id_at<Id>(all_.size()));
+    if (added) all_.push_back(*value);
     return entry->second;
   }
 
-  const IdArray<LimitsId, Limits>& all() const { return all_; }
+  const IdArray<Id, Value>& all() const { return all_; }
 
  private:
-  std::map<Limits, LimitsId> ids_;
-  IdArray<LimitsId, Limits> all_;
+  std::map<Value, Id> ids_;
+  IdArray<Id, Value> all_;
 };
+
+using LimitsTable = Numbering<LimitsId, Limits>;
 
 // Arrays of two hold the way's own direction first, then the opposite one.
 struct WayRules {
@@ -42,6 +46,9 @@ struct WayRules {
   DrivingSide side = DrivingSide::kUnknown;
   std::array<std::uint16_t, 2> flags{};  // Those of an Arc that do not follow from the access.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
+  std::array<TurnLanesId, 2> lanes = {kNone<TurnLanesId>, kNone<TurnLanesId>};
+  std::array<std::uint8_t, 2> class_limit_kmh{};
+  std::array<std::uint32_t, 2> toll_free_up_to{};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
   std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.
@@ -65,6 +72,8 @@ struct NodeRules {
   bool is_toll_point = false;
 
   bool is_signal = false;
+  bool is_mini_roundabout = false;
+  NameId exit_number = kNone<NameId>;
 
   bool has_limits() const { return limits != NodeRules().limits; }
   friend bool operator==(const NodeRules&, const NodeRules&) = default;

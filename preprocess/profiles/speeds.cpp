@@ -76,6 +76,18 @@ double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, s
   return when_meeting < speed && traffic_directions(profile, tags) == Directions{true, true} ? when_meeting : speed;
 }
 
+std::optional<double> class_limit_kmh(const Profile& profile, const Tags& tags, std::string_view direction) {
+  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("maxspeed:"); }))
+    return legal_limit_kmh(profile, tags);
+  if (const auto [limit, is_for_class] = speed_limit(profile, tags, direction); is_for_class) return limit;
+  std::optional<double> lowest = legal_limit_kmh(profile, tags);
+  for (const std::string_view suffix : {direction, std::string_view()}) {
+    if (const auto limit = parse_speed_limit(profile, value_for(profile, tags.get("maxspeed", suffix, "conditional"))))
+      lowest = std::min(lowest.value_or(*limit), *limit);
+  }
+  return lowest;
+}
+
 std::optional<double> crossing_time_s(const Tags& tags, std::string_view direction) {
   const std::optional<double> seconds = parse_duration_s(tags.directed("duration", direction));
   return seconds && *seconds <= kLongestCrossingS ? seconds : std::nullopt;

@@ -7,6 +7,7 @@
 #include "preprocess/profiles/limit_values.h"
 #include "preprocess/profiles/speeds.h"
 #include "preprocess/profiles/tag_values.h"
+#include "preprocess/profiles/turn_lanes.h"
 
 namespace waymark {
 namespace {
@@ -68,6 +69,8 @@ std::optional<bool> knows_value(const Profile& profile, std::string_view stem, s
 }  // namespace
 
 bool is_unread(const Profile& profile, const Tag& tag, Object object) {
+  if (profile.mode == "driving" && tag.key.starts_with("turn:lanes") && qualifies_for(profile, tag.key.substr(4)))
+    return !parse_turn_lanes(tag.value);
   const std::string_view stem = tag.key.substr(0, tag.key.find(':'));
   const std::optional<bool> is_known = knows_value(profile, stem, tag.value, object);
   if (!is_known.has_value() || !qualifies_for(profile, tag.key.substr(stem.size()))) return false;

@@ -37,6 +37,7 @@ class Vehicle(TypedDict, total=False):
         height, width, length: Metres, in place of the profile's.
         weight, axle_load: Tonnes.
         hazmat: Keeps off roads with any ban on hazardous goods.
+        tunnel_code: The load's ADR code, "B" to "E". Like `hazmat`, but opens tunnels of the categories before it.
         exclude: Any of "toll", "motorway", "ferry", "tunnel" and "unpaved".
         avoid: An area to keep out of, or several. Each is a ring of coordinates, GeoJSON with polygons, or an object
             with such a `__geo_interface__`.
@@ -49,6 +50,7 @@ class Vehicle(TypedDict, total=False):
     weight: float | None
     axle_load: float | None
     hazmat: bool | None
+    tunnel_code: Literal["B", "C", "D", "E"] | None
     exclude: str | Iterable[str] | None
     avoid: Area | Iterable[Area] | None
 

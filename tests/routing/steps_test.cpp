@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/built_town.h"
+#include "tests/support/plan.h"
 
 namespace waymark::test {
 namespace {
@@ -185,6 +186,71 @@ TEST(Steps, CountTheExitsThatADriverSees) {
   sketch.picture = "w   n   e\n    c\n  d   b\n    a\n    s";
   sketch.profile = "bike";
   EXPECT_EQ(told(sketch, "sn"), "roundabout 2 cn; exit roundabout 2 cn");
+}
+
+TEST(Steps, CountNoStubIntoTheIslandButAnExitWhereTheyEnter) {
+  Sketch sketch = {.picture = "    n\n    c\nw-d i b-e\n    a\n    s   p",
+                   .ways = {{"abcda", "junction=roundabout,name="}, {"sa", ""}, {"cn", ""}, {"bi", ""}}};
+  EXPECT_EQ(told(sketch, "sn"), "roundabout 1 cn; exit roundabout 1 cn");
+  sketch.ways["ap"] = "oneway=yes";
+  EXPECT_EQ(told(sketch, "sn"), "roundabout 2 cn; exit roundabout 2 cn");
+  EXPECT_EQ(told(sketch, "sp"), "roundabout turn 1 ap");
+}
+
+TEST(Steps, CountAMiniRoundaboutsExitsOnEitherSide) {
+  Sketch sketch = {.picture = "    n\nw---x---e\n    s",
+                   .ways = {{"sxn", ""}, {"wxe", ""}},
+                   .nodes = {{'x', "highway=mini_roundabout"}}};
+  EXPECT_EQ(told(sketch, "se"), "roundabout turn 1 wxe");
+  EXPECT_EQ(told(sketch, "sn"), "roundabout turn 2 sxn");
+  sketch.profile = "name='left'\nextends='car'\nturns.driving_side='left'";
+  EXPECT_EQ(told(sketch, "se"), "roundabout turn 3 wxe");
+  sketch.profile = "foot";
+  EXPECT_EQ(told(sketch, "sn"), "");
+}
+
+TEST(Steps, AMotorwayHasNumberedExitsAndSplits) {
+  Plan plan = {{{'s', {0, 0}}, {'a', {500, 0}}, {'l', {1500, 150}}, {'r', {1500, -20}}},
+               {{"sal", "highway=motorway,ref=A 1"}, {"ar", "highway=motorway,ref=A 2"}},
+               {{'a', "highway=motorway_junction,ref=17"}}};
+  EXPECT_EQ(told(BuiltPlan(plan).route("car", "sl")), "fork slight left ");
+  EXPECT_EQ(told(BuiltPlan(plan).route("car", "sr")), "fork slight right ");
+  plan.ways["ar"] = "highway=motorway_link";
+  EXPECT_EQ(told(BuiltPlan(plan).route("car", "sl")), "");
+  EXPECT_EQ(BuiltPlan(plan).route("car", "sr").legs[0].steps.at(1).exits, "17");
+  plan.ways["ar"] += ",junction:ref=17b";
+  EXPECT_EQ(BuiltPlan(plan).route("car", "sr").legs[0].steps.at(1).exits, "17b");
+}
+
+TEST(Steps, AForcedTurnOntoAnUnnamedRoadIsAnnounced) {
+  EXPECT_EQ(told({.picture = "a---b---c\n    d", .ways = {{"ab", ""}, {"cb", "oneway=yes"}, {"bd", "name="}}}, "ad"),
+            "turn right ");
+}
+
+TEST(Steps, AUturnIsOneHoweverItIsDrawnButAHairpinIsNone) {
+  Plan plan = {
+      {{'s', {0, 0}},
+       {'a', {200, 0}},
+       {'p', {400, 0}},
+       {'m', {215, 6}},
+       {'n', {215, 14}},
+       {'b', {200, 20}},
+       {'v', {400, 20}},
+       {'t', {0, 20}}},
+      {{"sap", "oneway=yes,name=Ring"}, {"vbt", "oneway=yes,name=Ring"}, {"amn", "oneway=yes"}, {"nb", "oneway=yes"}}};
+  EXPECT_EQ(told(BuiltPlan(plan).route("car", "st")), "continue uturn Ring");
+  plan.ways = {{"samn", "name=Pass"}, {"nbt", "name=Pass"}, {"ap", "highway=service"}};
+  EXPECT_EQ(told(BuiltPlan(plan).route("car", "st")), "");
+}
+
+TEST(Steps, ACyclistIsToldWhereToPush) {
+  for (const std::string tags : {"highway=footway", "highway=cycleway,bicycle=dismount"}) {
+    const Sketch sketch = {.picture = "a-b---c-d",
+                           .ways = {{"ab", "name=Way"}, {"bc", tags + ",name=Way"}, {"cd", "name=Way"}},
+                           .profile = "bike"};
+    EXPECT_EQ(told(sketch, "ad"), "notification straight Way; notification straight Way");
+    EXPECT_EQ(SketchMap(sketch).route("ad", {.steps = true}).legs[0].steps.at(1).mode, "pushing bike");
+  }
 }
 
 TEST(Steps, AnnounceFerriesAndTheSideOfTheStop) {

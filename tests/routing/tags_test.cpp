@@ -101,6 +101,57 @@ TEST(Tags, ATollBoothIsATollUnlessTagsSayOtherwise) {
   EXPECT_NEAR(map.route("1a", {.vehicle = thrifty}).distance_m, 200, 1);
 }
 
+TEST(Tags, TollsFollowTheRequestsWeight) {
+  const SketchMap map(road_with_bypass("toll:N3=yes", "", "truck"));
+  EXPECT_EQ(directions_used(map, {.exclude = {Exclude::kToll}}), "none");
+  EXPECT_EQ(directions_used(map, {.weight_t = 12, .exclude = {Exclude::kToll}}), "both");
+  const auto toll_m = [&](double tonnes) {
+    return required(map.route("st", {.vehicle = {.weight_t = tonnes}, .breakdown = true}).breakdown).toll_m;
+  };
+  EXPECT_EQ(toll_m(12), 0);
+  EXPECT_GT(toll_m(12.5), 0);
+  EXPECT_EQ(taken_by("car", "toll:hgv=yes", "", {.exclude = {Exclude::kToll}}), "both");
+  EXPECT_EQ(taken_by("car", "toll:hgv=yes", "", {.weight_t = 5, .exclude = {Exclude::kToll}}), "none");
+}
+
+TEST(Tags, ATunnelBarsTheCodesUpToItsCategory) {
+  for (const std::string tags : {"hazmat:adr_tunnel_cat=D", "hazmat:D=no"}) {
+    const SketchMap map(road_with_bypass(tags, "", "truck"));
+    EXPECT_EQ(directions_used(map), "both");
+    EXPECT_EQ(directions_used(map, {.hazmat = true}), "none");
+    EXPECT_EQ(directions_used(map, {.tunnel_code = TunnelCode::kD}), "none");
+    EXPECT_EQ(directions_used(map, {.tunnel_code = TunnelCode::kE}), "both");
+    EXPECT_THROW(directions_used(map, {.hazmat = false, .tunnel_code = TunnelCode::kE}), Error);
+  }
+  EXPECT_EQ(taken_by("truck", "hazmat=no", "", {.tunnel_code = TunnelCode::kE}), "none");
+  EXPECT_EQ(taken_by("name='x'\nextends='truck'\nvehicle.tunnel_code='C'", "hazmat:adr_tunnel_cat=B"), "both");
+  EXPECT_EQ(taken_by("name='x'\nextends='truck'\nvehicle.tunnel_code='C'", "hazmat:adr_tunnel_cat=C"), "none");
+}
+
+TEST(Tags, APavedTrackServesItsFarmButNoThroughTraffic) {
+  EXPECT_EQ(taken_by("truck", "highway=track,tracktype=grade1"), "none");
+  const auto moved_m = [](const std::string& tags) {
+    const SketchMap map({.picture = "a---b---c\n\n    f", .ways = {{"abc", ""}, {"bf", tags}}, .profile = "truck"});
+    return map.route("af").waypoints.back().distance_m;
+  };
+  EXPECT_NEAR(moved_m("highway=track,surface=asphalt"), 0, 0.1);
+  EXPECT_NEAR(moved_m("highway=track,surface=gravel"), 200, 1);
+  EXPECT_NEAR(moved_m("highway=track,surface=asphalt,motor_vehicle=no"), 200, 1);
+}
+
+TEST(Tags, ALiveSpeedLiftsNoTruckAboveItsOwnLimit) {
+  const auto live_kmh = [](const std::string& tags) {
+    const SketchMap map(
+        {.picture = "a-------------------b", .ways = {{"ab", "highway=primary," + tags}}, .profile = "truck"});
+    map.router().update_traffic({.speeds = {{Way{1}, 85}}});
+    const Route route = map.route("ab");
+    return route.distance_m / route.duration_s * 3.6;
+  };
+  EXPECT_NEAR(live_kmh("maxspeed=70"), 85, 0.1);
+  EXPECT_NEAR(live_kmh("maxspeed=100,maxspeed:hgv=50"), 50, 0.1);
+  EXPECT_NEAR(live_kmh("maxspeed=100,source:maxspeed=DE:rural"), 60, 0.1);
+}
+
 TEST(Tags, LimitsBindInEverySpelling) {
   for (const std::string tags :
        {"maxweight:unladen=4", "access:N3=no", "access:N2=destination", "width=2", "est_width=2.5 m",

@@ -19,6 +19,7 @@ class Dispatcher {
     if (below(2) == 0) vehicle.height_m = 1 + below(4);
     if (below(2) == 0) vehicle.weight_t = 1 + 4 * below(4);
     if (below(3) == 0) vehicle.exclude = {Exclude::kToll};
+    if (below(3) == 0) vehicle.tunnel_code = static_cast<TunnelCode>(below(4));
     for (int areas = below(4) - 1; areas > 0; --areas) vehicle.avoid.push_back(random_triangle());
     return vehicle;
   }

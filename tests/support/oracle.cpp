@@ -38,8 +38,9 @@ Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds)
 }
 
 bool Oracle::admits(const RandomTown::Way& road) const {
+  if (vehicle_.tunnel_code && 'B' + static_cast<int>(*vehicle_.tunnel_code) <= road.tunnel_category) return false;
   return vehicle_.height_m.value_or(2) <= road.max_height_m &&
-         !(road.has_toll && vehicle_.exclude.contains(Exclude::kToll)) &&
+         !(vehicle_.weight_t.value_or(2) > road.toll_above_t && vehicle_.exclude.contains(Exclude::kToll)) &&
          (vehicle_.weight_t.value_or(2) <= road.max_weight_t || road.exempts_deliveries);
 }
 
@@ -61,8 +62,9 @@ double Oracle::drive_seconds(int here, int next) const {
     return INFINITY;
   const auto live = speeds_.find({corner_beyond(next, here), corner_beyond(here, next)});
   if (live != speeds_.end() && live->second == 0) return INFINITY;
-  return metres(from, to) * 3.6 /
-         (live != speeds_.end() ? std::min(live->second, 130.0) : 0.8 * way(here, next).limit_kmh);
+  const RandomTown::Way& road = way(here, next);
+  const double top_kmh = road.limit_names_cars ? road.limit_kmh : 130;
+  return metres(from, to) * 3.6 / (live != speeds_.end() ? std::min(live->second, top_kmh) : 0.8 * road.limit_kmh);
 }
 
 // Closures do not count here: they make no place to turn.

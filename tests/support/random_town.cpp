@@ -83,7 +83,9 @@ void RandomTown::add_limits_and_tolls() {
     if (below(6) == 0) way.max_height_m = 1.5 + below(3);
     if (below(4) == 0) way.max_weight_t = 1.5 + 5 * below(3);
     way.exempts_deliveries = below(3) > 0;
-    way.has_toll = below(8) == 0;
+    if (below(5) == 0) way.toll_above_t = std::array{0.0, 3.5, 12.0}.at(below(3));
+    if (below(6) == 0) way.tunnel_category = static_cast<char>('B' + below(4));
+    way.limit_names_cars = below(3) == 0;
   }
 }
 
@@ -99,12 +101,17 @@ std::string RandomTown::xml() const {
   for (const Way& way : ways) {
     std::vector<std::int64_t> nodes;
     for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
-    xml.way(++id, nodes,
-            fmt::format("highway=tertiary,maxspeed={},oneway={},access={},maxheight={},maxweight={},toll={},{}",
-                        way.limit_kmh, way.is_oneway ? "yes" : "no",
-                        std::array{"yes", "destination", "private"}.at(way.restriction), way.max_height_m,
-                        way.max_weight_t, way.has_toll ? "yes" : "no",
-                        way.exempts_deliveries ? "maxweight:conditional=none @ delivery" : ""));
+    xml.way(
+        ++id, nodes,
+        fmt::format("highway=tertiary,maxspeed{}={},oneway={},access={},maxheight={},maxweight={},toll{}={},hazmat:adr_"
+                    "tunnel_cat={},{}",
+                    way.limit_names_cars ? ":motorcar" : "", way.limit_kmh, way.is_oneway ? "yes" : "no",
+                    std::array{"yes", "destination", "private"}.at(way.restriction), way.max_height_m, way.max_weight_t,
+                    way.toll_above_t == 3.5  ? ":hgv"
+                    : way.toll_above_t == 12 ? ":N3"
+                                             : "",
+                    std::isfinite(way.toll_above_t) ? "yes" : "no", way.tunnel_category,
+                    way.exempts_deliveries ? "maxweight:conditional=none @ delivery" : ""));
   }
   for (const Restriction& restriction : restrictions) {
     std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},

@@ -31,7 +31,9 @@ class RandomTown {
     double max_height_m = INFINITY;
     double max_weight_t = INFINITY;
     bool exempts_deliveries = false;  // From the weight limit.
-    bool has_toll = false;
+    double toll_above_t = INFINITY;   // 0, 3.5 or 12, if it has a toll.
+    char tunnel_category = 'A';
+    bool limit_names_cars = false;  // Then it also caps live speeds.
   };
 
   struct Restriction {

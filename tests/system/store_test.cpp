@@ -35,7 +35,8 @@ class Store : public testing::Test {
         std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
                    reader.read<OsmIndex>("car"), reader.read<VehicleLimits>("car"), reader.read<AccessFlags>("car"),
                    reader.read<Connectivity>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
-                   reader.read<Landmarks>("car"), reader.read<SideRoads>("car"));
+                   reader.read<Landmarks>("car"), reader.read<SideRoads>("car"), reader.read<Markings>("car"),
+                   reader.read<ClassSpeedLimits>("car"));
     change(std::get<Part>(parts));
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);
@@ -170,6 +171,9 @@ TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
   build_in(scratch, {town});
   rewrite<SideRoads>([](SideRoads& roads) { roads.all.push_back({.point = 1'000'000}); });
   EXPECT_THAT(refusal(), HasSubstr("side roads of profile car"));
+  build_in(scratch, {town});
+  rewrite<Markings>([](Markings& markings) { markings.on_arcs.push_back({}); });
+  EXPECT_THAT(refusal(), HasSubstr("lanes of profile car"));
   build_in(scratch, {town});
   rewrite<Landmarks>([](Landmarks& landmarks) {
     for (Weight& weight : landmarks.rows) weight *= std::abs(weight) < kInfinity ? 2 : 1;

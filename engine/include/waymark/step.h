@@ -29,7 +29,8 @@ enum class ManeuverType {
   kExitRoundabout,
   kRotary,  // A roundabout with a name of its own.
   kExitRotary,
-  kNotification,  // Onto or off a ferry.
+  kNotification,    // The mode changes.
+  kRoundaboutTurn,  // Onto and off a roundabout at one node, as at a mini-roundabout. It has an exit.
 };
 
 enum class Modifier { kUturn, kSharpRight, kRight, kSlightRight, kStraight, kSlightLeft, kLeft, kSharpLeft };
@@ -54,11 +55,17 @@ struct Intersection {
     bool may_enter = false;
   };
 
+  struct Lane {
+    std::vector<Modifier> indications;  // Its arrows, if any.
+    bool is_valid = false;              // For the route.
+  };
+
   Coordinate location;
   std::vector<Road> roads;        // By rising bearing.
   std::optional<std::size_t> in;  // Which of them the route takes.
   std::optional<std::size_t> out;
-  std::set<Exclude> kinds;  // Of the road out.
+  std::set<Exclude> kinds;    // Of the road out.
+  std::vector<Lane> lanes{};  // Of the road in, from left to right. Empty unless the map has their arrows.
 };
 
 // A maneuver, and the way to the next.
@@ -72,7 +79,7 @@ struct Step {
   std::string destinations;
   std::string exits;
   std::string rotary_name;
-  std::string mode;  // "ferry", or the profile's: "driving", "cycling" or "walking".
+  std::string mode;  // "ferry", "pushing bike", or the profile's: "driving", "cycling" or "walking".
   bool drives_on_left = false;
   std::vector<Coordinate> geometry;
   std::vector<Intersection> intersections;  // The maneuver's, and those passed.

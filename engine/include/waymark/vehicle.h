@@ -14,6 +14,9 @@ enum class Exclude { kToll, kMotorway, kFerry, kTunnel, kUnpaved };
 // The side on which a stop must lie, on a two-way road. The curb is the side that traffic keeps to.
 enum class Approach { kUnrestricted, kCurb, kOpposite };
 
+// A load's tunnel restriction code under the ADR. It bars tunnels of the same category and of those after it.
+enum class TunnelCode { kB, kC, kD, kE };
+
 // A ring need not end where it starts. Its sides are straight in longitude and latitude, and do not cross the
 // antimeridian.
 struct Polygon {
@@ -30,8 +33,9 @@ struct Vehicle {
   std::optional<double> axle_load_t{};  // Counts as no more than the weight.
   std::optional<bool> hazmat{};
   std::set<Exclude> exclude{};
-  std::vector<Polygon> avoid{};        // At most 500, with 10,000 corners in all.
-  std::optional<Approach> approach{};  // For the points without their own.
+  std::vector<Polygon> avoid{};             // At most 500, with 10,000 corners in all.
+  std::optional<Approach> approach{};       // For the points without their own.
+  std::optional<TunnelCode> tunnel_code{};  // Implies `hazmat`, which without it counts as code B.
 };
 
 // A vehicle under a name that requests give in place of a profile's.

@@ -21,7 +21,7 @@ from ._reports import (
     TrafficReport,
     UnreadTag,
 )
-from ._route import Breakdown, Intersection, Leg, Maneuver, Piece, Route, Stats, Step
+from ._route import Breakdown, Intersection, Lane, Leg, Maneuver, Piece, Route, Stats, Step
 from ._services import Contour, Flow, Isochrone, Match, Matching, NearestRoad, TileRoad, Tracepoint, Trip, Turn
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Flow",
     "Intersection",
     "Isochrone",
+    "Lane",
     "Leg",
     "LineString",
     "Maneuver",

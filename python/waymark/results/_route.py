@@ -1,6 +1,6 @@
 """A route and its parts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, field
 
 from ._geometry import LineString, Waypoint
 
@@ -29,6 +29,14 @@ class Maneuver:
 
 
 @dataclass(slots=True)
+class Lane:
+    """The arrows on a lane, or "none", and whether it suits the route."""
+
+    indications: list[str]
+    valid: bool
+
+
+@dataclass(slots=True)
 class Intersection:
     """The `bearings` of the roads that meet, whether each allows `entry`, and the indices of the two taken."""
 
@@ -38,6 +46,7 @@ class Intersection:
     in_index: int | None
     out_index: int | None
     classes: list[str]
+    lanes: list[Lane] = field(default_factory=list)
 
 
 @dataclass(slots=True)

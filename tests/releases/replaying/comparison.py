@@ -38,6 +38,8 @@ def difference(action: Action, check: Check, reply: Reply, known: set[KeyPath]) 
         elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
             for old_item, new_item in zip(old, new, strict=True):
                 yield from compare(old_item, new_item, path)
+        elif path[-1] == "access-control-allow-headers" and old and new:
+            yield from (f"{name} lacks {header}" for header in old.split(", ") if header not in new.split(", "))
         elif not _same(old, new, tolerance):
             yield f"{name} is {json.dumps(new):.200}, not {json.dumps(old):.200}"
 
