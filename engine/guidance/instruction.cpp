@@ -78,7 +78,8 @@ class Judge {
   // Whatever their names and classes, a street runs straight on, or to the other side at the stem of a T.
   bool turns_aside() const {
     const Branch* const street = straightest_other([&](const Branch& branch) {
-      return branch.is_outbound && (!is_service_road(branch.road_class) || is_service_road(out_.road_class));
+      return (branch.is_outbound || (branch.is_inbound && road_ends())) &&
+             (!is_service_road(branch.road_class) || is_service_road(out_.road_class));
     });
     return std::abs(angle_) > kSideways && street != nullptr && (std::abs(street->angle) < kAhead || road_ends());
   }
@@ -110,7 +111,7 @@ class Judge {
     const double gap = std::abs(other->angle) - deviation;
     const bool rival_stays = continues_known_road(*other);
     if (stays_ && !rival_stays)
-      return (gap > -kNearlyStraight / 2 && deviation < kSideways) ||
+      return (gap > (deviation < kNearlyStraight ? -kNearlyStraight / 2 : kClearGap / 2) && deviation < kSideways) ||
              (gap > kClearGap && deviation < kWidestBend && !road_ends());
     if (out_.is_link && !in_.is_link && is_expressway(out_)) return false;
     // Leaving a named road, a driver has to be sure that it turns off and not the route.

@@ -111,7 +111,7 @@ TEST(Steps, ANewNameRoundACornerIsATurn) {
   // The two share a number, so the way on is obvious.
   Sketch sketch = {.picture = "    n\na---b\n    c", .ways = {{"ab", "ref=7"}, {"bc", "ref=7"}}};
   EXPECT_EQ(told(sketch, "ac"), "new name right bc");
-  sketch.ways["nb"] = "oneway=yes";
+  sketch.ways["nb"] = "highway=service,oneway=yes";
   EXPECT_EQ(told(sketch, "ac"), "turn right bc");
 }
 
@@ -225,6 +225,13 @@ TEST(Steps, AMotorwayHasNumberedExitsAndSplits) {
 TEST(Steps, AForcedTurnOntoAnUnnamedRoadIsAnnounced) {
   EXPECT_EQ(told({.picture = "a---b---c\n    d", .ways = {{"ab", ""}, {"cb", "oneway=yes"}, {"bd", "name="}}}, "ad"),
             "turn right ");
+}
+
+TEST(Steps, KeepingARoadsNameDoesNotMakeATurnObvious) {
+  EXPECT_EQ(told({.picture = "a---b---c\n    d", .ways = {{"dba", "name=Main"}, {"cb", "oneway=yes"}}}, "da"),
+            "end of road left Main");
+  EXPECT_EQ(told({.picture = "       l\ns---x\n       r", .ways = {{"sxl", "name=Main"}, {"xr", ""}}}, "sl"),
+            "fork slight left Main");
 }
 
 TEST(Steps, AUturnIsOneHoweverItIsDrawnButAHairpinIsNone) {

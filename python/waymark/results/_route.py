@@ -1,6 +1,6 @@
 """A route and its parts."""
 
-from dataclasses import dataclass, field, field
+from dataclasses import dataclass, field
 
 from ._geometry import LineString, Waypoint
 
