@@ -25,27 +25,7 @@ class CueFinder {
 
   std::vector<Cue> run() && {
     for (std::size_t i = 1; i < traversals_.size(); ++i) {
-      const Instruction plain_turn = {kTurn, modifier_for(crossing(i).out().angle)};
-      if (arc(i).has(Arc::kFerry) != arc(i - 1).has(Arc::kFerry)) {
-        cues_.push_back({i, i, {kNotification, crossing(i).turns_round() ? Modifier::kUturn : plain_turn.modifier}});
-      } else if (arc(i).has(Arc::kRoundabout) && !crossing(i).turns_round()) {
-        if (!arc(i - 1).has(Arc::kRoundabout)) i = go_round(i);
-      } else if (arc(i - 1).has(Arc::kRoundabout) && !crossing(i).turns_round()) {
-        cues_.push_back({i, i, {kExitRoundabout, plain_turn.modifier}});
-      } else if (is_roundabout_turn(i)) {
-        const Modifier modifier = crossing(i).turns_round() ? Modifier::kUturn : plain_turn.modifier;
-        cues_.push_back({i, i, {kRoundaboutTurn, modifier}, 1 + exits_before_ours(i)});
-      } else if (const auto back = end_of_u_turn(i)) {
-        if (!cues_.empty() && cues_.back().instruction.type == kNewName &&
-            length_between(cues_.back().traversal, i) <= kOneJunction && !changes_mode(cues_.back().traversal - 1, i))
-          cues_.pop_back();
-        cues_.push_back({i, *back, {kContinue, Modifier::kUturn}});
-        i = *back;
-      } else if (const auto instruction = instruction_at(crossing(i), known_, network_, shapes_)) {
-        add(i, *instruction);
-      } else if (changes_mode(i - 1, i)) {
-        cues_.push_back({i, i, {kNotification, plain_turn.modifier}});
-      }
+      i = consider(i);
       // A gap in a road's name, as on a bridge, does not end the road.
       if (const Label here = label(i);
           !here.name.empty() || !here.ref.empty() || (!cues_.empty() && cues_.back().named == i))
@@ -63,6 +43,29 @@ class CueFinder {
     std::int64_t length = 0;
     for (const Traversal& traversal : traversals_.subspan(first, last - first)) length += traversal.to - traversal.from;
     return length;
+  }
+
+  // Adds the cues due at the start of a traversal, and returns the last traversal that they speak of.
+  std::size_t consider(std::size_t i) {
+    const bool turns_round = crossing(i).turns_round();
+    const Modifier modifier = turns_round ? Modifier::kUturn : modifier_for(crossing(i).out().angle);
+    if (arc(i).has(Arc::kFerry) != arc(i - 1).has(Arc::kFerry)) {
+      cues_.push_back({i, i, {kNotification, modifier}});
+    } else if (arc(i).has(Arc::kRoundabout) && !turns_round) {
+      if (!arc(i - 1).has(Arc::kRoundabout)) return go_round(i);
+    } else if (arc(i - 1).has(Arc::kRoundabout) && !turns_round) {
+      cues_.push_back({i, i, {kExitRoundabout, modifier}});
+    } else if (is_roundabout_turn(i)) {
+      cues_.push_back({i, i, {kRoundaboutTurn, modifier}, 1 + exits_before_ours(i)});
+    } else if (const auto back = end_of_u_turn(i)) {
+      add(i, {kContinue, Modifier::kUturn});
+      return cues_.back().named = *back;
+    } else if (const auto instruction = instruction_at(crossing(i), known_, network_, shapes_)) {
+      add(i, *instruction);
+    } else if (changes_mode(i - 1, i)) {
+      cues_.push_back({i, i, {kNotification, modifier}});
+    }
+    return i;
   }
 
   bool changes_mode(std::size_t before, std::size_t after) const {
@@ -119,10 +122,11 @@ class CueFinder {
   bool touches_roundabout(std::size_t traversal) const {
     const Crossing& here = crossing(traversal);
     const double outward = arc(traversal).has(Arc::kLeftHand) ? -1 : 1;
-    return !here.turns_round() && std::ranges::any_of(here.branches, [&](const Crossing::Branch& branch) {
-      return branch.may_enter && network_.arcs[branch.arc].has(Arc::kRoundabout) &&
-             outward * here.out().angle > outward * branch.angle;
-    });
+    return !here.turns_round() && outward * here.out().angle > kLeastTurn &&
+           std::ranges::any_of(here.branches, [&](const Crossing::Branch& branch) {
+             return branch.may_enter && network_.arcs[branch.arc].has(Arc::kRoundabout) &&
+                    outward * here.out().angle > outward * branch.angle;
+           });
   }
 
   bool is_roundabout_turn(std::size_t traversal) const {

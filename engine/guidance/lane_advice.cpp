@@ -31,6 +31,18 @@ std::vector<Modifier> indications_of(Arrows lane) {
   return indications;
 }
 
+// A lane without an arrow counts as `through`.
+Arrows directions_in(std::span<const Arrows> lanes) {
+  Arrows all = 0;
+  for (const Arrows lane : lanes) all |= lane;
+  return (all & ~kUnturned) | ((all & kUnturned) != 0 ? only(Arrow::kThrough) : 0);
+}
+
+Arrows for_u_turn(Arrows arrows, bool keeps_left) {
+  if ((arrows & only(Arrow::kReverse)) != 0) return only(Arrow::kReverse);
+  return arrows & (keeps_left ? kRightward : kLeftward);
+}
+
 // A lane without a turn's arrow leads straight on, unless it would have to cross a lane that only turns.
 bool leads_on(std::span<const Arrows> lanes, std::size_t lane) {
   const auto only_turns = [](Arrows side) { return [side](Arrows other) { return (other & ~side) == 0; }; };
@@ -88,23 +100,25 @@ class LaneAdviser {
     return !here.empty() && here.front().instruction.modifier == Modifier::kUturn;
   }
 
-  // An arrow for which a crossing has no road may mean one of the next, if the route goes straight on to that.
-  Choice follow(std::size_t first, std::span<const Arrows> lanes) const {
-    Arrows painted = 0;
-    for (const Arrows lane : lanes) painted |= (lane & kUnturned) != 0 ? lane | only(Arrow::kThrough) : lane;
-    Arrows left = painted & (kLeftward | kRightward | only(Arrow::kThrough) | only(Arrow::kReverse));
-    std::optional<Choice> straight_on;
+  // One past the last crossing that the lanes before `first` may mean.
+  std::size_t end_of_reach(std::size_t first) const {
     std::int64_t along = 0;
     std::int64_t beyond = 0;
-    for (std::size_t i = first; i < crossings_.size() && !is_at_roundabout(i); ++i) {
-      if (i > first) {
-        const std::int32_t length = traversals_[i].to - traversals_[i].from;
-        (beyond == 0 && std::ranges::equal(lanes_before(i), lanes) ? along : beyond) += length;
-        if (along > kAlongArrows || beyond > kBeyondArrows) break;
-      }
-      if (starts_u_turn(i) && (left & only(Arrow::kReverse)) != 0) return {only(Arrow::kReverse), i};
-      if (starts_u_turn(i) && (left & (keeps_left(i) ? kRightward : kLeftward)) != 0)
-        return {static_cast<Arrows>(left & (keeps_left(i) ? kRightward : kLeftward)), i};
+    std::size_t end = first;
+    while (!is_at_roundabout(end) && ++end < crossings_.size()) {
+      const bool is_along = beyond == 0 && std::ranges::equal(lanes_before(end), lanes_before(first));
+      (is_along ? along : beyond) += traversals_[end].to - traversals_[end].from;
+      if (along > kAlongArrows || beyond > kBeyondArrows) break;
+    }
+    return end;
+  }
+
+  // An arrow for which a crossing has no road may mean one of the next, if the route goes straight on to that.
+  Choice follow(std::size_t first, std::span<const Arrows> lanes) const {
+    Arrows left = directions_in(lanes);
+    std::optional<Choice> straight_on;
+    for (std::size_t i = first, end = end_of_reach(first); i < end; ++i) {
+      if (const Arrows back = for_u_turn(left, keeps_left(i)); back != 0 && starts_u_turn(i)) return {back, i};
       if (!is_junction(i)) continue;
       const ArrowMatch match = match_arrows(crossings_[i], left, keeps_left(i));
       const bool goes_on =

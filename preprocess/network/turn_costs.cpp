@@ -69,7 +69,10 @@ bool TurnCosts::follows_signal(ArcId arc) const {
 
 double TurnCosts::penalty_s(ArcId in, ArcId out) const {
   const auto& arcs = segments_.network.arcs;
-  if (out == opposite(in)) return segments_.junction_rules[arcs[in].to].is_turning_place ? 0 : turn_round_s(in, out, 0);
+  if (out == opposite(in)) {
+    const bool has_place = segments_.junction_rules[arcs[in].to].is_turning_place;
+    return turn_round_s(in, out, 0) * (has_place ? times_.round.share_at_turning_places : 1);
+  }
   return arcs[out].has(Arc::kDriveway) && !arcs[in].has(Arc::kDriveway) ? times_.into_driveway_s : 0;
 }
 

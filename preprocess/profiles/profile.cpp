@@ -269,7 +269,8 @@ void read_turns(const Field& root, Profile& profile) {
   profile.turns.rejoin = {rejoin["seconds"].number(kSeconds), rejoin["within"].number({0, 10'000}),
                           rejoin["other_roads"].number(kSize)};
 
-  const Field round = turns["round"].with_keys({"degrees", "room", "seconds_per_metre", "doubles_at"});
+  const Field round =
+      turns["round"].with_keys({"degrees", "room", "seconds_per_metre", "doubles_at", "share_at_turning_places"});
   const double length_m = static_cast<double>(profile.vehicle.of[Size::kLength]) / static_cast<double>(Size::units(1));
   const TurnTimes::Round usual;
   // More room would have every city block remembered.
@@ -277,7 +278,8 @@ void read_turns(const Field& root, Profile& profile) {
   profile.turns.round = {round["degrees"].number({120, 180}, usual.degrees),
                          std::min(kMostRoomM, length_m * round["room"].number({0, 10})),
                          length_m * round["seconds_per_metre"].number({0, 100}),
-                         round["doubles_at"].number(kSpeed, usual.doubles_at_kmh)};
+                         round["doubles_at"].number(kSpeed, usual.doubles_at_kmh),
+                         round["share_at_turning_places"].number({0, 1})};
 }
 
 void read_snapping(const Field& root, SnapRules& rules) {

@@ -37,6 +37,7 @@ struct TurnTimes {
     double room_m = 0;
     double seconds = 0;  // Without any room, on a road without speed.
     double doubles_at_kmh = 50;
+    double share_at_turning_places = 0;
   };
   struct Rejoin {
     double seconds = 0;

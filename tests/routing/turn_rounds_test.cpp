@@ -46,6 +46,21 @@ TEST(TurnRounds, StayPossibleAndAreAnnounced) {
   EXPECT_EQ(route.legs[0].steps.at(1).maneuver.modifier, Modifier::kUturn);
 }
 
+TEST(TurnRounds, ATurningCircleIsTightForATruck) {
+  const BuiltPlan plan({{{'s', {0, 0}}, {'a', {200, 0}}, {'c', {400, 0}}, {'t', {0, 60}}},
+                        {{"sa", "oneway=yes"}, {"ac", ""}, {"at", "oneway=yes"}},
+                        {{'c', "highway=turning_circle"}}});
+  const auto penalty = [&](const std::string& profile) {
+    Point back(Coordinate{300 / kMetresPerDegree, 0});
+    back.bearing = {270, 10};
+    const Route route = required(
+        plan.router().route({.profile = profile, .points = {Coordinate{0, 0}, back}, .snapping = Snapping::kAny}));
+    return penalty_of(route);
+  };
+  EXPECT_NEAR(penalty("car"), 0, 1e-6);
+  EXPECT_GT(penalty("truck"), 0.5 * 16.5 * 25);
+}
+
 TEST(TurnRounds, CostTheSameHoweverManyNodesDrawThem) {
   Plan split = divided_road(9, true);
   split.ways.erase("ab");
