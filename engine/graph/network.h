@@ -38,10 +38,11 @@ struct Arc {
     kUnpaved = 1U << 6U,
     kExcludable = kFerry | kToll | kMotorway | kTunnel | kUnpaved,
     kRoundabout = 1U << 7U,
-    kLeftHand = 1U << 8U,  // Traffic keeps to the left.
-    kDriveway = 1U << 9U,  // Or a parking aisle or a track: nobody would count it among a junction's roads.
-    kBanned = 1U << 10U,   // Closed to the profile, though other traffic drives this way.
-    kPushed = 1U << 11U,   // A cyclist walks here.
+    kLeftHand = 1U << 8U,     // Traffic keeps to the left.
+    kDriveway = 1U << 9U,     // Or a parking aisle or a track: nobody would count it among a junction's roads.
+    kBanned = 1U << 10U,      // Closed to the profile, though other traffic drives this way.
+    kPushed = 1U << 11U,      // A cyclist walks here.
+    kNoStopping = 1U << 12U,  // As on a motorway.
   };
 
   Cost cost;  // Without turns. The weight is infinite if no vehicle may use the arc; the distance is always its length.

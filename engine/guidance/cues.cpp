@@ -105,7 +105,9 @@ class CueFinder {
         break;
       if (!reverses(first, last)) continue;
       for (std::size_t later = first + 1; later <= last; ++later) {
-        if (reverses(later, last)) return found;
+        const bool turns_later =
+            crossing(later).branches.size() > 2 && modifier_for(crossing(first).out().angle) == Modifier::kStraight;
+        if (turns_later || reverses(later, last)) return found;
       }
       const bool returns = is_same_road(label(first - 1), label(last));
       const bool is_divided = is_one_way(first - 1) && is_one_way(last);

@@ -95,9 +95,22 @@ class LaneAdviser {
            network_.arcs[crossings_[crossing].out().arc].has(Arc::kRoundabout);
   }
 
-  bool starts_u_turn(std::size_t crossing) const {
+  // Null if the driver is told nothing there.
+  const Instruction* instruction_for(std::size_t crossing) const {
     const auto here = std::ranges::equal_range(cues_, crossing + 1, {}, &Cue::traversal);
-    return !here.empty() && here.front().instruction.modifier == Modifier::kUturn;
+    return here.empty() ? nullptr : &here.front().instruction;
+  }
+
+  bool starts_u_turn(std::size_t crossing) const {
+    const Instruction* const told = instruction_for(crossing);
+    return told != nullptr && told->modifier == Modifier::kUturn;
+  }
+
+  // The same lanes run on past a side road, so their arrows mean a later junction.
+  bool lanes_run_on(std::size_t crossing, std::span<const Arrows> lanes) const {
+    const Instruction* const told = instruction_for(crossing);
+    return (told == nullptr || told->type == ManeuverType::kNewName) &&
+           std::ranges::equal(lanes_before(crossing + 1), lanes);
   }
 
   // One past the last crossing that the lanes before `first` may mean.
@@ -120,6 +133,7 @@ class LaneAdviser {
     for (std::size_t i = first, end = end_of_reach(first); i < end; ++i) {
       if (const Arrows back = for_u_turn(left, keeps_left(i)); back != 0 && starts_u_turn(i)) return {back, i};
       if (!is_junction(i)) continue;
+      if (i + 1 < end && lanes_run_on(i, lanes)) continue;
       const ArrowMatch match = match_arrows(crossings_[i], left, keeps_left(i));
       const bool goes_on =
           match.taken == only(Arrow::kThrough) || (match.taken == 0 && std::abs(crossings_[i].out().angle) < kSlight);
@@ -128,7 +142,8 @@ class LaneAdviser {
       left = match.without_road | match.taken;
       if (match.without_road == 0) break;
     }
-    return straight_on.value_or(Choice{0, first});
+    const bool runs_on = is_junction(first) && !is_at_roundabout(first) && lanes_run_on(first, lanes);
+    return straight_on.value_or(Choice{runs_on ? only(Arrow::kThrough) : Arrows{}, first});
   }
 
   void advise(std::size_t first, std::span<const Arrows> lanes) {

@@ -119,7 +119,10 @@ class StepWriter {
                        whole_degrees(crossing.out().bearing),
                        cue.exit};
       step.intersections.push_back(intersection_at(cue.traversal - 1));
-      if (step.exits.empty() && crossing.out().is_link) step.exits = crossing.exit_number;
+      const bool leaves =
+          crossing.out().is_link || (cue.instruction.type == ManeuverType::kFork &&
+                                     !is_same_road(shapes_.label(crossing.in), shapes_.label(crossing.out().arc)));
+      if (step.exits.empty() && leaves) step.exits = crossing.exit_number;
     }
     for (std::size_t i = cue.traversal; i + 1 < end; ++i) {
       const Crossing& passed = crossings_[i];

@@ -85,7 +85,9 @@ ProfileData::Distinctions ProfileData::find_distinctions() const {
   Distinctions found;
   std::vector<std::int64_t>& weights = found.limits[Size::kWeight];
   for (const VehicleLimits::Toll& toll : vehicle_limits().tolls) {
-    if (std::ranges::count(weights, toll.free_up_to) == 0) weights.push_back(toll.free_up_to);
+    for (const std::int64_t bound : {toll.payers.above, toll.payers.up_to}) {
+      if (bound > 0 && std::ranges::count(weights, bound) == 0) weights.push_back(bound);
+    }
   }
   for (std::size_t i = 0; i < Size::kDimensions; ++i) {
     for (const Limits& limits : vehicle_limits().limits)

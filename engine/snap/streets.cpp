@@ -44,7 +44,7 @@ bool starts_with_digit(std::string_view text) { return text.find_first_of("01234
 
 bool is_street(const Network& network, SegmentId segment, const SnapRules& rules) {
   const Arc& arc = network.arcs[forward_arc(segment)];
-  if (arc.is_link || arc.has(Arc::kMotorway) || arc.has(Arc::kFerry)) return false;
+  if (arc.is_link || arc.has(Arc::kMotorway) || arc.has(Arc::kNoStopping) || arc.has(Arc::kFerry)) return false;
   return !arc.has(Arc::kTunnel) || is_passage(network, segment, rules.passage_m);
 }
 

@@ -14,9 +14,7 @@ IdArray<ArcId, std::uint8_t> arc_access(const Network& network, const VehicleLim
     return static_cast<std::uint8_t>(is_barred ? unsigned{AccessFlags::kBarred} : arc.zone());
   };
   for (const ArcId arc : flags.ids()) flags[arc] = by_tags(arc, vehicle.excluded);
-  const auto is_spared = [&](const VehicleLimits::Toll& toll) {
-    return vehicle.size.of[Size::kWeight] <= toll.free_up_to;
-  };
+  const auto is_spared = [&](const VehicleLimits::Toll& toll) { return !toll.payers.holds(vehicle.size); };
   for (const auto& toll : vehicle_limits.tolls) {
     if (is_spared(toll)) flags[toll.arc] = by_tags(toll.arc, vehicle.excluded & ~unsigned{Arc::kToll});
   }

@@ -14,7 +14,7 @@ struct AccessFlags {
     kBarred = 1U << 2U,    // By its tags, the vehicle's size or an exclusion.
     kCut = 1U << 3U,       // Part of it is closed or lies in an avoided area.
     kLive = 1U << 4U,      // Part of it has a live speed.
-    kTollFree = 1U << 5U,  // Its toll is for heavier vehicles.
+    kTollFree = 1U << 5U,  // Its toll is for vehicles of other weights.
   };
 
   enum class Turn : std::uint8_t { kFree, kPenalised, kBarred };

@@ -49,6 +49,15 @@ struct Limits {
 
 enum class LimitsId : std::uint32_t {};
 
+// In the units of a Size. By default it holds every weight.
+struct WeightRange {
+  std::int32_t above = -1;
+  std::int32_t up_to = INT32_MAX;
+
+  bool holds(const Size& size) const { return size.of[Size::kWeight] > above && size.of[Size::kWeight] <= up_to; }
+  friend bool operator==(const WeightRange&, const WeightRange&) = default;
+};
+
 // What it takes, beyond the Network, to tell where any vehicle may go.
 struct VehicleLimits {
   struct OnArc {
@@ -62,10 +71,10 @@ struct VehicleLimits {
     LimitsId limits;
   };
 
-  // A toll that lighter vehicles do not pay.
+  // A toll that only some vehicles pay.
   struct Toll {
     ArcId arc;
-    std::uint32_t free_up_to;  // A weight, as a Size holds it.
+    WeightRange payers;
   };
 
   IdArray<LimitsId, Limits> limits;

@@ -187,7 +187,7 @@ class Cutter {
   void add_limits(ArcId arc, const WayRules& rules, std::size_t direction) {
     VehicleLimits& limits = result_.vehicle_limits;
     if (rules.limits[direction] != kNone<LimitsId>) limits.on_arcs.push_back({arc, rules.limits[direction]});
-    if (rules.toll_free_up_to[direction] > 0) limits.tolls.push_back({arc, rules.toll_free_up_to[direction]});
+    if (rules.toll_payers[direction] != WeightRange()) limits.tolls.push_back({arc, rules.toll_payers[direction]});
     if (rules.class_limit_kmh[direction] == 0) return;
     result_.speed_limits.kmh.resize(2 * spans_.size(), 0);
     result_.speed_limits.kmh[arc] = rules.class_limit_kmh[direction];

@@ -136,6 +136,12 @@ bool RoadRelations::index_members() {
   return !by_way_.empty();
 }
 
+bool RoadRelations::is_vehicle_class(std::string_view key) const {
+  return std::ranges::any_of(profiles_, [&](const Profile& profile) {
+    return profile.mode == "driving" && std::ranges::count(profile.classes, key) > 0;
+  });
+}
+
 std::vector<Tags> RoadRelations::readings_of(std::int64_t way, const Tags& own) {
   std::vector<Tags> readings;
   const auto [first, last] = by_way_.equal_range(way);
@@ -145,8 +151,10 @@ std::vector<Tags> RoadRelations::readings_of(std::int64_t way, const Tags& own) 
     const Relation& relation = *member->second;
     // The tags of a railway, or of a building on a square, say nothing of the trip along it.
     Tags& tags = readings.emplace_back(relation.is_route && !is_railway ? own : Tags());
+    // The relation's `motorcar=yes` would overrule a way's `motor_vehicle=no`.
+    const bool has_ban = tags["access"] == "no" || tags["vehicle"] == "no" || tags["motor_vehicle"] == "no";
     for (const auto& [key, value] : relation.tags) {
-      if (tags[key].empty()) tags.push_back({key, value});
+      if (tags[key].empty() && !(has_ban && value != "no" && is_vehicle_class(key))) tags.push_back({key, value});
     }
     if (relation.is_route && is_railway) railways_.push_back(way);
   }

@@ -41,6 +41,8 @@ class RoadRelations {
     std::vector<std::int64_t> ways;
   };
 
+  bool is_vehicle_class(std::string_view key) const;
+
   std::span<const Profile> profiles_;
   std::map<std::int64_t, Relation> relations_;
   std::multimap<std::int64_t, const Relation*> by_way_;

@@ -52,6 +52,10 @@ Access tagged_access(const Profile& profile, const Tags& tags, std::string_view 
   return std::min(general.value_or(reader.exempted(otherwise)), ceiling);
 }
 
+Access lane_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
+  return has_any(tags, profile.closed_ways) ? Access::kClosed : tagged_access(profile, tags, direction, permission);
+}
+
 Directions both_of(Directions a, Directions b) { return {a[0] && b[0], a[1] && b[1]}; }
 
 // What a conditional tag leaves open to a vehicle of the profile's size. That of a request may be smaller, so such a
@@ -126,8 +130,13 @@ std::string_view access_tag(const Tags& tags, std::string_view name, std::string
   return value.empty() ? tags.get("access", name, direction, suffix) : value;
 }
 
-Access lane_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {
-  return has_any(tags, profile.closed_ways) ? Access::kClosed : tagged_access(profile, tags, direction, permission);
+std::vector<bool> closed_lanes(const Profile& profile, const Tags& tags, std::string_view direction,
+                               std::size_t count) {
+  const std::vector<Tags> lanes = tags_by_lane(profile, tags, direction);
+  std::vector<bool> closed(count);
+  for (std::size_t i = 0; i < count && lanes.size() == count; ++i)
+    closed[i] = lane_access(profile, lanes[i], direction, Permission::kNotNeeded) == Access::kClosed;
+  return closed;
 }
 
 Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission) {

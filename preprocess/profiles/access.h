@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
@@ -30,8 +31,8 @@ bool admits_deliveries(const Profile& profile, std::string_view clauses);
 std::string_view access_tag(const Tags& tags, std::string_view name, std::string_view direction,
                             std::string_view suffix = "");
 
-// By the access tags and the profile's closed tags, of a way or as one of its lanes has them.
-Access lane_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);
+// For each of a way's `count` lanes. None is closed if its tags on access speak of another number.
+std::vector<bool> closed_lanes(const Profile& profile, const Tags& tags, std::string_view direction, std::size_t count);
 
 // By its access tags, its lanes and the profile's closed tags.
 Access way_access(const Profile& profile, const Tags& tags, std::string_view direction, Permission permission);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "preprocess/profiles/tables.h"
 #include "preprocess/profiles/tag_values.h"
@@ -53,14 +54,21 @@ std::string destinations(const Tags& tags, std::string_view direction) {
 
 }  // namespace
 
-std::optional<std::int64_t> toll_free_weight(const Profile& profile, const Tags& tags, std::string_view direction) {
+std::optional<WeightRange> toll_payers(const Profile& profile, const Tags& tags, std::string_view direction) {
   if (!speaks_of_toll(tags)) return std::nullopt;
-  if (charges(profile, tags, direction, 0)) return 0;
-  std::optional<double> lightest;
-  for (const auto& [name, above] : profile.toll_classes) {
-    if (charges(profile, tags, direction, above)) lightest = std::min(lightest.value_or(above), above);
+  std::set<double> bounds = {0};
+  for (const auto& [name, above] : profile.toll_classes) bounds.insert(above);
+  const WeightRange all;
+  std::optional<WeightRange> payers;
+  for (const double tonnes : bounds) {
+    const auto bound = static_cast<std::int32_t>(Size::units(tonnes));
+    if (charges(profile, tags, direction, tonnes)) {
+      payers = {payers ? payers->above : bound == 0 ? all.above : bound, all.up_to};
+    } else if (payers) {
+      payers->up_to = std::min(payers->up_to, bound);
+    }
   }
-  return lightest ? std::optional(Size::units(*lightest)) : std::nullopt;
+  return payers;
 }
 
 bool is_unpaved(const Tags& tags) {
@@ -78,7 +86,7 @@ bool is_unpaved(const Tags& tags) {
 
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction) {
   std::uint16_t flags = 0;
-  if (toll_free_weight(profile, tags, direction)) flags |= Arc::kToll;
+  if (toll_payers(profile, tags, direction)) flags |= Arc::kToll;
   if (tags["highway"].starts_with("motorway")) flags |= Arc::kMotorway;
   if (is_set(tags["tunnel"])) flags |= Arc::kTunnel;
   if (is_unpaved(tags)) flags |= Arc::kUnpaved;
@@ -90,7 +98,9 @@ bool speaks_of_toll(const Tags& tags) {
 }
 
 bool is_toll_point(const Profile& profile, const Tags& tags) {
-  return has_any(tags, profile.toll_points) && (!speaks_of_toll(tags) || toll_free_weight(profile, tags, ""));
+  if (!has_any(tags, profile.toll_points)) return false;
+  const std::optional<WeightRange> payers = speaks_of_toll(tags) ? toll_payers(profile, tags, "") : WeightRange();
+  return payers && payers->holds(profile.vehicle);
 }
 
 bool is_driveway(const Tags& tags) {

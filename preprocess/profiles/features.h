@@ -13,8 +13,8 @@ namespace waymark {
 // The Arc flags that a request can exclude, but for kFerry.
 std::uint16_t excludable_flags(const Profile& profile, const Tags& tags, std::string_view direction);
 
-// The weight up to which a vehicle pays nothing, as a Size holds it. Nothing if none pays.
-std::optional<std::int64_t> toll_free_weight(const Profile& profile, const Tags& tags, std::string_view direction);
+// From the lightest vehicle that pays to the heaviest. Nothing if none does.
+std::optional<WeightRange> toll_payers(const Profile& profile, const Tags& tags, std::string_view direction);
 
 bool is_unpaved(const Tags& tags);
 

@@ -2,6 +2,7 @@
 
 #include "preprocess/profiles/access.h"
 #include "preprocess/profiles/conditions.h"
+#include "preprocess/profiles/lanes.h"
 #include "preprocess/profiles/limit_values.h"
 #include "preprocess/profiles/rules.h"
 #include "preprocess/profiles/tables.h"
@@ -65,20 +66,23 @@ class LimitReader {
     return std::nullopt;
   }
 
-  // That of the roomiest lane.
+  // That of the roomiest lane that the vehicle may use.
   std::int64_t limit_of_lanes(std::string_view key, Size::Dimension dimension) const {
-    const std::string_view lanes = directed(key, "lanes");
-    const std::vector<std::string_view> parts = split_list(lanes);
-    if (parts.empty() || std::ssize(parts) <= std::ranges::count(lanes, '|')) return Size::kUnlimited;
+    const std::string_view text = directed(key, "lanes");
+    if (text.empty()) return Size::kUnlimited;
+    const std::vector<std::string_view> lanes = split_lanes(text);
+    const std::vector<bool> closed = closed_lanes(profile_, tags_, direction_, lanes.size());
     std::int64_t roomiest = 0;
-    for (const std::string_view part : parts)
-      roomiest = std::max(roomiest, parse_limit(dimension, part).value_or(Size::kUnlimited));
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+      if (!closed[i]) roomiest = std::max(roomiest, parse_limit(dimension, lanes[i]).value_or(Size::kUnlimited));
+    }
     return roomiest;
   }
 
   void read_limit(std::string_view key, Size::Dimension dimension) {
     if (std::ranges::none_of(tags_, [&](const Tag& tag) { return tag.key.starts_with(key); })) return;
-    std::int64_t through = first_limit(dimension, values_of(key, dimension)).value_or(limit_of_lanes(key, dimension));
+    std::int64_t through = std::min(first_limit(dimension, values_of(key, dimension)).value_or(Size::kUnlimited),
+                                    limit_of_lanes(key, dimension));
     for (const std::string& lighter : profile_.lighter_classes)
       through = std::min(through, parse_limit(dimension, directed(key, lighter)).value_or(through));
     const std::vector<std::string_view> conditionals = values_of(key, dimension, "conditional");
@@ -106,14 +110,21 @@ class LimitReader {
     lower(Size::kWidth, width, std::max(width + Size::units(rules.slack), Size::units(rules.least)));
   }
 
-  // `access:N3=no` is a limit by another name.
+  // `access:N3=no` is a limit by another name. A ban on the lightest class yields to a tag for the vehicle's own.
   void read_classes_by_weight() {
+    const bool is_admitted = std::ranges::any_of(profile_.classes, [&](const std::string& own) {
+      return !covers_lighter_classes(own) && parse_access(profile_, directed(own)) == Access::kOpen;
+    });
     for (const auto& [name, tonnes] : profile_.classes_by_weight) {
-      const Access access = parse_access(profile_, directed("access", name)).value_or(Access::kOpen);
+      if (tonnes == 0 && is_admitted) continue;
+      Access access = std::min(access_by(directed("access", name)), access_by(directed(name)));
+      for (const std::string& own : profile_.classes) access = std::min(access, access_by(directed(own, name)));
       if (access != Access::kOpen)
         lower(Size::kWeight, Size::units(tonnes), access == Access::kClosed ? 0 : Size::kUnlimited);
     }
   }
+
+  Access access_by(std::string_view value) const { return parse_access(profile_, value).value_or(Access::kOpen); }
 
   void read_barrier_height() {
     for (const std::string_view kind : split_words(tags_["barrier"])) {
@@ -121,23 +132,32 @@ class LimitReader {
     }
   }
 
+  // `part` is a class, a kind of goods, or empty.
+  Access hazmat_access(std::string_view part) const {
+    const std::string_view clauses = directed("hazmat", part, "conditional");
+    const Access access = std::min(access_by(directed("hazmat", part)), access_by(value_for(profile_, clauses)));
+    return admits_deliveries(profile_, clauses) ? std::max(access, Access::kDestination) : access;
+  }
+
   // Requests tell hazardous goods apart by their tunnel code alone, so a ban on any other kind binds them all.
   void read_hazmat() {
-    const auto obey = [&](std::string_view value, bool exempts_deliveries, std::string_view category = "") {
+    if (std::ranges::none_of(tags_, [](const Tag& tag) { return tag.key.starts_with("hazmat"); })) return;
+    const auto obey = [&](Access access, std::string_view category = "") {
       const std::optional<TunnelCode> barred = parse_tunnel_code(category);
       const std::int64_t admitted = barred ? Size::hazard(*barred) - 1 : 0;
-      if (value == "no" && !exempts_deliveries) lower(Size::kHazmat, admitted, admitted);
-      if (value == "no" || value == "destination" || value == "delivery" || value == "private")
-        lower(Size::kHazmat, admitted, Size::kUnlimited);
+      if (access != Access::kOpen) lower(Size::kHazmat, admitted, access == Access::kClosed ? 0 : Size::kUnlimited);
     };
     const auto own = std::ranges::find_if(profile_.classes,
                                           [&](const std::string& each) { return !directed("hazmat", each).empty(); });
-    const std::string_view name = own != profile_.classes.end() ? *own : std::string_view();
-    obey(directed("hazmat", name), admits_deliveries(profile_, directed("hazmat", name, "conditional")));
-    for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"})
-      obey(directed("hazmat", kind), false, kind);
-    for (const std::string_view key : {"hazmat:adr_tunnel_cat", "hazmat:tunnel_cat"}) {
-      if (!tags_[key].empty() && tags_[key] != "A") obey("no", false, tags_[key]);
+    obey(hazmat_access(own != profile_.classes.end() ? *own : std::string_view()));
+    for (const std::string& lighter : profile_.lighter_classes) obey(hazmat_access(lighter));
+    for (const std::string_view kind : {"water", "explosive", "A", "B", "C", "D", "E"}) obey(hazmat_access(kind), kind);
+    Access best_lane = Access::kClosed;
+    for (const std::string_view lane : split_lanes(directed("hazmat", "lanes")))
+      best_lane = std::max(best_lane, access_by(lane));
+    obey(best_lane);
+    for (const std::string_view category : {directed("hazmat", "adr_tunnel_cat"), directed("hazmat", "tunnel_cat")}) {
+      if (!category.empty() && category != "A") obey(Access::kClosed, category);
     }
   }
 
@@ -179,8 +199,9 @@ std::optional<Limits> tagged_limits(const Profile& profile, const Tags& tags, st
                                     Object object) {
   const auto may_limit = [&](const Tag& tag) {
     return (tag.key.starts_with("max") && !tag.key.starts_with("maxspeed")) || tag.key.starts_with("hazmat") ||
-           tag.key.ends_with(":conditional") || tag.key == "barrier" || tag.key.starts_with("access:") ||
-           (tag.key.ends_with("width") && profile.width.up_to > 0);
+           tag.key.ends_with(":conditional") || tag.key == "barrier" ||
+           profile.classes_by_weight.contains(tag.key.substr(tag.key.rfind(':') + 1)) ||
+           tag.key.starts_with("access:") || (tag.key.ends_with("width") && profile.width.up_to > 0);
   };
   if (std::ranges::none_of(tags, may_limit)) return std::nullopt;
   const Limits limits = LimitReader(profile, tags, direction).read(object);

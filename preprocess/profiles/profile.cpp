@@ -164,14 +164,15 @@ void read_vehicle(const Field& root, Profile& profile) {
 void read_access(const Field& root, Profile& profile) {
   const Field access = root["access"].with_keys({"classes", "lighter_classes", "passenger", "open", "destination",
                                                  "closed", "by_permission", "by_own_permission", "by_lane",
-                                                 "classes_by_weight", "private", "paved_for_deliveries"});
+                                                 "classes_by_weight", "private", "for_deliveries"});
   for (const Field& name : access.required("classes").list()) profile.classes.push_back(name.text());
   profile.lighter_classes = access["lighter_classes"].words();
   profile.classes_by_weight = access["classes_by_weight"].numbers(kSize);
   profile.is_passenger = access["passenger"].flag(false);
   profile.permission_ways = access["by_permission"].tag_set();
   profile.own_permission_ways = access["by_own_permission"].tag_set();
-  profile.paved_for_deliveries = access["paved_for_deliveries"].words();
+  const Field ways = access["for_deliveries"].with_keys({"on", "paved", "dislike"});
+  profile.for_deliveries = {ways["on"].words(), ways["paved"].tag_set(), ways["dislike"].number(kFactor, 1)};
   profile.reads_lanes = access["by_lane"].flag(false);
   profile.open_values = access.required("open").words();
   profile.destination_values = access["destination"].words();
@@ -282,9 +283,11 @@ void read_turns(const Field& root, Profile& profile) {
                          round["share_at_turning_places"].number({0, 1})};
 }
 
-void read_snapping(const Field& root, SnapRules& rules) {
-  const Field snapping =
-      root["snapping"].with_keys({"in_tunnel", "on_motorway", "to_street", "to_named_street", "passage"});
+void read_snapping(const Field& root, Profile& profile) {
+  SnapRules& rules = profile.snapping;
+  const Field snapping = root["snapping"].with_keys(
+      {"in_tunnel", "on_motorway", "to_street", "to_named_street", "passage", "no_stopping"});
+  profile.no_stopping = snapping["no_stopping"].tag_set();
   rules = {snapping["in_tunnel"].number(kSize, rules.in_tunnel_m),
            snapping["on_motorway"].number(kSize, rules.on_motorway_m),
            snapping["to_street"].number(kSize, rules.to_street_m),
@@ -341,7 +344,7 @@ Profile parse_profile(std::string definition, const std::string& file) {
   read_barriers(root, profile);
   read_speeds(root, profile);
   read_turns(root, profile);
-  read_snapping(root, profile.snapping);
+  read_snapping(root, profile);
   return profile;
 }
 

@@ -72,6 +72,12 @@ struct Pushing {
   TagSet signs;
 };
 
+struct DeliveryWays {
+  Words kinds;
+  TagSet paved;
+  double dislike = 1;
+};
+
 // A profile file, parsed. The files in data/profiles explain each field.
 struct Profile {
   std::string name;
@@ -93,7 +99,7 @@ struct Profile {
   TagSet closed_ways;
   TagSet permission_ways;
   TagSet own_permission_ways;
-  Words paved_for_deliveries;
+  DeliveryWays for_deliveries;
   NumberByWord toll_classes;
   bool reads_lanes = false;
   WidthRules width;
@@ -135,6 +141,7 @@ struct Profile {
   TagSet signals;
   TurnTimes turns;
   SnapRules snapping;
+  TagSet no_stopping;
 };
 
 // Takes a built-in profile's name or a file's path. Throws kBadInput, with the line of a mistake.

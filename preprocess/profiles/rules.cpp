@@ -32,8 +32,12 @@ void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind
                    WayRules& rules) {
   const std::string_view direction = kDirections[i];
   rules.access[i] = way_access(profile, tags, direction, kind.permission);
-  if (rules.access[i] == Access::kClosed && profile.paved_for_deliveries.contains(kind.name) && !is_unpaved(tags))
-    rules.access[i] = std::min(way_access(profile, tags, direction, Permission::kNotNeeded), Access::kDestination);
+  if (const DeliveryWays& ways = profile.for_deliveries; rules.access[i] == Access::kClosed &&
+                                                         ways.kinds.contains(kind.name) && has_any(tags, ways.paved) &&
+                                                         !is_unpaved(tags)) {
+    rules.access[i] = std::min(way_access(profile, tags, direction, Permission::kNotNeeded), Access::kPrivate);
+    rules.weight_factor = static_cast<float>(ways.dislike);
+  }
   const bool pushes = rules.access[i] == Access::kClosed && profile.pushing.kinds.contains(kind.name);
   if (pushes) rules.access[i] = pushing_access(profile, tags, direction);
   if (rules.access[i] == Access::kClosed) return;
@@ -43,7 +47,7 @@ void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind
   rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
   rules.flags[i] = excludable_flags(profile, tags, direction);
   if (pushes || has_any(tags, profile.pushing.signs)) rules.flags[i] |= Arc::kPushed;
-  rules.toll_free_up_to[i] = static_cast<std::uint32_t>(toll_free_weight(profile, tags, direction).value_or(0));
+  rules.toll_payers[i] = toll_payers(profile, tags, direction).value_or(WeightRange());
   if (const auto limit = kind.is_ferry ? std::nullopt : class_limit_kmh(profile, tags, direction))
     rules.class_limit_kmh[i] = static_cast<std::uint8_t>(std::min<double>(*limit, UINT8_MAX));
   if (const auto seconds = kind.is_ferry ? crossing_time_s(tags, direction) : std::nullopt)
@@ -55,7 +59,7 @@ void describe_road(const Profile& profile, const Tags& tags, const WayKind& kind
   const bool goes_round = (tags["junction"] == "roundabout" || tags["junction"] == "circular") && open[0] != open[1];
   for (std::uint16_t& flags : rules.flags) {
     flags |= (kind.is_ferry ? Arc::kFerry : 0) | (goes_round ? Arc::kRoundabout : 0) |
-             (is_driveway(tags) ? Arc::kDriveway : 0);
+             (is_driveway(tags) ? Arc::kDriveway : 0) | (has_any(tags, profile.no_stopping) ? Arc::kNoStopping : 0);
   }
   rules.weight_factor = static_cast<float>(highest_of(rules.weight_factor, tags, profile.dislikes));
   if (kind.is_ferry) rules.wait = in_centiseconds(ferry_wait_s(profile, tags));

@@ -48,7 +48,7 @@ struct WayRules {
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
   std::array<TurnLanesId, 2> lanes = {kNone<TurnLanesId>, kNone<TurnLanesId>};
   std::array<std::uint8_t, 2> class_limit_kmh{};
-  std::array<std::uint32_t, 2> toll_free_up_to{};
+  std::array<WeightRange, 2> toll_payers{};
   std::array<float, 2> speed_kmh{};
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
   std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.

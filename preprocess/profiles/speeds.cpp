@@ -36,11 +36,18 @@ struct SpeedLimit {
   bool is_for_class = false;
 };
 
+// A zone's name, as in `maxspeed:hgv=DE:rural`, points to the law and is no sign that takes its place.
+bool names_zone(const Tags& tags, std::string_view name, std::string_view direction) {
+  const std::string_view directed = tags.get("maxspeed", name, direction);
+  return std::ranges::any_of(split_list(directed.empty() ? tags.get("maxspeed", name) : directed),
+                             [](std::string_view part) { return !parse_speed_kmh(part); });
+}
+
 SpeedLimit speed_limit(const Profile& profile, const Tags& tags, std::string_view direction) {
   if (std::ranges::any_of(tags, [](const Tag& tag) { return tag.key.starts_with("maxspeed"); })) {
     for (const std::string& name : profile.classes) {
       if (const auto limit = signed_limit(profile, tags, name, direction))
-        return {limit, !covers_lighter_classes(name)};
+        return {limit, !covers_lighter_classes(name) && !names_zone(tags, name, direction)};
     }
     if (const auto limit = signed_limit(profile, tags, "", direction)) return {limit};
   }
@@ -48,6 +55,22 @@ SpeedLimit speed_limit(const Profile& profile, const Tags& tags, std::string_vie
     if (const auto limit = parse_speed_limit(profile, tags.directed(key, direction))) return {limit};
   }
   return {};
+}
+
+std::optional<double> lower_of(std::optional<double> a, std::optional<double> b) {
+  return a && b ? std::min(a, b) : a ? a : b;
+}
+
+// What binds a lighter vehicle binds this one.
+std::optional<double> limit_of_lighter_classes(const Profile& profile, const Tags& tags, std::string_view direction) {
+  std::optional<double> lowest;
+  for (const std::string& name : profile.lighter_classes)
+    lowest = lower_of(lowest, signed_limit(profile, tags, name, direction));
+  return lowest;
+}
+
+bool qualifies_limit(const Tags& tags) {
+  return std::ranges::any_of(tags, [](const Tag& tag) { return tag.key.starts_with("maxspeed:"); });
 }
 
 }  // namespace
@@ -65,8 +88,11 @@ std::optional<double> parse_speed_limit(const Profile& profile, std::string_view
 double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, std::string_view direction) {
   if (profile.is_passenger && kind.is_ferry) return kind.speed_kmh;
   auto [limit, is_for_class] = speed_limit(profile, tags, direction);
-  if (const auto advised = parse_speed_limit(profile, tags.directed("maxspeed:advisory", direction)))
-    limit = std::min(limit.value_or(*advised), *advised);
+  if (qualifies_limit(tags)) {
+    limit = lower_of(limit, parse_speed_limit(profile, tags.directed("maxspeed:advisory", direction)));
+    limit = lower_of(limit, limit_of_lighter_classes(profile, tags, direction));
+    if (!profile.lighter_classes.empty()) limit = lower_of(limit, signed_limit(profile, tags, "", direction));
+  }
   double speed = std::min(profile.top_speed_kmh, limit ? *limit * profile.share_of_limit : kind.speed_kmh);
   if (!profile.follows_limit || (kind.permission != Permission::kNotNeeded && !kind.is_ferry))
     speed = std::min(speed, kind.speed_kmh);
@@ -77,15 +103,14 @@ double speed_on(const Profile& profile, const Tags& tags, const WayKind& kind, s
 }
 
 std::optional<double> class_limit_kmh(const Profile& profile, const Tags& tags, std::string_view direction) {
-  if (std::ranges::none_of(tags, [](const Tag& tag) { return tag.key.starts_with("maxspeed:"); }))
-    return legal_limit_kmh(profile, tags);
-  if (const auto [limit, is_for_class] = speed_limit(profile, tags, direction); is_for_class) return limit;
-  std::optional<double> lowest = legal_limit_kmh(profile, tags);
-  for (const std::string_view suffix : {direction, std::string_view()}) {
-    if (const auto limit = parse_speed_limit(profile, value_for(profile, tags.get("maxspeed", suffix, "conditional"))))
-      lowest = std::min(lowest.value_or(*limit), *limit);
-  }
-  return lowest;
+  if (!qualifies_limit(tags)) return legal_limit_kmh(profile, tags);
+  std::optional<double> lowest = limit_of_lighter_classes(profile, tags, direction);
+  if (const auto [limit, is_for_class] = speed_limit(profile, tags, direction); is_for_class)
+    return lower_of(lowest, limit);
+  for (const std::string_view suffix : {direction, std::string_view()})
+    lowest =
+        lower_of(lowest, parse_speed_limit(profile, value_for(profile, tags.get("maxspeed", suffix, "conditional"))));
+  return lower_of(lowest, legal_limit_kmh(profile, tags));
 }
 
 std::optional<double> crossing_time_s(const Tags& tags, std::string_view direction) {

@@ -14,6 +14,14 @@ constexpr std::array<std::string_view, kArrowCount> kArrowNames = {
     "none",  "through",     "sharp_left", "left",          "slight_left",   "slight_right",
     "right", "sharp_right", "reverse",    "merge_to_left", "merge_to_right"};
 
+bool is_bus_lane(const Profile& profile, const Tags& tags, std::string_view direction, std::size_t lane) {
+  return std::ranges::any_of(std::array{"bus", "psv"}, [&](std::string_view name) {
+    const std::string_view directed = tags.get(name, "lanes", direction);
+    const std::vector<std::string_view> lanes = split_lanes(directed.empty() ? tags.get(name, "lanes") : directed);
+    return lane < lanes.size() && lanes[lane] == "designated" && std::ranges::count(profile.classes, name) == 0;
+  });
+}
+
 }  // namespace
 
 std::optional<TurnLanes> parse_turn_lanes(std::string_view value) {
@@ -40,14 +48,13 @@ std::optional<TurnLanes> turn_lanes(const Profile& profile, const Tags& tags, st
   const std::optional<TurnLanes> all = value.empty() ? std::nullopt : parse_turn_lanes(value);
   if (!all) return std::nullopt;
 
-  const std::vector<Tags> by_lane = tags_by_lane(profile, tags, kDirections[direction]);
-  const bool agree = std::ssize(by_lane) == std::ranges::find(*all, 0) - all->begin();
+  const auto count = static_cast<std::size_t>(std::ranges::find(*all, 0) - all->begin());
+  const std::vector<bool> closed = closed_lanes(profile, tags, kDirections[direction], count);
   TurnLanes open{};
-  for (std::size_t i = 0, count = 0; i < all->size(); ++i) {
-    const bool is_closed =
-        agree && i < by_lane.size() &&
-        lane_access(profile, by_lane[i], kDirections[direction], Permission::kNotNeeded) == Access::kClosed;
-    if (!is_closed) open[count++] = (*all)[i];
+  for (std::size_t i = 0, kept = 0; i < count; ++i) {
+    // Traffic that turns may often use a bus lane.
+    const bool turns = (*all)[i] >= only(Arrow::kSharpLeft);
+    if (!closed[i] && (turns || !is_bus_lane(profile, tags, kDirections[direction], i))) open[kept++] = (*all)[i];
   }
   return std::ranges::max(open) > only(Arrow::kNone) ? std::optional(open) : std::nullopt;
 }

@@ -58,6 +58,7 @@ std::optional<bool> knows_value(const Profile& profile, std::string_view stem, s
     if (limit != kLimitKeys.end()) return parse_limit(limit->second, value).has_value();
     if (std::ranges::count(kUnreadLimits, stem) > 0) return false;
   }
+  if (stem == "hazmat" && profile.vehicle != Size()) return knows_access(profile, value);
   if (object == Object::kNode) return stem == "barrier" ? std::optional(knows_barrier(profile, value)) : std::nullopt;
   if (stem == "maxspeed" && profile.follows_limit) return parse_speed_limit(profile, value).has_value();
   if (stem == "oneway" && profile.obeys_oneway) return parse_oneway(value).has_value();
@@ -72,6 +73,7 @@ bool is_unread(const Profile& profile, const Tag& tag, Object object) {
   if (profile.mode == "driving" && tag.key.starts_with("turn:lanes") && qualifies_for(profile, tag.key.substr(4)))
     return !parse_turn_lanes(tag.value);
   const std::string_view stem = tag.key.substr(0, tag.key.find(':'));
+  if (stem == "toll" && tag.key.ends_with(":conditional")) return qualifies_for(profile, tag.key.substr(stem.size()));
   const std::optional<bool> is_known = knows_value(profile, stem, tag.value, object);
   if (!is_known.has_value() || !qualifies_for(profile, tag.key.substr(stem.size()))) return false;
   return tag.key.ends_with(":conditional") ? !knows_conditions(profile, tag.value) : !*is_known;

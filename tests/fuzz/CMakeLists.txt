@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(waymark_fuzz_targets OBJECT ${sources})
 waymark_configure(waymark_fuzz_targets)
-target_include_directories(waymark_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/engine/include)
+target_include_directories(waymark_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/engine/include ${PROJECT_SOURCE_DIR}/preprocess/include)
 target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
 # Of the product, only the parsers are compiled, and as two files, so that the fuzzer is quick to build.

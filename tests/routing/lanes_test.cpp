@@ -52,6 +52,7 @@ TEST(Lanes, OneThatTheVehicleMayNotUseIsLeftOut) {
   const Plan plan = crossroads("oneway=yes,turn:lanes=through|through|right,hgv:lanes=no|yes|yes");
   EXPECT_EQ(lanes_on(plan, "sn"), "++-");
   EXPECT_EQ(lanes_on(plan, "sn", "truck"), "+-");
+  EXPECT_EQ(lanes_on(crossroads("oneway=yes,turn:lanes=left|through|,bus:lanes=||designated"), "sn"), "-+");
 }
 
 TEST(Lanes, TheOrderOfArrowsCountsForMoreThanTheirAngles) {
@@ -70,6 +71,15 @@ TEST(Lanes, AnArrowMayMeanTheFarHalfOfAJunction) {
   plan.ways = {{"sx", plan.ways["sx"]}, {"xyn", ""}, {"xe", ""}, {"yw", ""}};
   EXPECT_EQ(lanes_on(plan, "sw"), "+-- +--");
   EXPECT_EQ(lanes_on(plan, "sn"), "-+-");
+}
+
+TEST(Lanes, ASideRoadBeforeTheJunctionTakesNoArrow) {
+  Plan plan = crossroads("");
+  plan.nodes['y'] = {0, -60};
+  plan.nodes['z'] = {-100, -60};
+  plan.ways = {{"syx", "oneway=yes,turn:lanes=left|left|through;right"}, {"yz", ""}, {"xn", ""}, {"wxe", ""}};
+  EXPECT_EQ(lanes_on(plan, "sw"), "++- ++-");
+  EXPECT_EQ(lanes_on(plan, "sn"), "--+ --+");
 }
 
 TEST(Lanes, ArrowsThatEndAtTheStopLineReachTheJunction) {

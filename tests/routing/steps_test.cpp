@@ -215,6 +215,8 @@ TEST(Steps, AMotorwayHasNumberedExitsAndSplits) {
                {{'a', "highway=motorway_junction,ref=17"}}};
   EXPECT_EQ(told(BuiltPlan(plan).route("car", "sl")), "fork slight left ");
   EXPECT_EQ(told(BuiltPlan(plan).route("car", "sr")), "fork slight right ");
+  EXPECT_EQ(BuiltPlan(plan).route("car", "sr").legs[0].steps.at(1).exits, "17");
+  EXPECT_EQ(BuiltPlan(plan).route("car", "sl").legs[0].steps.at(1).exits, "");
   plan.ways["ar"] = "highway=motorway_link";
   EXPECT_EQ(told(BuiltPlan(plan).route("car", "sl")), "");
   EXPECT_EQ(BuiltPlan(plan).route("car", "sr").legs[0].steps.at(1).exits, "17");

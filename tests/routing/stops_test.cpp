@@ -27,6 +27,7 @@ TEST(Stops, AnAddressPassesOverRoadsWhereNobodyStops) {
   for (const auto& [tags, profile] :
        std::vector<std::pair<std::string, std::string>>{{"highway=primary,tunnel=yes", ""},
                                                         {"highway=motorway", ""},
+                                                        {"highway=trunk,motorroad=yes", ""},
                                                         {"highway=trunk_link", "truck"},
                                                         {"highway=footway,tunnel=yes", "foot"}}) {
     SCOPED_TRACE(tags);

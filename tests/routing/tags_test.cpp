@@ -110,8 +110,34 @@ TEST(Tags, TollsFollowTheRequestsWeight) {
   };
   EXPECT_EQ(toll_m(12), 0);
   EXPECT_GT(toll_m(12.5), 0);
-  EXPECT_EQ(taken_by("car", "toll:hgv=yes", "", {.exclude = {Exclude::kToll}}), "both");
-  EXPECT_EQ(taken_by("car", "toll:hgv=yes", "", {.weight_t = 5, .exclude = {Exclude::kToll}}), "none");
+  for (const std::string tags : {"toll=yes,toll:hgv=no", "toll:motorcar=yes,toll:hgv=no", "toll:N2=yes,toll:N3=no"})
+    EXPECT_EQ(taken_by("truck", tags, "", {.exclude = {Exclude::kToll}}), "both") << tags;
+  EXPECT_EQ(taken_by("truck", "toll:N2=yes,toll:N3=no", "", {.weight_t = 7, .exclude = {Exclude::kToll}}), "none");
+  EXPECT_EQ(taken_by("car", "", "barrier=toll_booth,toll=no,toll:hgv=yes", {.exclude = {Exclude::kToll}}), "both");
+}
+
+TEST(Tags, HazardousGoodsAreBannedInEverySpelling) {
+  for (const std::string tags : {"hazmat=no;destination", "hazmat=No", "hazmat=permit", "hazmat:trailer=no",
+                                 "hazmat:lanes=no|no", "hazmat:conditional=no @ (weight>7.5)"})
+    EXPECT_EQ(taken_by("truck", tags, "", {.hazmat = true}), "none") << tags;
+  EXPECT_EQ(taken_by("truck", "hazmat:lanes=no|", "", {.hazmat = true}), "both");
+  EXPECT_EQ(taken_by("truck", "hazmat:adr_tunnel_cat:forward=E", "", {.hazmat = true}), "backward");
+  EXPECT_EQ(SketchMap(road_with_bypass("hazmat:conditional=no @ (06:00-22:00),toll:conditional=yes @ (Mo-Fr)"))
+                .report()
+                .unread_tags.size(),
+            2);
+}
+
+TEST(Tags, ATruckMustFitALaneThatItMayUse) {
+  EXPECT_EQ(taken_by("truck", "maxheight:lanes=3.5|4.5,hgv:lanes=yes|no"), "none");
+  EXPECT_EQ(taken_by("truck", "maxheight:lanes=3.5|4.5,hgv:lanes=no|yes"), "both");
+  EXPECT_EQ(taken_by("truck", "maxheight=4.5,maxheight:lanes=3.5|3.5"), "none");
+}
+
+TEST(Tags, AnEuClassBindsUnderAnyKey) {
+  for (const std::string tags : {"N3=no", "hgv:N3=no", "motor_vehicle:N3=no", "access:N3=no,hgv=yes"})
+    EXPECT_EQ(taken_by("truck", tags), "none") << tags;
+  EXPECT_EQ(taken_by("truck", "access:M1=no,hgv=yes"), "both");
 }
 
 TEST(Tags, ATunnelBarsTheCodesUpToItsCategory) {
@@ -135,7 +161,11 @@ TEST(Tags, APavedTrackServesItsFarmButNoThroughTraffic) {
     return map.route("af").waypoints.back().distance_m;
   };
   EXPECT_NEAR(moved_m("highway=track,surface=asphalt"), 0, 0.1);
-  EXPECT_NEAR(moved_m("highway=track,surface=gravel"), 200, 1);
+  for (const std::string tags : {"surface=gravel", "surface=unknown", "surface=stone,tracktype=grade5"})
+    EXPECT_NEAR(moved_m("highway=track," + tags), 200, 1) << tags;
+  Sketch from_a_zone = road_with_bypass("highway=track,surface=asphalt");
+  from_a_zone.ways.at("sa") += ",access=destination";
+  EXPECT_NE(SketchMap(from_a_zone).path("st"), "sambt");
   EXPECT_NEAR(moved_m("highway=track,surface=asphalt,motor_vehicle=no"), 200, 1);
 }
 
@@ -150,6 +180,9 @@ TEST(Tags, ALiveSpeedLiftsNoTruckAboveItsOwnLimit) {
   EXPECT_NEAR(live_kmh("maxspeed=70"), 85, 0.1);
   EXPECT_NEAR(live_kmh("maxspeed=100,maxspeed:hgv=50"), 50, 0.1);
   EXPECT_NEAR(live_kmh("maxspeed=100,source:maxspeed=DE:rural"), 60, 0.1);
+  EXPECT_NEAR(live_kmh("maxspeed:hgv=DE:rural,source:maxspeed=DE:rural"), 60, 0.1);
+  EXPECT_NEAR(live_kmh("maxspeed=100,maxspeed:trailer=40"), 40, 0.1);
+  EXPECT_LE(kmh_of("truck", "highway=primary,maxspeed=30,maxspeed:hgv=80"), 30);
 }
 
 TEST(Tags, LimitsBindInEverySpelling) {
@@ -326,6 +359,9 @@ TEST(Tags, AFerryMayBeARelation) {
   EXPECT_NEAR(map.route('s', 'a').duration_s, 14.4, 0.1);
   sketch.ways["am"] = "route=ferry";
   EXPECT_EQ(RelationMap(sketch, {"am", "mb"}, "type=route,route=ferry,motor_vehicle=no").route('s', 't').distance_m,
+            INFINITY);
+  sketch.ways["am"] = "route=ferry,motor_vehicle=no";
+  EXPECT_EQ(RelationMap(sketch, {"am", "mb"}, "type=route,route=ferry,motorcar=yes").route('s', 't').distance_m,
             INFINITY);
 }
 

@@ -5,6 +5,8 @@
 namespace waymark::test {
 namespace {
 
+constexpr const char* kCarWithTollClasses = "name='car'\nextends='car'\ntolls.by_weight={hgv=3.5,N3=12}";
+
 RandomTown make_town(unsigned seed, int side, bool with_limits) {
   RandomTown town(seed, side);
   if (with_limits) town.add_limits_and_tolls();
@@ -15,7 +17,9 @@ RandomTown make_town(unsigned seed, int side, bool with_limits) {
 
 BuiltTown::BuiltTown(unsigned seed, int side, bool with_limits)
     : town(make_town(seed, side, with_limits)),
-      report(build_in(scratch, {scratch.write("town.osm", town.xml())}, {.landmarks = 1 + seed % 9})),
+      report(
+          build_in(scratch, {scratch.write("town.osm", town.xml())},
+                   {.profiles = {scratch.write("car.toml", kCarWithTollClasses).string()}, .landmarks = 1 + seed % 9})),
       router(scratch / "dataset") {}
 
 std::vector<int> BuiltTown::random_stops(std::size_t count) {

@@ -39,8 +39,8 @@ Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds)
 
 bool Oracle::admits(const RandomTown::Way& road) const {
   if (vehicle_.tunnel_code && 'B' + static_cast<int>(*vehicle_.tunnel_code) <= road.tunnel_category) return false;
+  if (vehicle_.weight_t.value_or(2) > road.toll_above_t && vehicle_.exclude.contains(Exclude::kToll)) return false;
   return vehicle_.height_m.value_or(2) <= road.max_height_m &&
-         !(vehicle_.weight_t.value_or(2) > road.toll_above_t && vehicle_.exclude.contains(Exclude::kToll)) &&
          (vehicle_.weight_t.value_or(2) <= road.max_weight_t || road.exempts_deliveries);
 }
 

@@ -8,6 +8,20 @@
 #include "tests/support/sketch.h"
 
 namespace waymark::test {
+namespace {
+
+std::string tags_of(const RandomTown::Way& way) {
+  const std::map<double, std::string> tolls = {
+      {0, "toll=yes"}, {3.5, "toll:hgv=yes"}, {12, "toll:N3=yes"}, {INFINITY, "toll=no"}};
+  return fmt::format("highway=tertiary,maxspeed{}={},oneway={},access={},", way.limit_names_cars ? ":motorcar" : "",
+                     way.limit_kmh, way.is_oneway ? "yes" : "no",
+                     std::array{"yes", "destination", "private"}.at(way.restriction)) +
+         fmt::format("maxheight={},maxweight={},{},hazmat:adr_tunnel_cat={},{}", way.max_height_m, way.max_weight_t,
+                     tolls.at(way.toll_above_t), way.tunnel_category,
+                     way.exempts_deliveries ? "maxweight:conditional=none @ delivery" : "");
+}
+
+}  // namespace
 
 RandomTown::RandomTown(unsigned seed, int side) : random_(seed) {
   for (int row = 0; row < side; ++row) {
@@ -101,17 +115,7 @@ std::string RandomTown::xml() const {
   for (const Way& way : ways) {
     std::vector<std::int64_t> nodes;
     for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
-    xml.way(
-        ++id, nodes,
-        fmt::format("highway=tertiary,maxspeed{}={},oneway={},access={},maxheight={},maxweight={},toll{}={},hazmat:adr_"
-                    "tunnel_cat={},{}",
-                    way.limit_names_cars ? ":motorcar" : "", way.limit_kmh, way.is_oneway ? "yes" : "no",
-                    std::array{"yes", "destination", "private"}.at(way.restriction), way.max_height_m, way.max_weight_t,
-                    way.toll_above_t == 3.5  ? ":hgv"
-                    : way.toll_above_t == 12 ? ":N3"
-                                             : "",
-                    std::isfinite(way.toll_above_t) ? "yes" : "no", way.tunnel_category,
-                    way.exempts_deliveries ? "maxweight:conditional=none @ delivery" : ""));
+    xml.way(++id, nodes, tags_of(way));
   }
   for (const Restriction& restriction : restrictions) {
     std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},
