@@ -39,6 +39,7 @@ struct QueryArguments {
   std::string profile;
   std::string config_file;
   std::string traffic_file;
+  std::string events_file;
   std::string encoding;                             // Of the CSV files.
   std::multimap<std::string, std::string> options;  // As a URL names them.
 };
@@ -62,12 +63,21 @@ struct CompareArguments : QueryArguments {
   bool as_json = false;
 };
 
+struct EventsArguments {
+  std::string dataset;
+  std::string config_file;
+  std::string put_file;
+  std::string replace_file;
+  std::vector<std::string> removed;
+};
+
 void run_build(const BuildArguments& arguments);
 void run_serve(const ServeArguments& arguments);
 void run_route(const RouteArguments& arguments);
 void run_nearest(const RouteArguments& arguments);
 void run_table(const TableArguments& arguments);
 void run_compare(CompareArguments arguments);
+void run_events(const EventsArguments& arguments);
 void run_info(const std::string& dataset, bool as_json);
 void run_verify(const std::string& dataset);
 

@@ -12,6 +12,7 @@ void print_info_json(const DatasetInfo& info) {
   http::JsonWriter json;
   json.raw(R"({"format_version":)").integer(info.format_version).raw(R"(,"version":)").string(info.version);
   json.raw(R"(,"built_at":)").string(info.built_at).raw(R"(,"built_by":)").string(info.built_by);
+  if (!info.timezone.empty()) json.raw(R"(,"timezone":)").string(info.timezone);
   json.raw(R"(,"sources":)").array(info.sources, [&](const SourceInfo& source) {
     json.raw(R"({"name":)")
         .string(source.name)
@@ -43,6 +44,7 @@ void print_part(std::string_view name, const PartInfo& part, const std::string& 
 void print_info_text(const DatasetInfo& info) {
   fmt::print("Dataset {}, format {}, built {} by {}\n", info.version, info.format_version, info.built_at,
              info.built_by);
+  if (!info.timezone.empty()) fmt::print("Time zone {}\n", printable(info.timezone));
   for (const SourceInfo& source : info.sources) {
     fmt::print("Source {}, {}, dated {}\n", printable(source.name), bytes_text(source.bytes),
                printable(source.timestamp));

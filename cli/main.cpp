@@ -42,6 +42,7 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
   command
       .add_option("--country", options.country, "The country whose speed limits hold where tags name none, such as DE")
       ->type_name("CODE");
+  command.add_option("--timezone", options.timezone, "The map's time zone, such as Europe/Berlin")->type_name("ZONE");
   command.add_flag("--list-skipped", arguments.list_skipped,
                    "List each skipped turn restriction and each tag not understood");
   command.callback([&] { run_build(arguments); });
@@ -87,6 +88,9 @@ CLI::App& add_query_command(CLI::App& app, http::Service service, const std::str
       ->envname("WAYMARK_CONFIG");
   command
       .add_option("--traffic", arguments.traffic_file, "A CSV file of live speeds to use in place of the stored ones")
+      ->type_name("PATH");
+  command
+      .add_option("--events", arguments.events_file, "A JSON file of road events to use in place of the stored ones")
       ->type_name("PATH");
   command.add_option("--encoding", arguments.encoding, "Of the CSV files, such as windows-1250 (default: detected)")
       ->type_name("NAME")
@@ -142,6 +146,23 @@ void add_compare(CLI::App& app, CompareArguments& arguments) {
   command.callback([&] { run_compare(arguments); });
 }
 
+void add_events(CLI::App& app, EventsArguments& arguments) {
+  CLI::App& command =
+      add_dataset_command(app, "events", "List the stored road events as GeoJSON, or change them", arguments.dataset);
+  command.add_option("--config", arguments.config_file, "The server's TOML file, for its traffic store")
+      ->type_name("PATH")
+      ->envname("WAYMARK_CONFIG");
+  CLI::Option* const put =
+      command.add_option("--put", arguments.put_file, "A JSON file of events to add or change")->type_name("PATH");
+  command.add_option("--replace", arguments.replace_file, "The same, and removes all others")
+      ->type_name("PATH")
+      ->excludes(put);
+  command.add_option("--delete", arguments.removed, "An event to remove; may be repeated")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  command.callback([&] { run_events(arguments); });
+}
+
 ArgumentUsage usage_of(const CLI::Option& option) {
   ArgumentUsage usage = {.help = option.get_description(),
                          .default_value = option.get_default_str(),
@@ -191,6 +212,7 @@ int run(int argc, char** argv) {
   RouteArguments route;
   TableArguments table;
   CompareArguments compare;
+  EventsArguments events;
   std::string name;
   bool as_json = false;
   add_build(app, build);
@@ -199,6 +221,7 @@ int run(int argc, char** argv) {
   add_table(app, table);
   add_nearest(app, route);
   add_compare(app, compare);
+  add_events(app, events);
   add_dataset_command(app, "info", "Describe a dataset", name)
       .callback([&] { run_info(name, as_json); })
       ->add_flag("--json", as_json, "Print JSON");

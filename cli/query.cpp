@@ -2,10 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "engine/traffic/traffic_file.h"
+#include "engine/services/front_ends.h"
+#include "engine/services/watched_file.h"
 #include "http/server/settings.h"
 
 namespace waymark::cli {
+
+void warn_of_misfits(const Router& router) {
+  if (const auto misfits = summarize_events(router).misfits; !misfits.empty()) {
+    fmt::print(stderr, "Warning: {} events do not fit this map, such as {}: {}\n", misfits.size(),
+               quote(misfits.front().first), printable(misfits.front().second));
+  }
+}
 
 Router open_router(const QueryArguments& arguments) {
   const http::Settings settings = http::resolve_settings({}, arguments.config_file);
@@ -13,13 +21,23 @@ Router open_router(const QueryArguments& arguments) {
   options.save_traffic = false;
   Router router(arguments.dataset, options);
   const TrafficInfo stored = router.traffic(arguments.profile);
+  const auto apply = [](const LiveFile& file) {
+    FileSource source;
+    fmt::print(stderr, "{}\n", printable(file.apply(source)));
+  };
   if (!arguments.traffic_file.empty()) {
-    fmt::print(stderr, "{}\n",
-               printable(apply_traffic_file(router, arguments.traffic_file, {stored.profile}, settings.max_traffic_mib,
-                                            arguments.encoding)));
+    apply(traffic_file(router, arguments.traffic_file, {stored.profile}, settings.max_traffic_mib, arguments.encoding));
   } else if (stored.speeds + stored.closures > 0) {
     fmt::print(stderr, "With the stored traffic: {} speeds, {} closures\n", stored.speeds, stored.closures);
   }
+  if (!arguments.events_file.empty()) {
+    apply(events_file(router, arguments.events_file, settings.max_traffic_mib));
+  } else if (const std::size_t active =
+                 summarize_events(router).by_state[static_cast<std::size_t>(EventState::kActive)];
+             active > 0) {
+    fmt::print(stderr, "With the stored events: {} active\n", active);
+  }
+  warn_of_misfits(router);
   return router;
 }
 

@@ -11,7 +11,9 @@
 // What the commands that ask a dataset share.
 namespace waymark::cli {
 
-// It sees the stored traffic, or the file given, and never changes the store.
+void warn_of_misfits(const Router& router);
+
+// It sees the stored traffic and events, or the files given, and never changes the store.
 Router open_router(const QueryArguments& arguments);
 
 std::vector<Point> parse_coordinates(std::span<const std::string> coordinates);

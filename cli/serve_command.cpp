@@ -7,8 +7,9 @@
 #include "cli/commands.h"
 #include "cli/text.h"
 #include "engine/base/stopwatch.h"
-#include "engine/traffic/traffic_file.h"
+#include "engine/services/watched_file.h"
 #include "http/protocol/url.h"
+#include "http/server/events_api.h"
 #include "http/server/server.h"
 
 namespace waymark::cli {
@@ -38,12 +39,25 @@ void serve_until_stopped(const std::string& dataset, const http::Settings& setti
   const Stopwatch stopwatch;
   const Router router(dataset, settings.router_options());
   for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
-  std::optional<TrafficFileWatcher> watcher;
+  const auto report = [&](const std::string& line, bool is_fault) {
+    log.write(is_fault ? Level::kError : Level::kInfo, line);
+  };
+  std::optional<FileWatcher> traffic;
   if (!settings.traffic_file.empty()) {
-    watcher.emplace(
-        router, settings.traffic_file, http::split_names(settings.traffic_profiles), settings.max_traffic_mib,
-        [&](const std::string& line, bool is_fault) { log.write(is_fault ? Level::kError : Level::kInfo, line); },
-        !settings.save_traffic, settings.traffic_encoding);
+    traffic.emplace(traffic_file(router, settings.traffic_file, http::split_names(settings.traffic_profiles),
+                                 settings.max_traffic_mib, settings.traffic_encoding),
+                    report, !settings.save_traffic);
+  }
+  std::optional<FileWatcher> events;
+  if (settings.events_file.empty()) {
+    http::log_misfits(router, log);
+  } else {
+    const auto report_with_misfits = [&](const std::string& line, bool is_fault) {
+      report(line, is_fault);
+      if (!is_fault) http::log_misfits(router, log);
+    };
+    events.emplace(events_file(router, settings.events_file, settings.max_traffic_mib), report_with_misfits,
+                   !settings.save_traffic);
   }
   for (const Preset& preset : settings.presets) router.prepare(preset.name);
   http::Server server(router, settings, log);

@@ -8,12 +8,13 @@ find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 # Folders that read the same heavy headers.
 set(joins_weighting base)
+set(joins_clock base)
 set(joins_snap base)
 set(joins_graph base)
 set(joins_ch cch)
 set(joins_search cch)
 set(joins_runtime routing)
-set(joins_traffic routing)
+set(joins_traffic events)
 set(joins_contours services)
 set(joins_matching services)
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/base/stopwatch.h"
+#include "engine/clock/time_zone.h"
 #include "engine/store/store.h"
 #include "preprocess/ch/assembly.h"
 #include "preprocess/dimacs/dimacs_reader.h"
@@ -76,6 +77,8 @@ class Build {
         store_(options.output) {}
 
   BuildReport run() && {
+    if (!options_.timezone.empty()) std::ignore = TimeZone(options_.timezone);
+    report_.dataset.timezone = options_.timezone;
     stage("read", [&](const Progress& progress) { read_map(progress); });
     std::map<std::string, ProfileSettings> settings;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {

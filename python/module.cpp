@@ -30,6 +30,7 @@ py::object build_dataset(const py::dict& values, const py::object& progress) {
   arguments.read("landmarks", options.landmarks);
   arguments.read("threads", options.threads);
   arguments.read("country", options.country);
+  arguments.read("timezone", options.timezone);
   for (const auto& profile : arguments.get<std::vector<std::filesystem::path>>("profiles"))
     options.profiles.push_back(profile.string());
   let_forks_exit();

@@ -28,7 +28,7 @@ py::object to_python(const ProfileInfo& info) {
 
 py::object to_python(const DatasetInfo& info) {
   return record("DatasetInfo", info.format_version, info.version, info.built_at, info.built_by, info.sources,
-                info.profiles);
+                info.profiles, info.timezone);
 }
 
 py::object to_python(const SkippedRestriction& skipped) {
@@ -48,7 +48,26 @@ py::object to_python(const TrafficInfo& info) {
 }
 
 py::object to_python(const TrafficReport& report) {
-  return record("TrafficReport", report.version, report.applied, report.unmatched);
+  return record("TrafficReport", report.version, report.applied, report.unmatched, report.removed);
+}
+
+py::object to_python(const LiveSpeed& speed) {
+  py::dict row;
+  if (const auto* const way = std::get_if<Way>(&speed.road)) {
+    row["way"] = way->id;
+    row["direction"] = way->direction == Way::Direction::kForward ? "forward" : "backward";
+  } else {
+    row["from"] = std::get<NodePair>(speed.road).from;
+    row["to"] = std::get<NodePair>(speed.road).to;
+  }
+  row["speed"] = to_python(speed.speed_kmh);
+  row["expires"] = to_python(speed.expires);
+  return std::move(row);
+}
+
+py::object to_python(const EventReport& report) {
+  const py::object features = py::module_::import("json").attr("loads")(to_geojson(report.events))["features"];
+  return record("EventReport", report.version, features, report.removed);
 }
 
 }  // namespace python

@@ -10,6 +10,8 @@ inline namespace python {
 py::object to_python(const BuildReport& report);
 py::object to_python(const Comparison& comparison);
 py::object to_python(const DatasetInfo& info);
+py::object to_python(const EventReport& report);
+py::object to_python(const LiveSpeed& speed);
 py::object to_python(const TrafficInfo& info);
 py::object to_python(const TrafficReport& report);
 

@@ -83,6 +83,25 @@ py::object traffic(const Router& router, const Arguments& arguments) {
   return answer([&](const Budget& /*budget*/) { return router.traffic(profile); });
 }
 
+py::object live_speeds(const Router& router, const Arguments& arguments) {
+  const auto profile = arguments.get<std::string>("profile");
+  return answer([&](const Budget& /*budget*/) { return router.live_speeds(profile); });
+}
+
+py::object update_events(const Router& router, const Arguments& arguments) {
+  EventUpdate update = {.remove_others = arguments.get<bool>("replace")};
+  arguments.read("remove", update.remove);
+  const auto json = arguments.get<std::string>("events");
+  return answer([&](const Budget& /*budget*/) {
+    update.events = parse_events(json, router.info().timezone);
+    return router.update_events(update);
+  });
+}
+
+py::object events(const Router& router, const Arguments& /*arguments*/) {
+  return answer([&](const Budget& /*budget*/) { return to_geojson(router.events()); });
+}
+
 py::object info(const Router& router, const Arguments& /*arguments*/) { return to_python(router.info()); }
 
 py::object reload(const Router& router, const Arguments& /*arguments*/) {
@@ -104,6 +123,9 @@ void define_services(py::module_& module) {
   define(module, "compare", compare);
   define(module, "update_traffic", update_traffic);
   define(module, "traffic", traffic);
+  define(module, "live_speeds", live_speeds);
+  define(module, "update_events", update_events);
+  define(module, "events", events);
   define(module, "info", info);
   define(module, "reload", reload);
 }

@@ -8,7 +8,7 @@ build_packages=(
   g++ ccache cmake ninja-build pkg-config libboost-dev libboost-iostreams-dev libbz2-dev libcctz-dev libcli11-dev libcpp-httplib-dev
   libexpat1-dev libfmt-dev libhwy-dev libicu-dev libjs-leaflet liblz4-dev libosmium2-dev libprotozero-dev
   librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev
-  nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev libssl-dev libbrotli-dev
+  nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev libssl-dev libbrotli-dev tzdata
 )
 
 say() { printf '\n== %s\n' "$*" >&2; }

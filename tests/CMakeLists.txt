@@ -7,8 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp routing/*.cpp syste
 add_executable(waymark_tests ${sources})
 waymark_configure(waymark_tests)
 add_dependencies(waymark_tests waymark)
-# Optimising the tests themselves takes longer than it saves.
-target_compile_options(waymark_tests PRIVATE -O0)
+# Optimising the tests themselves takes longer than it saves. Nor is it their own behaviour that is in question.
+target_compile_options(waymark_tests PRIVATE -O0 -fno-sanitize=undefined)
 target_compile_definitions(waymark_tests PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS OSMIUM_WITH_LZ4)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
                             "WAYMARK_PROGRAM=\"$<TARGET_FILE:waymark>\";WAYMARK_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")

@@ -83,6 +83,7 @@ bool CsvReader::next_row() {
   cells_.clear();
   while (cells_.empty() && position_ < text_.size()) {
     line_ = next_line_;
+    spans_lines_ = false;
     if (has_comments_ && text_.compare(position_, 2, "# ") == 0 &&
         text_.compare(position_, 3, std::string("# ") + separator_) != 0) {
       position_ = std::min(text_.find_first_of("\r\n", position_), text_.size());
@@ -115,7 +116,10 @@ std::string_view CsvReader::read_cell() {
     const char letter = text_[position_];
     const char next = position_ + 1 < text_.size() ? text_[position_ + 1] : '\0';
     if (!is_quoted && (letter == separator_ || letter == '\n' || letter == '\r')) break;
-    if (letter == '\n' || (letter == '\r' && next != '\n')) ++next_line_;
+    if (letter == '\n' || (letter == '\r' && next != '\n')) {
+      ++next_line_;
+      spans_lines_ = true;
+    }
     if (is_quoted && letter == '"') {
       is_quoted = next == '"';
       if (!is_quoted) continue;

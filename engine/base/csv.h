@@ -35,6 +35,9 @@ class CsvReader {
   // Where the row starts, from 1.
   std::size_t line() const { return line_; }
 
+  // Whether the row has a line end between quotes.
+  bool spans_lines() const { return spans_lines_; }
+
   char separator() const { return separator_; }
 
   // Names the row's line, and says what to do if the cause quotes a stray byte.
@@ -52,6 +55,7 @@ class CsvReader {
   bool has_comments_;
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;
+  bool spans_lines_ = false;
   std::vector<std::string_view> cells_;
 };
 

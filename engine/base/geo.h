@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 
 #include "waymark/coordinate.h"
 
@@ -82,6 +83,13 @@ SpacePoint to_space(Coordinate place);
 // The straight line through the Earth, which no path on its surface beats.
 inline double chord_m(const SpacePoint& a, const SpacePoint& b) {
   return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+// The south-west and north-east corners of a rectangle that holds all within `metres` of the place.
+inline std::pair<Coordinate, Coordinate> box_around(Coordinate place, double metres) {
+  const double north = metres / kMetresPerDegree;
+  const double east = north / std::max(0.01, std::cos(place.lat * kRadiansPerDegree));
+  return {{place.lon - east, place.lat - north}, {place.lon + east, place.lat + north}};
 }
 
 double great_circle_m(Coordinate a, Coordinate b);

@@ -49,8 +49,9 @@ class CueFinder {
   std::size_t consider(std::size_t i) {
     const bool turns_round = crossing(i).turns_round();
     const Modifier modifier = turns_round ? Modifier::kUturn : modifier_for(crossing(i).out().angle);
+    const Cue notification = {i, i, {kNotification, modifier}};
     if (arc(i).has(Arc::kFerry) != arc(i - 1).has(Arc::kFerry)) {
-      cues_.push_back({i, i, {kNotification, modifier}});
+      cues_.push_back(notification);
     } else if (arc(i).has(Arc::kRoundabout) && !turns_round) {
       if (!arc(i - 1).has(Arc::kRoundabout)) return go_round(i);
     } else if (arc(i - 1).has(Arc::kRoundabout) && !turns_round) {
@@ -62,9 +63,8 @@ class CueFinder {
       return cues_.back().named = *back;
     } else if (const auto instruction = instruction_at(crossing(i), known_, network_, shapes_)) {
       add(i, *instruction);
-    } else if (changes_mode(i - 1, i)) {
-      cues_.push_back({i, i, {kNotification, modifier}});
     }
+    if (changes_mode(i - 1, i) && (cues_.empty() || cues_.back().traversal != i)) cues_.push_back(notification);
     return i;
   }
 

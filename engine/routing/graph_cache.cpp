@@ -26,9 +26,14 @@ SharedGraph GraphCache::base(const ProfileData& profile) const {
   return customized ? customized : stored(profile);
 }
 
-SharedGraph GraphCache::use(const ResolvedVehicle& vehicle, const LiveStretches& live, Dropped& dropped) {
+bool GraphCache::is_current(const ResolvedVehicle& vehicle, const SharedTraffic& traffic) const {
   const auto found = find(*vehicle.profile, vehicle.key);
-  if (found == entries_.end() || found->graph->weighting().live() != live) return nullptr;
+  return found != entries_.end() && found->traffic.lock() == traffic;
+}
+
+SharedGraph GraphCache::use(const ResolvedVehicle& vehicle, const SharedTraffic& traffic, Dropped& dropped) {
+  const auto found = find(*vehicle.profile, vehicle.key);
+  if (found == entries_.end() || found->traffic.lock() != traffic) return nullptr;
   entries_.splice(entries_.begin(), entries_, found);
   Entry& entry = entries_.front();
   entry.vehicle.is_pinned |= vehicle.is_pinned;
@@ -37,17 +42,16 @@ SharedGraph GraphCache::use(const ResolvedVehicle& vehicle, const LiveStretches&
   return entry.graph;
 }
 
-std::vector<ResolvedVehicle> GraphCache::pinned() const {
-  std::vector<ResolvedVehicle> vehicles;
-  for (const Entry& entry : entries_) {
-    if (entry.vehicle.is_pinned) vehicles.push_back(entry.vehicle);
+void GraphCache::unpin(const ProfileData& profile) {
+  for (Entry& entry : entries_) {
+    if (entry.vehicle.profile == &profile) entry.vehicle.is_pinned = entry.vehicle.key.is_own();
   }
-  return vehicles;
 }
 
-void GraphCache::put(const ResolvedVehicle& vehicle, SharedGraph graph, Dropped& dropped) {
+void GraphCache::put(const ResolvedVehicle& vehicle, SharedGraph graph, const SharedTraffic& traffic,
+                     Dropped& dropped) {
   const auto older = find(*vehicle.profile, vehicle.key);
-  Entry& entry = entries_.emplace_front(Entry{vehicle, std::move(graph)});
+  Entry& entry = entries_.emplace_front(Entry{vehicle, std::move(graph), traffic});
   entry.vehicle.is_pinned |= vehicle.key.is_own();
   if (older != entries_.end()) {
     entry.vehicle.is_pinned |= older->vehicle.is_pinned;

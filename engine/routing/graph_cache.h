@@ -25,12 +25,14 @@ class GraphCache {
   SharedGraph peek(const ProfileData& profile, const VehicleKey& key) const;
   // That of the profile's own vehicle: the customized one if there is one, or else the stored one.
   SharedGraph base(const ProfileData& profile) const;
-  // Null unless it has that traffic.
-  SharedGraph use(const ResolvedVehicle& vehicle, const LiveStretches& live, Dropped& dropped);
-  std::vector<ResolvedVehicle> pinned() const;
+  bool is_current(const ResolvedVehicle& vehicle, const SharedTraffic& traffic) const;
+  // Null unless it is current.
+  SharedGraph use(const ResolvedVehicle& vehicle, const SharedTraffic& traffic, Dropped& dropped);
+  // Keeps only the graph of the profile's own vehicle pinned.
+  void unpin(const ProfileData& profile);
 
   // Replaces the vehicle's older graph. Call `trim` afterwards.
-  void put(const ResolvedVehicle& vehicle, SharedGraph graph, Dropped& dropped);
+  void put(const ResolvedVehicle& vehicle, SharedGraph graph, const SharedTraffic& traffic, Dropped& dropped);
   // After the bases have changed, with which the others shared memory.
   void measure_all();
   void trim(Dropped& dropped);
@@ -39,7 +41,8 @@ class GraphCache {
   struct Entry {
     ResolvedVehicle vehicle;
     SharedGraph graph;
-    std::size_t bytes = 0;  // Beyond its profile's base.
+    std::weak_ptr<const ProfileTraffic> traffic;  // That it was made for.
+    std::size_t bytes = 0;                        // Beyond its profile's base.
     bool is_reused = false;
   };
   using Entries = std::list<Entry>;

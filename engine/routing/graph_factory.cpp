@@ -15,7 +15,7 @@ SharedGraph derive_graph(const VehicleKey& key, const LiveStretches& live, const
     const Weighting& before = same->weighting();
     return before.live() == live ? same : from(*same, before.access(), before.avoided());
   }
-  if (!avoided) avoided = key.avoided(profile, {});
+  if (!avoided) avoided = covered_by(profile, key.avoid, {});
   if (const SharedGraph& alike = similar.without_areas)
     return from(*alike, alike->weighting().access(), std::move(*avoided));
   return from(*similar.own_vehicle, key.access(profile), std::move(*avoided));

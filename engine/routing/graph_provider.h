@@ -43,16 +43,29 @@ class GraphProvider {
   void publish(Successor&& successor);
 
  private:
+  // A vehicle with its whole key, under the traffic of one moment.
+  struct Wanted {
+    ResolvedVehicle vehicle;
+    SharedTraffic traffic;
+    std::uint64_t version;
+
+    bool is_stored() const { return vehicle.key.is_own() && traffic->stretches({})->empty(); }
+  };
+
+  static Wanted under(const TrafficState& traffic, ResolvedVehicle vehicle);
+  Wanted under_current_traffic(const ResolvedVehicle& vehicle);
+
   // The graph is null if it is yet to be made.
   Found find(const ResolvedVehicle& vehicle);
   SimilarGraphs similar_to(const ResolvedVehicle& vehicle);
   // Needs `turn_to_make_`.
-  Found make(const ResolvedVehicle& vehicle, std::optional<Stretches> avoided = {});
+  Found make(const Wanted& wanted, std::optional<Stretches> avoided = {});
 
   std::timed_mutex turn_to_make_;
-  std::mutex mutex_;  // Held only for moments. It makes the next two change together.
+  std::mutex mutex_;  // Held only for moments. It makes the next three change together.
   TrafficState traffic_;
   GraphCache cache_;
+  std::vector<ResolvedVehicle> presets_;  // Those asked for so far.
 };
 
 }  // namespace waymark

@@ -73,10 +73,8 @@ const Lists<RoadClass, SegmentId>& ProfileData::segments_by_class() const {
 
 VehicleKind ProfileData::simplest_like(VehicleKind vehicle) const {
   const Distinctions& distinctions = distinctions_.get([&] { return find_distinctions(); });
-  for (std::size_t i = 0; i < Size::kDimensions; ++i) {
-    const auto met = std::ranges::lower_bound(distinctions.limits[i], vehicle.size.of[i]);
-    vehicle.size.of[i] = met == distinctions.limits[i].begin() ? 0 : *std::prev(met) + 1;
-  }
+  for (std::size_t i = 0; i < Size::kDimensions; ++i)
+    vehicle.size.of[i] = least_alike(distinctions.limits[i], vehicle.size.of[i]);
   vehicle.excluded &= distinctions.arc_flags;
   return vehicle;
 }

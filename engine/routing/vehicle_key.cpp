@@ -64,7 +64,7 @@ bool covers_roads_if_swapped(const Polygon& polygon, const ProfileData& profile,
 // It would close nothing, and routes would lead through the area that was meant.
 Error latitude_first(std::size_t number, Coordinate corner) {
   return {ErrorCode::kInvalidValue,
-          fmt::format("Area {0} to avoid is on the map only if longitude and latitude are swapped; give its first "
+          fmt::format("Area {0} is on the map only if longitude and latitude are swapped; give its first "
                       "corner as {2},{1} and not {1},{2}, and the others likewise.",
                       number, corner.lon, corner.lat)};
 }
@@ -85,6 +85,8 @@ Vehicle combined(Vehicle base, const Vehicle& over) {
   return base;
 }
 
+Size size_of(const ProfileData& profile, const Vehicle& vehicle) { return changed(own_kind(profile), vehicle).size; }
+
 VehicleKey VehicleKey::of(const ProfileData& profile, const Vehicle& vehicle) {
   check_polygons(vehicle.avoid);
   VehicleKey key = {.avoid = vehicle.avoid};
@@ -97,21 +99,22 @@ VehicleKey VehicleKey::of(const ProfileData& profile, const Vehicle& vehicle) {
 
 bool VehicleKey::operator==(const VehicleKey& other) const {
   const auto rings = [](const Polygon& polygon) { return std::tie(polygon.outline, polygon.holes); };
-  return kind == other.kind && std::ranges::equal(avoid, other.avoid, {}, rings, rings);
+  return kind == other.kind && live_class == other.live_class &&
+         std::ranges::equal(avoid, other.avoid, {}, rings, rings);
 }
 
 AccessFlags VehicleKey::access(const ProfileData& profile) const {
   return access_for(profile.network(), profile.vehicle_limits(), kind.value_or(own_kind(profile)));
 }
 
-Stretches VehicleKey::avoided(const ProfileData& profile, Meter meter) const {
+Stretches covered_by(const ProfileData& profile, std::span<const Polygon> areas, Meter meter) {
   Stretches stretches;
   std::size_t most_unmerged = 4 * profile.shapes().offsets.size();
-  for (std::size_t i = 0; i < avoid.size(); ++i) {
-    const Area area(avoid[i]);
+  for (std::size_t i = 0; i < areas.size(); ++i) {
+    const Area area(areas[i]);
     const std::vector<SegmentId> near = profile.road_index().segments_near(area.south_west(), area.north_east());
-    if (near.empty() && covers_roads_if_swapped(avoid[i], profile, meter) && is_off_the_map(area, profile.shapes()))
-      throw latitude_first(i, avoid[i].outline.front());
+    if (near.empty() && covers_roads_if_swapped(areas[i], profile, meter) && is_off_the_map(area, profile.shapes()))
+      throw latitude_first(i, areas[i].outline.front());
     for (const SegmentId segment : near) {
       meter.check_in();
       area.add_stretches(profile.shapes(), segment, stretches);

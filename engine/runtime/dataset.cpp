@@ -4,9 +4,18 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/profile_names.h"
+#include "engine/events/event_check.h"
 #include "engine/routing/route_check.h"
 
 namespace waymark {
+namespace {
+
+ResolvedVehicle resolved(const ProfileData& profile, const Vehicle& whole) {
+  return {&profile, VehicleKey::of(profile, whole), size_of(profile, whole), false,
+          whole.approach.value_or(Approach::kUnrestricted)};
+}
+
+}  // namespace
 
 Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options)
     : store_(path),
@@ -19,8 +28,8 @@ Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options
   for (const Preset& preset : options.presets) add_preset(preset);
 }
 
-void Dataset::load_traffic(const std::filesystem::path& store, bool saves) {
-  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, graphs_, store, saves);
+void Dataset::load_traffic(const std::filesystem::path& store, bool saves, const WallClock& clock) {
+  traffic_ = std::make_unique<LiveTraffic>(all_profiles_, graphs_, store, saves, clock);
 }
 
 void Dataset::take_traffic_from(Dataset& predecessor) {
@@ -51,7 +60,7 @@ void Dataset::add_preset(const Preset& preset) {
     if (!is_profile_name(preset.name))
       throw Error(ErrorCode::kInvalidValue, "Its name must consist of letters, digits, _ and -.");
     if (is_taken(preset.name)) throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
-    preset_keys_[preset.name] = VehicleKey::of(profile(preset.profile), preset.vehicle);
+    preset_vehicles_[preset.name] = resolved(profile(preset.profile), preset.vehicle);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
   }
@@ -79,13 +88,11 @@ const ProfileData& Dataset::profile(std::string_view name) const {
 }
 
 ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) const {
-  const auto resolved = [](const ProfileData& data, const Vehicle& whole) {
-    return ResolvedVehicle{&data, VehicleKey::of(data, whole), false, whole.approach.value_or(Approach::kUnrestricted)};
-  };
   const Preset* const preset = find_preset(name);
   if (preset == nullptr) return resolved(profile(name), vehicle);
   ResolvedVehicle result = resolved(profile(preset->profile), combined(preset->vehicle, vehicle));
-  result.is_pinned = result.key == preset_keys_.at(preset->name);
+  const ResolvedVehicle& usual = preset_vehicles_.at(preset->name);
+  result.is_pinned = result.key == usual.key && result.size == usual.size;
   return result;
 }
 
@@ -108,17 +115,51 @@ void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
   prepared_.emplace(resolved.is_pinned ? name : data.info().name);
 }
 
-TrafficReport Dataset::update_traffic(const TrafficUpdate& update) {
+const ProfileData& Dataset::profile_for_update(std::string_view name) const {
+  if (const Preset* preset = find_preset(name)) {
+    throw Error(ErrorCode::kInvalidValue,
+                fmt::format("\"{}\" is a preset. Send traffic for its profile, {}, which binds it too.", name,
+                            profile(preset->profile).info().name));
+  }
+  return profile(name);
+}
+
+TrafficReport Dataset::update(const TrafficUpdate& update, FileSource* file) {
   std::vector<const ProfileData*> profiles;
   for (const std::string& name : update.profiles) {
-    if (const Preset* preset = find_preset(name)) {
-      throw Error(ErrorCode::kInvalidValue,
-                  fmt::format("\"{}\" is a preset. Send traffic for its profile, {}, which binds it too.", name,
-                              profile(preset->profile).info().name));
-    }
-    if (const ProfileData* named = &profile(name); std::ranges::count(profiles, named) == 0) profiles.push_back(named);
+    if (const ProfileData* named = &profile_for_update(name); std::ranges::count(profiles, named) == 0)
+      profiles.push_back(named);
   }
-  return traffic_->update(profiles.empty() ? all_profiles_ : profiles, update.speeds, update.mode);
+  return traffic_->update(profiles, update.speeds, update.mode, file);
+}
+
+// Gives the event the form in which it is stored.
+void Dataset::complete(Event& event, bool is_from_file) const {
+  check_event(event);
+  if (!event.schedule.empty() && event.timezone.empty()) event.timezone = info().timezone;
+  for (auto* time : {&event.starts, &event.ends}) {
+    if (*time) *time = std::chrono::floor<std::chrono::seconds>(**time);
+  }
+  if (is_bound(event)) return;
+  std::set<std::string> names;
+  for (const std::string& name : event.profiles) {
+    if (name.empty()) throw Error(ErrorCode::kInvalidValue, "a profile's name is empty");
+    const bool is_unknown = !is_taken(name) && !is_taken(resolve_alias(name));
+    names.insert(is_from_file && is_unknown ? name : profile_for_update(name).info().name);
+  }
+  event.profiles.assign(names.begin(), names.end());
+}
+
+EventReport Dataset::update(EventUpdate update, FileSource* file) {
+  check_event_count(update.events.size());
+  for (Event& event : update.events) {
+    try {
+      complete(event, file != nullptr);
+    } catch (const Error& error) {
+      throw about_event(event.id, error);
+    }
+  }
+  return traffic_->update(std::move(update), file);
 }
 
 }  // namespace waymark

@@ -22,7 +22,7 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   Dataset(const std::filesystem::path& path, const RouterOptions& options);
 
   // One of these two must come before any request.
-  void load_traffic(const std::filesystem::path& store, bool saves);
+  void load_traffic(const std::filesystem::path& store, bool saves, const WallClock& clock);
   void take_traffic_from(Dataset& predecessor);
 
   // Reads all that is stored, and tries a few routes against Dijkstra. Throws kBadDataset.
@@ -37,24 +37,30 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   ResolvedVehicle resolve(std::string_view name, const Vehicle& vehicle) const;
   void prepare(std::string_view name, const Vehicle& vehicle);
   TrafficInfo traffic(std::string_view name) const { return traffic_->info(*resolve(name, {}).profile); }
+  SharedFeed feed(std::string_view name) const { return traffic_->feed(*resolve(name, {}).profile); }
 
   Readiness readiness(const ResolvedVehicle& vehicle) { return graphs_.readiness(vehicle); }
   Context context(const ResolvedVehicle& vehicle, const Budget& budget = {});
 
-  TrafficReport update_traffic(const TrafficUpdate& update);
+  TrafficReport update(const TrafficUpdate& update, FileSource* file);
+  EventReport update(EventUpdate update, FileSource* file);
+  std::shared_ptr<const EventSet> events() const { return traffic_->events(); }
+  void catch_up() { traffic_->catch_up(); }
 
  private:
   void add_preset(const Preset& preset);
   bool is_taken(std::string_view name) const;
   const Preset* find_preset(std::string_view name) const;
   const ProfileData& profile(std::string_view name) const;
+  const ProfileData& profile_for_update(std::string_view name) const;
+  void complete(Event& event, bool is_from_file) const;
 
   StoreReader store_;
   Workers workers_;
   std::deque<ProfileData> profiles_;
   std::vector<const ProfileData*> all_profiles_;
   std::vector<Preset> presets_;
-  std::map<std::string, VehicleKey> preset_keys_;
+  std::map<std::string, ResolvedVehicle> preset_vehicles_;
   GraphProvider graphs_;
   mutable std::mutex prepared_mutex_;
   std::set<std::string> prepared_;

@@ -20,12 +20,13 @@ void retire(std::shared_ptr<Dataset> dataset) {  // NOLINT(performance-unnecessa
 
 }  // namespace
 
-ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options)
+ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options,
+                                     const WallClock& clock)
     : options_(options), current_(std::make_shared<Dataset>(path, options)) {
   path_ = std::filesystem::absolute(path);
   current_->load_traffic(
       options.traffic_store.empty() ? traffic_store_beside(path) : std::filesystem::absolute(options.traffic_store),
-      options.save_traffic);
+      options.save_traffic, clock);
 }
 
 Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const Budget& budget,
@@ -53,11 +54,6 @@ void ReloadableDataset::reload() {
     current_.swap(other);
   }
   retire(std::move(other));
-}
-
-TrafficReport ReloadableDataset::update_traffic(const TrafficUpdate& update) {
-  const std::lock_guard lock(changing_traffic_);
-  return current()->update_traffic(update);
 }
 
 }  // namespace waymark

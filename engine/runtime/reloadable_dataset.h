@@ -11,7 +11,8 @@ namespace waymark {
 // The latest dataset that was loaded from one path. Safe to use from many threads.
 class ReloadableDataset {
  public:
-  ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options);
+  ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options,
+                    const WallClock& clock = system_time);
 
   // It stays whole for as long as it is held.
   std::shared_ptr<Dataset> current() const {
@@ -26,7 +27,13 @@ class ReloadableDataset {
 
   // As the Router's.
   void reload();
-  TrafficReport update_traffic(const TrafficUpdate& update);
+
+  // Of the live speeds or the events.
+  template <class Update>
+  auto update(const Update& update, FileSource* file = nullptr) {
+    const std::lock_guard lock(changing_traffic_);
+    return current()->update(update, file);
+  }
 
  private:
   Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget, const Admission& admit) const;

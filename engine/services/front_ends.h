@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/routing/readiness.h"
+#include "engine/traffic/file_source.h"
 #include "waymark/router.h"
 
 // What our own server and commands may ask of a Router beyond its public interface. It is not installed, because it
@@ -28,6 +29,16 @@ bool is_from_osm(const Router& router);
 // The south-west and north-east corners of where nearly all of a profile's roads are. The longitude of the second
 // may pass 180.
 std::array<Coordinate, 2> extent(const Router& router, std::string_view profile = {});
+
+struct EventSummary {
+  std::array<std::size_t, 3> by_state{};
+  std::vector<std::pair<std::string, std::string>> misfits;  // The id and the cause, of those that have not ended.
+};
+
+EventSummary summarize_events(const Router& router);
+
+TrafficReport update_from_file(const Router& router, const TrafficUpdate& update, FileSource& file);
+EventReport update_from_file(const Router& router, const EventUpdate& update, FileSource& file);
 
 struct ExploreRequest {
   std::string profile{};

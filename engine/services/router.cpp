@@ -92,11 +92,50 @@ void Router::prepare(std::string_view profile, const Vehicle& vehicle) const {
   impl_->current()->prepare(profile, vehicle);
 }
 
-TrafficReport Router::update_traffic(const TrafficUpdate& update) const {
-  return impl_->dataset->update_traffic(update);
-}
+TrafficReport Router::update_traffic(const TrafficUpdate& update) const { return impl_->dataset->update(update); }
 
 TrafficInfo Router::traffic(std::string_view profile) const { return impl_->current()->traffic(profile); }
+
+std::vector<LiveSpeed> Router::live_speeds(std::string_view profile) const {
+  const SharedFeed feed = impl_->current()->feed(profile);
+  std::vector<LiveSpeed> speeds(feed->rows.size());
+  std::ranges::transform(feed->rows, speeds.begin(), to_live_speed);
+  return speeds;
+}
+
+EventReport Router::update_events(const EventUpdate& update) const { return impl_->dataset->update(update); }
+
+std::vector<EventStatus> Router::events() const {
+  const std::shared_ptr<const EventSet> set = impl_->current()->events();
+  std::vector<EventStatus> events(set->entries().size());
+  std::ranges::transform(set->entries(), events.begin(), &EventSet::Entry::status);
+  return events;
+}
+
+std::optional<EventStatus> Router::event(std::string_view id) const {
+  const std::shared_ptr<const EventSet> set = impl_->current()->events();
+  const EventSet::Entry* const entry = set->find(id);
+  return entry != nullptr ? std::optional(entry->status()) : std::nullopt;
+}
+
+EventSummary summarize_events(const Router& router) {
+  const std::shared_ptr<const EventSet> set = RouterAccess::of(router).current()->events();
+  EventSummary summary;
+  for (const EventSet::Entry& entry : set->entries()) {
+    ++summary.by_state.at(static_cast<std::size_t>(entry.phase.state));
+    if (!entry.bound->misfit.empty() && entry.phase.state != EventState::kEnded)
+      summary.misfits.emplace_back(entry.id(), entry.bound->misfit);
+  }
+  return summary;
+}
+
+TrafficReport update_from_file(const Router& router, const TrafficUpdate& update, FileSource& file) {
+  return RouterAccess::of(router).dataset->update(update, &file);
+}
+
+EventReport update_from_file(const Router& router, const EventUpdate& update, FileSource& file) {
+  return RouterAccess::of(router).dataset->update(update, &file);
+}
 
 Router with_admission(const Router& router, Admission admit) {
   return RouterAccess::with_admission(router, std::move(admit));

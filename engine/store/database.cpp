@@ -145,9 +145,14 @@ struct DatabaseReader::Impl {
   std::unique_ptr<rocksdb::DB> database;
 };
 
-DatabaseReader::DatabaseReader(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
-  impl_->database =
-      take_database([&](auto* out) { return rocksdb::DB::OpenForReadOnly(common_options(), folder.string(), out); });
+// Beside a writer, RocksDB defines only a secondary instance. That has a folder for its log alone, which we do not
+// keep.
+DatabaseReader::DatabaseReader(const std::filesystem::path& folder, Writer writer) : impl_(std::make_unique<Impl>()) {
+  impl_->database = take_database([&](auto* out) {
+    return writer == Writer::kNone
+               ? rocksdb::DB::OpenForReadOnly(common_options(), folder.string(), out)
+               : rocksdb::DB::OpenAsSecondary(common_options(), folder.string(), folder.string(), out);
+  });
 }
 
 DatabaseReader::~DatabaseReader() = default;

@@ -48,7 +48,9 @@ class DatabaseWriter {
 // Never writes, and keeps working if the folder is swapped or removed. Safe to use from many threads.
 class DatabaseReader {
  public:
-  explicit DatabaseReader(const std::filesystem::path& folder);
+  enum class Writer { kNone, kMayBeAtWork };
+
+  explicit DatabaseReader(const std::filesystem::path& folder, Writer writer = Writer::kNone);
   ~DatabaseReader();
   DatabaseReader(const DatabaseReader&) = delete;
   DatabaseReader& operator=(const DatabaseReader&) = delete;

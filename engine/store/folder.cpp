@@ -93,6 +93,12 @@ OpenFolder make_staging_folder(const fs::path& target) {
   }
 }
 
+bool try_flock(int descriptor, int kind) {
+  if (flock(descriptor, kind | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) throw std::system_error(errno, std::generic_category());
+  return false;
+}
+
 }  // namespace
 
 void flush_to_disk(const fs::path& path) {
@@ -115,10 +121,16 @@ OpenFolder::~OpenFolder() {
 }
 
 bool OpenFolder::try_lock() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno != EWOULDBLOCK) throw std::system_error(errno, std::generic_category());
-  return false;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (!try_flock(descriptor_, LOCK_EX)) {
+    if (!try_lock_shared() || std::chrono::steady_clock::now() > deadline) return false;
+    flock(descriptor_, LOCK_UN);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
 }
+
+bool OpenFolder::try_lock_shared() const { return try_flock(descriptor_, LOCK_SH); }
 
 bool OpenFolder::has_moved() const {
   struct stat held {};

@@ -22,8 +22,10 @@ class OpenFolder {
   const std::filesystem::path& path() const { return path_; }
   int descriptor() const { return descriptor_; }
 
-  // False if another has the lock. It ends with this object, or its process. Throws std::system_error.
+  // False if another has the lock. It waits a while for those who only share it. A lock ends with this object, or its
+  // process. Both throw std::system_error.
   bool try_lock() const;
+  bool try_lock_shared() const;
 
   // Whether its path now leads elsewhere, or nowhere.
   bool has_moved() const;

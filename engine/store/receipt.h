@@ -10,13 +10,14 @@
 
 namespace waymark {
 
-inline constexpr std::uint32_t kTrafficFormatVersion = 1;
+inline constexpr std::uint32_t kTrafficFormatVersion = 2;
 
 // Names the last traffic update that was acknowledged. It has a file of its own, because RocksDB cannot tell a log
 // that has lost records from one whose last write a crash cut short, nor take back a write that it failed to flush.
 struct Receipt {
   std::uint64_t version = 0;
   std::uint64_t checksum = 0;  // Of the records in force.
+  std::uint32_t format = kTrafficFormatVersion;
 };
 
 std::string encode(const Receipt& receipt);
@@ -32,5 +33,11 @@ void create_receipt(const OpenFolder& store);
 
 // Writes in place, which needs no room, and flushes. Throws std::system_error, after putting `before` back if it can.
 void replace_receipt(const OpenFolder& store, const Receipt& before, const Receipt& after);
+
+// The highest version that was in force without being stored, as after an expiry. 0 if that is not known.
+std::uint64_t read_reached_version(const std::filesystem::path& store);
+
+// Does nothing if it cannot write, or if a higher one is noted. Needs no lock.
+void note_reached_version(const std::filesystem::path& store, std::uint64_t version);
 
 }  // namespace waymark

@@ -3,35 +3,48 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include "engine/traffic/speed_matcher.h"
+#include "engine/events/event_json.h"
+#include "engine/events/event_update.h"
 #include "waymark/error.h"
 
 namespace waymark {
 namespace {
 
-constexpr std::size_t kRowsPerBlock = 4096;
-
 // They are kept, because a newer map may have their roads. The others cannot outgrow the map.
 constexpr std::size_t kMostUnmatchedRows = 20'000'000;
 
 // Rows that expire one after another must not keep the cores customizing.
-constexpr std::chrono::milliseconds kExpiryPause{250};
-constexpr std::chrono::milliseconds kLongestWatch{60'000};
+constexpr std::chrono::milliseconds kPauseAfterChange{250};
+// So soon is a step of the clock noticed.
+constexpr UnixMs kLongestSleep = 1000;
 
-UnixMs now_ms() { return to_unix_ms(std::chrono::system_clock::now()); }
+// The part that holds the events, under a name that no profile can have.
+constexpr const char* kEventsPart = "/events";
 
-// Joins what `produce(position, results)` appends for each position below `count`, in order.
-template <class T, class Produce>
-std::vector<T> collect(const Workers& workers, std::size_t count, const Produce& produce) {
-  std::vector<std::vector<T>> blocks(count / kRowsPerBlock + 1);
-  workers.for_blocks(count, kRowsPerBlock, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) produce(i, blocks[begin / kRowsPerBlock]);
-  });
-  std::vector<T> all;
-  for (const std::vector<T>& block : blocks) all.insert(all.end(), block.begin(), block.end());
-  return all;
+// Of the store's items.
+constexpr std::string_view kEventItem = "event/";
+constexpr std::string_view kStampItem = "file/";
+
+std::string item_key(std::string_view prefix, const std::string& name) { return std::string(prefix) + name; }
+
+std::string item_of(const BoundEvent& bound) {
+  return to_feature({.event = bound.event, .roads = bound.event.binding.roads});
+}
+
+std::vector<Event> events_in(const TrafficStore::Content& content) {
+  std::vector<Event> events;
+  for (const auto& [key, value] : content.items) {
+    if (key.starts_with(kEventItem)) events.push_back(std::move(parse_events(value).at(0)));
+  }
+  return events;
+}
+
+std::vector<Event> events_in(const EventSet& set) {
+  std::vector<Event> events;
+  events.reserve(set.entries().size());
+  for (const EventSet::Entry& entry : set.entries()) events.push_back(entry.bound->event);
+  return events;
 }
 
 void check_unmatched(const SpeedRows& rows) {
@@ -40,207 +53,320 @@ void check_unmatched(const SpeedRows& rows) {
                 fmt::format("More than {} live speeds would name no road of this map.", kMostUnmatchedRows));
 }
 
-bool holds(const SpeedRows& rows, const SpeedRow& row) {
-  return std::ranges::binary_search(rows, row.road(), {}, &SpeedRow::road);
+SpeedRows rows_of(std::span<const LiveSpeed> speeds) {
+  std::vector<SpeedRow> rows;
+  for (std::size_t i = 0; i < speeds.size(); ++i) append_rows(speeds[i], i, rows);
+  return latest_rows(std::move(rows));
 }
 
-// `before`, with what `rows` now make of `arcs`.
-Stretches with_arcs_redone(const ProfileData& profile, const Stretches& before, const SpeedRows& rows,
-                           std::vector<ArcId> arcs) {
-  boost::sort::pdqsort(arcs.begin(), arcs.end());
-  arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
-  const SpeedMatcher matcher(profile);
-  const Stretches redone = collect<Stretch>(profile.workers(), arcs.size(), [&](std::size_t i, Stretches& stretches) {
-    matcher.append_stretches(rows, arcs[i], stretches);
-  });
-  Stretches all;
-  all.reserve(before.size() + redone.size());
-  auto arc = arcs.begin();
-  for (const Stretch& stretch : before) {
-    while (arc != arcs.end() && *arc < stretch.arc) ++arc;
-    if (arc == arcs.end() || *arc != stretch.arc) all.push_back(stretch);
+std::vector<std::size_t> positions_of(const SpeedRows& unmatched, std::span<const LiveSpeed> speeds) {
+  std::vector<std::size_t> positions;
+  std::vector<SpeedRow> rows;
+  for (std::size_t i = 0; i < speeds.size() && !unmatched.empty(); ++i) {
+    rows.clear();
+    append_rows(speeds[i], i, rows);
+    if (std::ranges::all_of(rows, [&](const SpeedRow& row) { return holds_road(unmatched, row); }))
+      positions.push_back(i);
   }
-  std::ranges::inplace_merge(all, all.insert(all.end(), redone.begin(), redone.end()));
-  return all;
+  return positions;
+}
+
+SpeedRows rows_only_in(const SpeedRows& before, const SpeedRows& after) {
+  SpeedRows gone;
+  std::ranges::set_difference(before, after, std::back_inserter(gone), {}, &SpeedRow::road, &SpeedRow::road);
+  return gone;
 }
 
 }  // namespace
 
-LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, GraphProvider& graphs,
-                         const std::filesystem::path& store, bool saves)
-    : graphs_(graphs), store_(std::make_shared<TrafficStore>(store)), saves_(saves) {
+LiveTraffic::LiveTraffic(Profiles profiles, GraphProvider& graphs, const std::filesystem::path& store, bool saves,
+                         WallClock clock)
+    : profiles_(profiles),
+      graphs_(graphs),
+      store_(std::make_shared<TrafficStore>(store)),
+      saves_(saves),
+      clock_(std::move(clock)) {
   const std::lock_guard lock(updating_);
-  for (const ProfileData* profile : profiles) speeds_[profile] = {};
-  adopt(store_->read());
-  stored_version_ = version_;
-}
-
-LiveTraffic::LiveTraffic(std::span<const ProfileData* const> profiles, GraphProvider& graphs, LiveTraffic& predecessor)
-    : graphs_(graphs), store_(predecessor.store_), saves_(predecessor.saves_) {
-  const std::scoped_lock lock(updating_, predecessor.updating_);
-  for (const ProfileData* profile : profiles) speeds_[profile] = {};
-  // Another router may have written since, and updates that are not saved are newer than the store.
   TrafficStore::Content content = store_->read();
   stored_version_ = content.version;
-  bool may_differ = stored_version_ != predecessor.stored_version_;
-  for (const auto& [profile, speeds] : predecessor.speeds_) {
-    may_differ |= speeds.next_expiry != SpeedRow::kNever;  // One that is due by now ends here.
-    TrafficStore::Profile& stored = content.profiles[profile->info().name];
-    if (speeds.updated >= stored.updated) stored = {speeds.updated, speeds.rows};
-  }
-  content.version = std::max(content.version, predecessor.version_ + (may_differ ? 1 : 0));
-  adopt(std::move(content));
+  const bool has_expired = std::ranges::any_of(content.profiles, [now = clock_()](const auto& profile) {
+    return std::ranges::any_of(profile.second.rows, [&](const SpeedRow& row) {
+      return row.expires != SpeedRow::kTakenBack && row.expires <= now;
+    });
+  });
+  State first = adopted(std::move(content), nullptr);
+  // Something may have begun or ended while no router ran.
+  if (has_expired || first.events->is_timed()) ++first.version;
+  put_in_force(std::move(first));
 }
 
-TrafficReport LiveTraffic::update(std::span<const ProfileData* const> profiles, std::span<const LiveSpeed> speeds,
-                                  TrafficMode mode) {
-  std::vector<SpeedRow> given;
-  for (std::size_t i = 0; i < speeds.size(); ++i) append_rows(speeds[i], i, given);
-  const SpeedRows rows = latest_rows(std::move(given));
+LiveTraffic::LiveTraffic(Profiles profiles, GraphProvider& graphs, LiveTraffic& predecessor)
+    : profiles_(profiles),
+      graphs_(graphs),
+      store_(predecessor.store_),
+      saves_(predecessor.saves_),
+      clock_(predecessor.clock_) {
+  const std::scoped_lock lock(updating_, predecessor.updating_);
+  stored_version_ = predecessor.stored_version_;
+  standing_ = predecessor.standing_;
+  const State& before = *predecessor.state_;
+  TrafficStore::Content content = store_->read();
+  const std::uint64_t found = content.version;
+  State next = adopted(std::move(content), &before);
+  const bool may_differ = found != stored_version_ || predecessor.next_due() != kNeverMs || before.events->is_timed();
+  next.version = std::max(next.version, before.version + (may_differ ? 1 : 0));
+  stored_version_ = found;
+  put_in_force(std::move(next));
+  // Its versions would now be ours, for other traffic.
+  predecessor.clock_watcher_.request_stop();
+}
 
-  const std::lock_guard lock(updating_);
-  if (saves_ && store_->lock()) {
-    // Another router may have written since this one read.
-    if (TrafficStore::Content stored = store_->read(); stored.version != stored_version_) {
-      const std::uint64_t found = std::exchange(stored.version, std::max(stored.version, version_ + 1));
-      adopt(std::move(stored));
-      stored_version_ = found;
+// The store's content on this map. What `own` has not saved stays, and all of it if no other router has written.
+LiveTraffic::State LiveTraffic::adopted(TrafficStore::Content content, const State* own) const {
+  const UnixMs now = clock_();
+  State next = {.version = std::max(content.version, content.reached)};
+  const auto is_own = [&](const std::string& part) {
+    return own != nullptr && (content.version == stored_version_ || own->unsaved.contains(part));
+  };
+  for (const auto& [key, value] : content.items) {
+    if (key.starts_with(kStampItem)) next.file_stamps[key.substr(kStampItem.size())] = value;
+  }
+  if (own != nullptr) {
+    next.unsaved = own->unsaved;
+    for (const auto& [name, feed] : own->feeds) {
+      if (own->unsaved.contains(name)) next.feeds[name] = feed;
+      if (is_own(name)) content.profiles[name] = {feed->updated, feed->rows};
     }
   }
-  const UnixMs now = now_ms();
-  const Speeds none;
-  ByProfile next;
-  std::vector<TrafficStore::Change> changes;
-  SpeedRows unmatched = rows;
-  for (const ProfileData* profile : profiles) {
-    const Speeds& before = mode == TrafficMode::kMerge ? speeds_.at(profile) : none;
-    Matches matches = match(*profile, rows);
-    std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds(matches.unmatched, row); });
-    next[profile] = merged(*profile, before, rows, std::move(matches), now);
-    check_unmatched(next[profile].unmatched);
-    next[profile].updated = now;
-    changes.push_back({profile->info().name, now, &next[profile].rows, mode == TrafficMode::kMerge ? &rows : nullptr});
+  for (const ProfileData* profile : profiles_) {
+    const std::string& name = profile->info().name;
+    TrafficStore::Profile& found = content.profiles[name];
+    if (own != nullptr && !own->feeds.contains(name) && standing_ && next.file_stamps[name] != standing_->stamp) {
+      found = {now, standing_->rows};
+      next.unsaved.insert(name);
+    }
+    next.feeds[name] = std::make_shared<Feed>(merged(*profile, {.updated = found.updated}, found.rows, now));
   }
-  const std::uint64_t version = version_ + 1;
-  put_in_force(std::move(next), version, [&] {
-    if (!saves_) return;
-    store_->write(version, changes);
-    stored_version_ = version;
-  });
+  std::vector<Event> events = is_own(kEventsPart) ? events_in(*own->events) : events_in(content);
+  next.events =
+      std::make_shared<EventSet>(EventSet(profiles_.size()).successor(now, bind_events(profiles_, std::move(events))));
+  return next;
+}
 
-  TrafficReport report = {.version = version};
-  for (std::size_t i = 0; i < speeds.size() && !unmatched.empty(); ++i) {
-    given.clear();
-    append_rows(speeds[i], i, given);
-    if (std::ranges::all_of(given, [&](const SpeedRow& row) { return holds(unmatched, row); }))
-      report.unmatched.push_back(i);
+// Tells whether the update is to be saved.
+bool LiveTraffic::lock_store(FileSource* file) {
+  try {
+    if (!saves_ || !store_->lock()) return saves_;
+  } catch (const Error& error) {
+    if (file == nullptr || error.code() != ErrorCode::kIo) throw;
+    file->unsaved = error.what();
+    return false;
   }
+  // Another router may have written since this one read.
+  if (TrafficStore::Content stored = store_->read(); stored.version != stored_version_) {
+    const std::uint64_t found = stored.version;
+    State next = adopted(std::move(stored), state_.get());
+    next.version = std::max(next.version, state_->version + 1);
+    put_in_force(std::move(next));
+    stored_version_ = found;
+  }
+  return true;
+}
+
+bool LiveTraffic::is_news(const FileSource* file, const std::string& part) const {
+  if (file == nullptr || !file->only_if_new) return true;
+  if (const auto known = state_->file_stamps.find(part); known != state_->file_stamps.end() && !known->second.empty())
+    return known->second != file->stamp;
+  // A store of format 1 does not say which file it has seen. Its times tell, unless the clock has been set back.
+  const UnixMs updated = part == kEventsPart ? 0 : state_->feeds.at(part)->updated;
+  return file->changed > updated || updated > clock_();
+}
+
+TrafficReport LiveTraffic::update(Profiles profiles, std::span<const LiveSpeed> speeds, TrafficMode mode,
+                                  FileSource* file) {
+  const SpeedRows rows = rows_of(speeds);
+  const std::lock_guard lock(updating_);
+  auto standing =
+      file != nullptr && profiles.empty() ? std::make_shared<StandingRows>(StandingRows{rows, file->stamp}) : standing_;
+  std::vector<const ProfileData*> named;
+  std::ranges::copy_if(profiles.empty() ? profiles_ : profiles, std::back_inserter(named),
+                       [&](const ProfileData* profile) { return is_news(file, profile->info().name); });
+  if (named.empty() && file != nullptr) {
+    standing_ = std::move(standing);
+    file->was_passed_over = true;
+    return {state_->version};
+  }
+
+  const bool saves = lock_store(file);
+  const UnixMs now = clock_();
+  const Feed none;
+  State next = *state_;
+  Writing writing;
+  SpeedRows unmatched = rows;
+  SpeedRows removed;
+  for (const ProfileData* profile : named) {
+    const std::string& name = profile->info().name;
+    const Feed& before = *state_->feeds.at(name);
+    SpeedRows unmatched_here;
+    const auto feed = std::make_shared<Feed>(
+        merged(*profile, mode == TrafficMode::kMerge ? before : none, rows, now, &unmatched_here));
+    check_unmatched(feed->unmatched);
+    feed->updated = now;
+    next.feeds[name] = feed;
+    std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds_road(unmatched_here, row); });
+    removed = merged_rows(removed, rows_only_in(before.rows, feed->rows));
+    const bool appends = mode == TrafficMode::kMerge && !next.unsaved.contains(name);
+    writing.rows.push_back({name, now, &feed->rows, appends ? &rows : nullptr});
+    writing.parts.push_back(name);
+  }
+  TrafficReport report = {next.version + 1, 0, positions_of(unmatched, speeds), removed.size()};
   report.applied = speeds.size() - report.unmatched.size();
+  commit(std::move(next), std::move(writing), saves, file);
+  standing_ = std::move(standing);
   return report;
 }
 
-LiveTraffic::Matches LiveTraffic::match(const ProfileData& profile, const SpeedRows& rows) {
-  Matches matches;
-  if (rows.empty()) return matches;
-  const SpeedMatcher matcher(profile);
-  std::vector<std::uint8_t> found(rows.size());
-  matches.arcs = collect<ArcId>(profile.workers(), rows.size(), [&](std::size_t i, std::vector<ArcId>& arcs) {
-    found[i] = matcher.find_arcs(rows[i], arcs) ? 1 : 0;
-  });
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (found[i] == 0) matches.unmatched.push_back(rows[i]);
+EventReport LiveTraffic::update(EventUpdate update, FileSource* file) {
+  const std::lock_guard lock(updating_);
+  if (file != nullptr && !is_news(file, kEventsPart)) {
+    file->was_passed_over = true;
+    return {state_->version};
   }
-  return matches;
+  const bool saves = lock_store(file);
+  const bool is_whole = update.remove_others || state_->unsaved.contains(kEventsPart);
+  const auto [added, removed] = changes_of(std::move(update), *state_->events, profiles_, file != nullptr);
+  State next = *state_;
+  next.events = std::make_shared<EventSet>(state_->events->successor(clock_(), added, removed));
+
+  Writing writing = {.parts = {kEventsPart}};
+  const auto write = [&](const BoundEvent& bound) {
+    writing.items.changed[item_key(kEventItem, bound.event.id)] = item_of(bound);
+  };
+  if (saves && is_whole) {
+    writing.items.cleared_prefix = kEventItem;
+    for (const EventSet::Entry& entry : next.events->entries()) write(*entry.bound);
+  } else if (saves) {
+    for (const SharedEvent& bound : added) write(*bound);
+    for (const std::string& id : removed) writing.items.changed[item_key(kEventItem, id)] = std::nullopt;
+  }
+  EventReport report = {.version = next.version + 1, .removed = removed.size()};
+  for (const SharedEvent& bound : added) report.events.push_back(next.events->find(bound->event.id)->status());
+  commit(std::move(next), std::move(writing), saves, file);
+  return report;
 }
 
-LiveTraffic::Speeds LiveTraffic::merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added,
-                                        Matches matches, UnixMs now) {
-  Speeds after = {without_expired(merged_rows(before.rows, added), now), before.stretches,
-                  without_expired(merged_rows(before.unmatched, matches.unmatched), now), before.updated};
-  std::vector<ArcId>& arcs = matches.arcs;
-  for (const SpeedRow& row : after.rows) after.next_expiry = std::min(after.next_expiry, row.expires);
-  for (const SpeedRow& row : before.rows) {
-    if (row.expires <= now) SpeedMatcher(profile).find_arcs(row, arcs);
+void LiveTraffic::commit(State next, Writing writing, bool saves, FileSource* file) {
+  ++next.version;
+  for (const std::string& part : writing.parts) {
+    next.unsaved.insert(part);
+    if (file != nullptr) writing.items.changed[item_key(kStampItem, part)] = next.file_stamps[part] = file->stamp;
   }
-  if (!arcs.empty())
-    after.stretches =
-        std::make_shared<Stretches>(with_arcs_redone(profile, *before.stretches, after.rows, std::move(arcs)));
-  return after;
-}
-
-void LiveTraffic::adopt(TrafficStore::Content content) {
-  ByProfile next;
-  for (const auto& [profile, unused] : speeds_) {
-    const TrafficStore::Profile& saved = content.profiles[profile->info().name];
-    next[profile] = merged(*profile, {.updated = saved.updated}, saved.rows, match(*profile, saved.rows), now_ms());
-  }
-  put_in_force(std::move(next), content.version, [] {});
-}
-
-void LiveTraffic::put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save) {
-  TrafficState traffic = graphs_.traffic();
-  traffic.version = version;
-  for (auto& [profile, speeds] : next) {
-    // An update that changes no stretch leaves every graph as good as it was.
-    if (LiveStretches& live = traffic.stretches.at(profile); *live == *speeds.stretches) {
-      speeds.stretches = live;
-    } else {
-      live = speeds.stretches;
+  put_in_force(std::move(next), [&](State& state) {
+    if (!saves) return;
+    try {
+      store_->write(state.version, writing.rows, writing.items);
+    } catch (const Error& error) {
+      if (file == nullptr || error.code() != ErrorCode::kIo) throw;
+      file->unsaved = error.what();
+      return;
     }
-  }
-  GraphProvider::Successor successor = graphs_.prepare_successor(std::move(traffic));
-  save();
-  graphs_.publish(std::move(successor));
-  version_ = version;
+    stored_version_ = state.version;
+    for (const std::string& part : writing.parts) state.unsaved.erase(part);
+  });
+}
 
-  const std::lock_guard lock(describing_);
-  for (auto& [profile, changed] : next) {
-    const Speeds& speeds = speeds_[profile] = std::move(changed);
-    const auto closures_in = [](const SpeedRows& rows) {
-      return static_cast<std::size_t>(std::ranges::count(rows, 0U, &SpeedRow::metres_per_hour));
-    };
-    const std::size_t closures = closures_in(speeds.rows) - closures_in(speeds.unmatched);
-    TrafficInfo& info =
-        infos_[profile] = {profile->info().name, 0, speeds.rows.size() - speeds.unmatched.size() - closures, closures,
-                           speeds.unmatched.size()};
-    if (speeds.updated != 0) info.updated = from_unix_ms(speeds.updated);
-    if (speeds.next_expiry == SpeedRow::kNever) continue;
-    info.next_expiry = from_unix_ms(speeds.next_expiry);
-    if (!expiry_watcher_.joinable())
-      expiry_watcher_ = std::jthread([this](const std::stop_token& stop) { watch_expiry(stop); });
+// A profile whose roads are as they were keeps its traffic's pointer, and so all of its graphs.
+TrafficState LiveTraffic::laid_on_roads(const State& next) const {
+  TrafficState traffic = graphs_.traffic();
+  traffic.version = next.version;
+  for (std::size_t i = 0; i < profiles_.size(); ++i) {
+    const ProfileData& profile = *profiles_[i];
+    const LiveStretches& live = next.feeds.at(profile.info().name)->stretches;
+    const auto& effects = next.events->effects(i);
+    if (state_ && live == state_->feeds.at(profile.info().name)->stretches && effects == state_->events->effects(i))
+      continue;
+    SharedTraffic& before = traffic.profiles.at(&profile);
+    auto after = std::make_shared<const ProfileTraffic>(
+        profile,
+        effects->caps.empty() ? live : std::make_shared<Stretches>(overlaid(profile.network(), *live, effects->caps)),
+        effects->limits, before.get());
+    if (!after->is_like(*before)) before = std::move(after);
   }
-  for (auto& [profile, info] : infos_) info.version = version;
+  return traffic;
+}
+
+void LiveTraffic::put_in_force(State next, const std::function<void(State&)>& save) {
+  const auto state = std::make_shared<State>(std::move(next));
+  GraphProvider::Successor successor = graphs_.prepare_successor(laid_on_roads(*state));
+  if (save) save(*state);
+  if (saves_ && state->version > stored_version_) store_->note_reached(state->version);
+  graphs_.publish(std::move(successor));
+  std::shared_ptr<const State> replaced = state;
+  {
+    const std::lock_guard lock(reading_);
+    state_.swap(replaced);
+  }
+  if (!clock_watcher_.joinable() && (next_due() != kNeverMs || state_->events->is_timed()))
+    clock_watcher_ = std::jthread([this](const std::stop_token& stop) { watch_clock(stop); });
   has_changed_.notify_all();
 }
 
+std::shared_ptr<const LiveTraffic::State> LiveTraffic::state() const {
+  const std::lock_guard lock(reading_);
+  return state_;
+}
+
 TrafficInfo LiveTraffic::info(const ProfileData& profile) const {
-  const std::lock_guard lock(describing_);
-  return infos_.at(&profile);
+  const std::shared_ptr<const State> now = state();
+  const Feed& feed = *now->feeds.at(profile.info().name);
+  TrafficInfo info = {profile.info().name, now->version, feed.rows.size() - feed.unmatched.size() - feed.closures,
+                      feed.closures, feed.unmatched.size()};
+  if (feed.updated != 0) info.updated = from_unix_ms(feed.updated);
+  if (feed.next_expiry != SpeedRow::kNever) info.next_expiry = from_unix_ms(feed.next_expiry);
+  return info;
 }
 
-// The store needs no word of it: it knows when its rows expire.
-void LiveTraffic::end_expired() {
-  const UnixMs now = now_ms();
-  ByProfile next;
-  for (const auto& [profile, speeds] : speeds_) {
-    if (speeds.next_expiry <= now) next[profile] = merged(*profile, speeds, {}, {}, now);
+UnixMs LiveTraffic::next_due() const {
+  UnixMs due = state_->events->holds_until();
+  for (const ProfileData* profile : profiles_) due = std::min(due, state_->feeds.at(profile->info().name)->next_expiry);
+  return due;
+}
+
+// The store needs no word of it: it has the times too.
+void LiveTraffic::do_what_is_due() {
+  const UnixMs now = clock_();
+  if (now < next_due() && state_->events->holds_at(now)) return;
+  State next = *state_;
+  for (const ProfileData* profile : profiles_) {
+    SharedFeed& feed = next.feeds.at(profile->info().name);
+    if (feed->next_expiry <= now) feed = std::make_shared<Feed>(merged(*profile, *feed, {}, now));
   }
-  if (!next.empty()) put_in_force(std::move(next), version_ + 1, [] {});
+  if (!next.events->holds_at(now)) next.events = std::make_shared<EventSet>(next.events->successor(now));
+  if (next.feeds != state_->feeds || !next.events->has_states_of(*state_->events)) ++next.version;
+  put_in_force(std::move(next));
 }
 
-void LiveTraffic::watch_expiry(const std::stop_token& stop) {
+void LiveTraffic::catch_up() {
+  const std::lock_guard lock(updating_);
+  do_what_is_due();
+}
+
+void LiveTraffic::watch_clock(const std::stop_token& stop) {
   std::unique_lock lock(updating_);
   while (!stop.stop_requested()) {
-    UnixMs due = now_ms() + kLongestWatch.count();
-    for (const auto& [profile, speeds] : speeds_) due = std::min(due, speeds.next_expiry);
-    if (has_changed_.wait_until(lock, stop, from_unix_ms(due), [&, seen = version_] { return version_ != seen; }))
-      continue;
+    const State* const seen = state_.get();
     try {
-      end_expired();
+      do_what_is_due();
     } catch (const std::exception&) {
-      // Out of memory, most likely. The rows stay due, so the next round tries again.
+      // Out of memory, most likely. It stays due, so the next round tries again.
     }
-    has_changed_.wait_for(lock, stop, kExpiryPause, [] { return false; });
+    const UnixMs now = clock_();
+    if (state_.get() != seen || next_due() <= now) {
+      has_changed_.wait_for(lock, stop, kPauseAfterChange, [] { return false; });
+    } else {
+      has_changed_.wait_for(lock, stop, std::chrono::milliseconds(std::min(next_due(), now + kLongestSleep) - now),
+                            [&] { return state_.get() != seen; });
+    }
   }
 }
 

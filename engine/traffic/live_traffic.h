@@ -4,74 +4,93 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <thread>
 
+#include "engine/events/event_set.h"
 #include "engine/routing/graph_provider.h"
+#include "engine/traffic/feed.h"
+#include "engine/traffic/file_source.h"
 #include "engine/traffic/traffic_store.h"
 #include "waymark/traffic.h"
 
 namespace waymark {
 
-// Takes traffic updates one at a time, stores them, puts them in force, and ends them when they expire.
-// Safe to use from many threads.
+// Takes updates of live speeds and of events one at a time, stores them, puts them in force, and keeps them in step
+// with the clock. Safe to use from many threads. If a call throws, nothing has changed.
 class LiveTraffic {
  public:
   // Puts what the store holds in force.
-  LiveTraffic(std::span<const ProfileData* const> profiles, GraphProvider& graphs, const std::filesystem::path& store,
-              bool saves);
+  LiveTraffic(Profiles profiles, GraphProvider& graphs, const std::filesystem::path& store, bool saves,
+              WallClock clock);
 
   // Goes on from where `predecessor` is, with its store, for another map. That one must take no more updates.
-  LiveTraffic(std::span<const ProfileData* const> profiles, GraphProvider& graphs, LiveTraffic& predecessor);
+  LiveTraffic(Profiles profiles, GraphProvider& graphs, LiveTraffic& predecessor);
 
-  // If it throws, nothing has changed.
-  TrafficReport update(std::span<const ProfileData* const> profiles, std::span<const LiveSpeed> speeds,
-                       TrafficMode mode);
+  // No profiles stand for all, and with a `file` also for those that a later map adds.
+  TrafficReport update(Profiles profiles, std::span<const LiveSpeed> speeds, TrafficMode mode, FileSource* file);
+  // The events must be well formed. Those of a `file` are kept even if they do not fit the map.
+  EventReport update(EventUpdate update, FileSource* file);
 
+  // Begins and ends what is due now, without waiting for the thread that watches the clock.
+  void catch_up();
+
+  // These do not wait for an update.
   TrafficInfo info(const ProfileData& profile) const;
+  SharedFeed feed(const ProfileData& profile) const { return state()->feeds.at(profile.info().name); }
+  std::shared_ptr<const EventSet> events() const { return state()->events; }
 
  private:
-  struct Speeds {
+  // One version of it all. Its large parts are shared with the next.
+  struct State {
+    std::uint64_t version = 0;
+    std::map<std::string, SharedFeed> feeds;  // By profile, and unsaved ones of profiles that this map lacks.
+    std::shared_ptr<const EventSet> events;
+    std::map<std::string, std::string> file_stamps;  // Of the file last applied, by profile or for the events.
+    std::set<std::string> unsaved;                   // The parts that the store lacks, named likewise.
+  };
+
+  // What the watched file last said for all profiles.
+  struct StandingRows {
     SpeedRows rows;
-    LiveStretches stretches = std::make_shared<Stretches>();
-    SpeedRows unmatched;  // Those of `rows` that name no road of this map.
-    UnixMs updated = 0;
-    UnixMs next_expiry = SpeedRow::kNever;
+    std::string stamp;
   };
 
-  using ByProfile = std::map<const ProfileData*, Speeds>;
-
-  struct Matches {
-    SpeedRows unmatched;
-    std::vector<ArcId> arcs;  // That the others lie on.
+  struct Writing {
+    std::vector<TrafficStore::Change> rows;
+    TrafficStore::ItemChanges items;
+    std::vector<std::string> parts;
   };
 
-  static Matches match(const ProfileData& profile, const SpeedRows& rows);
-
-  // `matches` are those of `added`.
-  static Speeds merged(const ProfileData& profile, const Speeds& before, const SpeedRows& added, Matches matches,
-                       UnixMs now);
+  std::shared_ptr<const State> state() const;
 
   // These need `updating_`.
-  void adopt(TrafficStore::Content content);
-  void put_in_force(ByProfile&& next, std::uint64_t version, const std::function<void()>& save);
-  void end_expired();
+  State adopted(TrafficStore::Content content, const State* own) const;
+  bool lock_store(FileSource* file);
+  bool is_news(const FileSource* file, const std::string& part) const;
+  void commit(State next, Writing writing, bool saves, FileSource* file);
+  TrafficState laid_on_roads(const State& next) const;
+  void put_in_force(State next, const std::function<void(State&)>& save = {});
+  UnixMs next_due() const;
+  void do_what_is_due();
 
-  void watch_expiry(const std::stop_token& stop);
+  void watch_clock(const std::stop_token& stop);
 
+  Profiles profiles_;
   GraphProvider& graphs_;
   std::shared_ptr<TrafficStore> store_;
   bool saves_;
+  WallClock clock_;
   std::mutex updating_;
-  ByProfile speeds_;
-  std::uint64_t version_ = 0;
   std::uint64_t stored_version_ = 0;
+  std::shared_ptr<const StandingRows> standing_;
 
-  mutable std::mutex describing_;  // So that `info` need not wait for an update.
-  std::map<const ProfileData*, TrafficInfo> infos_;
+  mutable std::mutex reading_;  // Changing `state_` needs both locks.
+  std::shared_ptr<const State> state_;
 
   std::condition_variable_any has_changed_;
-  std::jthread expiry_watcher_;  // Last, so that it stops first.
+  std::jthread clock_watcher_;  // Last, so that it stops first.
 };
 
 }  // namespace waymark

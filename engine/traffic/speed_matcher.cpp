@@ -16,22 +16,16 @@ const SpeedRow* find_row(const SpeedRows& rows, SpeedRow::Kind kind, std::int64_
 
 bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) const {
   const std::size_t size_before = arcs.size();
-  const auto add = [&](SegmentId segment, bool forward) {
-    if (const ArcId arc = forward ? forward_arc(segment) : backward_arc(segment); network_.arcs[arc].is_open())
-      arcs.push_back(arc);
+  const auto add = [&](ArcId arc) {
+    if (network_.arcs[arc].is_open()) arcs.push_back(arc);
   };
   if (row.kind == SpeedRow::Kind::kWay) {
-    const auto way_of = [&](SegmentId segment) { return ids_.ways[segment]; };
-    for (const SegmentId segment : std::ranges::equal_range(index_.segments, row.first, {}, way_of))
-      add(segment, row.second == SpeedRow::kForward);
-    return arcs.size() > size_before;
-  }
-  const auto node_of = [&](std::uint32_t point) { return ids_.nodes[point]; };
-  for (const std::uint32_t point : std::ranges::equal_range(index_.points, row.first, {}, node_of)) {
-    const auto next_start = std::ranges::upper_bound(shapes_.points.first, point);
-    const auto segment = id_at<SegmentId>(static_cast<std::size_t>(next_start - shapes_.points.first.begin()) - 1);
-    if (point + 1 < *next_start && ids_.nodes[point + 1] == row.second) add(segment, true);
-    if (point > *std::prev(next_start) && ids_.nodes[point - 1] == row.second) add(segment, false);
+    for (const SegmentId segment : lookup_.segments_of(row.first))
+      add(row.second == SpeedRow::kForward ? forward_arc(segment) : backward_arc(segment));
+  } else {
+    lookup_.for_each_piece_from(row.first, [&](ArcId arc, std::uint32_t /*from*/, std::uint32_t to) {
+      if (ids_.nodes[to] == row.second) add(arc);
+    });
   }
   return arcs.size() > size_before;
 }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/routing/profile_data.h"
+#include "engine/routing/osm_lookup.h"
 #include "engine/traffic/speed_rows.h"
 #include "engine/weighting/stretch.h"
 
@@ -15,8 +15,8 @@ class SpeedMatcher {
   explicit SpeedMatcher(const ProfileData& profile)
       : network_(profile.network()),
         shapes_(profile.shapes()),
-        ids_(profile.osm_ids()),
-        index_(profile.osm_index()),
+        lookup_(profile),
+        ids_(lookup_.ids()),
         limits_(profile.speed_limits()),
         top_speed_kmh_(profile.settings().top_speed_kmh) {}
 
@@ -29,8 +29,8 @@ class SpeedMatcher {
  private:
   const Network& network_;
   const Shapes& shapes_;
+  OsmLookup lookup_;
   const OsmIds& ids_;
-  const OsmIndex& index_;
   const ClassSpeedLimits& limits_;
   double top_speed_kmh_;
 };

@@ -35,6 +35,15 @@ void append_rows(const LiveSpeed& speed, std::size_t position, std::vector<Speed
     rows.push_back({way.id, SpeedRow::kBackward, expires, rate, SpeedRow::Kind::kWay});
 }
 
+LiveSpeed to_live_speed(const SpeedRow& row) {
+  LiveSpeed speed = {NodePair{row.first, row.second}, row.metres_per_hour / 1000.0};
+  if (row.kind == SpeedRow::Kind::kWay)
+    speed.road =
+        Way{row.first, row.second == SpeedRow::kForward ? Way::Direction::kForward : Way::Direction::kBackward};
+  if (row.expires != SpeedRow::kNever) speed.expires = from_unix_ms(row.expires);
+  return speed;
+}
+
 SpeedRows latest_rows(std::vector<SpeedRow> rows) {
   std::ranges::reverse(rows);
   std::ranges::stable_sort(rows, {}, &SpeedRow::road);

@@ -1,30 +1,20 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <span>
 #include <tuple>
 #include <vector>
 
+#include "engine/clock/unix_time.h"
 #include "waymark/traffic.h"
 
 namespace waymark {
-
-using UnixMs = std::int64_t;
-
-inline UnixMs to_unix_ms(std::chrono::system_clock::time_point time) {
-  return std::chrono::floor<std::chrono::milliseconds>(time).time_since_epoch().count();
-}
-
-inline std::chrono::system_clock::time_point from_unix_ms(UnixMs time) {
-  return std::chrono::system_clock::time_point(std::chrono::milliseconds(time));
-}
 
 // A live speed for one direction, as it is stored. It names OSM's ids, so it holds for any map.
 struct SpeedRow {
   enum class Kind : std::uint32_t { kNodePair, kWay };
 
-  static constexpr UnixMs kNever = INT64_MAX;
+  static constexpr UnixMs kNever = kNeverMs;
   static constexpr UnixMs kTakenBack = INT64_MIN;
   static constexpr std::int64_t kForward = 0;
   static constexpr std::int64_t kBackward = 1;
@@ -43,6 +33,8 @@ using SpeedRows = std::vector<SpeedRow>;
 
 // Appends one row for each direction that the `position`-th speed of an update names. Throws if it is no speed.
 void append_rows(const LiveSpeed& speed, std::size_t position, std::vector<SpeedRow>& rows);
+
+LiveSpeed to_live_speed(const SpeedRow& row);
 
 // Keeps the last row for each road.
 SpeedRows latest_rows(std::vector<SpeedRow> rows);

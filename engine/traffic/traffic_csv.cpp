@@ -9,6 +9,7 @@
 #include "engine/base/csv.h"
 #include "engine/base/timestamp.h"
 #include "engine/base/utf8.h"
+#include "engine/traffic/traffic_columns.h"
 #include "waymark/traffic.h"
 
 namespace waymark {
@@ -16,32 +17,15 @@ namespace {
 
 using Clock = std::chrono::system_clock;
 
-enum Column : std::size_t { kFrom, kTo, kSpeed, kWay, kDirection, kExpires, kTtl, kColumnKinds };
+using Column = TrafficColumns::Kind;
+using enum TrafficColumns::Kind;
 
-constexpr std::size_t kAbsent = SIZE_MAX;
-constexpr std::size_t kLongestGroupedId = 23;  // Six groups of three digits, which cannot overflow.
-constexpr double kLatestUnixSeconds = 7e9;     // The clock's range ends in 2262.
+constexpr double kFastestFeedKmh = 1000;
+constexpr std::size_t kLongestGroupedId = 23;   // Six groups of three digits, which cannot overflow.
+constexpr double kLatestUnixSeconds = 7e9;      // The clock's range ends in 2262.
+constexpr std::chrono::minutes kClockSlack{1};  // The feed's clock may be ahead of ours.
 constexpr double kLongestTtlSeconds = 1e9;
 constexpr std::size_t kMostTimestampsKept = 100'000;  // More than a day has seconds.
-
-// What is left of a heading without the words that do not tell columns apart.
-std::optional<Column> column_named(std::string_view heading) {
-  // clang-format off
-  static constexpr auto kNames = std::to_array<std::pair<std::string_view, Column>>({
-      {"from", kFrom}, {"source", kFrom}, {"start", kFrom}, {"to", kTo}, {"target", kTo}, {"end", kTo},
-      {"speed", kSpeed}, {"kmh", kSpeed}, {"kph", kSpeed}, {"speedkmh", kSpeed}, {"speedkph", kSpeed},
-      {"edgespeedinkmh", kSpeed}, {"way", kWay}, {"direction", kDirection}, {"dir", kDirection},
-      {"currentspeed", kSpeed}, {"avgspeed", kSpeed}, {"validuntil", kExpires}, {"ttls", kTtl}, {"ttlseconds", kTtl},
-      {"expires", kExpires}, {"expiresat", kExpires}, {"expiry", kExpires}, {"until", kExpires}, {"ttl", kTtl}});
-  // clang-format on
-  std::string name = plain_heading(heading);
-  for (const std::string_view filler : {"osm", "node"}) {
-    if (const std::size_t at = name.find(filler); at != std::string::npos) name.erase(at, filler.size());
-  }
-  if (name.ends_with("id") || name.ends_with("utc")) name.resize(name.size() - (name.ends_with("id") ? 2 : 3));
-  const auto* known = std::ranges::find(kNames, name, &decltype(kNames)::value_type::first);
-  return known != kNames.end() ? std::optional(known->second) : std::nullopt;
-}
 
 // Also "123.0" and "1,234,567", as a spreadsheet may print them.
 std::optional<std::int64_t> parse_id(std::string_view cell) {
@@ -68,26 +52,68 @@ Clock::duration to_duration(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
+bool is_number(std::string_view cell) { return parse_decimal(cell) || parse_id(cell); }
+
+bool is_digits(std::string_view cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool is_speed_word(std::string_view cell) { return plain_heading(cell) == "closed" || plain_heading(cell) == "clear"; }
+
+// Whether the text has an id with a number or a speed after it, as a row has.
+bool holds_row(std::string_view text, char separator) {
+  for (std::size_t at = 0; (at = text.find(separator, at + 1)) != std::string_view::npos;) {
+    const std::string_view before = text.substr(0, at).substr(0, text.substr(0, at).find_last_not_of(" \"") + 1);
+    const std::string_view after = text.substr(std::min(text.find_first_not_of(" \"", at + 1), text.size()));
+    const std::string_view cell = after.substr(0, after.find_first_of(std::string{separator, '\r', '\n', '"'}));
+    if (!before.empty() && is_digits(before.substr(before.size() - 1)) && (is_number(cell) || is_speed_word(cell)))
+      return true;
+  }
+  return false;
+}
+
 class TrafficCsv {
  public:
-  TrafficCsv(std::string_view bytes, std::string_view encoding) : csv_(bytes, {.encoding = encoding}) {}
+  TrafficCsv(std::string_view bytes, std::string_view encoding)
+      : csv_(bytes, {.encoding = encoding}), is_one_line_(bytes.find_first_of("\r\n") == std::string_view::npos) {
+    if (is_one_line_ && bytes.starts_with('#') && holds_row(bytes, ',')) throw joined_rows();
+  }
 
   std::vector<LiveSpeed> read() && {
     std::vector<LiveSpeed> speeds;
-    for (bool has_row = skip_head(); has_row; has_row = csv_.next_row()) speeds.push_back(read_row());
+    for (bool has_row = skip_head(); has_row; has_row = next_row()) speeds.push_back(read_row());
     return speeds;
   }
 
  private:
+  static Error joined_rows() {
+    return CsvReader::error_at(
+        1, "several rows seem to have lost their line ends; with curl, use --data-binary and not -d");
+  }
+
+  // A note may have several lines, but a stray quote must not swallow rows.
+  bool next_row() {
+    if (!csv_.next_row()) return false;
+    for (const std::string_view cell : csv_.cells()) {
+      if (csv_.spans_lines() && cell.find_first_of("\r\n") != std::string_view::npos &&
+          holds_row(cell, csv_.separator()))
+        throw csv_.error("a quote runs on over further rows; close it, or double it");
+    }
+    return true;
+  }
+
   // Passes over titles and a heading, and tells whether a row follows. Mere words must not pass for an empty update.
   bool skip_head() {
-    if (!csv_.next_row()) return false;
+    if (!next_row()) return false;
     const std::size_t first_line = csv_.line();
-    const auto is_number = [](std::string_view cell) { return parse_decimal(cell) || parse_id(cell); };
     while (std::ranges::none_of(csv_.cells(), is_number)) {
-      if (read_heading()) return csv_.next_row();
-      const bool may_be_heading = csv_.cells().size() >= 3;
-      const bool goes_on = csv_.next_row();
+      heading_width_ = csv_.cells().size();
+      if (const std::optional<TrafficColumns> columns = read_traffic_heading(csv_)) {
+        columns_ = *columns;
+        return next_row();
+      }
+      const bool may_be_heading = heading_width_ >= 3 && !is_like_row();
+      const bool goes_on = next_row();
       if (goes_on && may_be_heading && std::ranges::any_of(csv_.cells(), is_number)) return true;
       if (!goes_on || std::ranges::any_of(csv_.cells(), is_number))
         throw CsvReader::error_at(first_line,
@@ -96,45 +122,32 @@ class TrafficCsv {
     return true;
   }
 
-  // False if the row does not name the columns. One in another language then stands for OSRM's three.
-  bool read_heading() {
-    decltype(columns_) found{};
-    found.fill(kAbsent);
-    for (std::size_t i = 0; i < csv_.cells().size(); ++i) {
-      const std::optional<Column> column = column_named(csv_.cell(i));
-      if (!column && csv_.cells().size() > 1) refuse_near_miss(csv_.cell(i));
-      if (column && std::exchange(found[*column], i) != kAbsent)
-        throw csv_.error(fmt::format("the column {} repeats another", quote(csv_.cell(i))));
-    }
-    if (found[kSpeed] != kAbsent && (found[kWay] != kAbsent || (found[kFrom] != kAbsent && found[kTo] != kAbsent))) {
-      columns_ = found;
-      return true;
-    }
-    for (std::size_t kind = 0; kind < kColumnKinds; ++kind) {
-      if (found[kind] != kAbsent && (found[kind] != columns_[kind] || kind != kSpeed) && csv_.cells().size() > 1)
-        throw csv_.error("the heading must name the columns from, to and speed, or way and speed");
-    }
-    return false;
+  // Such as "n4711,n815,slow" or "n1,n2,30 km/h", which no heading is.
+  bool is_like_row() const {
+    const auto has_id = [](std::string_view cell) {
+      return cell.size() > 3 && is_digits(cell.substr(cell.size() - 3));
+    };
+    return is_speed_word(csv_.cell(2)) || is_digits(csv_.cell(2).substr(0, 1)) || has_id(csv_.cell(0)) ||
+           has_id(csv_.cell(1));
   }
 
-  // Passing over such a column would misread the rows.
-  void refuse_near_miss(std::string_view heading) const {
-    const std::string name = plain_heading(heading);
-    for (const std::string_view unit : {"mph", "mih", "speedms", "knots"}) {
-      if (name.ends_with(unit)) throw csv_.error(fmt::format("speeds must be in km/h, not as in {}", quote(heading)));
+  // Further cells are harmless, unless they are the rest of a number or another row.
+  void check_further_cells() const {
+    const std::vector<std::string_view>& cells = csv_.cells();
+    for (std::size_t i = 3; is_one_line_ && i + 1 < cells.size(); ++i) {
+      if (is_digits(cells[i]) && (is_number(cells[i + 1]) || is_speed_word(cells[i + 1]))) throw joined_rows();
     }
-    for (const std::string_view word : {"expir", "until", "ttl", "direction"}) {
-      if (name.starts_with(word) || name.ends_with(word))
-        throw csv_.error(
-            fmt::format("the column {} would be ignored; call it expires, ttl or direction, or something unlike those",
-                        quote(heading)));
+    if (cells.size() <= heading_width_ || csv_.separator() != ',') return;
+    for (const Column column : {kSpeed, kTtl}) {
+      if (columns_.has(column) && is_digits(cell(column)) && is_digits(csv_.cell(columns_.of.at(column) + 1)))
+        throw csv_.error("it has more cells than the heading; write numbers without a comma, or put them in quotes");
     }
   }
 
-  std::string_view cell(Column column) const { return csv_.cell(columns_[column]); }
+  std::string_view cell(Column column) const { return csv_.cell(columns_.of.at(column)); }
 
   Error malformed(Column column, std::string_view expected) const {
-    return csv_.error(fmt::format("expected {} in column {}, but found {}", expected, columns_[column] + 1,
+    return csv_.error(fmt::format("expected {} in column {}, but found {}", expected, columns_.of.at(column) + 1,
                                   cell(column).empty() ? "nothing" : quote(cell(column))));
   }
 
@@ -149,7 +162,7 @@ class TrafficCsv {
   std::variant<NodePair, Way> road() const {
     const bool names_nodes = !cell(kFrom).empty() || !cell(kTo).empty();
     const std::string direction = plain_heading(cell(kDirection));
-    if (columns_[kFrom] != kAbsent && columns_[kTo] != kAbsent && (names_nodes || cell(kWay).empty())) {
+    if (columns_.has(kFrom) && columns_.has(kTo) && (names_nodes || cell(kWay).empty())) {
       if (!direction.empty() && direction != "forward") throw malformed(kDirection, "no direction for a pair of nodes");
       return NodePair{id(kFrom), id(kTo)};
     }
@@ -158,8 +171,28 @@ class TrafficCsv {
     return Way{id(kWay), direction == "forward" ? Way::Direction::kForward : Way::Direction::kBackward};
   }
 
+  double kmh_per_unit() const {
+    constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>({{"", 1},
+                                                                                {"kmh", 1},
+                                                                                {"kph", 1},
+                                                                                {"kmph", 1},
+                                                                                {"mph", 1.609344},
+                                                                                {"ms", 3.6},
+                                                                                {"kn", 1.852},
+                                                                                {"knots", 1.852}});
+    const std::string name = plain_heading(cell(kUnit));
+    const auto* const unit = std::ranges::find(kUnits, name, &decltype(kUnits)::value_type::first);
+    if (unit == kUnits.end() || name.empty() != cell(kUnit).empty()) throw malformed(kUnit, "km/h, mph, m/s or knots");
+    return unit->second;
+  }
+
   std::optional<double> speed() const {
-    if (const auto kmh = parse_decimal(cell(kSpeed)); kmh && *kmh >= 0) return kmh;
+    if (const auto number = parse_decimal(cell(kSpeed)); number && *number >= 0) {
+      if (*number > kFastestFeedKmh)
+        throw is_one_line_ && csv_.cells().size() > 3 ? joined_rows()
+                                                      : malformed(kSpeed, "a speed of at most 1000 km/h");
+      return *number * kmh_per_unit();
+    }
     if (plain_heading(cell(kSpeed)) == "closed") return 0;
     if (plain_heading(cell(kSpeed)) == "clear") return std::nullopt;
     throw malformed(kSpeed, "a speed in km/h, 0 or more,");
@@ -177,24 +210,49 @@ class TrafficCsv {
     return *time;
   }
 
+  Clock::time_point moment(Column column) {
+    // A smaller number is a lifetime or a spreadsheet's count of days, and would end the row unseen.
+    if (const auto seconds = parse_decimal(cell(column)); seconds > kLongestTtlSeconds && seconds < kLatestUnixSeconds)
+      return Clock::time_point(to_duration(seconds.value_or(0)));
+    return timestamp(column);
+  }
+
+  // "3,600" is 3600 or 3.6. The row's id tells if it is grouped alike, and a comma between cells leaves the point
+  // decimal.
+  double ttl_seconds() const {
+    const std::string_view text = cell(kTtl);
+    const std::optional<double> decimal = parse_decimal(text);
+    const std::optional<std::int64_t> grouped = parse_id(text);
+    if (!decimal) return static_cast<double>(grouped.value_or(0));
+    if (!grouped || static_cast<double>(*grouped) == *decimal) return *decimal;
+    const char mark = text[text.size() - 4];
+    const std::string_view id = cell(kWay).empty() ? cell(kFrom) : cell(kWay);
+    if (id.size() > 4 && id[id.size() - 4] == mark && std::ranges::count(id, mark) > 1)
+      return static_cast<double>(*grouped);
+    if (mark == '.' && csv_.separator() == ',') return *decimal;
+    throw malformed(kTtl, "seconds without a separator of thousands");
+  }
+
   std::optional<Clock::time_point> expiry() {
-    if (!cell(kExpires).empty()) {
-      // A smaller number is a lifetime or a spreadsheet's count of days, and would end the row unseen.
-      if (const auto seconds = parse_decimal(cell(kExpires));
-          seconds > kLongestTtlSeconds && seconds < kLatestUnixSeconds)
-        return Clock::time_point(to_duration(seconds.value_or(0)));
-      return timestamp(kExpires);
-    }
+    if (!cell(kExpires).empty()) return moment(kExpires);
     if (cell(kTtl).empty()) return std::nullopt;
-    const double seconds = parse_decimal(cell(kTtl)).value_or(0);
+    const double seconds = ttl_seconds();
     if (seconds <= 0 || seconds > kLongestTtlSeconds) throw malformed(kTtl, "a number of seconds");
     return now_ + to_duration(seconds);
   }
 
-  LiveSpeed read_row() { return {road(), speed(), expiry(), csv_.line()}; }
+  LiveSpeed read_row() {
+    check_further_cells();
+    const LiveSpeed row = {road(), speed(), expiry(), csv_.line()};
+    if (!cell(kStarts).empty() && moment(kStarts) > now_ + kClockSlack)
+      throw csv_.error("it starts later, but live speeds hold at once; send it as an event");
+    return row;
+  }
 
   CsvReader csv_;
-  std::array<std::size_t, kColumnKinds> columns_ = {0, 1, 2, kAbsent, kAbsent, kAbsent, kAbsent};
+  bool is_one_line_;
+  TrafficColumns columns_;
+  std::size_t heading_width_ = SIZE_MAX;
   Clock::time_point now_ = Clock::now();
   std::unordered_map<std::string, Clock::time_point> timestamps_;
 };

@@ -36,9 +36,9 @@ void for_each_ring(const Polygon& polygon, const Visit& visit) {
   for (const std::vector<Coordinate>& hole : polygon.holes) visit(hole);
 }
 
-void check_ring(std::span<const Coordinate> ring, std::size_t number) {
+void check_ring(std::span<const Coordinate> ring, std::size_t number, std::string_view purpose) {
   const auto refusal = [&](std::string_view cause) {
-    return Error(ErrorCode::kInvalidValue, fmt::format("Area {} to avoid {}.", number, cause));
+    return Error(ErrorCode::kInvalidValue, fmt::format("Area {} {} {}.", number, purpose, cause));
   };
   std::set<std::pair<double, double>> corners;
   for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -54,16 +54,16 @@ void check_ring(std::span<const Coordinate> ring, std::size_t number) {
 
 }  // namespace
 
-void check_polygons(std::span<const Polygon> polygons) {
+void check_polygons(std::span<const Polygon> polygons, std::string_view purpose) {
   std::size_t corners = 0;
   for (const Polygon& polygon : polygons) for_each_ring(polygon, [&](const auto& ring) { corners += ring.size(); });
   if (polygons.size() > kMostPolygons || corners > kMostCorners) {
     throw Error(ErrorCode::kTooBig,
-                fmt::format("There are {} areas to avoid, with {} corners in all. The limits are {} and {}.",
-                            polygons.size(), corners, kMostPolygons, kMostCorners));
+                fmt::format("There are {} areas {}, with {} corners in all. The limits are {} and {}.", polygons.size(),
+                            purpose, corners, kMostPolygons, kMostCorners));
   }
   for (std::size_t i = 0; i < polygons.size(); ++i)
-    for_each_ring(polygons[i], [&](const auto& ring) { check_ring(ring, i); });
+    for_each_ring(polygons[i], [&](const auto& ring) { check_ring(ring, i, purpose); });
 }
 
 void merge_overlaps(Stretches& stretches) {

@@ -49,6 +49,12 @@ struct Limits {
 
 enum class LimitsId : std::uint32_t {};
 
+// The least measure that exceeds the same of the rising `limits` as `measure` does.
+inline std::int64_t least_alike(std::span<const std::int64_t> limits, std::int64_t measure) {
+  const auto met = std::ranges::lower_bound(limits, measure);
+  return met == limits.begin() ? 0 : *std::prev(met) + 1;
+}
+
 // In the units of a Size. By default it holds every weight.
 struct WeightRange {
   std::int32_t above = -1;

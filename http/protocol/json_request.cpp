@@ -7,6 +7,7 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
+#include "engine/base/geojson.h"
 #include "http/protocol/url.h"
 
 namespace waymark::http {
@@ -31,42 +32,10 @@ void check_depth(std::string_view text, std::size_t deepest) {
   }
 }
 
-Coordinate to_coordinate(const Json& pair, std::string_view key, std::size_t most_numbers) {
-  if (!pair.is_array() || pair.size() < 2 || pair.size() > most_numbers || !pair[0].is_number() || !pair[1].is_number())
+Coordinate to_coordinate(const Json& pair, std::string_view key) {
+  if (!pair.is_array() || pair.size() != 2 || !pair[0].is_number() || !pair[1].is_number())
     throw malformed_body(fmt::format("{} takes [longitude, latitude], not {}", key, quote(pair.dump())));
   return {pair[0].get<double>(), pair[1].get<double>()};
-}
-
-const Json& array_in(const Json& object, const char* key) {
-  if (!object.contains(key) || !object[key].is_array())
-    throw malformed_body(fmt::format("the GeoJSON in avoid lacks its list of {}", key));
-  return object[key];
-}
-
-Polygon to_polygon(const Json& rings) {
-  if (!rings.is_array() || !std::ranges::all_of(rings, &Json::is_array))
-    throw malformed_body("a polygon in avoid must be a list of rings");
-  Polygon polygon;
-  for (std::size_t i = 0; i < rings.size(); ++i) {
-    std::vector<Coordinate>& ring = i == 0 ? polygon.outline : polygon.holes.emplace_back();
-    for (const Json& corner : rings[i]) ring.push_back(to_coordinate(corner, "a corner in avoid", 4));
-  }
-  return polygon;
-}
-
-void add_polygons(const Json& object, std::vector<Polygon>& polygons) {
-  const Json type = object.is_object() ? object.value("type", Json()) : Json();
-  if (type == "Polygon") {
-    polygons.push_back(to_polygon(array_in(object, "coordinates")));
-  } else if (type == "MultiPolygon") {
-    for (const Json& rings : array_in(object, "coordinates")) polygons.push_back(to_polygon(rings));
-  } else if (type == "Feature" && object.contains("geometry")) {
-    add_polygons(object["geometry"], polygons);
-  } else if (type == "FeatureCollection") {
-    for (const Json& feature : array_in(object, "features")) add_polygons(feature, polygons);
-  } else {
-    throw malformed_body("avoid takes a GeoJSON Polygon or MultiPolygon, or features of those");
-  }
 }
 
 // A string stands for what it would in a URL, and a list of one for its item.
@@ -105,7 +74,11 @@ class JsonValue final : public Value {
   std::vector<Polygon> areas() const override {
     if (json_.is_string()) return as_text(json_).areas();
     std::vector<Polygon> polygons;
-    for (const Json& object : items()) add_polygons(object, polygons);
+    try {
+      for (const Json& object : items()) add_polygons(object, name_, polygons);
+    } catch (const Error& error) {
+      throw malformed_body(error.what());
+    }
     return polygons;
   }
 
@@ -166,7 +139,7 @@ void read_json_request(std::string_view body, std::size_t deepest, RawRequest& r
     if (key == "coordinates" && value.is_string()) {
       request.points = parse_points(value.get<std::string>());
     } else if (key == "coordinates" && value.is_array()) {
-      for (const Json& pair : value) request.points.emplace_back(to_coordinate(pair, key, 2));
+      for (const Json& pair : value) request.points.emplace_back(to_coordinate(pair, key));
     } else if (key == "format") {
       request.format = value.is_null() ? "" : JsonValue(key, value).word();
     } else {

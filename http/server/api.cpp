@@ -14,6 +14,7 @@
 #include "http/protocol/url.h"
 #include "http/server/admin.h"
 #include "http/server/embedded.h"
+#include "http/server/events_api.h"
 #include "http/server/framing.h"
 #include "http/server/gzip.h"
 #include "http/server/page.h"
@@ -93,6 +94,7 @@ const Api::Endpoint* Api::endpoint_for(std::string_view target) {
                                {"health", kGet, &Api::on_health},
                                {"openapi.json", kGet, &Api::on_openapi},
                                {"traffic", "GET, HEAD, PUT, PATCH, DELETE, OPTIONS", &Api::on_traffic, true},
+                               {"events", "GET, HEAD, PUT, PATCH, DELETE, OPTIONS", &Api::on_events, true},
                                {"admin", "POST, OPTIONS", &Api::on_admin, true},
                                {"metrics", kGet, &Api::on_metrics, true}});
   const auto* found = std::ranges::find(kEndpoints, service_of(target), &Endpoint::name);
@@ -167,6 +169,8 @@ Reply Api::on_route(const Request& request, std::string_view target) {
 
 Reply Api::on_traffic(const Request& request, std::string_view target) { return traffic(router_, request, target); }
 
+Reply Api::on_events(const Request& request, std::string_view /*target*/) { return events(router_, request, log_); }
+
 Reply Api::on_admin(const Request& request, std::string_view target) {
   if (target != "/admin/reload" && target != "/admin/reload/")
     throw Refusal("InvalidUrl",
@@ -192,6 +196,7 @@ void Api::reload() {
   metrics_.count_reload(true);
   log_.write(Log::Level::kInfo, fmt::format("Reloaded in {:.2f} s; the dataset's version is {}", stopwatch.seconds(),
                                             dataset_version(router_)));
+  log_misfits(router_, log_);
 }
 
 Reply Api::on_health(const Request& /*request*/, std::string_view target) {
@@ -230,7 +235,8 @@ void Api::report(const Request& request) {
   const double seconds = request.job.seconds();
   metrics_.count_request(record, seconds);
   const bool is_fault = record.status == 500;
-  const bool is_change = (record.service == "traffic" || record.service == "admin") && !request.only_reads();
+  const bool is_change =
+      (record.service == "traffic" || record.service == "events" || record.service == "admin") && !request.only_reads();
   const bool is_probe = record.service == "health" || record.service == "metrics";
   if (!is_fault && !is_change && (!settings_.log_requests || is_probe)) return;
   // Other messages quote the request.

@@ -40,6 +40,7 @@ class Api {
   Reply on_service(const Request& request, std::string_view target);
   Reply on_route(const Request& request, std::string_view target);
   Reply on_traffic(const Request& request, std::string_view target);
+  Reply on_events(const Request& request, std::string_view target);
   Reply on_admin(const Request& request, std::string_view target);
   Reply on_health(const Request& request, std::string_view target);
   Reply on_page(const Request& request, std::string_view target);

@@ -1,5 +1,7 @@
 #include "http/server/metrics.h"
 
+#include "engine/services/front_ends.h"
+
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
@@ -68,6 +70,14 @@ void add_data(Snapshot& snapshot, const Router& router) {
                    unix_seconds() - unix_seconds(*traffic.updated), {{"profile", profile.name}});
     }
   }
+}
+
+void add_events(Snapshot& snapshot, const Router& router) {
+  const EventSummary events = summarize_events(router);
+  for (std::size_t state = 0; state < events.by_state.size(); ++state)
+    snapshot.add("waymark_events", "Road events.", events.by_state.at(state),
+                 {{"state", std::string(to_string(static_cast<EventState>(state)))}});
+  snapshot.add("waymark_events_misfit", "Planned or active events that do not fit the map.", events.misfits.size());
 }
 
 void add_route_cache(Snapshot& snapshot, const RouteCache::Figures& cache) {
@@ -152,6 +162,7 @@ void Metrics::count_reload(bool has_succeeded) {
 std::string Metrics::text(const Router& router, const Readings& readings) const {
   Snapshot snapshot(impl_->registry.Collect());
   add_data(snapshot, router);
+  add_events(snapshot, router);
   add_route_cache(snapshot, readings.route_cache);
   snapshot.add("waymark_connections", "Open connections.", readings.connections);
   for (const auto& [queue, waiting] : {std::pair("new_vehicle", readings.waiting_for_vehicles),

@@ -47,6 +47,7 @@ struct Settings {
   std::string traffic_encoding{};
   std::filesystem::path traffic_store{};
   bool save_traffic = true;
+  std::filesystem::path events_file{};
   std::string log_format = "text";
   bool log_requests = true;
   bool log_urls = false;

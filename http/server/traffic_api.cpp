@@ -1,10 +1,10 @@
 #include "http/server/traffic_api.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "engine/base/encoding.h"
 #include "engine/base/request_limits.h"
+#include "engine/clock/unix_time.h"
 #include "http/protocol/call.h"
 #include "http/protocol/json.h"
 #include "http/protocol/url.h"
@@ -18,7 +18,7 @@ using Clock = std::chrono::system_clock;
 constexpr std::size_t kMostUnmatchedListed = 10'000;
 
 void write_time(JsonWriter& json, const std::optional<Clock::time_point>& time) {
-  time ? json.string(fmt::format("{:%FT%TZ}", fmt::gmtime(Clock::to_time_t(*time)))) : json.raw("null");
+  time ? json.string(utc_text(*time)) : json.raw("null");
 }
 
 Reply describe_traffic(const Router& router, const std::vector<std::string>& profiles) {
@@ -36,10 +36,27 @@ Reply describe_traffic(const Router& router, const std::vector<std::string>& pro
   return {.body = json.raw("}").take()};
 }
 
+// In the form that an update takes.
+Reply list_rows(const Router& router, const Request& request, const std::vector<std::string>& profiles) {
+  if (profiles.size() > 1) throw Refusal("InvalidUrl", "Rows are listed for one profile at a time.");
+  request.job.expect(Delay::kLongWork);
+  std::string csv = "from,to,way,direction,speed,expires\n";
+  for (const LiveSpeed& speed : router.live_speeds(profiles.front())) {
+    if (const auto* const way = std::get_if<Way>(&speed.road)) {
+      csv += fmt::format(",,{},{}", way->id, way->direction == Way::Direction::kForward ? "forward" : "backward");
+    } else {
+      csv += fmt::format("{},{},,", std::get<NodePair>(speed.road).from, std::get<NodePair>(speed.road).to);
+    }
+    csv += fmt::format(",{},{}\n", speed.speed_kmh.value_or(0), speed.expires ? utc_text(*speed.expires) : "");
+  }
+  return {.content_type = "text/csv; charset=utf-8", .body = std::move(csv)};
+}
+
 Reply report_update(const TrafficUpdate& update, const TrafficReport& report) {
   JsonWriter json;
-  json.raw(fmt::format(R"({{"code":"Ok","traffic_version":{},"applied":{},"unmatched_count":{},"unmatched":)",
-                       report.version, report.applied, report.unmatched.size()));
+  json.raw(
+      fmt::format(R"({{"code":"Ok","traffic_version":{},"applied":{},"removed":{},"unmatched_count":{},"unmatched":)",
+                  report.version, report.applied, report.removed, report.unmatched.size()));
   json.array(std::span(report.unmatched).first(std::min(report.unmatched.size(), kMostUnmatchedListed)),
              [&](std::size_t position) {
                const LiveSpeed& speed = update.speeds[position];
@@ -51,8 +68,7 @@ Reply report_update(const TrafficUpdate& update, const TrafficReport& report) {
   return {.body = json.raw("}").take()};
 }
 
-std::optional<Clock::time_point> default_expiry(const RawRequest& url) {
-  const std::optional<double> seconds = parse_call<TrafficOptions>(url).request.ttl_s;
+std::optional<Clock::time_point> default_expiry(std::optional<double> seconds) {
   if (!seconds) return std::nullopt;
   if (*seconds <= 0 || *seconds > kLongestTtlS)
     throw Refusal("InvalidQuery", fmt::format("the option \"ttl\" takes seconds above 0, not {}", *seconds));
@@ -78,12 +94,16 @@ std::string_view stated_charset(std::string_view content_type) {
 
 Reply traffic(const Router& router, const Request& request, std::string_view decoded_target) {
   const std::string_view method = request.method;
-  const RawRequest url = parse_bare_url(decoded_target);
+  constexpr std::string_view kRowsSuffix = ".csv";
+  RawRequest url = parse_bare_url(decoded_target);
+  const bool lists_rows = request.only_reads() && url.profile.ends_with(kRowsSuffix);
+  if (lists_rows) url.profile = url.profile.substr(0, url.profile.size() - kRowsSuffix.size());
   TrafficUpdate update = {.profiles = split_names(url.profile),
                           .mode = method == "PATCH" ? TrafficMode::kMerge : TrafficMode::kReplace};
   if (update.profiles.empty()) throw Refusal("InvalidUrl", "Expected /traffic/v1/profile.");
-  const std::optional<Clock::time_point> expires = default_expiry(url);
-  if (request.only_reads()) return describe_traffic(router, update.profiles);
+  const std::optional<Clock::time_point> expires = default_expiry(parse_call<TrafficOptions>(url).request.ttl_s);
+  if (request.only_reads())
+    return lists_rows ? list_rows(router, request, update.profiles) : describe_traffic(router, update.profiles);
   // Whoever sends rows with a DELETE means those rows, and would lose all.
   if (method == "DELETE" && !request.body.empty())
     throw Refusal(

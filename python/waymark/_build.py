@@ -15,6 +15,7 @@ def build(
     threads: int = 0,
     progress: Callable[[str, float], object] | None = None,
     country: str = "",
+    timezone: str = "",
 ) -> BuildReport:
     """Makes a dataset. An existing one is replaced in one step, and stays whole if this fails or Ctrl-C stops it.
 
@@ -27,9 +28,11 @@ def build(
         progress: Called with a stage's name and the fraction of it that is done, at its start and then up to ten times
             a second. An exception from it stops the build.
         country: A code such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
+        timezone: A name such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
     """
     paths = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
-    return _core.build({**paths, "landmarks": landmarks, "threads": threads, "country": country}, progress)
+    settings = {"landmarks": landmarks, "threads": threads, "country": country, "timezone": timezone}
+    return _core.build({**paths, **settings}, progress)
 
 
 def _listed(paths: Path | Iterable[Path]) -> Iterable[Path]:

@@ -1,3 +1,4 @@
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -5,7 +6,7 @@ from typing import Any, Literal, Unpack
 
 from numpy.typing import NDArray
 
-from . import _arguments, _core, _traffic, results
+from . import _arguments, _core, _events, _traffic, results
 from ._arguments import (
     Coordinate,
     Coordinates,
@@ -300,6 +301,28 @@ class Router:
     def traffic(self, profile: str | None = None) -> results.TrafficInfo:
         """The live speeds in force for a profile, by default the first."""
         return _core.traffic(self._router, {"profile": profile})
+
+    def live_speeds(self, profile: str | None = None) -> list[dict[str, Any]]:
+        """The rows in force for a profile, as `update_traffic` takes them."""
+        return _core.live_speeds(self._router, {"profile": profile})
+
+    def update_events(
+        self, events: _events.Events = (), *, remove: str | Iterable[str] = (), replace: bool = False
+    ) -> results.EventReport:
+        """Adds, changes or removes road events. Each query sees all of the update or none of it.
+
+        Args:
+            events: Mappings with the keys of the manual's JSON, GeoJSON features, or a JSON file's path or bytes.
+                A time may be a datetime, and a line or an area a Shapely geometry. Each replaces the one with its id.
+            remove: The ids of events to remove.
+            replace: Removes all other events.
+        """
+        ids = [remove] if isinstance(remove, str) else list(remove)
+        return _core.update_events(self._router, {"events": _events.as_json(events), "remove": ids, "replace": replace})
+
+    def events(self) -> list[dict[str, Any]]:
+        """All road events as GeoJSON features, with the roads that each binds."""
+        return list(json.loads(_core.events(self._router, {}))["features"])
 
     def info(self) -> results.DatasetInfo:
         """The dataset's version, sources and profiles."""

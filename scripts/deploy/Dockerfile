@@ -11,7 +11,7 @@ RUN source scripts/common.sh && build build waymark -DWAYMARK_BUILD_TESTS=OFF
 FROM debian:12-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        libboost-iostreams1.74.0 libbz2-1.0 libcctz2 libcpp-httplib0.11 libexpat1 libfmt9 libhwy1 libicu72 liblz4-1 \
+        libboost-iostreams1.74.0 libbz2-1.0 libcctz2 tzdata libcpp-httplib0.11 libexpat1 libfmt9 libhwy1 libicu72 liblz4-1 \
         libprometheus-cpp-core1.0 librocksdb7.8 libtbb12 libtomlplusplus3 libxxhash0 zlib1g \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /source/build/waymark /usr/local/bin/

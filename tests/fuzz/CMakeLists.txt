@@ -10,7 +10,10 @@ set(http_parsers server/chunk_joiner server/framing protocol/call protocol/json 
 list(TRANSFORM http_parsers PREPEND http/)
 set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/encoding
                  engine/base/text_file engine/base/timestamp engine/base/utf8 engine/search/algorithm
-                 engine/traffic/traffic_csv preprocess/dimacs/dimacs_reader
+                 engine/traffic/traffic_columns engine/traffic/traffic_csv engine/base/geojson engine/base/geo
+                 engine/clock/opening_hours engine/clock/opening_hours_parser engine/clock/time_zone
+                 engine/events/event_check engine/events/event_json engine/events/event_reader engine/weighting/area
+                 preprocess/dimacs/dimacs_reader
                  preprocess/profiles/conditions preprocess/profiles/tag_values)
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
@@ -24,4 +27,4 @@ set_target_properties(waymark_fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIM
 target_compile_options(waymark_fuzz PRIVATE -O1 -fsanitize=fuzzer)
 target_link_options(waymark_fuzz PRIVATE -fsanitize=fuzzer)
 target_link_libraries(waymark_fuzz PRIVATE waymark_fuzz_targets PkgConfig::waymark_icu-i18n PkgConfig::waymark_icu-uc
-                                           ${CCTZ_LIBRARY})
+                                           ${CCTZ_LIBRARY} PkgConfig::waymark_libxxhash)

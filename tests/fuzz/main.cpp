@@ -24,6 +24,8 @@ constexpr auto kTargets = std::to_array<Target>({{"dimacs", fuzz_dimacs},
                                                  {"stops", fuzz_stops},
                                                  {"tags", fuzz_tags},
                                                  {"traffic", fuzz_traffic},
+                                                 {"events", fuzz_events},
+                                                 {"schedule", fuzz_schedule},
                                                  {"url", fuzz_url}});
 
 const Target* chosen_target = nullptr;

@@ -16,6 +16,8 @@ void fuzz_url(std::string_view bytes);
 void fuzz_json(std::string_view bytes);
 void fuzz_polyline(std::string_view bytes);
 void fuzz_traffic(std::string_view bytes);
+void fuzz_events(std::string_view bytes);
+void fuzz_schedule(std::string_view bytes);
 void fuzz_stops(std::string_view bytes);
 void fuzz_tags(std::string_view bytes);
 void fuzz_dimacs(std::string_view bytes);

@@ -1,8 +1,10 @@
+import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 from sample import WEST, WEST_END, write_islands
 
@@ -99,3 +101,28 @@ def test_speeds_survive_a_reload_and_a_restart(tmp_path: Path) -> None:
     router = Router(dataset, traffic_store=tmp_path / "store")
     assert router.update_traffic([(3, 4, 9)], merge=True).applied == 1
     assert (router.traffic().speeds, Router(dataset).traffic().speeds) == (2, 0)
+
+
+def test_rows_are_listed_as_they_are_given(router: Router) -> None:
+    router.update_traffic([(1, 2, 12.5), {"way": 1, "speed": "closed", "ttl": 60}])
+    rows = router.live_speeds()
+    assert [row["speed"] for row in rows] == [12.5, 0, 0]
+    assert router.update_traffic(rows).removed == 0
+    assert router.update_traffic([]).removed == 3
+
+
+def test_events(router: Router, tmp_path: Path) -> None:
+    usual = speed(router)
+    line = shapely.LineString([WEST, WEST_END])
+    works = {"id": "works", "line": line, "speed": 9, "ends": datetime.now(UTC) + timedelta(days=1)}
+    (feature,) = router.update_events([works]).events
+    assert shapely.geometry.shape(feature["geometry"]).hausdorff_distance(line) < 1e-5
+    assert speed(router) == approx(9, abs=0.1)
+
+    (tmp_path / "events.json").write_text(json.dumps(router.events()))
+    assert router.update_events(remove="works").removed == 1
+    assert speed(router) == usual
+    router.update_events(tmp_path / "events.json", replace=True)
+    assert router.events() == [feature]
+    with pytest.raises(waymark.Error, match="needs an offset"):
+        router.update_events({**works, "ends": datetime.fromisoformat("2090-01-01T00:00")})

@@ -178,7 +178,7 @@ TEST(Hpa, CrossesCellsAndRecomputesOnlyThoseThatTrafficTouches) {
   const Context before = dataset.context_of(RouteRequest{});
   const Metric& cells = before.graph->cell_metric();
   const std::vector<int>& spots = built.town.ways[built.town.ways.size() / 2].spots;
-  ASSERT_EQ(dataset.update_traffic({.speeds = {{NodePair{spots[0] + 1, spots[3] + 1}, 1}}}).applied, 1);
+  ASSERT_EQ(dataset.update(TrafficUpdate{.speeds = {{NodePair{spots[0] + 1, spots[3] + 1}, 1}}}).applied, 1);
   const Context after = dataset.context_of(RouteRequest{});
   int kept = 0;
   int recomputed = 0;

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "engine/services/front_ends.h"
 #include "tests/support/sketch.h"
 
 namespace waymark::test {
@@ -147,6 +148,62 @@ TEST_F(Traffic, HasOneWriterAtATime) {
   first.reset();
   send({{NodePair{'c', 'd'}, 18}}, TrafficMode::kMerge);
   EXPECT_NEAR(seconds("ad"), 100, 0.1);
+}
+
+TEST_F(Traffic, AnEventBeginsAndEndsByItself) {
+  const auto starts = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
+  map.router().update_events({.events = {{.id = "a", .ways = {1}, .speed_kmh = 18, .starts = starts + 1s},
+                                         {.id = "b", .ways = {1}, .closed = true, .ends = starts + 1s}}});
+  for (int i = 0; i < 3000 && required(map.router().event("a")).state == EventState::kPlanned; ++i)
+    std::this_thread::sleep_for(10ms);
+  EXPECT_GE(std::chrono::system_clock::now(), starts + 1s);
+  EXPECT_NEAR(seconds("ad"), 120, 0.1);
+}
+
+TEST_F(Traffic, AReloadKeepsWhatWasNotSavedAndTakesTheRest) {
+  const Router unsaved(map.dataset(), {.save_traffic = false});
+  unsaved.update_traffic({.speeds = {{Way{1}, 18}}});
+  send({{Way{1}, 72}});
+  map.router().update_events({.events = {{.id = "a", .nodes = {'a', 'b'}, .speed_kmh = 9}}});
+  unsaved.reload();
+  EXPECT_NEAR(seconds_in(unsaved), 80 + 40 + 40, 0.1);
+}
+
+TEST_F(Traffic, AFileIsInForceEvenIfTheStoreCannotTakeIt) {
+  const Scratch scratch;
+  const Router router(map.dataset(), {.traffic_store = scratch / "later" / "store"});
+  FileSource file = {.stamp = "first"};
+  update_from_file(router, {.speeds = {{NodePair{'a', 'b'}, 18}}}, file);
+  EXPECT_THAT(file.unsaved, HasSubstr("cannot store live traffic"));
+  EXPECT_NEAR(seconds_in(router), 80, 0.1);
+  create_directory(scratch / "later");
+  router.update_traffic({.speeds = {{NodePair{'c', 'd'}, 18}}, .mode = TrafficMode::kMerge});
+  EXPECT_NEAR(seconds_in(Router(map.dataset(), {.traffic_store = scratch / "later" / "store"})), 100, 0.1);
+}
+
+TEST_F(Traffic, AFileIsNewByItsStampAndNotByTheClock) {
+  const auto start_with = [&](const std::string& stamp, UnixMs changed, double kmh) {
+    const Router router(map.dataset());
+    FileSource file = {stamp, changed, true};
+    update_from_file(router, {.speeds = {{Way{1}, kmh}}}, file);
+    return seconds_in(router);
+  };
+  EXPECT_NEAR(start_with("first", system_time(), 18), 120, 0.1);
+  EXPECT_NEAR(start_with("second", system_time() - 3'600'000, 72), 30, 0.1);
+  Router(map.dataset()).update_traffic({});
+  EXPECT_NEAR(start_with("second", system_time() + 3'600'000, 72), 60, 0.1);
+}
+
+TEST_F(Traffic, AProfileThatAReloadAddsHasTheFile) {
+  const Scratch scratch;
+  const std::filesystem::path osm = scratch.write("map.osm", sketch.xml());
+  build_in(scratch, {osm});
+  const Router router(scratch / "dataset");
+  FileSource file = {.stamp = "first"};
+  update_from_file(router, {.speeds = {{NodePair{'b', 'c'}, 0}}}, file);
+  build_in(scratch, {osm}, {.profiles = {"car", "truck"}});
+  router.reload();
+  EXPECT_FALSE(router.route({"truck", map.points("ad")}));
 }
 
 TEST_F(Traffic, ADamagedOrForeignStoreIsRefused) {

@@ -69,7 +69,7 @@ class OpenApi : public Protocol {
     ASSERT_EQ(reply.status, status) << reply.body;
     const auto content = resolved(operation["responses"][status == 200 ? "200" : "default"])["content"].begin();
     EXPECT_THAT(reply.head, HasSubstr("Content-Type: " + content.key()));
-    if (content.key() == "application/json") {
+    if (content.key().ends_with("json")) {
       EXPECT_TRUE(fits(Json::parse(reply.body), content.value()["schema"])) << reply.body.substr(0, 600);
     }
   }
@@ -92,6 +92,7 @@ class OpenApi : public Protocol {
     for (const auto& [name, value] : std::map<std::string, std::string>{{"{profile}", "car"},
                                                                         {"{profiles}", "car"},
                                                                         {"{coordinates}", points},
+                                                                        {"{id}", "works"},
                                                                         {"{x}", "9327"},
                                                                         {"{y}", "4742"},
                                                                         {"{z}", "14"}}) {
@@ -176,6 +177,13 @@ class OpenApi : public Protocol {
     EXPECT_THAT(expected, testing::IsEmpty());
   }
 
+  void put_event() {
+    const std::string event = R"({"ways": [27193116], "speed": 20})";
+    client.send(fmt::format("PUT /events/v1/works HTTP/1.1\r\nAuthorization: Bearer t\r\nContent-Length: {}\r\n\r\n{}",
+                            event.size(), event));
+    ASSERT_EQ(client.receive().status, 200);
+  }
+
   const Json spec = get("/openapi.json");
 };
 
@@ -185,13 +193,16 @@ TEST_F(OpenApi, DescribesWhatTheServerDoes) {
     for (const auto& [method, operation] : methods.get_ref<const Json::object_t&>()) {
       SCOPED_TRACE(fmt::format("{} {}", method, path));
       ++operations;
+      if (path.starts_with("/events")) put_event();
       if (!operation.contains("security")) {
         method == "get" ? check_get(path, operation) : check_post(path, operation);
         continue;
       }
       std::string verb = method;
       std::ranges::transform(verb, verb.begin(), [](unsigned char letter) { return std::toupper(letter); });
-      const std::string body = operation.value(Json::json_pointer("/requestBody/content/text~1csv/example"), "");
+      const Json object = operation.value(Json::json_pointer("/requestBody/content/application~1json/example"), Json());
+      const std::string body = operation.value(Json::json_pointer("/requestBody/content/text~1csv/example"),
+                                               object.is_null() ? "" : object.dump());
       for (const auto& [token, status] : {std::pair("t", 200), std::pair("u", 401)}) {
         client.send(fmt::format("{} {} HTTP/1.1\r\nAuthorization: Bearer {}\r\nContent-Length: {}\r\n\r\n{}", verb,
                                 filled_in(path), token, body.size(), body));

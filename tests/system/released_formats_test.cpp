@@ -34,7 +34,7 @@ TEST(ReleasedFormats, EveryReleasedVersionHasASoundSample) {
     const std::string receipt = read_file(scratch / "town.waymark.traffic/ACKNOWLEDGED");
     traffic_headings.insert(receipt.substr(0, receipt.find('\n')));
   }
-  for (std::uint32_t version = 1; version <= kTrafficFormatVersion; ++version)
+  for (std::uint32_t version = 1; version <= kLatestReleasedFormat; ++version)
     EXPECT_THAT(traffic_headings, testing::Contains(fmt::format("waymark traffic, format {}", version)));
 }
 
@@ -156,6 +156,11 @@ TEST_F(FormatOne, HasItsTrafficInForce) {
   EXPECT_EQ(drive(router, "ko"), "kfghijo 109.04 829.2 109.04");
   EXPECT_EQ(drive(router, "ok"), "onmlk 27.31 606.7 27.31");
   EXPECT_EQ(drive(router, "ov"), "opqtv 29.77 410.5 29.77");  // Its closure was taken back.
+}
+
+TEST_F(FormatOne, TakesAnEventBesideItsRows) {
+  Router(dataset).update_events({.events = {{.id = "works", .ways = {104}, .closed = true}}});
+  EXPECT_EQ(drive(Router(dataset), "ko"), "kfgbcdejo 116.19 1051.6 116.19");
 }
 
 TEST_F(FormatOne, TakesAFurtherUpdate) {

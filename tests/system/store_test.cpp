@@ -273,10 +273,10 @@ TEST_F(StoredTraffic, AnUpdateThatFailsAfterReachingTheLogNeverCounts) {
 TEST_F(StoredTraffic, ANewerFormatIsNamedAsSuchAndLeftAlone) {
   close("car", 1);
   restart();
-  const std::string newer = "waymark traffic, format 2\nanything\n";
+  const std::string newer = "waymark traffic, format 3\nanything\n";
   write_file(folder / "ACKNOWLEDGED", newer);
-  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { closed(); }), HasSubstr("version 2 is newer"));
-  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { close("car", 2); }), HasSubstr("version 2 is newer"));
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { closed(); }), HasSubstr("version 3 is newer"));
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { close("car", 2); }), HasSubstr("version 3 is newer"));
   EXPECT_EQ(read_file(folder / "ACKNOWLEDGED"), newer);
 }
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "engine/traffic/traffic_file.h"
+#include "engine/services/watched_file.h"
 #include "http/protocol/reply.h"
 #include "http/server/server.h"
 #include "http/server/work_queue.h"
@@ -76,7 +76,7 @@ TEST_F(FleetHttp, RefusesAnAreaGivenLatitudeFirst) {
   const std::string area = fmt::format("avoid=0,0;1,0;1,1%7C{1},{0};{1},{2};{4},{3}", m.lon - 1e-4, m.lat - 1e-4,
                                        m.lon + 1e-4, m.lon, m.lat + 1e-4);
   for (const std::string service : {"route", "table"})
-    EXPECT_THAT(client.get(trip(service, area)).body, HasSubstr("Area 1 to avoid is on the map only if longitude"));
+    EXPECT_THAT(client.get(trip(service, area)).body, HasSubstr("Area 1 is on the map only if longitude"));
   EXPECT_TRUE(is_short("avoid=120,10;121,10;121,11"));
 }
 
@@ -95,7 +95,7 @@ TEST_F(FleetHttp, ReplacesMergesDescribesAndClears) {
   EXPECT_EQ(
       Json::parse(send("PUT", "from,to,speed\n97,109,0\n1,2,50\n").body),
       Json::parse(
-          R"({"code": "Ok", "traffic_version": 1, "applied": 1, "unmatched_count": 1, "unmatched": [{"line": 3, "from": 1, "to": 2}]})"));
+          R"({"code": "Ok", "traffic_version": 1, "applied": 1, "removed": 0, "unmatched_count": 1, "unmatched": [{"line": 3, "from": 1, "to": 2}]})"));
   EXPECT_FALSE(is_short());
   EXPECT_EQ(send("PATCH", "115,97,5", "secret", "/traffic/v1/driving,car?ttl=3600").status, 200);
   const Json route = Json::parse(client.get(trip("route", "annotations=datasources&stats=true")).body);
@@ -110,6 +110,50 @@ TEST_F(FleetHttp, ReplacesMergesDescribesAndClears) {
   EXPECT_FALSE(is_short());
   EXPECT_EQ(send("DELETE", "").status, 200);
   EXPECT_TRUE(is_short());
+}
+
+TEST_F(FleetHttp, ListsItsRowsAndCountsThoseRemoved) {
+  send("PUT", "from,to,way,speed,expires\n97,109,,12.5,\n,,1,0,2100-01-01T00:00Z\n");
+  const std::string rows = client.get("/traffic/v1/car.csv").body;
+  EXPECT_EQ(rows,
+            "from,to,way,direction,speed,expires\n97,109,,,12.5,\n,,1,forward,0,2100-01-01T00:00:00Z\n,,1,backward,0,"
+            "2100-01-01T00:00:00Z\n");
+  EXPECT_EQ(Json::parse(send("PUT", rows).body)["removed"], 0);
+  EXPECT_EQ(Json::parse(send("PATCH", "97,109,clear").body)["removed"], 1);
+  EXPECT_EQ(Json::parse(send("PUT", "").body)["removed"], 2);
+}
+
+TEST_F(FleetHttp, PutsListsAndDeletesEvents) {
+  const std::string works = R"({"nodes": [97, 109], "closed": true, "note": "<b>\"Grüße\"\n"})";
+  EXPECT_EQ(send("PUT", works, "wrong", "/events/v1/works").status, 401);
+  const Json put = Json::parse(send("PUT", works, "secret", "/events/v1/2026%2F17").body);
+  EXPECT_EQ(std::tuple(put["code"], put["id"], put["geometry"]["coordinates"].size()), std::tuple("Ok", "2026/17", 2));
+  EXPECT_FALSE(is_short());
+  const std::string list = client.get("/events/v1").body;
+  const Json listed = Json::parse(list)["features"].at(0)["properties"];
+  EXPECT_EQ(std::tuple(listed["note"], listed["state"], listed["fits"]), std::tuple("<b>\"Grüße\"\n", "active", true));
+  EXPECT_THAT(client.get("/metrics").body, HasSubstr("waymark_events{state=\"active\"} 1"));
+
+  EXPECT_EQ(Json::parse(send("DELETE", "", "secret", "/events/v1/2026%2F17").body)["removed"], 1);
+  EXPECT_TRUE(is_short());
+  EXPECT_EQ(client.get("/events/v1/2026%2F17").status, 404);
+  EXPECT_EQ(send("PUT", list, "secret", "/events/v1").status, 200);
+  EXPECT_EQ(client.get("/events/v1").body, list);
+}
+
+TEST_F(FleetHttp, NoSlipInAUrlRemovesTheEvents) {
+  const std::string works = R"({"id": "a", "nodes": [97, 109], "closed": true})";
+  send("PUT", works, "secret", "/events/v1/a");
+  for (const auto& [method, target, body] :
+       std::vector<std::array<std::string, 3>>{{"DELETE", "/events/v1/", ""},
+                                               {"DELETE", "/events/v1", ""},
+                                               {"PUT", "/events/v1/", "[]"},
+                                               {"PUT", "/events/v1", ""},
+                                               {"PUT", "/events/v1", works},
+                                               {"PUT", "/events/v1/b", works},
+                                               {"PUT", "/events/v1/a?ttl=5", works}})
+    EXPECT_EQ(send(method, body, "secret", target).status, 400) << method << target;
+  EXPECT_FALSE(is_short());
 }
 
 TEST_F(FleetHttp, WritingNeedsTheToken) {
@@ -186,11 +230,11 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
     return std::string();
   };
   const auto watch = [&] {
-    return std::make_unique<TrafficFileWatcher>(map.router(), scratch / "live.csv", std::vector<std::string>(), 1,
-                                                [&](const std::string& text, bool /*is_fault*/) {
-                                                  const std::lock_guard lock(mutex);
-                                                  lines.push_back(text);
-                                                });
+    return std::make_unique<FileWatcher>(traffic_file(map.router(), scratch / "live.csv", {}, 1),
+                                         [&](const std::string& text, bool /*is_fault*/) {
+                                           const std::lock_guard lock(mutex);
+                                           lines.push_back(text);
+                                         });
   };
   scratch.write("live.csv", "97,109,0\n5,6,7\n");
   auto watcher = watch();
@@ -213,8 +257,8 @@ TEST_F(FleetHttp, WatchesAFileAndLeavesLaterUpdatesAloneAtAStart) {
 
   watcher.reset();
   const auto start_from = [&](const std::string& name) {
-    const TrafficFileWatcher strict(
-        map.router(), scratch / name, {}, 1, [](const std::string&, bool) {}, true);
+    const FileWatcher strict(
+        traffic_file(map.router(), scratch / name, {}, 1), [](const std::string&, bool) {}, true);
   };
   scratch.write("bad.csv", "97,109,50\noops\n");
   EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { start_from("bad.csv"); }), HasSubstr("line 2"));

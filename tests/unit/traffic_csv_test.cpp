@@ -82,6 +82,45 @@ TEST(TrafficCsv, AStrayByteMattersOnlyInAColumnThatIsRead) {
   EXPECT_EQ(rows_of("1,2,30\xCA\n", "macintosh"), "1>2=30 ");
 }
 
+TEST(TrafficCsv, RefusesWhatItWouldMisread) {
+  for (const auto& [csv, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"4435014134,2306280125,02306280125,4435014134,0", "line 1: several rows"},
+           {"1,2,02,1,0", "line 1: several rows"},
+           {"1,2,0,,works2,1,0,,works", "line 1: several rows"},
+           {"# closures1,2,0", "line 1: several rows"},
+           {"1,2,5,,\"works\n2,1,0,,done\"\n3,4,0\n", "line 1: a quote runs on"},
+           {"note,way,speed\n\"a,7,closed\n\"b\",8,0\n", "line 2: a quote runs on"},
+           {"from,to,speed\n1,2,0,5\n", "line 2: it has more cells"},
+           {"von,nach,tempo\n1,2,0,5\n", "line 2: it has more cells"},
+           {"way,speed\n27,193,116,0\n", "line 2: it has more cells"},
+           {"way,speed,ttl\n7,0,3,600\n", "line 2: it has more cells"},
+           {"way,speed,starts\n7,0,2150-01-01T00:00Z\n", "line 2: it starts later"},
+           {"way,speed,date_from\n7,0,2020-01-01\n", "\"date_from\" would be ignored"},
+           {"way,speed,unit\n7,30,furlongs\n", "line 2: expected km/h, mph"},
+           {"n1,n2,closed\n3,4,0\n", "line 1: expected from_osm_node"},
+           {"n4711,n4712,slow\n3,4,0\n", "line 1: expected from_osm_node"},
+           {"way;speed;ttl\n7;0;3,600\n", "line 2: expected seconds without"}})
+    EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&, &csv = csv] { parse_traffic_csv(csv); }), HasSubstr(cause))
+        << csv;
+}
+
+TEST(TrafficCsv, ReadsUnitsPeriodsAndGroupedSeconds) {
+  EXPECT_EQ(rows_of("way,speed,unit\n7,10,mph\n8,10,km/h\n9,10,\n"), "w7/0=16.09344 w8/0=10 w9/0=10 ");
+  EXPECT_EQ(rows_of("way,speed,valid_from,valid_to\n7,0,2020-01-01T00:00Z,2020-01-02T00:00Z\n"), "w7/0=0@1577923200 ");
+  EXPECT_EQ(rows_of("way,speed,end_time,start_lat,timestamp\n7,0,1577923200,49.4,5\n"), "w7/0=0@1577923200 ");
+  EXPECT_EQ(rows_of("from,to,speed\n1,2,0,works\n"), "1>2=0 ");
+  const auto seconds = [](const std::string& csv) {
+    return std::chrono::round<std::chrono::minutes>(
+               parse_traffic_csv(csv).at(0).expires.value_or(std::chrono::system_clock::time_point()) -
+               std::chrono::system_clock::now())
+               .count() *
+           60;
+  };
+  EXPECT_EQ(seconds("way,speed,ttl\n\"27,193,116\",0,\"3,600\"\n"), 3600);
+  EXPECT_EQ(seconds("way;speed;ttl\n27.193.116;0;3.600\n"), 3600);
+  EXPECT_EQ(seconds("way,speed,ttl\n7,0,600.000\n"), 600);
+}
+
 TEST(TrafficCsv, NamesTheLineAndTheCauseOfAMistake) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"1,2,3\n\n4,5\n", "line 3: expected a speed"},

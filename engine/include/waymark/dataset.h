@@ -49,6 +49,7 @@ struct DatasetInfo {
   std::string built_by;
   std::vector<SourceInfo> sources;
   std::vector<ProfileInfo> profiles;
+  std::string timezone{};  // As the build was told, or empty.
 };
 
 // Reads a dataset's description, and nothing else.

@@ -11,6 +11,7 @@
 #include "waymark/dataset.h"
 #include "waymark/destination.h"
 #include "waymark/error.h"
+#include "waymark/event.h"
 #include "waymark/isochrone.h"
 #include "waymark/match.h"
 #include "waymark/point.h"
@@ -29,7 +30,8 @@ struct RouterOptions {
   std::vector<Preset> presets{};
   // For what is prepared for requests' own vehicles. Profiles and presets keep theirs beside this.
   std::size_t vehicle_cache_mb = 1024;
-  // The database that keeps live traffic. Empty: the dataset's path plus ".traffic". The first update makes it.
+  // The database that keeps live speeds and events. Empty: the dataset's path plus ".traffic". The first update makes
+  // it.
   std::filesystem::path traffic_store{};
   bool save_traffic = true;  // If false, stored traffic is still read, but updates live in memory alone.
 };
@@ -84,6 +86,17 @@ class Router {
   TrafficReport update_traffic(const TrafficUpdate& update) const;
 
   TrafficInfo traffic(std::string_view profile = {}) const;
+
+  // The rows in force, in the order of their ids. A way has one for each direction.
+  std::vector<LiveSpeed> live_speeds(std::string_view profile = {}) const;
+
+  // As atomic and durable as `update_traffic`. Throws kInvalidValue for an event that does not fit the map, unless it
+  // has been bound before.
+  EventReport update_events(const EventUpdate& update) const;
+
+  // In the order of their ids, with those that have ended.
+  std::vector<EventStatus> events() const;
+  std::optional<EventStatus> event(std::string_view id) const;
 
  private:
   friend struct RouterAccess;

@@ -47,12 +47,13 @@ struct TrafficReport {
   std::uint64_t version = 0;
   std::size_t applied = 0;
   std::vector<std::size_t> unmatched;  // Positions of the speeds that name no road of any of the profiles.
+  std::size_t removed = 0;             // Earlier rows that no longer hold. A way counts once for each direction.
 };
 
 // What is in force for one profile. A way counts once for each direction.
 struct TrafficInfo {
   std::string profile;
-  std::uint64_t version = 0;  // Rises with every update and expiry, of any profile.
+  std::uint64_t version = 0;  // Rises with every change of any profile's speeds, or of the events.
   std::size_t speeds = 0;
   std::size_t closures = 0;
   std::size_t unmatched = 0;  // Further rows, which name no road of this map. They are kept for a newer one.

@@ -29,6 +29,8 @@ struct BuildOptions {
   std::function<void(const BuildProgress&)> on_progress{};
   // A code of ISO 3166, such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
   std::string country{};
+  // A name of the tz database, such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
+  std::string timezone{};
 };
 
 struct StageTime {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -57,6 +58,16 @@ class TrafficReport:
     version: int
     applied: int
     unmatched: list[int]
+    removed: int = 0
+
+
+@dataclass(slots=True)
+class EventReport:
+    """The `events` that were put, as GeoJSON features with the roads that each binds. `version` is the traffic's."""
+
+    version: int
+    events: list[dict[str, Any]]
+    removed: int
 
 
 @dataclass(slots=True)
@@ -105,6 +116,7 @@ class DatasetInfo:
     built_by: str
     sources: list[SourceInfo]
     profiles: list[ProfileInfo]
+    timezone: str = ""
 
 
 @dataclass(slots=True)

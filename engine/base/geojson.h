@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+#include <vector>
+
+#include "waymark/vehicle.h"
+
+// Each throws kInvalidValue, with `key` as the name of the value. Features stand for their geometries.
+namespace waymark {
+
+void add_polygons(const nlohmann::json& object, std::string_view key, std::vector<Polygon>& polygons);
+
+// Of a LineString or a MultiLineString. A Point is a line of one place.
+void add_lines(const nlohmann::json& object, std::string_view key, std::vector<std::vector<Coordinate>>& lines);
+
+}  // namespace waymark

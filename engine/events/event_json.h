@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "waymark/event.h"
+
+// Beside `parse_events` and `to_geojson`.
+namespace waymark {
+
+// As `parse_events`, but refuses a lone event: where a list replaces all, that is more likely a slip.
+std::vector<Event> parse_event_list(std::string_view bytes, std::string_view timezone);
+
+std::string to_feature(const EventStatus& status);
+
+// Equal for events with the same place, direction and profiles.
+std::string place_checksum(const Event& event);
+
+}  // namespace waymark
