@@ -18,7 +18,7 @@ void run_events(const EventsArguments& arguments) {
     for (const std::string& id : update.remove) {
       if (!router.event(id)) throw Error(ErrorCode::kBadInput, fmt::format("there is no event {}", quote(id)));
     }
-    if (!file.empty()) update.events = read_events_file(router, file, settings.max_traffic_mib);
+    if (!file.empty()) update.events = read_events_file(router, file, settings.max_traffic_mib, update.remove_others);
     const EventReport report = router.update_events(update);
     fmt::print(stderr, "{} events stored, {} removed\n", report.events.size(), report.removed);
   }

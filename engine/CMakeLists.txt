@@ -2,7 +2,7 @@ find_package(Boost CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(waymark_libhwy REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(waymark_libxxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(waymark_libxxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 

@@ -32,8 +32,12 @@ class HoursParser {
     while (!at_end()) {
       const bool is_additional = take(",");
       if (!is_additional && !take(";")) fail("; or the end");
+      // By the syntax, "Mo-Fr, 22:00-23:00" would be all of those days, and that hour of the others.
+      if (is_additional && rules.back().spans.empty() && !rules.back().is_off)
+        fail("no comma between days and their times");
       if (!at_end()) rules.push_back(rule(is_additional));
     }
+    if (std::ranges::all_of(rules, &OpeningHours::Rule::is_off)) fail("a rule without off, such as 24/7 before these,");
     return rules;
   }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/events/place.h"
+#include "engine/events/binding.h"
 #include "engine/events/timetable.h"
 
 namespace waymark {
@@ -17,9 +17,6 @@ struct BoundEvent {
 };
 
 using SharedEvent = std::shared_ptr<const BoundEvent>;
-
-// Whether the event's binding is that of its place.
-bool is_bound(const Event& event);
 
 // An event that was bound before is looked for where it was then, and any other by its place. Its profiles must have
 // their own names, not aliases.

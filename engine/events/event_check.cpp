@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "engine/base/geo.h"
+#include "engine/base/polygons.h"
 #include "engine/base/request_limits.h"
 #include "engine/base/utf8.h"
-#include "engine/weighting/area.h"
 #include "engine/weighting/measures.h"
 
 namespace waymark {
@@ -66,7 +66,7 @@ void check_effect(const Event& event) {
   for (std::size_t i = 0; i < kMeasures.size(); ++i) {
     const Measure& measure = kMeasures.at(i);
     if (const std::optional<double> limit = event.limits.*kLimitFields.at(i);
-        limit && !(*limit > 0 && *limit <= measure.largest)) {
+        limit && (std::isnan(*limit) || *limit <= 0 || *limit > measure.largest)) {
       throw Error(ErrorCode::kInvalidValue, fmt::format("its limit on {} must be above 0 and at most {} {}, not {}",
                                                         measure.name, measure.largest, measure.unit, *limit));
     }

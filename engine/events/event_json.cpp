@@ -53,17 +53,18 @@ Node geometry_of(const std::vector<Polygon>& area) {
 }
 
 Node place_of(const Event& event) {
-  Node place = {{"both_directions", event.both_directions}};
+  Node place = Node::object();
   if (!event.ways.empty()) place["ways"] = event.ways;
   if (!event.nodes.empty()) place["nodes"] = event.nodes;
   if (!event.line.empty()) place["line"] = geometry_of(event.line);
-  if (!event.area.empty()) place["area"] = geometry_of(event.area);
-  if (!event.profiles.empty()) place["profiles"] = event.profiles;
   return place;
 }
 
 Node properties_of(const Event& event) {
   Node properties = place_of(event);
+  properties["both_directions"] = event.both_directions;
+  if (!event.profiles.empty()) properties["profiles"] = event.profiles;
+  if (!event.binding.ways.empty()) properties["bound_ways"] = event.binding.ways;
   properties["id"] = event.id;
   properties["note"] = event.note;
   if (event.closed) properties["closed"] = true;
@@ -94,6 +95,7 @@ std::string to_feature(const EventStatus& status) {
   properties["state"] = to_string(status.state);
   properties["fits"] = status.misfit.empty();
   if (!status.misfit.empty()) properties["misfit"] = status.misfit;
+  if (event.area.empty()) properties["geometry_checksum"] = geometry_checksum(status.roads);
   // Whoever reads this must know what to look for, not only what this map has of it.
   if (status.roads != event.binding.roads) properties["first_bound"] = geometry_of(event.binding.roads);
   return text_of({{"type", "Feature"},
@@ -110,8 +112,22 @@ std::string to_geojson(std::span<const EventStatus> events) {
 }
 
 std::string place_checksum(const Event& event) {
-  const std::string place = text_of(place_of(event));
-  return fmt::format("{:016x}", XXH3_64bits(place.data(), place.size()));
+  Node place = place_of(event);
+  if (!event.area.empty()) place["area"] = geometry_of(event.area);
+  if (!event.line.empty()) place["for"] = {event.both_directions, event.profiles};
+  const std::string text = text_of(place);
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+std::string geometry_checksum(const Lines& lines) {
+  std::uint64_t checksum = 0;
+  for (const std::vector<Coordinate>& line : lines) {
+    for (const Coordinate place : line) {
+      const Location location = is_on_earth(place) ? Location::at(place) : Location();
+      checksum = XXH3_64bits_withSeed(&location, sizeof(location), checksum);
+    }
+  }
+  return fmt::format("{:016x}", checksum);
 }
 
 }  // namespace waymark

@@ -12,7 +12,10 @@ std::vector<Event> parse_event_list(std::string_view bytes, std::string_view tim
 
 std::string to_feature(const EventStatus& status);
 
-// Equal for events with the same place, direction and profiles.
+// Of all that decides which roads an event binds. 16 digits.
 std::string place_checksum(const Event& event);
+
+// Tells whether someone has redrawn a listed feature.
+std::string geometry_checksum(const Lines& lines);
 
 }  // namespace waymark

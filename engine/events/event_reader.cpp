@@ -166,15 +166,19 @@ void read_times(Members& members, std::string_view usual_zone, Event& event) {
 // With a place among its properties, a feature is from a list of ours, and its geometry is what was bound.
 void read_geometry(const Json& geometry, Members& members, Event& event) {
   const Json* const first_bound = members.find("first_bound");
-  event.binding.seal = members.text("seal");
+  const std::string checksum = members.text("geometry_checksum");
+  event.binding = {.ways = osm_ids(members, "bound_ways"), .seal = members.text("seal")};
   const bool has_place = !event.ways.empty() || !event.nodes.empty() || !event.line.empty() || !event.area.empty();
   if (!has_place && !geometry.is_null()) {
     const bool is_area = geometry.is_object() && geometry.value("type", Json()).dump().ends_with("Polygon\"");
-    is_area ? add_polygons(geometry, "geometry", event.area) : add_lines(geometry, "geometry", event.line);
-  } else if (const Json& roads = first_bound != nullptr ? *first_bound : geometry;
-             !event.binding.seal.empty() && event.area.empty() && !roads.is_null()) {
-    add_lines(roads, "geometry", event.binding.roads);
+    return is_area ? add_polygons(geometry, "geometry", event.area) : add_lines(geometry, "geometry", event.line);
   }
+  if (!checksum.empty() && !geometry.is_null()) {
+    add_lines(geometry, "geometry", event.binding.roads);
+    if (geometry_checksum(event.binding.roads) != checksum)
+      throw invalid("its geometry has been changed; to make that its place, remove its ways, nodes or line");
+  }
+  if (first_bound != nullptr) add_lines(*first_bound, "first_bound", event.binding.roads = {});
 }
 
 bool is_of_type(const Json& object, std::string_view type) {

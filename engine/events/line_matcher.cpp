@@ -31,7 +31,7 @@ constexpr double kLengthFactor = 1.3;
 
 struct Sample {
   Coordinate place;
-  double heading;
+  std::optional<double> heading;
   double along_m;
 };
 
@@ -95,7 +95,9 @@ class LineMatcher {
       : profile_(profile), network_(profile.network()), rules_(rules) {}
 
   LineMatch run(std::span<const Coordinate> line) && {
+    if (line.size() == 1) return match_point(line.front());
     const std::vector<Sample> samples = samples_of(line);
+    overshoot_m_ = line.front() == line.back() ? 0 : std::min(rules_.overshoot_m, samples.back().along_m / 4);
     std::size_t skipped = 0;
     for (const Sample& sample : samples) {
       Column column = {sample.along_m, candidates_for(sample)};
@@ -138,9 +140,22 @@ class LineMatcher {
     match_.lost_m += metres;
   }
 
+  LineMatch match_point(Coordinate place) const {
+    const std::vector<Candidate> candidates = candidates_for({place, std::nullopt, 0});
+    if (candidates.empty()) return {.lost = place};
+    const Candidate& best = candidates.front();
+    return {.parts = {{best.arc, std::max(0, best.offset - 1), std::min(best.offset + 1, network_.length(best.arc))}},
+            .cost = best.cost};
+  }
+
   void add_candidate(const Sample& sample, ArcId arc, std::int32_t offset, double metres, double heading,
                      std::vector<Candidate>& found) const {
-    const double angle = turn_degrees(sample.heading, heading);
+    const double angle = sample.heading ? turn_degrees(*sample.heading, heading) : 0;
+    // Beyond its end, a known way must not draw the line away from the part that was split off it.
+    const bool is_beside = offset > 0 && offset < network_.length(arc);
+    if (!is_beside || !std::ranges::binary_search(rules_.known_ways, profile_.osm_ids().ways[segment_of(arc)]))
+      metres += rules_.stranger_m;
+    if (metres > rules_.tolerance_m || (rules_.needs_direction && !network_.arcs[arc].is_open())) return;
     const double doubt_m = is_path(network_.arcs[arc].road_class) ? rules_.path_doubt_m : rules_.road_doubt_m;
     if (std::abs(angle) > kWidestAngle || std::isinf(doubt_m)) return;
     const double cost = std::pow((metres + doubt_m) / kUsualOffsetM, 2) + std::pow(angle / kUsualAngle, 2) +
@@ -237,7 +252,7 @@ class LineMatcher {
       add_parts(*chosen[i - 1], *chosen[i], chain_[i].along_m - chain_[i - 1].along_m, parts);
     const auto overshoots = [&](const Traversal& part) {
       return parts.size() > 1 && part.to - part.from < network_.length(part.arc) &&
-             to_metres(part.to - part.from) < rules_.overshoot_m;
+             to_metres(part.to - part.from) < overshoot_m_;
     };
     if (!parts.empty() && overshoots(parts.back())) parts.pop_back();
     if (!parts.empty() && overshoots(parts.front())) parts.erase(parts.begin());
@@ -249,6 +264,7 @@ class LineMatcher {
   const ProfileData& profile_;
   const Network& network_;
   const LineRules& rules_;
+  double overshoot_m_ = 0;
   std::vector<Column> chain_;
   LineMatch match_;
 };

@@ -18,7 +18,11 @@ struct LineRules {
   // A road or a path counts as this much further away. Infinity rules it out.
   double road_doubt_m = 0;
   double path_doubt_m = 0;
-  bool has_direction = false;  // Then it prefers the carriageway that is driven its way.
+  bool has_direction = false;    // Then it prefers the carriageway that is driven its way.
+  bool needs_direction = false;  // Then it takes no other.
+  // Sorted. Any other way counts as `stranger_m` further away, also against the tolerance.
+  std::span<const std::int64_t> known_ways{};
+  double stranger_m = 0;
 };
 
 struct LineMatch {
@@ -28,7 +32,8 @@ struct LineMatch {
   double cost = 0;                 // The lower, the better the fit.
 };
 
-// Finds the roads that a drawn line follows. Unlike a drive, it need not obey any rule of the road.
+// Finds the roads that a drawn line follows, or the two decimetres of road nearest to a line of one place.
+// Unlike a drive, it need not obey any rule of the road.
 LineMatch match_line(const ProfileData& profile, std::span<const Coordinate> line, const LineRules& rules);
 
 }  // namespace waymark

@@ -31,7 +31,8 @@ void add_pieces(const ProfileData& profile, const Traversal& part, Place& place)
 void add_part(const ProfileData& profile, const Traversal& part, Place& place) {
   add_pieces(profile, part, place);
   const Coordinate start = rounded(place_on(profile.shapes(), part.arc, part.from));
-  if (place.roads.empty() || place.roads.back().back() != start) place.roads.push_back({start});
+  if (place.roads.empty() || place.roads.back().size() == 1 || place.roads.back().back() != start)
+    place.roads.push_back({start});
   append_points(profile.shapes(), {&part, 1}, place.roads.back());
   place.roads.back().back() = rounded(place.roads.back().back());
 }
@@ -90,37 +91,15 @@ bool add_between(Profiles profiles, std::int64_t from, std::int64_t to, Place& p
         std::tie(best_profile, best, least) = std::tuple(profile, std::move(parts), length);
     });
   }
+  if (best_profile == nullptr) return false;
   for (const Traversal& part : best) add_part(*best_profile, part, place);
-  return !best.empty();
-}
-
-std::optional<std::int64_t> nearest_node(Profiles profiles, Coordinate point, const LineRules& rules) {
-  std::optional<std::int64_t> nearest;
-  double least_m = rules.tolerance_m;
-  const auto [south_west, north_east] = box_around(point, rules.tolerance_m);
-  for (const ProfileData* profile : profiles) {
-    profile->road_index().for_each_part_near(south_west, north_east, [&](const RoadIndex::Part& part) {
-      const bool on_path = is_path(profile->network().arcs[forward_arc(part.segment)].road_class);
-      for (const Location& location : part.points) {
-        const double metres =
-            great_circle_m(point, location.degrees()) + (on_path ? rules.path_doubt_m : rules.road_doubt_m);
-        if (metres >= least_m) continue;
-        least_m = metres;
-        nearest = profile->osm_ids().nodes[static_cast<std::size_t>(&location - profile->shapes().points.items.data())];
-      }
-    });
-  }
-  return nearest;
+  return true;
 }
 
 // Returns where it follows no road. The profile with the best fit decides for all: the others would put a line along a
 // footpath on the street beside it.
 std::optional<Coordinate> add_line(Profiles profiles, std::span<const Coordinate> line, const LineRules& rules,
                                    Place& place) {
-  if (line.size() == 1) {
-    const std::optional<std::int64_t> node = nearest_node(profiles, line.front(), rules);
-    return node && add_node(profiles, *node, place) ? std::nullopt : std::optional(line.front());
-  }
   const ProfileData* best_profile = nullptr;
   LineMatch best = {.lost = line.front(), .lost_m = INFINITY};
   for (const ProfileData* profile : profiles) {
@@ -128,6 +107,13 @@ std::optional<Coordinate> add_line(Profiles profiles, std::span<const Coordinate
     if (std::tuple(match.lost.has_value(), match.lost_m, match.cost) <
         std::tuple(best.lost.has_value(), best.lost_m, best.cost))
       std::tie(best_profile, best) = std::pair(profile, std::move(match));
+  }
+  if (best_profile == nullptr) return best.lost;
+  if (line.size() == 1 && !best.lost) {
+    const Traversal& part = best.parts.front();
+    add_pieces(*best_profile, part, place);
+    place.roads.push_back({rounded(place_on(best_profile->shapes(), part.arc, (part.from + part.to) / 2))});
+    return std::nullopt;
   }
   for (const Traversal& part : best.parts) add_part(*best_profile, part, place);
   return best.lost;
@@ -141,6 +127,21 @@ Stretches on_open_arcs(const Network& network, Stretches stretches) {
 }
 
 }  // namespace
+
+std::vector<std::int64_t> Place::ways() const {
+  std::vector<std::int64_t> ids(pieces.size());
+  std::ranges::transform(pieces, ids.begin(), &RoadPiece::way);
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
+void Place::add(const Place& other) {
+  pieces.insert(pieces.end(), other.pieces.begin(), other.pieces.end());
+  for (const std::vector<Coordinate>& line : other.roads) {
+    if (std::ranges::count(roads, line) == 0) roads.push_back(line);
+  }
+}
 
 Place place_of_ways(Profiles profiles, std::span<const std::int64_t> ways) {
   Place place;

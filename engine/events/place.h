@@ -25,6 +25,9 @@ struct Place {
   std::vector<RoadPiece> pieces;
   Lines roads;
   std::string misfit;  // The first of the things named that was not found, or empty.
+
+  std::vector<std::int64_t> ways() const;  // Sorted.
+  void add(const Place& other);
 };
 
 // Each looks in all of `profiles`.

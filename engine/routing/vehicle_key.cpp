@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/base/polygons.h"
 #include "engine/snap/road_index.h"
 #include "engine/weighting/area.h"
 #include "engine/weighting/measures.h"

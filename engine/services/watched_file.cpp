@@ -11,6 +11,7 @@
 #include "engine/base/csv.h"
 #include "engine/base/encoding.h"
 #include "engine/base/text_file.h"
+#include "engine/events/event_json.h"
 #include "engine/services/front_ends.h"
 
 namespace waymark {
@@ -50,11 +51,12 @@ LiveFile traffic_file(const Router& router, const std::filesystem::path& path, c
           }};
 }
 
-std::vector<Event> read_events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib) {
+std::vector<Event> read_events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib,
+                                    bool needs_list) {
   const std::string bytes = read_file(path, most_mib);
   try {
     if (bytes.empty()) throw Error(ErrorCode::kBadInput, "is empty, as if half written; to mean no events, write []");
-    return parse_events(bytes, router.info().timezone);
+    return (needs_list ? parse_event_list : parse_events)(bytes, router.info().timezone);
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), error.what()));
   }
@@ -63,7 +65,7 @@ std::vector<Event> read_events_file(const Router& router, const std::filesystem:
 LiveFile events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib) {
   return {path, [=](FileSource& source) {
             const EventReport report = update_from_file(
-                router, {.events = read_events_file(router, path, most_mib), .remove_others = true}, source);
+                router, {.events = read_events_file(router, path, most_mib, true), .remove_others = true}, source);
             return fmt::format("{}: {} events applied, {} removed", path.string(), report.events.size(),
                                report.removed);
           }};

@@ -23,7 +23,8 @@ LiveFile traffic_file(const Router& router, const std::filesystem::path& path, c
 LiveFile events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib);
 
 // Throws kBadInput with the file's name.
-std::vector<Event> read_events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib);
+std::vector<Event> read_events_file(const Router& router, const std::filesystem::path& path, std::size_t most_mib,
+                                    bool needs_list);
 
 // Applies a file whenever it has changed and come to rest, until it is destroyed.
 class FileWatcher {

@@ -18,7 +18,7 @@ bool is_among_words(std::string_view word, std::string_view words) {
 
 // By what is left of a heading without the words that do not tell columns apart.
 std::optional<TrafficColumns::Kind> column_named(std::string_view heading) {
-  constexpr std::array<std::string_view, kKinds> kNames = {
+  constexpr std::array<std::string_view, kKinds> kHeadings = {
       "from source start",
       "to target end",
       "speed kmh kph speedkmh speedkph edgespeedinkmh currentspeed avgspeed",
@@ -27,31 +27,30 @@ std::optional<TrafficColumns::Kind> column_named(std::string_view heading) {
       "expires expiresat expiry until validuntil validto validtill validthrough ends endsat endtime enddate",
       "ttl ttls ttlseconds",
       "starts startsat starttime startdate validfrom validsince begin begins begintime since",
-      "unit units speedunit speedunits uom"};
+      "unit units speedunit speedunits unitspeed unitofmeasure uom"};
   std::string name = plain_heading(heading);
   for (const std::string_view filler : {"osm", "node"}) {
     if (const std::size_t at = name.find(filler); at != std::string::npos) name.erase(at, filler.size());
   }
   if (name.ends_with("id") || name.ends_with("utc")) name.resize(name.size() - (name.ends_with("id") ? 2 : 3));
   const auto* const known =
-      std::ranges::find_if(kNames, [&](std::string_view names) { return is_among_words(name, names); });
-  return known != kNames.end() ? std::optional(static_cast<TrafficColumns::Kind>(known - kNames.begin()))
-                               : std::nullopt;
+      std::ranges::find_if(kHeadings, [&](std::string_view names) { return is_among_words(name, names); });
+  return known != kHeadings.end() ? std::optional(static_cast<TrafficColumns::Kind>(known - kHeadings.begin()))
+                                  : std::nullopt;
 }
 
-// Such as "date_from", "effective_to" or "finish_time".
-bool speaks_of_period(std::string_view name) {
-  const auto joins = [&](std::string_view bound, std::string_view time) {
-    return (name.starts_with(bound) && name.substr(bound.size()).starts_with(time)) ||
-           (name.starts_with(time) && name.substr(time.size()) == bound);
-  };
-  for (const std::string_view bound : {"from", "to", "start", "end", "begin", "finish", "stop", "till"}) {
-    for (const std::string_view time :
-         {"time", "date", "day", "hour", "effective", "active", "valid", "closed", "closure", "period"}) {
-      if (joins(bound, time)) return true;
-    }
-  }
-  return is_among_words(name, "schedule hours days weekdays validity period notbefore notafter finish");
+bool mentions(std::string_view name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string_view::npos; });
+}
+
+TrafficColumns::Other kind_of_other(std::string_view heading) {
+  using enum TrafficColumns::Other;
+  const std::string name = plain_heading(heading);
+  if (mentions(name, {"note", "comment", "remark", "descr", "reason"})) return kNote;
+  if (mentions(name, {"duration"})) return kDuration;
+  const bool bounds = mentions(name, {"end", "finish", "stop", "reopen", "thru", "till", "start", "begin", "from",
+                                      "since", "valid", "effective", "schedule", "hours", "period", "before", "after"});
+  return bounds || (name.starts_with("to") && name != "today") || name.ends_with("to") ? kBound : kHarmless;
 }
 
 bool has_speed_column(const CsvReader& csv) {
@@ -65,7 +64,7 @@ void refuse_near_miss(const CsvReader& csv, std::string_view heading) {
     if (name.ends_with(unit)) throw csv.error(fmt::format("speeds must be in km/h, not as in {}", quote(heading)));
   }
   const auto has_word = [&](std::string_view word) { return name.starts_with(word) || name.ends_with(word); };
-  if (std::ranges::any_of(std::array{"expir", "until", "ttl", "direction"}, has_word) || speaks_of_period(name) ||
+  if (std::ranges::any_of(std::array{"expir", "until", "ttl", "direction"}, has_word) ||
       is_among_words(name, "isclosed active enabled") || (name == "closed" && has_speed_column(csv))) {
     throw csv.error(fmt::format(
         "the column {} would be ignored; call it starts, expires, ttl or direction, or something unlike those",
@@ -81,7 +80,10 @@ std::optional<TrafficColumns> read_traffic_heading(const CsvReader& csv) {
   found.of.fill(TrafficColumns::kAbsent);
   for (std::size_t i = 0; i < count && count > 1; ++i) {
     const auto kind = column_named(csv.cell(i));
-    if (!kind) refuse_near_miss(csv, csv.cell(i));
+    if (!kind) {
+      refuse_near_miss(csv, csv.cell(i));
+      found.others.emplace_back(i, kind_of_other(csv.cell(i)));
+    }
     if (kind && std::exchange(found.of.at(*kind), i) != TrafficColumns::kAbsent)
       throw csv.error(fmt::format("the column {} repeats another", quote(csv.cell(i))));
   }

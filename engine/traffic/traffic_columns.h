@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "engine/base/csv.h"
 
@@ -16,6 +18,10 @@ struct TrafficColumns {
 
   // OSRM's, unless a heading names them.
   std::array<std::size_t, kKinds> of = {0, 1, 2, kAbsent, kAbsent, kAbsent, kAbsent, kAbsent, kAbsent};
+
+  // What a column that is not read may turn out to be, by its heading.
+  enum class Other { kHarmless, kNote, kDuration, kBound };
+  std::vector<std::pair<std::size_t, Other>> others{};
 
   bool has(Kind kind) const { return of.at(kind) != kAbsent; }
 };

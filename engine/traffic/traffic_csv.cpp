@@ -60,24 +60,33 @@ bool is_digits(std::string_view cell) {
 
 bool is_speed_word(std::string_view cell) { return plain_heading(cell) == "closed" || plain_heading(cell) == "clear"; }
 
-// Whether the text has an id with a number or a speed after it, as a row has.
-bool holds_row(std::string_view text, char separator) {
-  for (std::size_t at = 0; (at = text.find(separator, at + 1)) != std::string_view::npos;) {
-    const std::string_view before = text.substr(0, at).substr(0, text.substr(0, at).find_last_not_of(" \"") + 1);
-    const std::string_view after = text.substr(std::min(text.find_first_not_of(" \"", at + 1), text.size()));
-    const std::string_view cell = after.substr(0, after.find_first_of(std::string{separator, '\r', '\n', '"'}));
-    if (!before.empty() && is_digits(before.substr(before.size() - 1)) && (is_number(cell) || is_speed_word(cell)))
-      return true;
+// A date, a time of day, or Unix seconds or milliseconds.
+bool is_like_time(std::string_view cell) {
+  std::size_t dividers = 0;
+  for (std::size_t i = 1; i + 1 < cell.size(); ++i) {
+    if (is_digits(cell.substr(i - 1, 1)) && is_digits(cell.substr(i + 1, 1)))
+      dividers += cell[i] == ':' ? 2 : std::ranges::count(std::string_view("-/."), cell[i]);
   }
-  return false;
+  return dividers >= 2 || (is_digits(cell) && (cell.size() == 10 || cell.size() == 13) && cell.front() <= '2');
+}
+
+std::vector<std::string_view> parts_between(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(separators, start), text.size());
+    const std::string_view part = text.substr(0, end).substr(std::min(text.find_first_not_of(" \"", start), end));
+    parts.push_back(part.substr(0, part.find_last_not_of(" \"") + 1));
+  }
+  return parts;
 }
 
 class TrafficCsv {
  public:
   TrafficCsv(std::string_view bytes, std::string_view encoding)
-      : csv_(bytes, {.encoding = encoding}), is_one_line_(bytes.find_first_of("\r\n") == std::string_view::npos) {
-    if (is_one_line_ && bytes.starts_with('#') && holds_row(bytes, ',')) throw joined_rows();
-  }
+      : csv_(bytes, {.encoding = encoding}),
+        is_one_line_(bytes.find_first_of("\r\n") == std::string_view::npos),
+        may_hold_rows_(bytes.find_first_of("0123456789") != std::string_view::npos &&
+                       bytes.find_first_of(",;\t") != std::string_view::npos) {}
 
   std::vector<LiveSpeed> read() && {
     std::vector<LiveSpeed> speeds;
@@ -91,20 +100,35 @@ class TrafficCsv {
         1, "several rows seem to have lost their line ends; with curl, use --data-binary and not -d");
   }
 
+  // Whether the text, which starts in that column, has an id and a speed where a row has them.
+  bool holds_row(std::string_view text, std::size_t first_column) const {
+    const std::vector<std::string_view> cells = parts_between(text, std::string(1, csv_.separator()));
+    const auto at = [&](Column column) {
+      const std::size_t position = columns_.of.at(column);
+      return position >= first_column && position - first_column < cells.size() ? cells[position - first_column] : "";
+    };
+    return (parse_id(at(kWay)) || parse_id(at(kTo))) && (is_number(at(kSpeed)) || is_speed_word(at(kSpeed)));
+  }
+
   // A note may have several lines, but a stray quote must not swallow rows.
   bool next_row() {
     if (!csv_.next_row()) return false;
-    for (const std::string_view cell : csv_.cells()) {
-      if (csv_.spans_lines() && cell.find_first_of("\r\n") != std::string_view::npos &&
-          holds_row(cell, csv_.separator()))
-        throw csv_.error("a quote runs on over further rows; close it, or double it");
+    for (std::size_t column = 0; csv_.spans_lines() && column < csv_.cells().size(); ++column) {
+      const std::vector<std::string_view> lines = parts_between(csv_.cell(column), "\r\n");
+      for (std::size_t i = 0; lines.size() > 1 && i < lines.size(); ++i) {
+        if (holds_row(lines[i], i == 0 ? column : 0))
+          throw csv_.error("a quote runs on over further rows; close it, or double it");
+      }
     }
     return true;
   }
 
   // Passes over titles and a heading, and tells whether a row follows. Mere words must not pass for an empty update.
   bool skip_head() {
-    if (!next_row()) return false;
+    if (!next_row()) {
+      if (is_one_line_ && may_hold_rows_) throw joined_rows();  // To a comment.
+      return false;
+    }
     const std::size_t first_line = csv_.line();
     while (std::ranges::none_of(csv_.cells(), is_number)) {
       heading_width_ = csv_.cells().size();
@@ -135,12 +159,30 @@ class TrafficCsv {
   void check_further_cells() const {
     const std::vector<std::string_view>& cells = csv_.cells();
     for (std::size_t i = 3; is_one_line_ && i + 1 < cells.size(); ++i) {
-      if (is_digits(cells[i]) && (is_number(cells[i + 1]) || is_speed_word(cells[i + 1]))) throw joined_rows();
+      const bool is_like_id = is_digits(cells[i]) && cells[i].size() >= std::min<std::size_t>(cells[0].size(), 4);
+      if (is_like_id && (is_number(cells[i + 1]) || is_speed_word(cells[i + 1]))) throw joined_rows();
     }
-    if (cells.size() <= heading_width_ || csv_.separator() != ',') return;
     for (const Column column : {kSpeed, kTtl}) {
-      if (columns_.has(column) && is_digits(cell(column)) && is_digits(csv_.cell(columns_.of.at(column) + 1)))
-        throw csv_.error("it has more cells than the heading; write numbers without a comma, or put them in quotes");
+      if (csv_.separator() != ',' || !columns_.has(column) || !is_digits(cell(column))) continue;
+      const std::size_t next = columns_.of.at(column) + 1;
+      const bool spills_into_note =
+          is_digits(csv_.cell(next)) &&
+          std::ranges::count(columns_.others, std::pair(next, TrafficColumns::Other::kNote)) > 0;
+      if (spills_into_note || (cells.size() > heading_width_ && is_digits(csv_.cell(next).substr(0, 1))))
+        throw csv_.error("a number seems to run over two cells; write it without a comma, or put it in quotes");
+    }
+  }
+
+  void check_other_columns(const LiveSpeed& row) const {
+    using enum TrafficColumns::Other;
+    for (const auto& [column, kind] : columns_.others) {
+      const std::string_view text = csv_.cell(column);
+      const bool ends_closure = kind == kDuration && row.speed_kmh == 0 && !row.expires &&
+                                parse_decimal(text).value_or(text.empty() ? 0 : 1) > 0;
+      if (ends_closure || (kind == kBound && is_like_time(text)) || (text.size() == 3 && plain_heading(text) == "mph"))
+        throw csv_.error(
+            fmt::format("{} in column {} would be ignored; call that column starts, expires, ttl or unit, or remove it",
+                        quote(text), column + 1));
     }
   }
 
@@ -244,6 +286,7 @@ class TrafficCsv {
   LiveSpeed read_row() {
     check_further_cells();
     const LiveSpeed row = {road(), speed(), expiry(), csv_.line()};
+    check_other_columns(row);
     if (!cell(kStarts).empty() && moment(kStarts) > now_ + kClockSlack)
       throw csv_.error("it starts later, but live speeds hold at once; send it as an event");
     return row;
@@ -251,6 +294,7 @@ class TrafficCsv {
 
   CsvReader csv_;
   bool is_one_line_;
+  bool may_hold_rows_;
   TrafficColumns columns_;
   std::size_t heading_width_ = SIZE_MAX;
   Clock::time_point now_ = Clock::now();

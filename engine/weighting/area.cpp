@@ -1,17 +1,13 @@
 #include "engine/weighting/area.h"
 
-#include <fmt/format.h>
-
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>
 #include <boost/geometry/geometries/segment.hpp>
 #include <boost/geometry/index/rtree.hpp>
 #include <boost/geometry/strategies/strategies.hpp>
 #include <boost/iterator/function_output_iterator.hpp>
-#include <set>
 
-#include "engine/base/request_limits.h"
-#include "waymark/error.h"
+#include "engine/base/polygons.h"
 
 namespace waymark {
 namespace {
@@ -30,41 +26,7 @@ double orientation(Coordinate a, Coordinate b, Coordinate c) {
   return (b.lon - a.lon) * (c.lat - a.lat) - (b.lat - a.lat) * (c.lon - a.lon);
 }
 
-template <class Visit>
-void for_each_ring(const Polygon& polygon, const Visit& visit) {
-  visit(polygon.outline);
-  for (const std::vector<Coordinate>& hole : polygon.holes) visit(hole);
-}
-
-void check_ring(std::span<const Coordinate> ring, std::size_t number, std::string_view purpose) {
-  const auto refusal = [&](std::string_view cause) {
-    return Error(ErrorCode::kInvalidValue, fmt::format("Area {} {} {}.", number, purpose, cause));
-  };
-  std::set<std::pair<double, double>> corners;
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Coordinate corner = ring[i];
-    if (!is_on_earth(corner))
-      throw refusal(fmt::format("has the corner {},{}, which is no longitude,latitude", corner.lon, corner.lat));
-    if (const double span = std::abs(corner.lon - ring[(i + 1) % ring.size()].lon); span > 180 && span < 360)
-      throw refusal("has a side that spans more than 180 degrees; split it at the antimeridian");
-    corners.emplace(corner.lon, corner.lat);
-  }
-  if (corners.size() < 3) throw refusal("needs at least three different corners in each ring");
-}
-
 }  // namespace
-
-void check_polygons(std::span<const Polygon> polygons, std::string_view purpose) {
-  std::size_t corners = 0;
-  for (const Polygon& polygon : polygons) for_each_ring(polygon, [&](const auto& ring) { corners += ring.size(); });
-  if (polygons.size() > kMostPolygons || corners > kMostCorners) {
-    throw Error(ErrorCode::kTooBig,
-                fmt::format("There are {} areas {}, with {} corners in all. The limits are {} and {}.", polygons.size(),
-                            purpose, corners, kMostPolygons, kMostCorners));
-  }
-  for (std::size_t i = 0; i < polygons.size(); ++i)
-    for_each_ring(polygons[i], [&](const auto& ring) { check_ring(ring, i, purpose); });
-}
 
 void merge_overlaps(Stretches& stretches) {
   std::ranges::sort(stretches);

@@ -8,10 +8,6 @@
 
 namespace waymark {
 
-// Throws unless the polygons are well formed and within the limits on their number and corners.
-// `purpose` follows the word "area" in messages.
-void check_polygons(std::span<const Polygon> polygons, std::string_view purpose = "to avoid");
-
 // Sorts closed stretches, and joins those that overlap.
 void merge_overlaps(Stretches& stretches);
 

@@ -1,5 +1,6 @@
 """Vehicles and live traffic, over HTTP and on two threads."""
 
+import json
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from benchmark.valhalla import Valhalla
 
 THREADS = 2
 TRAFFIC = "/traffic/v1/car"
+EVENTS = "/events/v1"
 BOTH = "annotations=duration,distance&generate_hints=false"
 TRUCK = "height=3.9&weight=18"
 VEHICLES = [
@@ -58,6 +60,28 @@ class FleetBench:
             osrm.customize_ms(feeds[0], THREADS) if osrm else None,
         )
         self.row("ten closures on top of them", "ms", statistics.median(closing))
+
+    def events(self) -> None:
+        """The rival is the same roads' rows in the feed."""
+        rows = [row.split(",") for row in self.waymark.benchmarks("--speeds", "1").splitlines()]
+        rows = rows[:: max(1, len(rows) // 10_000)][:10_000]
+        events = [{"id": str(i), "nodes": row[:2], "speed": float(row[2])} for i, row in enumerate(rows)]
+        closures = self.waymark.benchmarks("--closures", "1").splitlines()
+        routes = self.routes("overview=full")
+        with self.waymark.serve(THREADS) as service:
+            service.seconds_for(TRAFFIC, "PUT", "\n".join(map(",".join, rows)))
+            with_rows = service.requests_per_second(routes)
+            tens = ("\n".join(closures[i : i + 10]) for i in range(0, len(closures), 10))
+            ten_rows = statistics.median(service.seconds_for(TRAFFIC, "PATCH", ten) for ten in tens)
+            service.seconds_for(TRAFFIC, "DELETE")
+            self.row(f"{len(events):,} events", "ms", 1000 * service.seconds_for(EVENTS, "PUT", json.dumps(events)))
+            self.row("HTTP routes with them", "/s", service.requests_per_second(routes), with_rows)
+            more = (json.dumps({"nodes": row.split(",")[:2], "closed": True}) for row in closures)
+            one = statistics.median(
+                service.seconds_for(f"{EVENTS}/more{i}", "PUT", each) for i, each in enumerate(more)
+            )
+            self.row("one more closure, against ten in the feed", "ms", 1000 * one, 1000 * ten_rows)
+            service.seconds_for(EVENTS, "PUT", "[]")
 
     def vehicles(self) -> None:
         with self.waymark.serve(THREADS) as service:

@@ -60,6 +60,7 @@ class Bench:
             fleet.vehicles()
             fleet.queries()
             fleet.updates(self.osrm)
+            fleet.events()
         if "family" in sections:
             measure_family(self.name, self.waymark)
 

@@ -79,7 +79,7 @@ class Feed:
 
     def _invent_events(self, may_be_large: bool) -> Events:
         random = self._trial.random
-        effects = [{"closed": True}, {"speed": 7}, {"speed": 15}, {"limits": {"height": 3.2}}]
+        effects: list[dict[str, Any]] = [{"closed": True}, {"speed": 7}, {"speed": 15}, {"limits": {"height": 3.2}}]
         count = MOST_EVENTS if may_be_large and random.random() < 0.15 else 3
         return {
             str(random.randrange(MOST_EVENTS)): {

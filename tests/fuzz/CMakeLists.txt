@@ -8,12 +8,11 @@ target_link_libraries(waymark_fuzz_targets PUBLIC fmt::fmt nlohmann_json::nlohma
 set(http_parsers server/chunk_joiner server/framing protocol/call protocol/json protocol/json_request protocol/options
                  protocol/polyline protocol/reply protocol/url protocol/value)
 list(TRANSFORM http_parsers PREPEND http/)
-set(file_parsers cli/degrees cli/stop_columns cli/stop_list engine/base/array engine/base/csv engine/base/encoding
-                 engine/base/text_file engine/base/timestamp engine/base/utf8 engine/search/algorithm
-                 engine/traffic/traffic_columns engine/traffic/traffic_csv engine/base/geojson engine/base/geo
-                 engine/clock/opening_hours engine/clock/opening_hours_parser engine/clock/time_zone
-                 engine/events/event_check engine/events/event_json engine/events/event_reader engine/weighting/area
-                 preprocess/dimacs/dimacs_reader
+set(engine_parsers base/array base/csv base/encoding base/geo base/geojson base/polygons base/text_file base/timestamp
+                   base/utf8 clock/opening_hours clock/opening_hours_parser clock/time_zone events/event_check
+                   events/event_json events/event_reader search/algorithm traffic/traffic_columns traffic/traffic_csv)
+list(TRANSFORM engine_parsers PREPEND engine/)
+set(file_parsers cli/degrees cli/stop_columns cli/stop_list ${engine_parsers} preprocess/dimacs/dimacs_reader
                  preprocess/profiles/conditions preprocess/profiles/tag_values)
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)

@@ -163,6 +163,50 @@ TEST_F(Events, OneThatNoLongerFitsIsFlaggedAndKept) {
   for (const EventStatus& status : router.events()) EXPECT_EQ(status.misfit, "");
 }
 
+TEST_F(Events, AMapThatMovesLeavesThemOnTheirOwnRoads) {
+  plan.ways["auvb"] = "highway=service";
+  const Router router = open();
+  put(router, {.id = "a", .ways = {kStreet}, .closed = true});
+  put(router, {.id = "b", .line = line({{20, 0}, {180, 0}}), .closed = true});
+  put(router, {.id = "c", .nodes = {'m'}, .closed = true});
+  for (auto& [node, place] : plan.nodes) place[1] -= 5;
+  rebuild();
+  router.reload();
+  for (const EventStatus& status : router.events()) {
+    EXPECT_EQ(status.misfit, "");
+    EXPECT_NEAR(status.roads.at(0).back().lat * kMetresPerDegree, -5, 0.1) << status.event.id;
+  }
+  EXPECT_EQ(path(router, "st"), "sauvbt");
+}
+
+TEST_F(Events, ARoadThatBecomesTwoCarriagewaysStaysClosedAndIsFlagged) {
+  const Router router = open();
+  put(router, {.ways = {kStreet}, .closed = true});
+  plan.nodes['m'] = {100, -4};
+  plan.ways["amb"] = "oneway=yes";
+  plan.ways["auvb"] = "oneway=-1";
+  rebuild();
+  router.reload();
+  EXPECT_THAT(router.events().at(0).misfit, HasSubstr("dual carriageway"));
+  EXPECT_EQ(path(router, "st") + path(router, "ts"), "saxybttbyxas");
+}
+
+TEST_F(Events, APointOrAShortLineBindsTheRoadThatItLiesOn) {
+  const Router router = open();
+  put(router, {.line = line({{50, -1}}), .closed = true});
+  EXPECT_EQ(path(router, "st"), "saxybt");
+  const Lines roads = put(router, {.line = line({{-9, 0}, {9, 0}}), .closed = true}).roads;
+  EXPECT_NEAR((roads.at(0).back().lon - roads.at(0).front().lon) * kMetresPerDegree, 18, 0.3);
+}
+
+TEST_F(Events, ARedrawnFeatureIsNotMisread) {
+  const Router router = open();
+  put(router, {.ways = {kStreet}, .closed = true});
+  std::string list = to_geojson(router.events());
+  list.replace(list.find("[[0.0,") + 2, 3, "0.1");
+  EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { parse_events(list); }), HasSubstr("geometry has been changed"));
+}
+
 TEST_F(Events, AListedEventWhosePlaceIsEditedIsBoundAnew) {
   const Router router = open();
   Event event = put(router, {.ways = {kStreet}, .closed = true}).event;

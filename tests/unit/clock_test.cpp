@@ -43,7 +43,7 @@ TEST(OpeningHours, ReadsWeekdaysTimesAndDates) {
 TEST(OpeningHours, RefusesWhatItCannotRead) {
   for (const std::string schedule :
        {"", "weekdays", "Mo-Fr 7-9", "Mo-Fr 07:00", "25:00-26:00", "Mo 07:60-08:00", "Feb 30", "Mo-Fr closed",
-        "sunrise-sunset", "Mo[1]", "Mo-Fr 7:00am-9:00am", "2031-2030"})
+        "sunrise-sunset", "Mo[1]", "Mo-Fr 7:00am-9:00am", "2031-2030", "Mo-Fr, 22:00-23:00", "Sa off"})
     EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { OpeningHours{schedule}; }), HasSubstr("of the schedule"))
         << schedule;
 }

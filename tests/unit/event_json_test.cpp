@@ -28,7 +28,7 @@ TEST(EventJson, ReadsAnEventHoweverItIsSaved) {
 
 TEST(EventJson, RefusesWhatItWouldMisread) {
   for (const auto& [json, cause] : std::vector<std::pair<std::string, std::string>>{
-           {R"({"id":"a","end":"2030-05-03T06:00Z"})", "event \"a\": the key \"end\" is unknown"},
+           {R"({"id":"a","end":"2030-05-03T06:00Z"})", R"(event "a": the key "end" is unknown)"},
            {R"([{"id":"a"},{"limits":{"hieght":3}}])", "event 2: the key \"hieght\" is unknown"},
            {R"({"ways":[1],"ways":[2]})", "given twice"},
            {R"({"closed":"false"})", "closed takes true or false"},
@@ -39,7 +39,7 @@ TEST(EventJson, RefusesWhatItWouldMisread) {
            {R"({"ends":"2030-05-03"})", "expected a time"},
            {R"({"line":[[8,47],[8,48]]})", "line takes a GeoJSON LineString"},
            {"{\"id\":\"a\"}\n{\"id\":\"b\"}\n", "line 2"},
-           {"[{\"id\":\"a\"},", "unexpected end"}})
+           {R"([{"id":"a"},)", "unexpected end"}})
     EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&, &json = json] { parse_events(json); }), HasSubstr(cause))
         << json;
 }

@@ -90,13 +90,19 @@ TEST(TrafficCsv, RefusesWhatItWouldMisread) {
            {"# closures1,2,0", "line 1: several rows"},
            {"1,2,5,,\"works\n2,1,0,,done\"\n3,4,0\n", "line 1: a quote runs on"},
            {"note,way,speed\n\"a,7,closed\n\"b\",8,0\n", "line 2: a quote runs on"},
-           {"from,to,speed\n1,2,0,5\n", "line 2: it has more cells"},
-           {"von,nach,tempo\n1,2,0,5\n", "line 2: it has more cells"},
-           {"way,speed\n27,193,116,0\n", "line 2: it has more cells"},
-           {"way,speed,ttl\n7,0,3,600\n", "line 2: it has more cells"},
+           {"from,to,speed\n1,2,0,5\n", "line 2: a number seems"},
+           {"von,nach,tempo\n1,2,0,5\n", "line 2: a number seems"},
+           {"way,speed\n27,193,116,0\n", "line 2: a number seems"},
+           {"way,speed,ttl\n7,0,3,600\n", "line 2: a number seems"},
            {"way,speed,starts\n7,0,2150-01-01T00:00Z\n", "line 2: it starts later"},
-           {"way,speed,date_from\n7,0,2020-01-01\n", "\"date_from\" would be ignored"},
+           {"way,speed,date_from\n7,0,2020-01-01\n", "line 2: \"2020-01-01\" in column 3 would be ignored"},
            {"way,speed,unit\n7,30,furlongs\n", "line 2: expected km/h, mph"},
+           {"way,direction,speed,note\n10,forward,30,\"pothole\n11,both,0,pipe 5\"\n", "line 2: a quote runs on"},
+           {"\uFEFF# works1001;1002;0", "line 1: several rows"},
+           {"way,speed,overallEndTime\n7,0,1.5.2020\n", "in column 3 would be ignored"},
+           {"way,speed,duration_min\n7,0,90\n", "in column 3 would be ignored"},
+           {"way,speed,measure\n7,30,MPH\n", "in column 3 would be ignored"},
+           {"way,speed,ttl,note\n7,0,3,600\n", "line 2: a number seems"},
            {"n1,n2,closed\n3,4,0\n", "line 1: expected from_osm_node"},
            {"n4711,n4712,slow\n3,4,0\n", "line 1: expected from_osm_node"},
            {"way;speed;ttl\n7;0;3,600\n", "line 2: expected seconds without"}})
@@ -109,6 +115,8 @@ TEST(TrafficCsv, ReadsUnitsPeriodsAndGroupedSeconds) {
   EXPECT_EQ(rows_of("way,speed,valid_from,valid_to\n7,0,2020-01-01T00:00Z,2020-01-02T00:00Z\n"), "w7/0=0@1577923200 ");
   EXPECT_EQ(rows_of("way,speed,end_time,start_lat,timestamp\n7,0,1577923200,49.4,5\n"), "w7/0=0@1577923200 ");
   EXPECT_EQ(rows_of("from,to,speed\n1,2,0,works\n"), "1>2=0 ");
+  EXPECT_EQ(rows_of("way,speed,today,period,note\n7,0,2020-01-01,am,\"Works\nHigh St 12, 14\"\n"), "w7/0=0 ");
+  EXPECT_EQ(rows_of("1001,1002,30,1,2"), "1001>1002=30 ");
   const auto seconds = [](const std::string& csv) {
     return std::chrono::round<std::chrono::minutes>(
                parse_traffic_csv(csv).at(0).expires.value_or(std::chrono::system_clock::time_point()) -

@@ -29,7 +29,8 @@ struct Event {
   // The roads that its place was first found on. A newer map is searched for those.
   struct Binding {
     Lines roads{};
-    std::string seal{};  // Ties them to the place. If that is changed, they are ignored.
+    std::vector<std::int64_t> ways{};  // Sorted.
+    std::string seal{};                // Ties them to the place. If that is changed, they are ignored.
   };
 
   std::string id{};
