@@ -204,7 +204,7 @@ class Build {
     const TurnTimes& turns = profiles_[position].turns;
     const TurnCosts turn_costs(segments, rules, turns, workers_);
     std::vector<PenalisedSequence> penalised;
-    find_turn_rounds(segments, turn_costs, turns.round, penalised);
+    find_turn_rounds(segments, turn_costs, turns.round, workers_, penalised);
     find_rejoins(segments.network, turns.rejoin, penalised);
     expand_turns(segments, TurnAutomaton(segments.network.arcs.size(), restrictions.forbidden, penalised), turn_costs,
                  turns.u_turns_anywhere);

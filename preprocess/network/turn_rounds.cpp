@@ -41,13 +41,9 @@ Lists<ArcId, StraightPiece> first_pieces(const Segments& segments, double room_m
 
 class TurnRoundFinder {
  public:
-  TurnRoundFinder(const Segments& segments, const TurnCosts& costs, const TurnTimes::Round& rules,
-                  std::vector<PenalisedSequence>& found)
-      : network_(segments.network),
-        pieces_(first_pieces(segments, rules.room_m)),
-        costs_(costs),
-        rules_(rules),
-        found_(found) {}
+  TurnRoundFinder(const Network& network, const Lists<ArcId, StraightPiece>& pieces, const TurnCosts& costs,
+                  const TurnTimes::Round& rules, std::vector<PenalisedSequence>& found)
+      : network_(network), pieces_(pieces), costs_(costs), rules_(rules), found_(found) {}
 
   void start_from(ArcId first) {
     if (!may_take(first)) return;
@@ -116,7 +112,7 @@ class TurnRoundFinder {
   }
 
   const Network& network_;
-  Lists<ArcId, StraightPiece> pieces_;
+  const Lists<ArcId, StraightPiece>& pieces_;
   const TurnCosts& costs_;
   const TurnTimes::Round& rules_;
   std::vector<PenalisedSequence>& found_;
@@ -127,10 +123,16 @@ class TurnRoundFinder {
 }  // namespace
 
 void find_turn_rounds(const Segments& segments, const TurnCosts& costs, const TurnTimes::Round& rules,
-                      std::vector<PenalisedSequence>& found) {
+                      const Workers& workers, std::vector<PenalisedSequence>& found) {
   if (rules.seconds == 0 || rules.room_m == 0) return;
-  TurnRoundFinder finder(segments, costs, rules, found);
-  for (const ArcId arc : segments.network.arcs.ids()) finder.start_from(arc);
+  constexpr std::size_t kArcsPerBlock = 4096;
+  const Lists<ArcId, StraightPiece> pieces = first_pieces(segments, rules.room_m);
+  std::vector<std::vector<PenalisedSequence>> blocks(pieces.size() / kArcsPerBlock + 1);
+  workers.for_blocks(pieces.size(), kArcsPerBlock, [&](std::size_t begin, std::size_t end) {
+    TurnRoundFinder finder(segments.network, pieces, costs, rules, blocks[begin / kArcsPerBlock]);
+    for (const ArcId arc : IdRange(id_at<ArcId>(begin), id_at<ArcId>(end))) finder.start_from(arc);
+  });
+  for (std::vector<PenalisedSequence>& block : blocks) std::ranges::move(block, std::back_inserter(found));
 }
 
 }  // namespace waymark

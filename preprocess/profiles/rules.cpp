@@ -79,8 +79,12 @@ WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits)
   if (!kind) return rules;
 
   const Directions open = open_directions(profile, tags);
-  for (std::size_t i = 0; i < kDirections.size(); ++i) {
-    if (open[i]) add_direction(profile, tags, *kind, i, limits, rules);
+  const auto names_direction = [](const Tag& tag) { return tag.key.find("ward") != std::string_view::npos; };
+  if (open[0]) add_direction(profile, tags, *kind, 0, limits, rules);
+  if (open[0] && open[1] && std::ranges::none_of(tags, names_direction)) {
+    rules.repeat_backward();
+  } else if (open[1]) {
+    add_direction(profile, tags, *kind, 1, limits, rules);
   }
   if (rules.is_usable()) describe_road(profile, tags, *kind, open, rules);
   return rules;

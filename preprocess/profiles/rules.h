@@ -54,6 +54,11 @@ struct WayRules {
   std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.
   float weight_factor = 1;
 
+  void repeat_backward() {
+    const auto repeat = [](auto&... pairs) { ((pairs[1] = pairs[0]), ...); };
+    repeat(access, flags, limits, class_limit_kmh, toll_payers, speed_kmh, duration);
+  }
+
   bool is_usable() const { return access[0] != Access::kClosed || access[1] != Access::kClosed; }
   bool is_banned(std::size_t direction) const { return (flags[direction] & Arc::kBanned) != 0; }
 

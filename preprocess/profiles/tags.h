@@ -18,7 +18,7 @@ class Tags : public std::vector<Tag> {
 
   std::string_view operator[](std::string_view key) const {
     for (const Tag& tag : *this) {
-      if (tag.key == key) return tag.value;
+      if (tag.key.size() == key.size() && begins_with(tag.key, key)) return tag.value;
     }
     return {};
   }
@@ -27,7 +27,7 @@ class Tags : public std::vector<Tag> {
   template <class... Parts>
   std::string_view get(std::string_view stem, const Parts&... parts) const {
     for (const Tag& tag : *this) {
-      if (tag.key.starts_with(stem) && consists_of(tag.key.substr(stem.size()), {parts...})) return tag.value;
+      if (begins_with(tag.key, stem) && consists_of(tag.key.substr(stem.size()), {parts...})) return tag.value;
     }
     return {};
   }
@@ -39,6 +39,11 @@ class Tags : public std::vector<Tag> {
   }
 
  private:
+  // Most keys differ in the first letter, which saves a call of memcmp.
+  static bool begins_with(std::string_view key, std::string_view stem) {
+    return key.size() >= stem.size() && (stem.empty() || key.front() == stem.front()) && key.starts_with(stem);
+  }
+
   static bool consists_of(std::string_view rest, std::initializer_list<std::string_view> parts) {
     for (const std::string_view part : parts) {
       if (part.empty()) continue;
