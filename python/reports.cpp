@@ -62,7 +62,7 @@ py::object to_python(const LiveSpeed& speed) {
   }
   row["speed"] = to_python(speed.speed_kmh);
   row["expires"] = to_python(speed.expires);
-  return std::move(row);
+  return row;
 }
 
 py::object to_python(const EventReport& report) {
