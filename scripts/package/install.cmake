@@ -53,6 +53,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # The program's libraries are detected. The others are what waymark-config.cmake looks for.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libbz2-dev libcctz-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev
-         liblz4-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev pkg-config zlib1g-dev)
+         liblz4-dev librocksdb-dev libtbb-dev libtomlplusplus-dev libxxhash-dev pkg-config tzdata zlib1g-dev)
   include(CPack)
 endif()
