@@ -32,7 +32,9 @@ std::optional<TrafficColumns::Kind> column_named(std::string_view heading) {
   for (const std::string_view filler : {"osm", "node"}) {
     if (const std::size_t at = name.find(filler); at != std::string::npos) name.erase(at, filler.size());
   }
-  if (name.ends_with("id") || name.ends_with("utc")) name.resize(name.size() - (name.ends_with("id") ? 2 : 3));
+  const bool is_id = name.ends_with("id");
+  if (is_id || name.ends_with("utc")) name.resize(name.size() - (is_id ? 2 : 3));
+  if (is_id && is_among_words(name, kHeadings[kUnit])) return std::nullopt;  // A unit with an id is a vehicle.
   const auto* const known =
       std::ranges::find_if(kHeadings, [&](std::string_view names) { return is_among_words(name, names); });
   return known != kHeadings.end() ? std::optional(static_cast<TrafficColumns::Kind>(known - kHeadings.begin()))

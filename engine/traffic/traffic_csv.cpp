@@ -214,17 +214,12 @@ class TrafficCsv {
   }
 
   double kmh_per_unit() const {
-    constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>({{"", 1},
-                                                                                {"kmh", 1},
-                                                                                {"kph", 1},
-                                                                                {"kmph", 1},
-                                                                                {"mph", 1.609344},
-                                                                                {"ms", 3.6},
-                                                                                {"kn", 1.852},
-                                                                                {"knots", 1.852}});
+    if (cell(kUnit).empty()) return 1;
+    constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
+        {{"kmh", 1}, {"kph", 1}, {"kmph", 1}, {"mph", 1.609344}, {"ms", 3.6}, {"kn", 1.852}, {"knots", 1.852}});
     const std::string name = plain_heading(cell(kUnit));
     const auto* const unit = std::ranges::find(kUnits, name, &decltype(kUnits)::value_type::first);
-    if (unit == kUnits.end() || name.empty() != cell(kUnit).empty()) throw malformed(kUnit, "km/h, mph, m/s or knots");
+    if (unit == kUnits.end()) throw malformed(kUnit, "km/h, mph, m/s or knots");
     return unit->second;
   }
 

@@ -114,6 +114,7 @@ TEST(TrafficCsv, ReadsUnitsPeriodsAndGroupedSeconds) {
   EXPECT_EQ(rows_of("way,speed,unit\n7,10,mph\n8,10,km/h\n9,10,\n"), "w7/0=16.09344 w8/0=10 w9/0=10 ");
   EXPECT_EQ(rows_of("way,speed,valid_from,valid_to\n7,0,2020-01-01T00:00Z,2020-01-02T00:00Z\n"), "w7/0=0@1577923200 ");
   EXPECT_EQ(rows_of("way,speed,end_time,start_lat,timestamp\n7,0,1577923200,49.4,5\n"), "w7/0=0@1577923200 ");
+  EXPECT_EQ(rows_of("way,speed,unit_id\n7,10,T42\n"), "w7/0=10 ");
   EXPECT_EQ(rows_of("from,to,speed\n1,2,0,works\n"), "1>2=0 ");
   EXPECT_EQ(rows_of("way,speed,today,period,note\n7,0,2020-01-01,am,\"Works\nHigh St 12, 14\"\n"), "w7/0=0 ");
   EXPECT_EQ(rows_of("1001,1002,30,1,2"), "1001>1002=30 ");
