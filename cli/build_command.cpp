@@ -77,6 +77,7 @@ void print_summary(const BuildArguments& arguments, const BuildReport& report, d
                count_text(profile.skipped_restrictions),
                profile.skipped_restrictions > 0 && !arguments.list_skipped ? " (--list-skipped names them)" : "");
     print_skipped(report, profile.name, arguments.list_skipped);
+    fmt::print("  {}: {}\n", profile.name, timing_text(profile));
   }
   print_unread(report.unread_tags, arguments.list_skipped);
   for (const StageTime& stage : report.stages) fmt::print("  {:<20} {:>9}\n", stage.stage, elapsed_text(stage.seconds));

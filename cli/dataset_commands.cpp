@@ -12,7 +12,12 @@ void print_info_json(const DatasetInfo& info) {
   http::JsonWriter json;
   json.raw(R"({"format_version":)").integer(info.format_version).raw(R"(,"version":)").string(info.version);
   json.raw(R"(,"built_at":)").string(info.built_at).raw(R"(,"built_by":)").string(info.built_by);
-  if (!info.timezone.empty()) json.raw(R"(,"timezone":)").string(info.timezone);
+  if (!info.timezone().empty()) json.raw(R"(,"timezone":)").string(info.timezone());
+  const auto write_text = [&](const std::string& text) { json.string(text); };
+  json.raw(R"(,"timezones":)")
+      .array(info.timezones, write_text)
+      .raw(R"(,"holidays":)")
+      .array(info.holidays, write_text);
   json.raw(R"(,"sources":)").array(info.sources, [&](const SourceInfo& source) {
     json.raw(R"({"name":)")
         .string(source.name)
@@ -27,6 +32,8 @@ void print_info_json(const DatasetInfo& info) {
         R"(,"segments":{},"vertices":{},"edges":{},"ch_edges":{},"landmarks":{},"restrictions":{},"skipped_restrictions":{},)",
         profile.segments, profile.vertices, profile.edges, profile.ch_edges, profile.landmark_count,
         profile.restrictions, profile.skipped_restrictions));
+    json.raw(fmt::format(R"("timed_rules":{},"arcs_with_speeds":{},"speed_patterns":{},)", profile.timed_rules,
+                         profile.arcs_with_speeds, profile.speed_patterns));
     json.raw(fmt::format(
         R"("build_seconds":{{"graph":{:.6f},"ch":{:.6f},"cch":{:.6f},"landmarks":{:.6f}}},"bytes":{{"graph":{},"ch":{},"cch":{},"landmarks":{}}}}})",
         profile.graph.build_seconds, profile.ch.build_seconds, profile.cch.build_seconds,
@@ -44,7 +51,9 @@ void print_part(std::string_view name, const PartInfo& part, const std::string& 
 void print_info_text(const DatasetInfo& info) {
   fmt::print("Dataset {}, format {}, built {} by {}\n", info.version, info.format_version, info.built_at,
              info.built_by);
-  if (!info.timezone.empty()) fmt::print("Time zone {}\n", printable(info.timezone));
+  for (const std::string& zone : info.timezones) fmt::print("Time zone {}\n", printable(zone));
+  if (!info.holidays.empty())
+    fmt::print("{} holidays, up to {}\n", count_text(info.holidays.size()), printable(info.holidays.back()));
   for (const SourceInfo& source : info.sources) {
     fmt::print("Source {}, {}, dated {}\n", printable(source.name), bytes_text(source.bytes),
                printable(source.timestamp));
@@ -58,6 +67,7 @@ void print_info_text(const DatasetInfo& info) {
     print_part("CH", profile.ch, count_text(profile.ch_edges) + " edges");
     print_part("CCH", profile.cch, "customized for vehicles and traffic on demand");
     print_part("landmarks", profile.landmarks, count_text(profile.landmark_count) + " landmarks");
+    fmt::print("  {}\n", timing_text(profile));
     const auto& [from, to] = profile.example_trip;
     fmt::print("  example trip {:.6f},{:.6f} {:.6f},{:.6f}\n", from.lon, from.lat, to.lon, to.lat);
   }

@@ -42,7 +42,13 @@ void add_build(CLI::App& app, BuildArguments& arguments) {
   command
       .add_option("--country", options.country, "The country whose speed limits hold where tags name none, such as DE")
       ->type_name("CODE");
-  command.add_option("--timezone", options.timezone, "The map's time zone, such as Europe/Berlin")->type_name("ZONE");
+  command
+      .add_option("--timezone", options.timezone,
+                  "The map's time zone, such as Europe/Berlin, or a GeoJSON file of zones")
+      ->type_name("ZONE|PATH");
+  command.add_option("--holidays", options.holidays, "Public holidays: a date such as 2030-12-25 on each line")
+      ->type_name("PATH");
+  command.add_option("--speeds", options.speeds, "Typical speeds through the week, as CSV")->type_name("PATH");
   command.add_flag("--list-skipped", arguments.list_skipped,
                    "List each skipped turn restriction and each tag not understood");
   command.callback([&] { run_build(arguments); });

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <set>
 
 #include "cli/commands.h"
 #include "cli/query.h"
@@ -41,6 +42,24 @@ void print_steps(const Leg& leg) {
   }
 }
 
+// When the vehicle leaves its first stop, or gets to a later one.
+std::optional<Time> time_at(const Route& route, std::size_t stop) {
+  if (stop == 0) return route.legs.front().departure;
+  if (stop + 1 == route.waypoints.size()) return route.legs.back().arrival;
+  return route.legs.size() + 1 == route.waypoints.size() ? route.legs[stop - 1].arrival : std::nullopt;
+}
+
+// A street of several ways has its rule once.
+void print_restrictions(std::span<const TimedRestriction> passed) {
+  std::set<std::string> lines;
+  for (const TimedRestriction& each : passed) {
+    const std::string line =
+        fmt::format("{}: {} = {} @ {}{}{}", each.name.empty() ? fmt::format("way {}", each.way) : each.name, each.key,
+                    each.value, each.hours, each.condition.empty() ? "" : " AND ", each.condition);
+    if (lines.insert(line).second) fmt::print("  passes {}\n", printable(line));
+  }
+}
+
 void print_text(const Route& route, bool with_stats, double seconds) {
   constexpr double kNotableSnapM = 25;
   fmt::print("{}\n", totals_text(route));
@@ -52,8 +71,10 @@ void print_text(const Route& route, bool with_stats, double seconds) {
     if (i > 0 && route.legs.size() > 1 && route.legs.size() + 1 == route.waypoints.size())
       fmt::print(": {}, {}", distance_text(route.legs[i - 1].distance_m),
                  travel_time_text(route.legs[i - 1].duration_s));
+    if (const std::optional<Time> time = time_at(route, i)) fmt::print(", at {}", to_string(*time));
     fmt::print("\n");
   }
+  print_restrictions(route.timed_restrictions);
   for (const Leg& leg : route.legs) print_steps(leg);
   if (route.breakdown) {
     fmt::print("  {:<14}{:>9}\n", "with a toll", distance_text(route.breakdown->toll_m));
@@ -71,6 +92,7 @@ void print_geojson(const Route& route) {
       .tenths(route.duration_s);
   json.raw(R"(,"distance":)").tenths(route.distance_m).raw(R"(,"weight":)").tenths(route.weight);
   http::write_bound(json, route);
+  http::write_timing(json, route);
   if (route.breakdown) http::write_breakdown(json, *route.breakdown);
   json.raw(R"(},"geometry":)");
   http::write_geometry(json, route.geometry, http::GeometryFormat::kGeoJson);

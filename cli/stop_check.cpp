@@ -21,9 +21,10 @@ bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::a
 struct RoadFinder {
   // Infinitely far if there is none.
   Waypoint road_for(const Point& point) const {
-    const auto roads = is_on_earth(point.location)
-                           ? router.nearest({request.profile, point, request.vehicle, 1, request.snapping})
-                           : std::vector<NearestRoad>();
+    const auto roads =
+        is_on_earth(point.location)
+            ? router.nearest({request.profile, point, request.vehicle, 1, request.snapping, request.timing})
+            : std::vector<NearestRoad>();
     return roads.empty() ? Waypoint{point.location, INFINITY, ""} : roads.front().waypoint;
   }
 

@@ -57,4 +57,11 @@ std::string markup_text(std::string_view text) {
   return escaped;
 }
 
+std::string timing_text(const ProfileInfo& profile) {
+  const std::string rules = count_text(profile.timed_rules) + " timed rules";
+  if (profile.arcs_with_speeds == 0) return rules + ", no typical speeds";
+  return fmt::format("{}, typical speeds on {} arcs in {} patterns", rules, count_text(profile.arcs_with_speeds),
+                     count_text(profile.speed_patterns));
+}
+
 }  // namespace waymark::cli

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "waymark/dataset.h"
 #include "waymark/point.h"
 
 // Figures as people read them.
@@ -29,5 +30,8 @@ std::string place_text(const Waypoint& stop);
 
 // For the content of an element of XML or HTML.
 std::string markup_text(std::string_view text);
+
+// What depends on the time in a profile.
+std::string timing_text(const ProfileInfo& profile);
 
 }  // namespace waymark::cli

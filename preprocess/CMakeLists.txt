@@ -17,4 +17,5 @@ target_include_directories(waymark_preprocess SYSTEM PRIVATE ${OSMIUM_INCLUDE_DI
 target_compile_definitions(waymark_preprocess PRIVATE OSMIUM_WITH_LZ4)
 target_link_libraries(waymark_preprocess PUBLIC waymark::engine
                       PRIVATE $<BUILD_INTERFACE:Boost::headers> BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB
-                              PkgConfig::waymark_liblz4 PkgConfig::waymark_tomlplusplus fmt::fmt Threads::Threads)
+                              PkgConfig::waymark_liblz4 PkgConfig::waymark_tomlplusplus fmt::fmt
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)

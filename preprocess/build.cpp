@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "engine/base/stopwatch.h"
-#include "engine/clock/time_zone.h"
 #include "engine/store/store.h"
 #include "preprocess/ch/assembly.h"
 #include "preprocess/dimacs/dimacs_reader.h"
@@ -21,6 +20,7 @@
 #include "preprocess/osm/osm_reader.h"
 #include "preprocess/partition/fronts.h"
 #include "preprocess/profiles/legal_limits.h"
+#include "preprocess/timing/timed_parts.h"
 
 namespace waymark {
 namespace {
@@ -35,6 +35,8 @@ std::vector<InputFile> inspect_inputs(const BuildOptions& options) {
   std::vector<InputFile> inputs;
   inputs.reserve(options.inputs.size());
   for (const std::filesystem::path& path : options.inputs) inputs.push_back(inspect_input(path));
+  if (!options.speeds.empty() && inputs.front().is_dimacs())
+    throw Error(ErrorCode::kInvalidOptions, "a DIMACS graph brings its own weights and takes no speeds");
   return inputs;
 }
 
@@ -73,12 +75,11 @@ class Build {
         inputs_(inspect_inputs(options)),
         is_dimacs_(std::ranges::any_of(inputs_, &InputFile::is_dimacs)),
         profiles_(in_country(load_profiles(options.profiles, is_dimacs_), options.country)),
+        timed_parts_(options),
         workers_(options.threads),
         store_(options.output) {}
 
   BuildReport run() && {
-    if (!options_.timezone.empty()) std::ignore = TimeZone(options_.timezone);
-    report_.dataset.timezone = options_.timezone;
     stage("read", [&](const Progress& progress) { read_map(progress); });
     std::map<std::string, ProfileSettings> settings;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
@@ -87,6 +88,7 @@ class Build {
       settings[profile.name] = {profile.continue_straight, profile.vehicle.of, profile.top_speed_kmh, profile.mode,
                                 profile.definition,        profile.snapping};
     }
+    timed_parts_.finish(report_);
     // No progress is reported after the swap: an exception from it would disown a finished build.
     report_progress("store", 0);
     const Stopwatch stopwatch;
@@ -195,6 +197,9 @@ class Build {
     info.graph.bytes += store_.write(info.name, segments.shapes);
     info.graph.bytes += store_.write(info.name, segments.osm_index);
     info.graph.bytes += store_.write(info.name, segments.speed_limits);
+    info.graph.bytes += store_.write(info.name, timed_parts_.speeds_of(profiles_[position], rules, segments, info));
+    const RoadZones zones = timed_parts_.zones_of(segments);
+    info.graph.bytes += store_.write(info.name, zones);
     release(segments.osm_ids);
     release(segments.osm_index);
     progress(0.5);
@@ -208,6 +213,7 @@ class Build {
     find_rejoins(segments.network, turns.rejoin, penalised);
     expand_turns(segments, TurnAutomaton(segments.network.arcs.size(), restrictions.forbidden, penalised), turn_costs,
                  turns.u_turns_anywhere);
+    info.graph.bytes += store_.write(info.name, timed_parts_.rules_of(rules, zones, segments, info));
     info.segments = segments.way_of.size();
     info.vertices = segments.network.moves.size();
     info.edges = segments.network.moves.items.size();
@@ -229,6 +235,7 @@ class Build {
   std::vector<InputFile> inputs_;
   bool is_dimacs_;
   std::vector<Profile> profiles_;
+  TimedParts timed_parts_;
   Workers workers_;
   StoreWriter store_;
   RoadMap map_;

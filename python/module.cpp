@@ -31,6 +31,8 @@ py::object build_dataset(const py::dict& values, const py::object& progress) {
   arguments.read("threads", options.threads);
   arguments.read("country", options.country);
   arguments.read("timezone", options.timezone);
+  arguments.read("holidays", options.holidays);
+  arguments.read("speeds", options.speeds);
   for (const auto& profile : arguments.get<std::vector<std::filesystem::path>>("profiles"))
     options.profiles.push_back(profile.string());
   let_forks_exit();

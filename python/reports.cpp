@@ -23,12 +23,13 @@ py::object to_python(const SourceInfo& info) { return record("SourceInfo", info.
 
 py::object to_python(const ProfileInfo& info) {
   return record("ProfileInfo", info.name, info.segments, info.vertices, info.edges, info.landmark_count,
-                info.restrictions, info.skipped_restrictions, info.example_trip);
+                info.restrictions, info.skipped_restrictions, info.example_trip, info.timed_rules,
+                info.arcs_with_speeds, info.speed_patterns);
 }
 
 py::object to_python(const DatasetInfo& info) {
   return record("DatasetInfo", info.format_version, info.version, info.built_at, info.built_by, info.sources,
-                info.profiles, info.timezone);
+                info.profiles, info.timezone(), info.timezones, info.holidays);
 }
 
 py::object to_python(const SkippedRestriction& skipped) {

@@ -10,6 +10,10 @@ py::object line_or_none(const std::vector<Coordinate>& places) {
   return places.empty() ? py::none() : construct("LineString", {array_of(places)});
 }
 
+py::object datetime_or_none(const std::optional<Time>& time) {
+  return time ? py::module_::import("datetime").attr("datetime").attr("fromisoformat")(to_string(*time)) : py::none();
+}
+
 py::object columns_of(const std::vector<Waypoint>& waypoints) {
   std::vector<Coordinate> locations;
   std::vector<double> distances;
@@ -99,7 +103,12 @@ py::object to_python(const Piece& piece) {
 
 py::object to_python(const Leg& leg) {
   return record("Leg", leg.duration_s, leg.distance_m, leg.weight, leg.summary, leg.steps, leg.pieces,
-                line_or_none(leg.geometry));
+                line_or_none(leg.geometry), datetime_or_none(leg.departure), datetime_or_none(leg.arrival));
+}
+
+py::object to_python(const TimedRestriction& passed) {
+  return record("TimedRestriction", passed.key, passed.value, passed.hours, passed.condition, passed.way, passed.name,
+                passed.location);
 }
 
 py::object to_python(const Breakdown& breakdown) {
@@ -110,7 +119,8 @@ py::object to_python(const Breakdown& breakdown) {
 
 py::object to_python(const Route& route) {
   return record("Route", route.duration_s, route.distance_m, route.weight, line_or_none(route.geometry), route.legs,
-                route.waypoints, route.breakdown, route.alternatives, route.epsilon, route.stats);
+                route.waypoints, route.breakdown, route.alternatives, route.epsilon, route.stats,
+                route.timed_restrictions);
 }
 
 py::object to_python(const Flow::Turn& turn) {

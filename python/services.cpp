@@ -93,7 +93,7 @@ py::object update_events(const Router& router, const Arguments& arguments) {
   arguments.read("remove", update.remove);
   const auto json = arguments.get<std::string>("events");
   return answer([&](const Budget& /*budget*/) {
-    update.events = parse_events(json, router.info().timezone);
+    update.events = parse_events(json, router.info().timezone());
     return router.update_events(update);
   });
 }

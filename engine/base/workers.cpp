@@ -31,7 +31,7 @@ void Workers::Arena::run(std::size_t first, std::size_t last, const std::functio
     arena_of_this_thread = this;
     work(block);
   };
-#ifdef __SANITIZE_THREAD__
+#ifdef WAYMARK_UNDER_TSAN
   // ThreadSanitizer cannot see how the packaged TBB synchronizes, and would take every block for a race.
   auto other_blocks = std::async(std::launch::async, [&] {
     for (std::size_t block = first + 1; block < last; block += 2) run_inside(block);

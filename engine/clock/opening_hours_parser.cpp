@@ -111,7 +111,20 @@ class HoursParser {
     return ahead.digits_ahead() == 4 || ahead.take_name(kMonthNames, 3);
   }
 
-  bool is_weekday_ahead() const { return HoursParser(*this).take_name(kWeekdayNames, 2).has_value(); }
+  bool is_weekday_ahead() const {
+    HoursParser ahead = *this;
+    return ahead.take_word("ph") || ahead.take_name(kWeekdayNames, 2);
+  }
+
+  // Such as "15-17", which is no range of days once a weekday or a time has come.
+  bool are_whole_hours_ahead() const {
+    HoursParser ahead = *this;
+    const auto take_hour = [&] {
+      const std::size_t digits = ahead.digits_ahead();
+      return digits > 0 && digits <= 2 && ahead.take(ahead.rest_.substr(0, digits));
+    };
+    return take_hour() && ahead.take_dash() && take_hour() && !ahead.is_date_ahead();
+  }
 
   // Reads items between commas. A comma before anything else begins another rule.
   template <class IsAhead, class Read>
@@ -154,7 +167,11 @@ class HoursParser {
     return range;
   }
 
-  void add_weekdays(std::bitset<7>& weekdays) {
+  void add_weekdays(decltype(OpeningHours::Rule::weekdays)& weekdays) {
+    if (take_word("ph")) {
+      weekdays.set(OpeningHours::kPublicHoliday);
+      return;
+    }
     const std::optional<unsigned> first = take_name(kWeekdayNames, 2);
     const std::optional<unsigned> last = take_dash() ? take_name(kWeekdayNames, 2) : first;
     if (!first || !last) fail("a weekday");
@@ -164,7 +181,7 @@ class HoursParser {
 
   int minute(int most_hours) {
     const int hours = number(1, 0, most_hours, "an hour");
-    if (!take(":")) fail("a time such as 07:30");
+    if (!take(":")) return 60 * hours;
     const int minutes = number(2, 0, hours == most_hours ? 0 : 59, "minutes");
     if (take(":")) number(2, 0, 0, "no seconds");
     return 60 * hours + minutes;
@@ -185,7 +202,10 @@ class HoursParser {
       if (!rule.dates.empty()) take(":");
       read_list([&] { return is_weekday_ahead(); }, [&] { add_weekdays(rule.weekdays); });
       if (rule.weekdays.any()) take(":");
-      read_list([&] { return is_time_ahead(); }, [&] { rule.spans.push_back(span()); });
+      const auto is_span_ahead = [&] {
+        return is_time_ahead() || ((rule.weekdays.any() || !rule.spans.empty()) && are_whole_hours_ahead());
+      };
+      read_list(is_span_ahead, [&] { rule.spans.push_back(span()); });
     }
     if (!is_always && rule.dates.empty() && rule.weekdays.none() && rule.spans.empty())
       fail("a date, a weekday or a time");

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "engine/base/timestamp.h"
 #include "engine/base/utf8.h"
 #include "waymark/error.h"
+#include "waymark/time.h"
 
 namespace waymark {
 namespace {
@@ -62,20 +62,22 @@ std::chrono::sys_seconds TimeZone::absolute(LocalTime time) const {
                                 rules_->name()));
 }
 
-std::chrono::sys_seconds parse_time(std::string_view text, std::string_view zone) {
-  if (const auto time = parse_timestamp(text)) return *time;
-  const auto as_if_utc = parse_timestamp(std::string(text) + 'Z');
-  if (!as_if_utc) {
-    throw Error(
-        ErrorCode::kInvalidValue,
-        fmt::format("expected a time such as 2030-05-01T18:00 or 2030-05-01T18:00+02:00, but found {}", quote(text)));
-  }
+std::chrono::sys_seconds TimeZone::first_at(LocalTime time) const {
+  return cctz::convert(kCivilEpoch + time.time_since_epoch().count(), *rules_);
+}
+
+std::chrono::sys_seconds parse_instant(std::string_view text, std::string_view zone) {
+  const Time time = parse_time(text);
+  if (time.kind != Time::Kind::kDate)
+    throw Error(ErrorCode::kInvalidValue,
+                fmt::format("expected a time such as 2030-05-01T18:00, with its date, but found {}", quote(text)));
+  if (time.offset) return std::chrono::sys_seconds(time.local.time_since_epoch() - *time.offset);
   if (zone.empty()) {
     throw Error(ErrorCode::kInvalidValue,
-                fmt::format("{} needs an offset, such as Z or +02:00, as the dataset was built without --timezone",
+                fmt::format("{} needs an offset, such as Z or +02:00, as the dataset was not built with one --timezone",
                             quote(text)));
   }
-  return TimeZone(zone).absolute(LocalTime(as_if_utc->time_since_epoch()));
+  return TimeZone(zone).absolute(time.local);
 }
 
 std::string utc_text(std::chrono::system_clock::time_point time) {

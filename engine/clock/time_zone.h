@@ -23,6 +23,8 @@ class TimeZone {
 
   // Throws kInvalidValue for a time that the clocks skip or show twice.
   std::chrono::sys_seconds absolute(LocalTime time) const;
+  // The first moment at which the clocks show at least that.
+  std::chrono::sys_seconds first_at(LocalTime time) const;
 
  private:
   struct Rules;
@@ -31,6 +33,6 @@ class TimeZone {
 
 // A time in ISO 8601. Without an offset it is local to the zone of that name, which may be empty for none.
 // Throws kInvalidValue.
-std::chrono::sys_seconds parse_time(std::string_view text, std::string_view zone);
+std::chrono::sys_seconds parse_instant(std::string_view text, std::string_view zone);
 
 }  // namespace waymark

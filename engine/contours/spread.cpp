@@ -15,13 +15,15 @@ constexpr std::size_t kTypicalPieces = 4;  // Of an arc.
 
 class Spread {
  public:
-  Spread(const RoutingGraph& graph, Direction direction, SpreadLimit limit)
+  Spread(const RoutingGraph& graph, Direction direction, SpreadLimit limit, SpreadClock time)
       : graph_(graph),
         weighting_(graph.weighting()),
         network_(weighting_.network()),
         is_forward_(direction == Direction::kForward),
         direction_(direction),
-        maker_(weighting_, graph.profile().shapes(), direction, limit),
+        clock_(time.clock),
+        origin_time_(time.origin),
+        maker_(weighting_, graph.profile().shapes(), direction, limit, time),
         scratch_(graph.profile().pools().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
@@ -29,7 +31,7 @@ class Spread {
     search_.clear();
     scratch_->costs_of_arcs.clear();
     start_at(origin);
-    while (!search_.done()) {
+    while (!search_.done() && search_.min_key() <= horizon_) {
       const VertexId vertex = search_.pop();
       meter.count_settled(search_.settled());
       if (is_lightest(vertex)) is_forward_ ? go_on_from(vertex) : go_back_from(vertex);
@@ -37,7 +39,7 @@ class Spread {
     search_.add_to(stats);
     boost::sort::spreadsort::integer_sort(arcs_.begin(), arcs_.end());  // Into the order of their points.
     for (const std::uint32_t arc : arcs_) check_rivals(id_at<ArcId>(arc));
-    const std::size_t half = arcs_.size() / 2;
+    const std::size_t half = clock_ != nullptr ? 0 : arcs_.size() / 2;  // A clock is for one thread.
     graph_.profile().workers().both([&] { trace_all(std::span(arcs_).first(half), strokes_[0]); },
                                     [&] { trace_all(std::span(arcs_).subspan(half), strokes_[1]); });
     return std::move(strokes_);
@@ -46,12 +48,19 @@ class Spread {
  private:
   void start_at(const Snap& origin) {
     if (is_forward_) {
-      for (const Departure& departure : departures(weighting_, origin)) {
+      for (Departure departure : departures(weighting_, origin)) {
+        if (clock_ != nullptr) departure = clock_->priced(departure, origin.junction, origin_time_);
         seeds_.push_back(departure.seed);
         maker_.trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
       }
     } else {
-      seeds_ = seeds_of(arrivals(weighting_, origin));
+      for (auto [at, seed, head] : arrivals(weighting_, origin)) {
+        if (clock_ != nullptr)
+          seed.cost =
+              clock_->cost_before(seed.vertex, *std::ranges::find(network_.moves[seed.vertex], at.arc, &Move::arc),
+                                  at.offset, origin_time_);
+        seeds_.push_back(seed);
+      }
       for (const Position end : end_positions(weighting_, origin)) maker_.trace(end.arc, end.offset, {}, strokes_[0]);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
@@ -59,7 +68,11 @@ class Spread {
 
   void offer(VertexId vertex, Cost cost) {
     if (cost.weight >= kInfinity) return;
-    if (maker_.is_within(cost)) {
+    // No hierarchy knows a running clock's weights. So nothing is dropped, until all within the limit is certain.
+    if (clock_ != nullptr) {
+      search_.offer(vertex, cost);
+      if (maker_.is_within(cost)) horizon_ = std::max<std::int64_t>(horizon_, cost.weight);
+    } else if (maker_.is_within(cost)) {
       if (search_.offer(vertex, cost) && is_forward_) __builtin_prefetch(network_.moves[vertex].data());
     } else {
       lightest_dropped_ = std::min(lightest_dropped_, cost.weight);
@@ -79,8 +92,9 @@ class Spread {
 
   // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
   void check_rivals(ArcId noted) {
-    if (scratch_->costs_of_arcs.at(noted).weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <=
-        lightest_dropped_)
+    if (clock_ != nullptr ||
+        scratch_->costs_of_arcs.at(noted).weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <=
+            lightest_dropped_)
       return;
     for (const ArcId arc : {noted, opposite(noted)}) {
       if (!weighting_.admits(arc)) continue;
@@ -92,17 +106,28 @@ class Spread {
     }
   }
 
+  Ticks time_at(Cost base) const { return origin_time_ + (is_forward_ ? base.duration : -base.duration); }
+
+  Cost cost_of_arc(ArcId arc, Cost base) const {
+    if (clock_ == nullptr) return weighting_.cost(arc);
+    const std::int32_t length = network_.length(arc);
+    return clock_->is_open(arc, 0, length, time_at(base)) ? clock_->drive(arc, 0, length, time_at(base), direction_)
+                                                          : kUnreachable;
+  }
+
   // How far along the arc its routes go. Beyond, those along the opposite arc are lighter.
   std::int32_t own_length(ArcId arc, Cost base) const {
     const std::int32_t length = network_.length(arc);
     const Cost* const rival = scratch_->costs_of_arcs.find(opposite(arc));
-    const double own = weighting_.cost(arc).weight;
-    const double other = weighting_.cost(opposite(arc)).weight;
+    if (!maker_.is_within(base)) return 0;
+    const double own = cost_of_arc(arc, base).weight;
+    const double other = cost_of_arc(opposite(arc), rival != nullptr ? *rival : base).weight;
     if (rival == nullptr || other >= kInfinity || own + other == 0) return length;
     const double share = (rival->weight + other - base.weight) / (own + other);
+    constexpr unsigned kUneven = AccessFlags::kLive | AccessFlags::kChanging;
     // Where the speed varies, the two may meet anywhere.
-    const bool is_even = own < kInfinity && !weighting_.access().has(arc, AccessFlags::kLive) &&
-                         !weighting_.access().has(opposite(arc), AccessFlags::kLive);
+    const bool is_even =
+        own < kInfinity && !weighting_.access().has(arc, kUneven) && !weighting_.access().has(opposite(arc), kUneven);
     if (share < 0) return 0;
     return is_even ? static_cast<std::int32_t>(std::ceil(std::min(1.0, share) * length)) : length;
   }
@@ -112,21 +137,32 @@ class Spread {
     const auto [known, added] = scratch_->costs_of_arcs.find_or_add(arc);
     if (added) arcs_.push_back(index(arc));
     if (added || cost < known) known = cost;
+    if (clock_ != nullptr && maker_.is_within(cost))
+      horizon_ = std::max(horizon_, std::int64_t{cost.weight} +
+                                        clock_->drive(arc, 0, network_.length(arc), time_at(cost), direction_).weight);
   }
 
   void go_on_from(VertexId tail) {
+    const Cost base = search_.cost(tail);
     for (const Move& move : network_.moves[tail]) {
-      const Cost entered = capped(search_.cost(tail) + weighting_.turn_cost(move));
+      const Cost entered = capped(
+          base + (clock_ != nullptr ? clock_->turn_cost(tail, move, time_at(base)) : weighting_.turn_cost(move)));
       if (entered.weight == kInfinity) continue;
       note(move.arc, entered);
-      offer(move.head, entered + weighting_.cost(move.arc));
+      offer(move.head,
+            clock_ != nullptr ? base + clock_->cost(tail, move, time_at(base)) : entered + weighting_.cost(move.arc));
     }
   }
 
   void go_back_from(VertexId head) {
     const Cost onward = search_.cost(head);
     const auto& [junction_of, moves_into] = graph_.profile().inbound();
-    for (const auto [tail, move] : moves_into[head]) offer(tail, onward + weighting_.cost(network_.moves.items[move]));
+    for (const auto [tail, position] : moves_into[head]) {
+      const Move& move = network_.moves.items[position];
+      offer(tail,
+            onward + (clock_ != nullptr ? clock_->cost_before(tail, move, network_.length(move.arc), time_at(onward))
+                                        : weighting_.cost(move)));
+    }
     for (const ArcId exit : network_.exits[junction_of[head]]) {
       if (weighting_.admits(opposite(exit)) && network_.arcs[opposite(exit)].head == head) note(opposite(exit), onward);
     }
@@ -150,11 +186,14 @@ class Spread {
   const Network& network_;
   bool is_forward_;
   Direction direction_;
+  RunningClock* clock_;
+  Ticks origin_time_;
   StrokeMaker maker_;
   Pool<SpreadMemory>::Loan scratch_;
   Search<VertexId, Cost, DenseMap>& search_;
   std::vector<Seed> seeds_;
   Weight lightest_dropped_ = kInfinity;
+  std::int64_t horizon_ = clock_ != nullptr ? 0 : kInfinity;  // No heavier way matters.
   std::unique_ptr<ExactWeights> exact_;
   Array<std::uint32_t> arcs_;
   Strokes strokes_;
@@ -162,9 +201,9 @@ class Spread {
 
 }  // namespace
 
-Strokes spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit, Meter meter,
-                    SearchStats& stats) {
-  return Spread(graph, direction, limit).run(origin, meter, stats);
+Strokes spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit,
+                    SpreadClock time, Meter meter, SearchStats& stats) {
+  return Spread(graph, direction, limit, time).run(origin, meter, stats);
 }
 
 }  // namespace waymark

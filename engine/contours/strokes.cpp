@@ -4,8 +4,17 @@
 
 namespace waymark {
 
-StrokeMaker::StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit)
+namespace {
+
+// In decimetres. While the clock runs, the speed may change on the way.
+constexpr std::int32_t kLongestEvenStroke = 500;
+
+}  // namespace
+
+StrokeMaker::StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit,
+                         SpreadClock time)
     : weighting_(weighting),
+      time_(time),
       network_(weighting.network()),
       shapes_(shapes),
       is_forward_(direction == Direction::kForward),
@@ -14,8 +23,9 @@ StrokeMaker::StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direc
       limit_(limit.value * ticks_per_unit_) {}
 
 bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
-  const Cost cost = network_.arcs[arc].cost;
-  if (weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
+  const Cost cost = weighting_.cost(arc);
+  if (time_.clock != nullptr || cost.weight == kInfinity ||
+      weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
       measure(base + cost) > limit_)
     return false;
   const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
@@ -29,6 +39,26 @@ bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) cons
   return true;
 }
 
+// The offsets are in the direction of the walk, which began on this arc at `first`.
+Cost StrokeMaker::cost_of_piece(ArcId arc, std::int32_t first, std::int32_t from, std::int32_t to, Cost base) const {
+  const std::int32_t length = network_.length(arc);
+  RunningClock* const clock = time_.clock;
+  if (clock == nullptr)
+    return is_forward_ ? weighting_.cost(arc, from, to) : weighting_.cost(arc, length - to, length - from);
+  if (is_forward_) {
+    const Ticks time = time_.origin + base.duration;
+    return clock->is_open(arc, first, to, time)
+               ? clock->drive(arc, first, to, time) - clock->drive(arc, first, from, time)
+               : kUnreachable;
+  }
+  const Ticks time = time_.origin - base.duration;
+  const auto up_to = [&](std::int32_t offset) {
+    return clock->drive(arc, length - offset, length - first, time, Direction::kBackward);
+  };
+  const Cost whole = up_to(to);
+  return clock->is_open(arc, length - to, length - first, time - whole.duration) ? whole - up_to(from) : kUnreachable;
+}
+
 void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last) const {
   if (network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
   const ArcId walked = is_forward_ ? arc : opposite(arc);
@@ -40,11 +70,16 @@ void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>
                                     : std::span<const Stretch>()) {
     if (avoided.to > from) last = std::min(last, avoided.from);
   }
+  const std::int32_t first = from;
   double value = measure(base);
-  for (std::size_t i = 1; i < points.size() && from < last && value < limit_; ++i) {
-    const std::int32_t to = std::min(points.offset(i), last);
-    if (to <= from) continue;
-    const Cost cost = is_forward_ ? weighting_.cost(arc, from, to) : weighting_.cost(arc, length - to, length - from);
+  for (std::size_t i = 1; i < points.size() && from < last && value < limit_;) {
+    if (points.offset(i) <= from) {
+      ++i;
+      continue;
+    }
+    const std::int32_t to =
+        std::min({points.offset(i), last, time_.clock != nullptr ? from + kLongestEvenStroke : last});
+    const Cost cost = cost_of_piece(arc, first, from, to, base);
     if (cost.weight == kInfinity) return;
     const double added = std::min(measure(cost), limit_ - value);
     const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;

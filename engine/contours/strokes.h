@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/graph/direction.h"
+#include "engine/timed/running_clock.h"
 #include "engine/weighting/weighting.h"
 
 namespace waymark {
@@ -23,10 +24,17 @@ struct SpreadLimit {
   double value;  // Seconds or metres.
 };
 
+// A clock, which is null unless it runs, and the time at the origin.
+struct SpreadClock {
+  RunningClock* clock = nullptr;
+  Ticks origin = 0;
+};
+
 // Appends the strokes of an arc that a route enters at the cost `base`. Backwards, it goes against the arc.
 class StrokeMaker {
  public:
-  StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit);
+  StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direction direction, SpreadLimit limit,
+              SpreadClock time);
 
   bool is_within(Cost cost) const { return measure(cost) <= limit_; }
 
@@ -39,7 +47,10 @@ class StrokeMaker {
  private:
   double measure(Cost cost) const { return is_distance_ ? cost.distance : cost.duration; }
 
+  Cost cost_of_piece(ArcId arc, std::int32_t first, std::int32_t from, std::int32_t to, Cost base) const;
+
   const Weighting& weighting_;
+  SpreadClock time_;
   const Network& network_;
   const Shapes& shapes_;
   bool is_forward_;

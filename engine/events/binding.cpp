@@ -39,7 +39,7 @@ std::int64_t one_way_metres(Profiles profiles, const Place& place) {
   std::int64_t length = 0;
   for (const Stretch& stretch : stretches_of(**driver, place.pieces, true)) {
     const Arc& back = (*driver)->network().arcs[opposite(stretch.arc)];
-    if (!back.is_open() && !back.has(Arc::kBanned)) length += stretch.to - stretch.from;
+    if (!back.is_usually_open() && !back.has(Arc::kBanned)) length += stretch.to - stretch.from;
   }
   return std::llround(to_metres(length));
 }

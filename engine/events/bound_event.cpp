@@ -26,7 +26,7 @@ SharedEvent bind_event(Profiles profiles, Event event) {
   };
   std::vector<const ProfileData*> named;
   std::ranges::copy_if(profiles, std::back_inserter(named), binds);
-  Timetable timetable(event);
+  Timetable timetable(event, profiles.front()->holidays());
   const bool was_bound = is_bound(event);
   Place place;
   if (event.area.empty()) place = was_bound ? place_as_before(named, profiles, event) : place_as_given(named, event);

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "engine/clock/timetable.h"
 #include "engine/events/binding.h"
-#include "engine/events/timetable.h"
 
 namespace waymark {
 

@@ -159,7 +159,7 @@ void read_times(Members& members, std::string_view usual_zone, Event& event) {
   event.timezone = members.text("timezone");
   for (const auto& [key, time] : {std::pair("starts", &event.starts), std::pair("ends", &event.ends)}) {
     if (const std::string text = members.text(key); !text.empty())
-      *time = parse_time(text, event.timezone.empty() ? usual_zone : event.timezone);
+      *time = parse_instant(text, event.timezone.empty() ? usual_zone : event.timezone);
   }
 }
 

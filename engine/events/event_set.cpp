@@ -14,14 +14,9 @@ constexpr std::size_t kMostBoundStretches = 10'000'000;
 Effects effects_of(std::span<const BoundEvent* const> events, std::size_t profile) {
   Effects effects;
   for (const BoundEvent* bound : events) {
-    const Event& event = bound->event;
-    Size largest = Size::unlimited();
-    for (std::size_t i = 0; i < kLimitFields.size(); ++i) {
-      if (const auto limit = event.limits.*kLimitFields.at(i)) largest.of.at(i) = Size::units(*limit);
-    }
-    const auto kmh = static_cast<float>(event.closed ? 0 : event.speed_kmh.value_or(0));
+    const auto [kmh, largest] = effect_of(bound->event);
     for (const Stretch& stretch : bound->stretches[profile]) {
-      if (event.closed || event.speed_kmh) effects.caps.push_back({stretch.arc, stretch.from, stretch.to, kmh});
+      if (std::isfinite(kmh)) effects.caps.push_back({stretch.arc, stretch.from, stretch.to, kmh});
       if (largest != Size::unlimited()) effects.limits.push_back({stretch.arc, stretch.from, stretch.to, largest});
     }
   }
@@ -44,6 +39,14 @@ bool is_active(const EventSet::Entry& entry) { return entry.phase.state == Event
 
 }  // namespace
 
+Effect effect_of(const Event& event) {
+  Effect effect = {static_cast<float>(event.closed ? 0 : event.speed_kmh.value_or(INFINITY)), Size::unlimited()};
+  for (std::size_t i = 0; i < kLimitFields.size(); ++i) {
+    if (const auto limit = event.limits.*kLimitFields.at(i)) effect.largest.of.at(i) = Size::units(*limit);
+  }
+  return effect;
+}
+
 void check_bound_stretches(std::size_t count) {
   if (count > kMostBoundStretches)
     throw Error(ErrorCode::kTooBig,
@@ -65,6 +68,10 @@ const EventSet::Entry* EventSet::find(std::string_view id) const {
 bool EventSet::has_states_of(const EventSet& other) const {
   const auto state = [](const Entry& entry) { return entry.phase.state; };
   return std::ranges::equal(entries_, other.entries_, {}, state, state);
+}
+
+bool EventSet::has_events_of(const EventSet& other) const {
+  return this == &other || std::ranges::equal(entries_, other.entries_, {}, &Entry::bound, &Entry::bound);
 }
 
 EventSet EventSet::successor(UnixMs time, std::vector<SharedEvent> added, std::span<const std::string> removed) const {

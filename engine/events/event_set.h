@@ -9,6 +9,13 @@
 
 namespace waymark {
 
+struct Effect {
+  float kmh;  // 0 closes, and infinity is none.
+  Size largest;
+};
+
+Effect effect_of(const Event& event);
+
 // What the active events do to the roads of one profile. Both are sorted.
 struct Effects {
   std::vector<SpeedCap> caps;
@@ -40,6 +47,7 @@ class EventSet {
   bool holds_at(UnixMs time) const { return time < holds_until_ && (time >= time_ || !is_timed_); }
   bool is_timed() const { return is_timed_; }
   bool has_states_of(const EventSet& other) const;
+  bool has_events_of(const EventSet& other) const;
 
   // `added` must have different ids, and replace the events with those.
   // Throws kTooBig if there would be too many events, or they would bind too many roads.

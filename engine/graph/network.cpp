@@ -2,8 +2,7 @@
 
 namespace waymark {
 
-Cost Network::cost_up_to(ArcId arc, std::int32_t offset) const {
-  const Cost& whole = arcs[arc].cost;
+Cost share_up_to(Cost whole, std::int32_t offset) {
   const auto share = [&](std::int64_t value) {
     return static_cast<std::int32_t>((value * offset + whole.distance / 2) / whole.distance);
   };

@@ -43,6 +43,8 @@ struct Arc {
     kBanned = 1U << 10U,      // Closed to the profile, though other traffic drives this way.
     kPushed = 1U << 11U,      // A cyclist walks here.
     kNoStopping = 1U << 12U,  // As on a motorway.
+    kTimed = 1U << 13U,       // A timed rule binds it, or a move onto it.
+    kTimedOnly = 1U << 14U,   // Open only in the hours of its rule, and so never without a time.
   };
 
   Cost cost;  // Without turns. The weight is infinite if no vehicle may use the arc; the distance is always its length.
@@ -53,6 +55,7 @@ struct Arc {
   bool is_link;
 
   bool is_open() const { return cost.weight < kInfinity; }
+  bool is_usually_open() const { return is_open() && !has(kTimedOnly); }
 
   // 0 for a public road, and the more the stricter.
   unsigned zone() const { return flags & (kDestination | kPrivate); }
@@ -63,11 +66,16 @@ struct Arc {
 // In the order of Exclude.
 inline constexpr std::array kFlagOfExclude = {Arc::kToll, Arc::kMotorway, Arc::kFerry, Arc::kTunnel, Arc::kUnpaved};
 
+// The part of an open arc's cost that falls on its first `offset` decimetres. Differences add up exactly to the whole.
+Cost share_up_to(Cost whole, std::int32_t offset);
+
 // Turn, then travel one arc.
 struct Move {
   enum Flag : std::uint16_t {
     kIntrudes = 1U << 0U,     // Passes a private or destination-only gate.
     kOnlyIfStuck = 1U << 1U,  // A U-turn for vehicles that have no public road to go on by.
+    kTimed = 1U << 2U,        // Its junction or a road there has a timed rule. All moves of a vertex are alike in that.
+    kTimedOnly = 1U << 3U,    // As for an arc.
   };
 
   // The bits of `flags` from here on are whole seconds that add to the turn's weight, but not to its duration.
@@ -114,8 +122,16 @@ struct Network {
     return {first_vertex[index(junction)], first_vertex[index(junction) + 1]};
   }
 
-  // The usual cost of an open arc's first `offset` decimetres. Differences of it add up exactly to the whole.
-  Cost cost_up_to(ArcId arc, std::int32_t offset) const;
+  Cost cost_up_to(ArcId arc, std::int32_t offset) const { return share_up_to(arcs[arc].cost, offset); }
+
+  // The cost of `distance` on an open arc, if that takes `duration`. The profile's dislike of the road stays.
+  Cost cost_at(ArcId arc, std::int32_t duration, std::int32_t distance) const {
+    const Cost& usual = arcs[arc].cost;
+    if (weighs_distance != 0) return {distance, duration, distance};
+    if (usual.weight == usual.duration || usual.duration == 0) return {duration, duration, distance};
+    const std::int64_t weight = std::int64_t{duration} * usual.weight / usual.duration;
+    return {static_cast<Weight>(std::min<std::int64_t>(weight, kHeaviestArc)), duration, distance};
+  }
 };
 
 template <class Segments>

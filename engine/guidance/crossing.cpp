@@ -5,7 +5,7 @@
 namespace waymark {
 namespace {
 
-bool carries_traffic(const Arc& arc) { return arc.is_open() || arc.has(Arc::kBanned); }
+bool carries_traffic(const Arc& arc) { return arc.is_usually_open() || arc.has(Arc::kBanned); }
 
 bool may_turn_onto(const Weighting& weighting, VertexId tail, ArcId arc) {
   if (!weighting.is_open(arc, 0, 1)) return false;

@@ -85,7 +85,7 @@ class CueFinder {
 
   bool is_one_way(std::size_t traversal) const {
     const Arc& back = network_.arcs[opposite(traversals_[traversal].arc)];
-    return !back.is_open() && !back.has(Arc::kBanned);
+    return !back.is_usually_open() && !back.has(Arc::kBanned);
   }
 
   // Whether the route's heading is reversed from before one crossing to after another.

@@ -48,11 +48,11 @@ class StepWriter {
     cues_.insert(cues_.begin(), {0, 0, {ManeuverType::kDepart, {}}});
   }
 
-  std::vector<Step> write() const {
+  std::vector<Step> write(const PartCosts& costs) const {
     std::vector<Step> steps;
     steps.reserve(cues_.size() + 1);
     for (std::size_t i = 0; i < cues_.size(); ++i)
-      steps.push_back(step_for(cues_[i], i + 1 < cues_.size() ? cues_[i + 1].traversal : traversals_.size()));
+      steps.push_back(step_for(cues_[i], i + 1 < cues_.size() ? cues_[i + 1].traversal : traversals_.size(), costs));
     steps.push_back(arrival());
     return steps;
   }
@@ -98,7 +98,7 @@ class StepWriter {
   }
 
   // A turn counts for the step that it begins.
-  Step step_for(const Cue& cue, std::size_t end) const {
+  Step step_for(const Cue& cue, std::size_t end, const PartCosts& costs) const {
     const auto traversals = std::span(traversals_).subspan(cue.traversal, end - cue.traversal);
     Step step = named_after(traversals_[cue.named].arc);
     step.rotary_name = cue.rotary_name;
@@ -131,7 +131,7 @@ class StepWriter {
     }
 
     Total cost;
-    for (const Traversal& traversal : traversals) cost.add(cost_of(weighting_, {&traversal, 1}));
+    for (const Traversal& traversal : traversals) cost.add(costs(traversal));
     if (end == traversals_.size()) cost.add(last_turn_);
     step.duration_s = to_seconds(cost.duration);
     step.distance_m = to_metres(cost.distance);
@@ -170,8 +170,8 @@ class StepWriter {
 }  // namespace
 
 std::vector<Step> steps_of(const Weighting& weighting, const Roadside& roadside, std::string_view mode,
-                           const LegPath& leg_path, const Snap& start, const Snap& end) {
-  return StepWriter(weighting, roadside, mode, leg_path, start, end).write();
+                           const LegPath& leg_path, const Snap& start, const Snap& end, const PartCosts& costs) {
+  return StepWriter(weighting, roadside, mode, leg_path, start, end).write(costs);
 }
 
 std::string summary_of(std::span<const Step> steps) {

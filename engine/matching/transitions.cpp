@@ -14,7 +14,7 @@ constexpr double kBeam = 250;  // A state this much worse than the best is given
 // Further apart, two points are joined by the route that the vehicle's profile would take.
 constexpr double kLongestNearbyHopM = 1000;
 
-Weight to_ticks(double metres) {
+Weight as_weight(double metres) {
   return static_cast<Weight>(std::lround(std::min<double>(metres * kTicksPerMetre, kInfinity)));
 }
 
@@ -94,7 +94,7 @@ void Transitions::search_nearby(std::vector<MatchState>& after) {
   const auto cost_of = [&](const Start& start) {
     const std::int32_t length = network_.length(start.from.arc);
     return weighting_.is_open(start.from.arc, start.from.offset, length)
-               ? to_ticks(start.cost) + length - start.from.offset
+               ? as_weight(start.cost) + length - start.from.offset
                : kInfinity;
   };
   for (const Start& start : starts_) {
@@ -125,7 +125,7 @@ void Transitions::search_nearby(std::vector<MatchState>& after) {
           arrive_by(state, tail, move, cost);
       }
       const std::int32_t length = network_.length(move.arc);
-      if (weighting_.is_open(move.arc, 0, length) && search_.offer(move.head, to_ticks(entered) + length, tail))
+      if (weighting_.is_open(move.arc, 0, length) && search_.offer(move.head, as_weight(entered) + length, tail))
         arc_to_.find_or_add(move.head).first = move.arc;
     }
   }

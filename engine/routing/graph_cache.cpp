@@ -21,17 +21,24 @@ SharedGraph GraphCache::peek(const ProfileData& profile, const VehicleKey& key) 
   return entry != entries_.end() ? entry->graph : nullptr;
 }
 
+SharedGraph GraphCache::latest_like(const ProfileData& profile, const VehicleKey& key) const {
+  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    return entry.vehicle.profile == &profile && entry.vehicle.key.is_like(key) && entry.graph->has_hierarchy();
+  });
+  return found != entries_.end() ? found->graph : nullptr;
+}
+
 SharedGraph GraphCache::base(const ProfileData& profile) const {
   const SharedGraph customized = peek(profile, {});
   return customized ? customized : stored(profile);
 }
 
-bool GraphCache::is_current(const ResolvedVehicle& vehicle, const SharedTraffic& traffic) const {
+bool GraphCache::is_current(const ResolvedVehicle& vehicle, const Basis& traffic) const {
   const auto found = find(*vehicle.profile, vehicle.key);
   return found != entries_.end() && found->traffic.lock() == traffic;
 }
 
-SharedGraph GraphCache::use(const ResolvedVehicle& vehicle, const SharedTraffic& traffic, Dropped& dropped) {
+SharedGraph GraphCache::use(const ResolvedVehicle& vehicle, const Basis& traffic, Dropped& dropped) {
   const auto found = find(*vehicle.profile, vehicle.key);
   if (found == entries_.end() || found->traffic.lock() != traffic) return nullptr;
   entries_.splice(entries_.begin(), entries_, found);
@@ -48,8 +55,7 @@ void GraphCache::unpin(const ProfileData& profile) {
   }
 }
 
-void GraphCache::put(const ResolvedVehicle& vehicle, SharedGraph graph, const SharedTraffic& traffic,
-                     Dropped& dropped) {
+void GraphCache::put(const ResolvedVehicle& vehicle, SharedGraph graph, const Basis& traffic, Dropped& dropped) {
   const auto older = find(*vehicle.profile, vehicle.key);
   Entry& entry = entries_.emplace_front(Entry{vehicle, std::move(graph), traffic});
   entry.vehicle.is_pinned |= vehicle.key.is_own();

@@ -16,6 +16,9 @@ class GraphCache {
   // Takes the graphs that leave the cache, so that the caller can free them outside its lock.
   using Dropped = std::vector<SharedGraph>;
 
+  // What a graph was made for: a ProfileTraffic, or with a time an outlook.
+  using Basis = std::shared_ptr<const void>;
+
   explicit GraphCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
   void add_stored(const SharedGraph& graph) { stored_[&graph->profile()] = graph; }
@@ -23,16 +26,19 @@ class GraphCache {
 
   // Under any traffic, and without counting as a use. Null if there is none.
   SharedGraph peek(const ProfileData& profile, const VehicleKey& key) const;
+  // The latest used of that vehicle that has a hierarchy, under any traffic and at any time. Null if there is none.
+  SharedGraph latest_like(const ProfileData& profile, const VehicleKey& key) const;
+
   // That of the profile's own vehicle: the customized one if there is one, or else the stored one.
   SharedGraph base(const ProfileData& profile) const;
-  bool is_current(const ResolvedVehicle& vehicle, const SharedTraffic& traffic) const;
+  bool is_current(const ResolvedVehicle& vehicle, const Basis& traffic) const;
   // Null unless it is current.
-  SharedGraph use(const ResolvedVehicle& vehicle, const SharedTraffic& traffic, Dropped& dropped);
+  SharedGraph use(const ResolvedVehicle& vehicle, const Basis& traffic, Dropped& dropped);
   // Keeps only the graph of the profile's own vehicle pinned.
   void unpin(const ProfileData& profile);
 
   // Replaces the vehicle's older graph. Call `trim` afterwards.
-  void put(const ResolvedVehicle& vehicle, SharedGraph graph, const SharedTraffic& traffic, Dropped& dropped);
+  void put(const ResolvedVehicle& vehicle, SharedGraph graph, const Basis& traffic, Dropped& dropped);
   // After the bases have changed, with which the others shared memory.
   void measure_all();
   void trim(Dropped& dropped);
@@ -41,8 +47,8 @@ class GraphCache {
   struct Entry {
     ResolvedVehicle vehicle;
     SharedGraph graph;
-    std::weak_ptr<const ProfileTraffic> traffic;  // That it was made for.
-    std::size_t bytes = 0;                        // Beyond its profile's base.
+    std::weak_ptr<const void> traffic;  // That it was made for.
+    std::size_t bytes = 0;              // Beyond its profile's base.
     bool is_reused = false;
   };
   using Entries = std::list<Entry>;

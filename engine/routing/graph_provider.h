@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -11,6 +12,8 @@
 
 namespace waymark {
 
+class Conditions;
+
 // Gives each vehicle its graph under the traffic in force: from the cache, or else from the factory.
 // Safe to use from many threads.
 class GraphProvider {
@@ -18,6 +21,12 @@ class GraphProvider {
   struct Found {
     SharedGraph graph;
     std::uint64_t traffic_version;
+  };
+
+  struct Prospect {
+    std::shared_ptr<const LazyOutlook> outlook;
+    std::uint64_t traffic_version;
+    SharedGraph stored;
   };
 
   // Other traffic and its pinned graphs, which no query sees yet.
@@ -34,6 +43,16 @@ class GraphProvider {
   Readiness readiness(const ResolvedVehicle& vehicle);
   // Makes the graph if need be. Callers that have to do so take turns.
   Found get(const ResolvedVehicle& vehicle, Meter meter = {});
+  // For requests with a time. Their graphs are for the outlook of their conditions, even if an update has come since.
+  Prospect prospect(const ProfileData& profile);
+  Readiness readiness(const ResolvedVehicle& vehicle, const Conditions& conditions);
+  SharedGraph get(const ResolvedVehicle& vehicle, const Conditions& conditions, Meter meter);
+
+  // For a bound that only saves time. It is made once the searches that went without it have done about as much work
+  // as that takes, and is null until then.
+  SharedGraph get_if_earned(const ResolvedVehicle& vehicle, const Conditions& conditions);
+  void note_work_without(const ResolvedVehicle& vehicle, const Conditions& conditions, std::uint64_t settled);
+
   // Customizes the profile's own vehicle even without traffic, as the base of the graphs to come.
   void prepare(const ProfileData& profile);
 
@@ -52,6 +71,11 @@ class GraphProvider {
     bool is_stored() const { return vehicle.key.is_own() && traffic->stretches({})->empty(); }
   };
 
+  struct Debt {
+    ResolvedVehicle vehicle;
+    std::uint64_t settled;
+  };
+
   static Wanted under(const TrafficState& traffic, ResolvedVehicle vehicle);
   Wanted under_current_traffic(const ResolvedVehicle& vehicle);
 
@@ -61,11 +85,19 @@ class GraphProvider {
   // Needs `turn_to_make_`.
   Found make(const Wanted& wanted, std::optional<Stretches> avoided = {});
 
+  std::unique_lock<std::timed_mutex> wait_for_turn(Meter meter);
+
+  // These take a vehicle with the key of the conditions. The second needs `mutex_`.
+  SharedGraph find_timed(const ResolvedVehicle& timed, const Conditions& conditions);
+  std::deque<Debt>::iterator debt_of(const ResolvedVehicle& timed);
+  SharedGraph make_timed(const ResolvedVehicle& timed, const Conditions& conditions, std::optional<Stretches> avoided);
+
   std::timed_mutex turn_to_make_;
   std::mutex mutex_;  // Held only for moments. It makes the next three change together.
   TrafficState traffic_;
   GraphCache cache_;
   std::vector<ResolvedVehicle> presets_;  // Those asked for so far.
+  std::deque<Debt> debts_;                // The latest last.
 };
 
 }  // namespace waymark

@@ -8,6 +8,7 @@
 #include "engine/search/straight_line.h"
 #include "engine/snap/road_index.h"
 #include "engine/store/store.h"
+#include "engine/timed/timed_map.h"
 
 namespace waymark {
 
@@ -16,6 +17,7 @@ ProfileData::ProfileData(const StoreReader& store, const ProfileInfo& info, cons
       info_(info),
       settings_(store.manifest().settings.at(info.name)),
       workers_(workers),
+      holidays_(std::make_shared<Holidays>(to_holidays(store.manifest().info.holidays))),
       pools_(std::make_unique<SearchPools>()) {
   workers.both(
       [&] {
@@ -46,6 +48,17 @@ const Landmarks& ProfileData::landmarks() const { return load(landmarks_); }
 
 AccessFlags ProfileData::read_access() const { return store_.read<AccessFlags>(info_.name); }
 Connectivity ProfileData::read_connectivity() const { return store_.read<Connectivity>(info_.name); }
+
+const TimedMap& ProfileData::timed_map() const {
+  return timed_map_.get([&] {
+    return TimedMap{network_,
+                    vehicle_limits(),
+                    store_.read<TimedRules>(info_.name),
+                    store_.read<TypicalSpeeds>(info_.name),
+                    store_.read<RoadZones>(info_.name),
+                    Calendar(store_.manifest().info.timezones, holidays_)};
+  });
+}
 
 const Inbound& ProfileData::inbound() const {
   return inbound_.get([&] { return Inbound(network_); });

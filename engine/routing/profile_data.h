@@ -6,6 +6,7 @@
 
 #include "engine/base/lazy.h"
 #include "engine/base/workers.h"
+#include "engine/clock/opening_hours.h"
 #include "engine/graph/network.h"
 #include "engine/store/manifest.h"
 #include "engine/weighting/access_flags.h"
@@ -26,6 +27,7 @@ struct Markings;
 struct Places;
 struct SearchPools;
 struct SideRoads;
+struct TimedMap;
 
 // One profile of a dataset, in memory. What default routes and tables need is loaded at once, the rest on first use.
 // Safe to use from many threads.
@@ -37,6 +39,7 @@ class ProfileData {
   const ProfileInfo& info() const { return info_; }
   const ProfileSettings& settings() const { return settings_; }
   const Workers& workers() const { return workers_; }
+  const std::shared_ptr<const Holidays>& holidays() const { return holidays_; }
   SearchPools& pools() const { return *pools_; }
 
   const Network& network() const { return network_; }
@@ -53,6 +56,7 @@ class ProfileData {
   const Dissection& dissection() const;
   const Landmarks& landmarks() const;
 
+  const TimedMap& timed_map() const;
   const Inbound& inbound() const;
   const Places& places() const;
   const Cells& cells() const;
@@ -81,6 +85,7 @@ class ProfileData {
   const ProfileInfo& info_;
   const ProfileSettings& settings_;
   const Workers& workers_;
+  std::shared_ptr<const Holidays> holidays_;
   Network network_;
   Shapes shapes_;
   std::unique_ptr<Hierarchy> hierarchy_;
@@ -94,6 +99,7 @@ class ProfileData {
   Lazy<Markings> markings_;
   Lazy<Dissection> dissection_;
   Lazy<Landmarks> landmarks_;
+  Lazy<TimedMap> timed_map_;
   Lazy<Inbound> inbound_;
   Lazy<Places> places_;
   Lazy<Cells> cells_;

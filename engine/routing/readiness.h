@@ -7,8 +7,9 @@ namespace waymark {
 // What a request for a vehicle would have to wait for.
 enum class Readiness {
   kReady,
-  kOutdated,  // Its hierarchy has to follow a traffic update.
-  kNew,       // It has none.
+  kSearching,  // Nothing, but its clock runs, which may take a long search.
+  kOutdated,   // Its hierarchy has to follow a traffic update.
+  kNew,        // It has none.
 };
 
 // Called once a request's vehicle is known, and before any work. It may wait, or throw to refuse the request.

@@ -11,12 +11,13 @@ RoutingGraph::RoutingGraph(const ProfileData& profile)
       connectivity_(std::make_shared<Connectivity>(profile.read_connectivity())),
       hierarchy_(stored_hierarchy(profile)) {}
 
-RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
+RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting, bool with_hierarchy)
     : profile_(similar.profile_), weighting_(std::move(weighting)), connectivity_(similar.connectivity_) {
   const Workers& workers = profile_.workers();
-  const Dissection& dissection = profile_.dissection();
   workers.both(
       [&] {
+        if (!with_hierarchy) return;
+        const Dissection& dissection = profile_.dissection();
         const Metric* const base = similar.metric_ ? similar.metric() : similar.cell_metric_.peek();
         metric_ = base != nullptr ? customize(dissection, weighting_, *base, similar.weighting_, workers)
                                   : customize(dissection, weighting_, workers);
@@ -25,7 +26,7 @@ RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting)
         if (!weighting_.opens_same_as(similar.weighting_))
           connectivity_ = std::make_shared<Connectivity>(find_connectivity(weighting_));
       });
-  hierarchy_ = customized_hierarchy(profile_, *metric_);
+  if (metric_) hierarchy_ = customized_hierarchy(profile_, *metric_);
 }
 
 const Graph& RoutingGraph::forward() const {

@@ -20,13 +20,15 @@ class RoutingGraph {
   explicit RoutingGraph(const ProfileData& profile);
 
   // Customizes a hierarchy for `roads`. It shares with `similar` what it can, and the more alike the sooner it is done.
-  RoutingGraph(const RoutingGraph& similar, Weighting weighting);
+  // Without a hierarchy it serves only to snap points.
+  RoutingGraph(const RoutingGraph& similar, Weighting weighting, bool with_hierarchy = true);
 
   const ProfileData& profile() const { return profile_; }
   const Weighting& weighting() const { return weighting_; }
 
   const Connectivity& connectivity() const { return *connectivity_; }
 
+  bool has_hierarchy() const { return hierarchy_ != nullptr; }
   const RoutingHierarchy& hierarchy() const { return *hierarchy_; }
 
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {

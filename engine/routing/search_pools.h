@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/pool.h"
+#include "engine/cch/cch_potential.h"
 #include "engine/cch/cch_query.h"
 #include "engine/cch/cch_table.h"
 #include "engine/ch/ch_query.h"
@@ -15,6 +16,9 @@ struct SpreadMemory {
   DenseMap<ArcId, Cost> costs_of_arcs;
 };
 
+// Of equal keys the lighter comes first, so that every potential gives the labels that Dijkstra does.
+using RunningTree = Search<VertexId, Cost, DenseMap, true>;
+
 // The memory that the searches of one profile borrow.
 struct SearchPools {
   Pool<ChQuery> ch_queries;
@@ -24,6 +28,8 @@ struct SearchPools {
   Pool<CchTable::Workspace> cch_tables;
   Pool<Array<CostVector>> table_columns;
   Pool<SpreadMemory> spreads;
+  Pool<RunningTree> running_trees;
+  Pool<CchPotential> cch_potentials;
 };
 
 }  // namespace waymark

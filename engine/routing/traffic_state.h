@@ -11,6 +11,7 @@
 
 namespace waymark {
 
+class LazyOutlook;
 class ProfileData;
 
 // Shared and never changed, so two graphs have the same traffic if they have the same pointer.
@@ -61,6 +62,7 @@ using SharedTraffic = std::shared_ptr<const ProfileTraffic>;
 struct TrafficState {
   std::uint64_t version = 0;
   std::map<const ProfileData*, SharedTraffic> profiles;
+  std::map<const ProfileData*, std::shared_ptr<const LazyOutlook>> outlooks;
 };
 
 }  // namespace waymark

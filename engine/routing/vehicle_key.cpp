@@ -99,9 +99,12 @@ VehicleKey VehicleKey::of(const ProfileData& profile, const Vehicle& vehicle) {
 }
 
 bool VehicleKey::operator==(const VehicleKey& other) const {
+  return live_class == other.live_class && conditions == other.conditions && is_like(other);
+}
+
+bool VehicleKey::is_like(const VehicleKey& other) const {
   const auto rings = [](const Polygon& polygon) { return std::tie(polygon.outline, polygon.holes); };
-  return kind == other.kind && live_class == other.live_class &&
-         std::ranges::equal(avoid, other.avoid, {}, rings, rings);
+  return kind == other.kind && std::ranges::equal(avoid, other.avoid, {}, rings, rings);
 }
 
 AccessFlags VehicleKey::access(const ProfileData& profile) const {

@@ -26,12 +26,16 @@ struct VehicleKey {
   std::optional<VehicleKind> kind;  // None for the profile's own.
   std::vector<Polygon> avoid;
   std::optional<Size> live_class;  // By the limits of the traffic in force: see ProfileTraffic. GraphProvider sets it.
+  std::string conditions{};        // Their key, for a request with a time.
 
   // Throws for a size or a polygon that cannot be.
   static VehicleKey of(const ProfileData& profile, const Vehicle& vehicle);
 
-  bool is_own() const { return !kind && avoid.empty() && !live_class; }
+  bool is_own() const { return !kind && avoid.empty() && !live_class && conditions.empty(); }
   bool operator==(const VehicleKey& other) const;
+
+  // Whatever the traffic and the time.
+  bool is_like(const VehicleKey& other) const;
 
   AccessFlags access(const ProfileData& profile) const;
 };

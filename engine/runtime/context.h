@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/routing/routing_graph.h"
+#include "engine/runtime/request_time.h"
 #include "engine/search/meter.h"
 
 namespace waymark {
@@ -18,6 +19,12 @@ struct Context {
   std::uint64_t traffic_version = 0;
   Approach approach = Approach::kUnrestricted;  // For the points without their own.
   Budget budget{};
+  Size size{};  // Of the vehicle.
+
+  // With one, `graph` is frozen at it. If the clock runs and the service does not begin frozen, it is the best case.
+  std::optional<RequestTime> time{};
+
+  bool clock_runs() const { return time && time->runs; }
 
   const Workers& workers() const { return graph->profile().workers(); }
   Meter meter() const { return Meter(budget); }

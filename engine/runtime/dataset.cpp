@@ -6,9 +6,15 @@
 #include "engine/base/profile_names.h"
 #include "engine/events/event_check.h"
 #include "engine/routing/route_check.h"
+#include "engine/routing/timed_graphs.h"
 
 namespace waymark {
 namespace {
+
+std::pair<Period, Reading> first_graph_of(const RequestTime& time) {
+  if (time.runs && !time.begins_frozen) return {Period::all_time(), Reading::kBestCase};
+  return {Period::at(time.instant), Reading::kFrozen};
+}
 
 ResolvedVehicle resolved(const ProfileData& profile, const Vehicle& whole) {
   return {&profile, VehicleKey::of(profile, whole), size_of(profile, whole), false,
@@ -60,6 +66,9 @@ void Dataset::add_preset(const Preset& preset) {
     if (!is_profile_name(preset.name))
       throw Error(ErrorCode::kInvalidValue, "Its name must consist of letters, digits, _ and -.");
     if (is_taken(preset.name)) throw Error(ErrorCode::kInvalidValue, "A profile or another preset has that name.");
+    if (preset.timing.arrive_by) throw Error(ErrorCode::kInvalidValue, "Only a request can have arrive_by.");
+    if (const std::optional<Time>& time = preset.timing.depart_at)
+      Calendar(info().timezones, nullptr).instant_of(*time, {}, {});
     preset_vehicles_[preset.name] = resolved(profile(preset.profile), preset.vehicle);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
@@ -96,9 +105,29 @@ ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) 
   return result;
 }
 
-Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget) {
-  auto [graph, traffic_version] = graphs_.get(vehicle, Meter(budget));
-  return {shared_from_this(), std::move(graph), info().version, traffic_version, vehicle.approach, budget};
+std::optional<RequestTime> Dataset::resolve_time(std::string_view name, const ResolvedVehicle& vehicle,
+                                                 const TimeWish& wish, Instant now) {
+  const Preset* const preset = find_preset(name);
+  return waymark::resolve_time(wish, preset != nullptr ? preset->timing : Timing(), vehicle, graphs_, now);
+}
+
+Readiness Dataset::readiness(const ResolvedVehicle& vehicle, const std::optional<RequestTime>& time) {
+  if (!time || time->graphs->roads().are_still()) return graphs_.readiness(vehicle);
+  const auto [period, reading] = first_graph_of(*time);
+  const Readiness readiness = time->graphs->readiness(period, reading);
+  return readiness == Readiness::kReady && time->runs ? Readiness::kSearching : readiness;
+}
+
+Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget, std::optional<RequestTime> time) {
+  GraphProvider::Found found;
+  if (!time || time->graphs->roads().are_still()) {
+    found = graphs_.get(vehicle, Meter(budget));
+  } else {
+    const auto [period, reading] = first_graph_of(*time);
+    found = {time->graphs->get(period, reading, Meter(budget)), time->traffic_version};
+  }
+  return {shared_from_this(), std::move(found.graph), info().version, found.traffic_version, vehicle.approach, budget,
+          vehicle.size,       std::move(time)};
 }
 
 void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
@@ -136,11 +165,13 @@ TrafficReport Dataset::update(const TrafficUpdate& update, FileSource* file) {
 // Gives the event the form in which it is stored.
 void Dataset::complete(Event& event, bool is_from_file) const {
   check_event(event);
-  if (!event.schedule.empty() && event.timezone.empty()) event.timezone = info().timezone;
+  if (!event.schedule.empty() && event.timezone.empty()) event.timezone = info().timezone();
   for (auto* time : {&event.starts, &event.ends}) {
     if (*time) *time = std::chrono::floor<std::chrono::seconds>(**time);
   }
   if (is_bound(event)) return;
+  if (!event.schedule.empty() && info().holidays.empty() && OpeningHours(event.schedule).names_holidays())
+    throw Error(ErrorCode::kInvalidValue, "its schedule names public holidays: build the dataset with --holidays");
   std::set<std::string> names;
   for (const std::string& name : event.profiles) {
     if (name.empty()) throw Error(ErrorCode::kInvalidValue, "a profile's name is empty");

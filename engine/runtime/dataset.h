@@ -39,8 +39,11 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   TrafficInfo traffic(std::string_view name) const { return traffic_->info(*resolve(name, {}).profile); }
   SharedFeed feed(std::string_view name) const { return traffic_->feed(*resolve(name, {}).profile); }
 
-  Readiness readiness(const ResolvedVehicle& vehicle) { return graphs_.readiness(vehicle); }
-  Context context(const ResolvedVehicle& vehicle, const Budget& budget = {});
+  std::optional<RequestTime> resolve_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish,
+                                          Instant now);
+
+  Readiness readiness(const ResolvedVehicle& vehicle, const std::optional<RequestTime>& time = {});
+  Context context(const ResolvedVehicle& vehicle, const Budget& budget = {}, std::optional<RequestTime> time = {});
 
   TrafficReport update(const TrafficUpdate& update, FileSource* file);
   EventReport update(EventUpdate update, FileSource* file);

@@ -22,24 +22,32 @@ void retire(std::shared_ptr<Dataset> dataset) {  // NOLINT(performance-unnecessa
 
 ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const RouterOptions& options,
                                      const WallClock& clock)
-    : options_(options), current_(std::make_shared<Dataset>(path, options)) {
+    : options_(options), clock_(clock), current_(std::make_shared<Dataset>(path, options)) {
   path_ = std::filesystem::absolute(path);
   current_->load_traffic(
       options.traffic_store.empty() ? traffic_store_beside(path) : std::filesystem::absolute(options.traffic_store),
       options.save_traffic, clock);
 }
 
-Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const Budget& budget,
-                                   const Admission& admit) const {
+Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const std::optional<TimeWish>& wish,
+                                   const Budget& budget, const Admission& admit) const {
   std::shared_ptr<Dataset> dataset = current();
-  const ResolvedVehicle resolved = dataset->resolve(name, vehicle);
-  if (!admit) return dataset->context(resolved, budget);
-  const Readiness readiness = dataset->readiness(resolved);
-  // A request that waits must neither keep a replaced dataset in memory, nor miss the traffic since.
-  const std::weak_ptr<Dataset> before = std::exchange(dataset, nullptr);
-  admit(readiness);
-  dataset = current();
-  return dataset->context(before.lock() == dataset ? resolved : dataset->resolve(name, vehicle), budget);
+  ResolvedVehicle resolved = dataset->resolve(name, vehicle);
+  const auto time = [&] {
+    return wish ? dataset->resolve_time(name, resolved, *wish,
+                                        std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())))
+                : std::nullopt;
+  };
+  if (admit) {
+    const Readiness readiness = dataset->readiness(resolved, time());
+
+    // A request that waits must neither keep a replaced dataset in memory, nor miss the traffic since.
+    const std::weak_ptr<Dataset> before = std::exchange(dataset, nullptr);
+    admit(readiness);
+    dataset = current();
+    if (before.lock() != dataset) resolved = dataset->resolve(name, vehicle);
+  }
+  return dataset->context(resolved, budget, time());
 }
 
 void ReloadableDataset::reload() {

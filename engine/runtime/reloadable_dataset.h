@@ -22,7 +22,9 @@ class ReloadableDataset {
 
   template <class Request>
   Context context_of(const Request& request, const Budget& budget = {}, const Admission& admit = {}) const {
-    return context(request.profile, request.vehicle, budget, admit);
+    std::optional<TimeWish> wish;
+    if constexpr (requires { request.timing; }) wish = wish_of(request);
+    return context(request.profile, request.vehicle, wish, budget, admit);
   }
 
   // As the Router's.
@@ -36,10 +38,12 @@ class ReloadableDataset {
   }
 
  private:
-  Context context(std::string_view name, const Vehicle& vehicle, const Budget& budget, const Admission& admit) const;
+  Context context(std::string_view name, const Vehicle& vehicle, const std::optional<TimeWish>& wish,
+                  const Budget& budget, const Admission& admit) const;
 
   std::filesystem::path path_;
   RouterOptions options_;
+  WallClock clock_;
   std::mutex reloading_;
   std::mutex changing_traffic_;  // No update may fall between the hand-over and the swap.
   mutable std::mutex swapping_;

@@ -5,27 +5,29 @@
 #include <utility>
 #include <vector>
 
+#include <type_traits>
 #include "engine/base/array.h"
 
 namespace waymark {
 
 // A 4-ary min-heap of vertices. It has no decrease-key: callers push again and skip the stale entry.
-template <class Vertex>
+// Of equal keys, the smaller vertex comes first. With `kLightestFirst`, the smaller weight decides before that.
+template <class Vertex, bool kLightestFirst = false>
 class Queue {
  public:
   bool empty() const { return size_ == 0; }
   std::size_t size() const { return size_; }
-  std::uint32_t min_key() const { return static_cast<std::uint32_t>(entries_[0] >> 32U); }
+  std::uint32_t min_key() const { return static_cast<std::uint32_t>(entries_[0] >> kKeyShift); }
   Vertex min_vertex() const { return id_at<Vertex>(static_cast<std::uint32_t>(entries_[0])); }
 
   void clear() {
     while (size_ > 0) entries_[--size_] = kVacant;
   }
 
-  void push(std::uint32_t key, Vertex vertex) {
+  void push(std::uint32_t key, Vertex vertex, std::uint32_t weight = 0) {
     if (size_ + kArity >= entries_.size()) [[unlikely]]
       entries_.resize(2 * entries_.size(), kVacant);
-    const Entry entry = (Entry{key} << 32U) | index(vertex);
+    const Entry entry = (Entry{key} << kKeyShift) | (Entry{kLightestFirst ? weight : 0} << 32U) | index(vertex);
     std::size_t hole = size_++;
     for (; hole > 0 && entries_[(hole - 1) / kArity] > entry; hole = (hole - 1) / kArity) {
       entries_[hole] = entries_[(hole - 1) / kArity];
@@ -52,8 +54,9 @@ class Queue {
 
  private:
   // The key above the vertex: one comparison orders both, so equal keys pop in the same order everywhere.
-  using Entry = std::uint64_t;
-  static constexpr Entry kVacant = UINT64_MAX;
+  using Entry = std::conditional_t<kLightestFirst, __uint128_t, std::uint64_t>;
+  static constexpr unsigned kKeyShift = kLightestFirst ? 64 : 32;
+  static constexpr Entry kVacant = ~Entry{0};
   static constexpr std::size_t kArity = 4;
 
   std::vector<Entry> entries_ = std::vector<Entry>(64, kVacant);

@@ -33,7 +33,7 @@ struct NoPotential {
 //
 // A potential must lie in [0, kInfinity]. Unless it is consistent, a vertex may be settled again. One object serves
 // search after search, keeping its memory.
-template <class Vertex, class Value, template <class, class> class Map>
+template <class Vertex, class Value, template <class, class> class Map, bool kLightestFirst = false>
 class Search {
  public:
   struct Label {
@@ -58,7 +58,7 @@ class Search {
     Label* const label = improve(vertex, cost, parent);
     if (label == nullptr) return false;
     label->key = static_cast<std::uint32_t>(weight_of(cost) + potential(vertex));
-    queue_.push(label->key, vertex);
+    queue_.push(label->key, vertex, static_cast<std::uint32_t>(weight_of(cost)));
     return true;
   }
 
@@ -133,7 +133,7 @@ class Search {
   }
 
   Map<Vertex, Label> labels_;
-  Queue<Vertex> queue_;
+  Queue<Vertex, kLightestFirst> queue_;
   std::size_t settled_ = 0;
   std::size_t peak_queue_ = 0;
 };

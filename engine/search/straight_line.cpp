@@ -27,15 +27,15 @@ Places::Places(const Network& network, const Shapes& shapes) : of(network.moves.
 StraightLine::StraightLine(const Places& places, const Weighting& weighting)
     : places_(&places), weight_per_metre_(places.weight_per_metre) {
   const Network& network = weighting.network();
+  const auto look_at = [&](VertexId tail) {
+    for (const Move& move : network.moves[tail])
+      weight_per_metre_ =
+          std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, weighting.cost(move).weight));
+  };
   for (const Stretch& stretch : *weighting.live()) {
-    for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) {
-      for (const Move& move : network.moves[tail]) {
-        if (move.arc != stretch.arc) continue;
-        weight_per_metre_ =
-            std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, weighting.cost(move).weight));
-      }
-    }
+    for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) look_at(tail);
   }
+  for (const VertexId tail : IdRange<VertexId>(weighting.has_own_durations() ? network.moves.size() : 0)) look_at(tail);
 }
 
 }  // namespace waymark

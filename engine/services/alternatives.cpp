@@ -11,7 +11,6 @@ namespace waymark {
 namespace {
 
 // After Abraham, Delling, Goldberg and Werneck, "Alternative Routes in Road Networks".
-constexpr double kMostStretch = 1.3;            // Of the best's duration.
 constexpr double kMostShared = 0.7;             // Of its own distance, with any other result.
 constexpr double kMostDetourStretch = 1.6;      // Of the part of the best that it avoids.
 constexpr double kLeastLocallyLightest = 0.25;  // Every stretch of this share of its detour is a lightest path.

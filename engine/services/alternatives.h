@@ -7,6 +7,9 @@
 
 namespace waymark {
 
+// No alternative takes more than this many times the best's duration.
+inline constexpr double kMostStretch = 1.3;
+
 // Up to `count` other paths between the stops, lightest first. Each is the lightest through some vertex, and differs
 // enough from `best` and the others, is not much slower, and has no detour that a driver would see through.
 // `best` must have had `find_turns`, as the results have.

@@ -7,6 +7,7 @@
 #include "engine/cch/cells.h"
 #include "engine/cch/customization.h"
 #include "engine/routing/pathfinder.h"
+#include "engine/routing/running_pathfinder.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -34,15 +35,10 @@ struct Run {
   }
 };
 
-Run run(const RoutingGraph& graph, Algorithm algorithm, double epsilon, std::span<const Query> trips, bool with_path) {
-  Pathfinder pathfinder(graph, algorithm);
-  pathfinder.set_epsilon(epsilon);
-  const auto answer = [&](const Query& trip) {
-    const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
-    return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
-  };
+// `answer` gives a trip's weight, and adds its effort to `stats`.
+Run measure(std::span<const Query> trips, const std::function<Weight(const Query&)>& answer, const SearchStats& stats) {
   answer({trips.front().source, trips.front().source});  // Loads what the algorithm needs.
-  const std::uint64_t settled_before = pathfinder.stats().settled;
+  const std::uint64_t settled_before = stats.settled;
   Run result{};
   for (const Query& trip : trips) {
     const Stopwatch stopwatch;
@@ -51,9 +47,27 @@ Run run(const RoutingGraph& graph, Algorithm algorithm, double epsilon, std::spa
     result.weights.push_back(weight);
   }
   std::ranges::sort(result.microseconds);
-  result.mean_settled =
-      static_cast<double>(pathfinder.stats().settled - settled_before) / static_cast<double>(trips.size());
+  result.mean_settled = static_cast<double>(stats.settled - settled_before) / static_cast<double>(trips.size());
   return result;
+}
+
+Run run(const Context& context, Algorithm algorithm, double epsilon, std::span<const Query> trips, bool with_path) {
+  Pathfinder pathfinder(*context.graph, algorithm);
+  pathfinder.set_epsilon(epsilon);
+  if (const std::optional<RequestTime>& time = context.time; time && time->runs) {
+    RunningPathfinder running(*time->graphs, algorithm, {});
+    const auto answer = [&](const Query& trip) {
+      const Arrival end = {{kNone<ArcId>, 0}, trip.target, trip.target.vertex};
+      const std::optional<Path> path = running.find(to_ticks(time->instant), {&trip.source, 1}, {&end, 1});
+      return path ? path->cost.weight : kInfinity;
+    };
+    return measure(trips, answer, running.stats());
+  }
+  const auto answer = [&](const Query& trip) {
+    const Weight weight = pathfinder.search({&trip.source, 1}, {&trip.target, 1});
+    return with_path && weight < kInfinity ? pathfinder.path(true).cost.weight : weight;
+  };
+  return measure(trips, answer, pathfinder.stats());
 }
 
 // Unreachable pairs would cost Dijkstra the whole graph and flatter everything else.
@@ -124,7 +138,8 @@ PartInfo index_of(const RoutingGraph& graph, Algorithm algorithm) {
 
 }  // namespace
 
-Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& request) {
+Comparison compare_algorithms(const Context& context, const CompareRequest& request) {
+  const RoutingGraph& graph = *context.graph;
   const ProfileData& profile = graph.profile();
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
   const std::vector<Algorithm> algorithms =
@@ -133,20 +148,23 @@ Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& r
   const auto weighted = std::ranges::find_if(algorithms, takes_epsilon);
   Pathfinder(graph, weighted != algorithms.end() ? *weighted : algorithms.front()).set_epsilon(request.epsilon);
 
-  VertexSampler sampler(graph.forward(), request.seed);
+  const std::optional<RequestTime>& time = context.time;
+  const SharedGraph open =
+      time && time->runs ? time->graphs->get(Period::at(time->instant), Reading::kWorstCase, {}) : context.graph;
+  VertexSampler sampler(open->forward(), request.seed);
   std::vector<Query> trips(request.queries);
   for (Query& trip : trips) trip = {sampler.next(), sampler.next()};
-  const auto ranked_trips = trips_by_rank(graph.forward(), sampler, request.rank_sources);
+  const auto ranked_trips = trips_by_rank(open->forward(), sampler, request.rank_sources);
 
   const bool with_dijkstra = std::ranges::count(algorithms, Algorithm::kDijkstra) > 0;
   const std::size_t checked = with_dijkstra ? trips.size() : std::min(trips.size(), kQueriesCheckedWithoutDijkstra);
-  const Run reference = run(graph, Algorithm::kDijkstra, 1, std::span(trips).first(checked), false);
+  const Run reference = run(context, Algorithm::kDijkstra, 1, std::span(trips).first(checked), false);
 
   Comparison comparison = {.profile = profile.info().name, .queries = trips.size()};
   for (const Algorithm algorithm : algorithms) {
     const double epsilon = takes_epsilon(algorithm) ? request.epsilon : 1;
-    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(graph, algorithm, epsilon, trips, false);
-    const Run paths = run(graph, algorithm, epsilon, trips, true);
+    const Run weights = algorithm == Algorithm::kDijkstra ? reference : run(context, algorithm, epsilon, trips, false);
+    const Run paths = run(context, algorithm, epsilon, trips, true);
     AlgorithmFigures figures = {.algorithm = algorithm,
                                 .mean_us = weights.mean_us(),
                                 .p99_us = weights.percentile_us(99),
@@ -156,7 +174,7 @@ Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& r
                                 .epsilon = epsilon};
     check_weights(reference, weights, paths, figures);
     for (std::size_t level = 0; level < ranked_trips.size(); ++level) {
-      const Run ranked = run(graph, algorithm, epsilon, ranked_trips[level], false);
+      const Run ranked = run(context, algorithm, epsilon, ranked_trips[level], false);
       figures.ranks.push_back({kLowestRank << level, ranked.percentile_us(50), ranked.mean_settled});
     }
     comparison.algorithms.push_back(std::move(figures));

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/routing/routing_graph.h"
+#include "engine/runtime/context.h"
 #include "waymark/compare.h"
 
 namespace waymark {
 
-Comparison compare_algorithms(const RoutingGraph& graph, const CompareRequest& request);
+Comparison compare_algorithms(const Context& context, const CompareRequest& request);
 
 }  // namespace waymark

@@ -38,7 +38,7 @@ PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
 std::optional<Flow> PreparedFlows::at(const Point& vehicle) const {
   const std::array stops = {snap_vehicle(context_, vehicle, snapping_), end_};
   const auto leg_paths = plan_itinerary(graph_.weighting(), stops, {},
-                                        [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, 1); });
+                                        [&](const Itinerary& asked) { return tree_.path(asked.sources(), 1); });
   if (!leg_paths) return std::nullopt;
   const ProfileData& profile = graph_.profile();
   const auto& [cost, traversals, head] = leg_paths->front();
@@ -54,7 +54,7 @@ std::optional<Route> PreparedFlows::route_from(const Point& vehicle) const {
   const std::array stops = {snap_vehicle(context_, vehicle, snapping_), end_};
   auto leg_paths = plan_itinerary(
       graph_.weighting(), stops, {.with_turns = detail_.steps},
-      [&](Seeds sources, Seeds /*targets*/) { return tree_.path(sources, detail_.needs_traversals() ? SIZE_MAX : 0); });
+      [&](const Itinerary& asked) { return tree_.path(asked.sources(), detail_.needs_traversals() ? SIZE_MAX : 0); });
   if (!leg_paths) return std::nullopt;
   Route route = assemble_route(graph_, stops, std::move(*leg_paths), {}, detail_);
   route.stats = context_.stamped({});

@@ -17,6 +17,7 @@ void Itinerary::take(std::optional<Path> path) {
   if (path) leg = leg_along(std::move(*path));
   try_direct_legs(leg);
   if (leg) {
+    leg->driven = driven_before(leg->previous_leg) + leg->path.cost.duration;
     legs_.push_back(std::move(*leg));
     lightest_leg_ = first_leg_;
     if (stop_ + 1 == stops_.size()) return head_for_next_stop();
@@ -34,8 +35,14 @@ std::optional<std::vector<LegPath>> Itinerary::leg_paths() && {
   if (has_failed_) return std::nullopt;
   std::vector<LegPath> paths(stops_.size() - 1);
   for (std::size_t leg = lightest_leg_; leg != kNoLeg; leg = legs_[leg].previous_leg) {
-    if (options_.with_turns) find_turns(weighting_, legs_[leg].path);
-    paths[legs_[leg].stop - 1] = std::move(legs_[leg].path);
+    auto& [path, weight, head, previous_leg, stop, driven] = legs_[leg];
+    if (options_.clock != nullptr) {
+      path.traversals.front().turn =
+          path.cost - options_.clock->replay(path, options_.earliest[stop - 1] + driven_before(previous_leg));
+    } else if (options_.with_turns) {
+      find_turns(weighting_, path);
+    }
+    paths[stop - 1] = std::move(path);
   }
   return paths;
 }
@@ -73,8 +80,30 @@ void Itinerary::ask() {
   targets_ = seeds_of(arrivals_);
   sources_.clear();
   sources_.reserve(from_.onward.size());
-  for (const auto& [departure, handicap, last_leg] : from_.onward)
-    sources_.push_back({departure.seed.vertex, capped(departure.seed.cost + Cost{handicap, 0, 0})});
+  if (options_.clock != nullptr) {
+    least_driven_ = from_.onward.empty() ? 0 : INT64_MAX;
+    for (auto& [departure, handicap, last_leg] : from_.onward) {
+      least_driven_ = std::min(least_driven_, driven_before(last_leg));
+      departure = options_.clock->priced(departure, last_leg == kNoLeg ? stops_[stop_ - 1].junction : kNone<JunctionId>,
+                                         options_.earliest[stop_ - 1] + driven_before(last_leg));
+    }
+  }
+  for (const Option& option : from_.onward)
+    sources_.push_back({option.departure.seed.vertex, capped(option.departure.seed.cost + lead_of(option))});
+}
+
+// What its source has beyond the leg's own cost.
+Cost Itinerary::lead_of(const Option& option) const {
+  const Ticks delay = options_.clock != nullptr ? driven_before(option.last_leg) - least_driven_ : 0;
+  return {option.handicap, static_cast<std::int32_t>(delay), 0};
+}
+
+std::optional<Cost> Itinerary::cost_on_arc(const Option& option, Position end) const {
+  const std::optional<Cost> cost = direct_cost(weighting_, option.departure, end);
+  if (!cost || options_.clock == nullptr) return cost;
+  const Cost along = options_.clock->cost(end.arc, option.departure.from.offset, end.offset,
+                                          options_.earliest[stop_ - 1] + driven_before(option.last_leg));
+  return along.weight < kInfinity ? std::optional(option.departure.entry + along) : std::nullopt;
 }
 
 Itinerary::Candidate Itinerary::leg_along(Path path) const {
@@ -82,7 +111,7 @@ Itinerary::Candidate Itinerary::leg_along(Path path) const {
   const Arrival& arrival = arrivals_[path.target];
   path.arcs.insert(path.arcs.begin(), departure.from.arc);
   path.arcs.push_back(arrival.at.arc);
-  return {{path.cost - Cost{handicap, 0, 0},
+  return {{path.cost - lead_of(from_.onward[path.source]),
            traversals_along(network_, path.arcs, departure.from.offset, arrival.at.offset), departure.seed.vertex},
           path.cost.weight,
           arrival.head,
@@ -94,8 +123,9 @@ Itinerary::Candidate Itinerary::leg_along(Path path) const {
 void Itinerary::try_direct_legs(std::optional<Candidate>& best) const {
   const auto order = [](Weight weight, Cost cost) { return Cost{weight, cost.duration, cost.distance}; };
   for (const Position end : end_positions(weighting_, stops_[stop_])) {
-    for (const auto& [departure, handicap, last_leg] : from_.onward) {
-      const std::optional<Cost> cost = direct_cost(weighting_, departure, end);
+    for (const Option& option : from_.onward) {
+      const auto& [departure, handicap, last_leg] = option;
+      const std::optional<Cost> cost = cost_on_arc(option, end);
       if (!cost || !is_useful(end.arc, departure.seed.vertex)) continue;
       if (best && order(best->weight, best->path.cost) < order(cost->weight + handicap, *cost)) continue;
       best = {{*cost, {{end.arc, departure.from.offset, end.offset}}, departure.seed.vertex},

@@ -2,11 +2,13 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/guidance/leg_path.h"
 #include "engine/search/path.h"
 #include "engine/snap/trip_ends.h"
+#include "engine/timed/running_clock.h"
 
 namespace waymark {
 
@@ -20,6 +22,10 @@ struct ItineraryOptions {
   std::span<const std::size_t> waypoints{};  // If there are any, the other stops are driven through in any case.
   bool with_turns = false;
   std::span<const Start> starts{};  // If there are any, the only ways to leave the first stop.
+
+  // With a clock, the weighting is its bound, and paths must have their arcs.
+  RunningClock* clock = nullptr;
+  std::span<const Ticks> earliest{};  // By stop: when the vehicle would leave it, if driving took no time.
 };
 
 // Finds the lightest way through all stops in order. The legs are chosen together: how a stop is reached decides how it
@@ -33,6 +39,10 @@ class Itinerary {
   bool needs_path() const { return stop_ < stops_.size() && !has_failed_; }
   Seeds sources() const { return sources_; }
   Seeds targets() const { return targets_; }
+
+  // For a search with a clock: the ways to the targets, and when the sources' durations count from.
+  std::span<const Arrival> ways_there() const { return arrivals_; }
+  Ticks start() const { return options_.earliest[stop_ - 1] + least_driven_; }
 
   // None if there is no path. If paths lack their arcs, only the paths' costs are meaningful.
   void take(std::optional<Path> path);
@@ -63,12 +73,16 @@ class Itinerary {
     VertexId head;  // Where its last arc leads.
     std::size_t previous_leg;
     std::size_t stop;  // The one that it ends at.
+    Ticks driven = 0;  // With all legs before.
   };
 
   static bool offers(const std::vector<Option>& options, ArcId arc, VertexId head);
   std::vector<Option> ways_to_start(const Snap& stop) const;
   void head_for_next_stop();
   void ask();
+  Ticks driven_before(std::size_t last_leg) const { return last_leg != kNoLeg ? legs_[last_leg].driven : 0; }
+  Cost lead_of(const Option& option) const;
+  std::optional<Cost> cost_on_arc(const Option& option, Position end) const;
   Candidate leg_along(Path path) const;
   void try_direct_legs(std::optional<Candidate>& best) const;
   void add_options(const Candidate& leg);
@@ -89,17 +103,18 @@ class Itinerary {
   std::size_t first_leg_ = 0;          // To that stop, if there is one yet.
   std::size_t lightest_leg_ = kNoLeg;  // To the last stop reached.
 
+  Ticks least_driven_ = 0;  // Among the ways to leave the stop before it.
   std::vector<Arrival> arrivals_;
   std::vector<Seed> sources_;
   std::vector<Seed> targets_;
 };
 
-// Runs a whole itinerary. `find_path(sources, targets)` returns an optional Path.
+// Runs a whole itinerary. `find_path(itinerary)` returns an optional Path.
 template <class FindPath>
 std::optional<std::vector<LegPath>> plan_itinerary(const Weighting& weighting, std::span<const Snap> stops,
                                                    const ItineraryOptions& options, const FindPath& find_path) {
   Itinerary itinerary(weighting, stops, options);
-  while (itinerary.needs_path()) itinerary.take(find_path(itinerary.sources(), itinerary.targets()));
+  while (itinerary.needs_path()) itinerary.take(find_path(std::as_const(itinerary)));
   return std::move(itinerary).leg_paths();
 }
 

@@ -52,9 +52,9 @@ std::optional<Route> Follower::route_from(Context context, const Point& vehicle)
 
   SearchStats stats = {.algorithm = Algorithm::kAstar};
   Meter meter = context_.meter();
-  auto leg_paths =
-      plan_itinerary(graph.weighting(), stops, {.with_turns = request_.steps, .starts = starts},
-                     [&](Seeds sources, Seeds targets) { return search_->search(sources, targets, meter, stats); });
+  auto leg_paths = plan_itinerary(
+      graph.weighting(), stops, {.with_turns = request_.steps, .starts = starts},
+      [&](const Itinerary& asked) { return search_->search(asked.sources(), asked.targets(), meter, stats); });
   if (!leg_paths) return std::nullopt;
   meter.add_segments(leg_paths->front().traversals.size());
   tracker_.follow(leg_paths->front(), std::move(fix));

@@ -4,6 +4,7 @@
 
 #include "engine/base/simplify.h"
 #include "engine/guidance/steps.h"
+#include "engine/services/leg_walk.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
@@ -11,21 +12,18 @@ namespace waymark {
 namespace {
 
 // One for each line of the leg's geometry. A leg that stays at `start` has a single, empty one.
-std::vector<Piece> pieces_of(const RoutingGraph& graph, const LegPath& leg_path, const Snap& start) {
-  const ProfileData& profile = graph.profile();
+std::vector<Piece> pieces_of(const ProfileData& profile, const LegPath& leg_path, const Snap& start, LegWalk walk) {
   const OsmIds& ids = profile.osm_ids();
   std::vector<Piece> pieces;
   for (const Traversal& traversal : leg_path.traversals) {
-    const auto live = stretches_on(*graph.weighting().live(), traversal.arc);
+    walk({.arc = traversal.arc, .from = traversal.from, .to = traversal.from, .turn = traversal.turn});
     for_each_piece(profile.shapes(), traversal,
                    [&](std::size_t start_point, std::size_t end_point, std::int32_t from, std::int32_t to) {
-                     const Cost cost = graph.weighting().cost(traversal.arc, from, to);
-                     const auto covers = [&](const Stretch& stretch) {
-                       return stretch.from <= from && to <= stretch.to;
-                     };
+                     const Traversal part = {traversal.arc, from, to};
+                     const Cost cost = walk(part);
                      pieces.push_back({ids.nodes[start_point], ids.nodes[end_point], to_seconds(cost.duration),
                                        to_metres(cost.distance), profile.network().reported(cost.weight),
-                                       std::ranges::any_of(live, covers), ids.ways[segment_of(traversal.arc)]});
+                                       walk.is_live(part), ids.ways[segment_of(traversal.arc)]});
                    });
   }
   if (pieces.empty()) {
@@ -96,13 +94,13 @@ std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPat
 }
 
 Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Total& total, const Snap& start, const Snap& end,
-           const Detail& detail) {
+           const Detail& detail, const LegWalk& walk) {
   const ProfileData& profile = graph.profile();
   Leg leg = {to_seconds(total.duration), to_metres(total.distance), total.reported_weight(profile.network())};
-  if (detail.annotations) leg.pieces = pieces_of(graph, leg_path, start);
+  if (detail.annotations) leg.pieces = pieces_of(profile, leg_path, start, walk);
   if (detail.steps) {
     leg.steps = steps_of(graph.weighting(), {profile.shapes(), profile.side_roads(), profile.markings()},
-                         profile.settings().mode, leg_path, start, end);
+                         profile.settings().mode, leg_path, start, end, walk);
     leg.summary = summary_of(leg.steps);
   }
   if (detail.overview == Overview::kByLegs) {
@@ -122,7 +120,7 @@ void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count) 
 }
 
 Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
-                     std::span<const std::size_t> waypoints, const Detail& detail) {
+                     std::span<const std::size_t> waypoints, const Detail& detail, const LegStarts& starts) {
   std::vector<const Snap*> ends = {stops.data()};
   std::vector<LegPath> legs;
   std::vector<Total> totals(waypoints.empty() ? leg_paths.size() : waypoints.size() - 1);
@@ -140,7 +138,8 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
   Route route = {.weight_is_distance = profile.network().weighs_distance != 0};
   for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], totals[i], *ends[i], *ends[i + 1], detail));
+    const LegWalk walk(graph.weighting(), starts.clock, starts.clock != nullptr ? starts.times[i] : 0);
+    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], totals[i], *ends[i], *ends[i + 1], detail, walk));
     route.duration_s += leg.duration_s;
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;

@@ -25,12 +25,20 @@ struct Detail {
   bool needs_traversals() const { return overview != Overview::kNone || steps || annotations || breakdown; }
 };
 
+class RunningClock;
+
+// When each leg of a route with a running clock begins, in Ticks.
+struct LegStarts {
+  RunningClock* clock = nullptr;
+  std::vector<std::int64_t> times{};
+};
+
 // Throws unless they rise from the first of `count` points to the last. None is fine too.
 void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count);
 
 // There is a path between each two stops, which must have had `find_turns` if steps are wanted.
 // Legs run between the `waypoints`, or all stops if there are none.
 Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
-                     std::span<const std::size_t> waypoints, const Detail& detail);
+                     std::span<const std::size_t> waypoints, const Detail& detail, const LegStarts& starts = {});
 
 }  // namespace waymark

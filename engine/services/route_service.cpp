@@ -6,6 +6,8 @@
 
 #include "engine/base/request_limits.h"
 #include "engine/services/alternatives.h"
+#include "engine/services/drive.h"
+#include "engine/services/running_route.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
@@ -36,6 +38,17 @@ PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
   if (request.alternatives > 0 && request.epsilon > 1)
     throw Error(ErrorCode::kInvalidOptions,
                 "Alternatives are measured against the best route, so they take no epsilon.");
+  for (std::size_t i = 0; i < request.points.size() && !request.waypoints.empty(); ++i) {
+    if (request.points[i].service_s > 0 && !std::ranges::binary_search(request.waypoints, i))
+      throw Error(ErrorCode::kInvalidOptions,
+                  fmt::format("Coordinate {} has a service time, so it must be among the waypoints.", i));
+  }
+  if (context.clock_runs()) {
+    pathfinder_.set_epsilon(request.epsilon);
+    pathfinder_.retire();
+    waits_to_run_ = true;
+    return;
+  }
   stops_ = snap_all(context, request.points, request.snapping);
   plan(request.epsilon);
 }
@@ -51,6 +64,11 @@ void PendingRoute::plan(double epsilon) {
 }
 
 bool PendingRoute::advance(std::uint64_t vertices) {
+  if (waits_to_run_) {
+    if (vertices == 0) return false;
+    finish(find_running_route(context_, request_, running_stats_));
+    waits_to_run_ = false;
+  }
   const std::uint64_t before = pathfinder_.stats().settled;
   while (itinerary_) {
     if (!itinerary_->needs_path()) {
@@ -62,7 +80,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
     const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
     if (!weight) return false;
     is_searching_ = false;
-    const bool with_arcs = detail_.needs_traversals() || wants_alternatives_ || is_hurried_;
+    const bool with_arcs = needs_arcs(context_, detail_) || wants_alternatives_ || is_hurried_;
     itinerary_->take(*weight < kInfinity ? std::optional(pathfinder_.path(with_arcs)) : std::nullopt);
   }
   pathfinder_.retire();
@@ -78,11 +96,19 @@ void PendingRoute::conclude(std::optional<std::vector<LegPath>> leg_paths) {
   std::vector<LegPath> others;
   if (wants_alternatives_)
     others = find_alternatives(graph_, stops_[0], stops_[1], leg_paths->front(), request_.alternatives);
-  Route& route = route_.emplace(assemble_route(graph_, stops_, std::move(*leg_paths), request_.waypoints, detail_));
-  for (const LegPath& other : others)
-    route.alternatives.push_back(assemble_route(graph_, stops_, {other}, {}, detail_));
-  route.stats = stats();
-  route.epsilon = request_.epsilon;
+  Route route = route_of(context_, graph_, nullptr, {stops_, std::move(*leg_paths)}, request_.points,
+                         request_.waypoints, detail_);
+  for (LegPath& other : others)
+    route.alternatives.push_back(
+        route_of(context_, graph_, nullptr, {stops_, {std::move(other)}}, request_.points, {}, detail_));
+  finish(std::move(route));
+}
+
+void PendingRoute::finish(std::optional<Route> route) {
+  route_ = std::move(route);
+  if (!route_) return;
+  route_->stats = stats();
+  route_->epsilon = request_.epsilon;
 }
 
 std::optional<Route> find_route(const Context& context, const RouteRequest& request) {

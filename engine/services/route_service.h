@@ -23,10 +23,11 @@ class PendingRoute {
   // Once `advance` has returned true.
   std::optional<Route>& route() { return route_; }
 
-  SearchStats stats() const { return context_.stamped(pathfinder_.stats()); }
+  SearchStats stats() const { return context_.stamped(context_.clock_runs() ? running_stats_ : pathfinder_.stats()); }
 
  private:
   void plan(double epsilon);
+  void finish(std::optional<Route> route);
   void conclude(std::optional<std::vector<LegPath>> leg_paths);
 
   const Context& context_;
@@ -39,6 +40,8 @@ class PendingRoute {
   bool is_hurried_ = false;
   bool is_searching_ = false;
   std::optional<Itinerary> itinerary_;  // None once it is over.
+  bool waits_to_run_ = false;           // A running clock cannot pause.
+  SearchStats running_stats_ = pathfinder_.stats();
   std::optional<Route> route_;
 };
 

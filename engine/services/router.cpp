@@ -85,7 +85,7 @@ std::vector<TileRoad> Router::tile(const TileRequest& request) const {
 }
 
 Comparison Router::compare(const CompareRequest& request) const {
-  return compare_algorithms(*impl_->context_of(request).graph, request);
+  return compare_algorithms(impl_->context_of(request), request);
 }
 
 void Router::prepare(std::string_view profile, const Vehicle& vehicle) const {

@@ -71,7 +71,18 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
   check_positive(scale_factor_, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
+  if (context_.time && request.continue_straight && request.timing.clock == Clock::kRunning)
+    throw Error(ErrorCode::kInvalidOptions, "A table with continue_straight needs a frozen clock.");
   const std::vector<TableEnd> ends = ends_for(context_, request);
+  if (context_.clock_runs() && !request.continue_straight) {
+    std::vector<Point> points;
+    std::vector<Snap> places;
+    for (const std::size_t point : destination_points) {
+      points.push_back(request.points[point]);
+      places.push_back(ends[point].snap);
+    }
+    running_.emplace(context_, std::move(points), std::move(places), request.snapping);
+  }
 
   const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Waypoint>& waypoints,
                           std::vector<Coordinate>& places) {
@@ -144,6 +155,8 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   const std::span<CostVector> columns = *room;
   SearchStats stats;
   costs_->compute(std::span(sources_).subspan(batch.first_row, batch.rows), batch.distances != nullptr, columns, stats);
+  for (std::size_t slot = 0; slot < batch.rows && running_; ++slot)
+    running_->run_row(sources_[batch.first_row + slot].snap, slot, columns, stats);
 
   if (batch.durations != nullptr) {
     transpose(columns, batch.rows, batch.durations,

@@ -6,6 +6,7 @@
 
 #include "engine/runtime/context.h"
 #include "engine/services/cost_table.h"
+#include "engine/services/running_table.h"
 #include "waymark/table.h"
 
 namespace waymark {
@@ -51,6 +52,7 @@ class PreparedTable {
   std::vector<Coordinate> source_places_;  // For estimates.
   std::vector<Coordinate> destination_places_;
   std::optional<CostTable> costs_;
+  std::optional<RunningTable> running_;
   mutable std::mutex stats_mutex_;
   mutable SearchStats stats_;
 };

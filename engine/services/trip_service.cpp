@@ -6,6 +6,7 @@
 #include "engine/services/itinerary.h"
 #include "engine/services/posed_stops.h"
 #include "engine/services/route_assembly.h"
+#include "engine/services/running_planner.h"
 #include "engine/services/table_service.h"
 #include "engine/services/waypoints.h"
 #include "engine/tour/posed_tour.h"
@@ -30,8 +31,10 @@ TourCosts costs_for(const Context& context, const TripRequest& request) {
   const std::size_t size = count + (has_ends(request) ? 1 : 0);
   const bool by_distance = context.graph->weighting().network().weighs_distance != 0;
   TourCosts costs = {size, std::vector<std::int64_t>(size * size)};
+  Context frozen = context;
+  frozen.time.reset();
   const PreparedTable table(
-      context,
+      std::move(frozen),
       {.points = request.points, .snapping = request.snapping, .continue_straight = request.continue_straight});
   table.compute(0, count, by_distance ? Measures::kDistances : Measures::kDurations, [&](const TableRow& row) {
     std::ranges::transform(
@@ -94,6 +97,47 @@ std::vector<std::size_t> order_for(const Context& context, const TripRequest& re
   return best_posed_tour(posed_trip(context, request, stops), std::move(order), context.meter());
 }
 
+template <class T>
+std::vector<T> in_order(std::span<const T> items, std::span<const std::size_t> visits) {
+  std::vector<T> ordered;
+  ordered.reserve(visits.size());
+  for (const std::size_t point : visits) ordered.push_back(items[point]);
+  return ordered;
+}
+
+std::optional<Route> route_through(const Context& context, const TripRequest& request, std::span<const Snap> snaps,
+                                   std::span<const std::size_t> visits) {
+  const RoutingGraph& graph = *context.graph;
+  const Detail detail = Detail::of(request);
+  std::vector<Snap> stops = in_order(snaps, visits);
+  Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
+  auto leg_paths = plan_itinerary(graph.weighting(), stops,
+                                  {.continue_straight = request.continue_straight, .with_turns = detail.steps},
+                                  [&](const Itinerary& itinerary) {
+                                    return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
+                                               ? std::optional(pathfinder.path(needs_arcs(context, detail)))
+                                               : std::nullopt;
+                                  });
+  if (!leg_paths) return std::nullopt;
+  Route route = route_of(context, graph, nullptr, {std::move(stops), std::move(*leg_paths)},
+                         in_order<Point>(request.points, visits), {}, detail);
+  route.stats = context.stamped(pathfinder.stats());
+  return route;
+}
+
+std::optional<Route> running_route_through(const Context& context, const TripRequest& request,
+                                           std::span<const std::size_t> visits) {
+  RunningPlanner planner(context, Algorithm::kCh, request.snapping);
+  RunningPathfinder& pathfinder = planner.pathfinder();
+  std::optional<Drive> drive = planner.plan(in_order<TimedPoint>(planner.locate(request.points), visits),
+                                            {.continue_straight = request.continue_straight});
+  if (!drive) return std::nullopt;
+  Route route = route_of(context, pathfinder.bound(), &pathfinder.clock(), std::move(*drive),
+                         in_order<Point>(request.points, visits), {}, Detail::of(request));
+  route.stats = context.stamped(pathfinder.stats());
+  return route;
+}
+
 }  // namespace
 
 std::optional<Trip> find_trip(const Context& context, const TripRequest& request) {
@@ -102,24 +146,12 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
     throw Error(ErrorCode::kTooBig, fmt::format("A trip has at most {} stops.", kMostStops));
   const std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
   Trip trip = {order_for(context, request, snaps)};
-  std::vector<Snap> stops;
-  stops.reserve(trip.order.size() + 1);
-  for (const std::size_t point : trip.order) stops.push_back(snaps[point]);
-  if (request.roundtrip) stops.push_back(stops.front());
-
-  const RoutingGraph& graph = *context.graph;
-  const Detail detail = Detail::of(request);
-  Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
-  auto leg_paths = plan_itinerary(graph.weighting(), stops,
-                                  {.continue_straight = request.continue_straight, .with_turns = detail.steps},
-                                  [&](Seeds sources, Seeds targets) {
-                                    return pathfinder.search(sources, targets) < kInfinity
-                                               ? std::optional(pathfinder.path(detail.needs_traversals()))
-                                               : std::nullopt;
-                                  });
-  if (!leg_paths) return std::nullopt;
-  trip.route = assemble_route(graph, stops, std::move(*leg_paths), {}, detail);
-  trip.route.stats = context.stamped(pathfinder.stats());
+  std::vector<std::size_t> visits = trip.order;
+  if (request.roundtrip) visits.push_back(visits.front());
+  std::optional<Route> route = context.clock_runs() ? running_route_through(context, request, visits)
+                                                    : route_through(context, request, snaps, visits);
+  if (!route) return std::nullopt;
+  trip.route = std::move(*route);
   return trip;
 }
 

@@ -56,7 +56,7 @@ std::vector<Event> read_events_file(const Router& router, const std::filesystem:
   const std::string bytes = read_file(path, most_mib);
   try {
     if (bytes.empty()) throw Error(ErrorCode::kBadInput, "is empty, as if half written; to mean no events, write []");
-    return (needs_list ? parse_event_list : parse_events)(bytes, router.info().timezone);
+    return (needs_list ? parse_event_list : parse_events)(bytes, router.info().timezone());
   } catch (const Error& error) {
     throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", path.string(), error.what()));
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/base/request_limits.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -15,9 +16,10 @@ constexpr std::size_t kPointsPerBlock = 32;
 // False for NaN.
 bool within(double value, double low, double high) { return value >= low && value <= high; }
 
-std::vector<Snap> places_near(const Context& context, Point point, Snapping snapping, std::size_t count) {
+std::vector<Snap> places_near(const Context& context, const RoutingGraph& graph, Point point, Snapping snapping,
+                              std::size_t count) {
   if (!point.approach) point.approach = context.approach;
-  return context.graph->nearest(point, snapping, count);
+  return graph.nearest(point, snapping, count);
 }
 
 std::string junction_name(const ProfileData& profile, JunctionId junction) {
@@ -42,6 +44,10 @@ void check_point(const Point& point, std::size_t position) {
   if (point.radius_m && !(*point.radius_m >= 0)) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("The radius of coordinate {} must be 0 or more.", position));
   }
+  if (!within(point.service_s, 0, kLongestServiceS)) {
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("The service time of coordinate {} must be 0 to {} seconds.", position, kLongestServiceS));
+  }
   if (point.bearing && !(within(point.bearing->degrees, 0, 360) && within(point.bearing->range, 0, 180))) {
     throw Error(ErrorCode::kInvalidOptions,
                 fmt::format("The bearing of coordinate {} must be 0 to 360, with a range of 0 to 180.", position));
@@ -52,24 +58,32 @@ void require_two_points(std::span<const Point> points) {
   if (points.size() < 2) throw Error(ErrorCode::kInvalidOptions, "Number of coordinates needs to be at least two.");
 }
 
+// VROOM parses this message for the index.
+Error no_segment(std::vector<std::size_t> points) {
+  const std::string message = fmt::format("Could not find a matching segment for coordinate {}", points.front());
+  return {ErrorCode::kNoSegment, message, std::move(points)};
+}
+
+std::optional<Snap> snap_on(const Context& context, const RoutingGraph& graph, const Point& point, Snapping snapping) {
+  std::vector<Snap> found = places_near(context, graph, point, snapping, 1);
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
 std::vector<Snap> snap_all(const Context& context, std::span<const Point> points, Snapping snapping) {
   for (std::size_t i = 0; i < points.size(); ++i) check_point(points[i], i);
   std::vector<Snap> snaps(points.size(), Snap{.segment = kNone<SegmentId>});
   context.workers().for_blocks(points.size(), kPointsPerBlock, [&](std::size_t begin, std::size_t end) {
     context.meter().check_in();
     for (std::size_t i = begin; i < end; ++i) {
-      if (std::vector<Snap> found = places_near(context, points[i], snapping, 1); !found.empty())
-        snaps[i] = std::move(found.front());
+      if (std::optional<Snap> found = snap_on(context, *context.graph, points[i], snapping))
+        snaps[i] = std::move(*found);
     }
   });
   std::vector<std::size_t> failed;
   for (std::size_t i = 0; i < snaps.size(); ++i) {
     if (snaps[i].segment == kNone<SegmentId>) failed.push_back(i);
   }
-  // VROOM parses this message for the index.
-  if (!failed.empty())
-    throw Error(ErrorCode::kNoSegment,
-                fmt::format("Could not find a matching segment for coordinate {}", failed.front()), failed);
+  if (!failed.empty()) throw no_segment(std::move(failed));
   return snaps;
 }
 
@@ -87,7 +101,7 @@ std::vector<NearestRoad> find_nearest(const Context& context, const NearestReque
   const std::size_t count = std::min(request.count, profile.shapes().points.size());
   const Array<std::int64_t>& nodes = profile.osm_ids().nodes;
   std::vector<NearestRoad> roads;
-  for (const Snap& snap : places_near(context, request.point, request.snapping, count)) {
+  for (const Snap& snap : places_near(context, *context.graph, request.point, request.snapping, count)) {
     const std::size_t point = profile.shapes().points.first[index(snap.segment)] + snap.piece;
     roads.push_back({to_waypoint(profile, snap), {nodes[point], nodes[point + 1]}});
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/runtime/context.h"
+#include "waymark/error.h"
 
 namespace waymark {
 
@@ -11,6 +12,12 @@ namespace waymark {
 void check_point(const Point& point, std::size_t position);
 
 void require_two_points(std::span<const Point> points);
+
+// For the points at those positions.
+Error no_segment(std::vector<std::size_t> points);
+
+// On another graph than the context's own.
+std::optional<Snap> snap_on(const Context& context, const RoutingGraph& graph, const Point& point, Snapping snapping);
 
 // Throws kNoSegment with all points that find no road.
 std::vector<Snap> snap_all(const Context& context, std::span<const Point> points, Snapping snapping);

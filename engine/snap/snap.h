@@ -12,6 +12,8 @@ namespace waymark {
 struct Position {
   ArcId arc;
   std::int32_t offset;
+
+  friend bool operator==(const Position&, const Position&) = default;
 };
 
 // A point's place on a segment.
@@ -28,6 +30,13 @@ struct Snap {
   JunctionId junction;
   // If it is a junction and the point has one: the ends of all arcs there that fit it.
   std::vector<Position> facing;
+
+  // Whether a vehicle stands at both alike.
+  bool is_like(const Snap& other) const {
+    if (junction != kNone<JunctionId> || other.junction != kNone<JunctionId>) return junction == other.junction;
+    return segment == other.segment && offset == other.offset && forward == other.forward &&
+           backward == other.backward && facing == other.facing;
+  }
 
   bool admits(ArcId arc) const {
     if (!facing.empty()) return std::ranges::find(facing, arc, &Position::arc) != facing.end();

@@ -58,17 +58,9 @@ std::vector<Departure> departures(const Weighting& weighting, const Snap& snap) 
     }
     return result;
   }
-  // Starting at a private road's mouth gives no right to cut through it.
-  const auto exits = network.exits[snap.junction];
-  unsigned mildest = UINT32_MAX;
-  for (const ArcId exit : exits) {
-    for (const ArcId arc : {exit, opposite(exit)}) {
-      if (weighting.admits(arc)) mildest = std::min(mildest, weighting.access().zone(arc));
-    }
-  }
-  for (const ArcId exit : exits) {
+  for (const ArcId exit : network.exits[snap.junction]) {
     if (!weighting.admits(exit)) continue;
-    const Cost entry = weighting.access().zone(exit) > mildest ? kEntryPenalty : Cost{};
+    const Cost entry = entry_cost(network, exit, [&](ArcId arc) { return weighting.access().arcs[arc]; });
     result.push_back({{exit, 0}, {network.arcs[exit].head, capped(entry + weighting.cost(exit))}, entry});
   }
   return result;

@@ -12,20 +12,21 @@
 #include "engine/graph/side_roads.h"
 #include "engine/search/landmarks.h"
 #include "engine/weighting/connectivity.h"
+#include "engine/weighting/timed_rules.h"
 
 // Which arrays a dataset holds, for both writing and reading. docs/dataset-format.md describes them.
 namespace waymark {
 
 inline constexpr std::uint32_t kFormatVersion = 2;
 
-// A dataset of format 1 reads as if these were empty.
+// A dataset of format 1 reads as if the arrays whose names begin so were empty.
 inline constexpr auto kAddedInFormat2 =
-    std::to_array<std::string_view>({"signs/tolls", "signs/speed_limits", "markings/turn_lanes", "markings/on_arcs",
-                                     "markings/exit_numbers", "markings/mini_roundabouts"});
+    std::to_array<std::string_view>({"signs/tolls", "signs/speed_limits", "markings/", "timed/", "speeds/", "zones/"});
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
 static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6 &&
               sizeof(SideRoad) == 8);
+static_assert(sizeof(TimedRules::Case) == 8 && sizeof(TypicalSpeeds::OnArc) == 8);
 static_assert(sizeof(Limits) == 96 && sizeof(Dissection::Front) == 24 && sizeof(Dissection::Input) == 8);
 
 template <class Given, class Part>
@@ -52,6 +53,30 @@ void for_each_array(MaybeConst<VehicleLimits> auto& vehicle_limits, const auto& 
 void for_each_array(MaybeConst<ClassSpeedLimits> auto& limits, const auto& visit) {
   visit("signs/speed_limits", limits.kmh);
 }
+
+void for_each_array(MaybeConst<TimedRules> auto& rules, const auto& visit) {
+  visit("timed/first_hours", rules.hours.first);
+  visit("timed/hours", rules.hours.items);
+  visit("timed/zones", rules.zones);
+  visit("timed/first_schedule", rules.schedules.first);
+  visit("timed/schedules", rules.schedules.items);
+  visit("timed/first_case", rules.cases.first);
+  visit("timed/cases", rules.cases.items);
+  visit("timed/first_tag", rules.tags.first);
+  visit("timed/tags", rules.tags.items);
+  visit("timed/on_arcs", rules.on_arcs);
+  visit("timed/at_vertices", rules.at_vertices);
+  visit("timed/on_moves", rules.on_moves);
+}
+
+void for_each_array(MaybeConst<TypicalSpeeds> auto& speeds, const auto& visit) {
+  visit("speeds/on_arcs", speeds.on_arcs);
+  visit("speeds/rows", speeds.rows);
+  visit("speeds/shares", speeds.shares);
+  visit("speeds/pattern_count", speeds.pattern_count);
+}
+
+void for_each_array(MaybeConst<RoadZones> auto& roads, const auto& visit) { visit("zones/of_segments", roads.zones); }
 
 void for_each_array(MaybeConst<AccessFlags> auto& access, const auto& visit) {
   visit("permits/arcs", access.arcs);

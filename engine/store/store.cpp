@@ -78,7 +78,9 @@ DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileS
     in_effect.definition.clear();
     content = extend_checksum(content, encode({.settings = {{name, std::move(in_effect)}}}));
   }
-  content = extend_checksum(content, info.timezone);
+  for (const auto* texts : {&info.timezones, &info.holidays}) {
+    for (const std::string& text : *texts) content = extend_checksum(content, text);
+  }
   info.format_version = kFormatVersion;
   info.version = fmt::format("{:016x}", content);
   info.built_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));

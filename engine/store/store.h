@@ -58,7 +58,8 @@ class StoreReader {
   Part read(const std::string& profile) const {
     Part part;
     for_each_array(part, [&](const char* name, auto& values) {
-      if (manifest_.info.format_version < 2 && std::ranges::count(kAddedInFormat2, name) > 0) return;
+      const auto begins_name = [&](std::string_view start) { return std::string_view(name).starts_with(start); };
+      if (manifest_.info.format_version < 2 && std::ranges::any_of(kAddedInFormat2, begins_name)) return;
       const std::string full_name = profile + "/" + name;
       read_array(full_name, room_in(values, record(full_name).bytes));
     });

@@ -32,6 +32,8 @@ class StructureCheck {
     check_hierarchy(store_.read<Hierarchy>(profile_));
     check_dissection(store_.read<Dissection>(profile_));
     check_vehicle_limits(store_.read<VehicleLimits>(profile_));
+    check_timed_rules(store_.read<TimedRules>(profile_), store_.read<VehicleLimits>(profile_));
+    check_typical_speeds(store_.read<TypicalSpeeds>(profile_), store_.read<RoadZones>(profile_));
     const Weighting weighting(network_, store_.read<AccessFlags>(profile_));
     check_connectivity(weighting);
     check_landmarks(store_.read<Landmarks>(profile_), weighting);
@@ -177,6 +179,46 @@ class StructureCheck {
         access_for(network_, vehicle_limits, {{store_.manifest().settings.at(profile_).vehicle}});
     const auto stored = store_.read<AccessFlags>(profile_);
     require(stored.arcs == expected.arcs && stored.turns == expected.turns, "access flags");
+  }
+
+  bool is_zone(ZoneId zone) const {
+    return index(zone) < std::max<std::size_t>(store_.manifest().info.timezones.size(), 1);
+  }
+
+  void check_timed_rules(const TimedRules& rules, const VehicleLimits& vehicle_limits) const {
+    const std::size_t count = rules.schedules.size();
+    require(is_sound(rules.hours, rules.zones.size()) && is_sound(rules.schedules, count) &&
+                is_sound(rules.cases, count) && is_sound(rules.tags, count),
+            "timed rules' lists");
+    for (const ZoneId zone : rules.zones) require(is_zone(zone), "schedules");
+    for (const ScheduleId schedule : rules.schedules.items) require(rules.zones.contains(schedule), "schedules");
+    for (const RuleId rule : rules.schedules.ids()) {
+      const std::size_t schedules = rules.schedules[rule].size();
+      require(schedules <= TimedRules::kMostSchedules && rules.cases[rule].size() == std::size_t{1} << schedules,
+              "cases");
+    }
+    for (const TimedRules::Case& each : rules.cases.items)
+      require(each.limits == kNone<LimitsId> || vehicle_limits.limits.contains(each.limits), "cases");
+    const auto check_bindings = [&](const auto& bindings, std::size_t ids) {
+      require(std::ranges::is_sorted(bindings), "timed rules");
+      for (const auto [id, rule] : bindings) require(index(id) < ids && index(rule) < count, "timed rules");
+    };
+    check_bindings(rules.on_arcs, network_.arcs.size());
+    check_bindings(rules.at_vertices, vertex_count());
+    check_bindings(rules.on_moves, network_.moves.items.size());
+  }
+
+  void check_typical_speeds(const TypicalSpeeds& speeds, const RoadZones& roads) const {
+    require(roads.zones.empty() || 2 * roads.zones.size() == network_.arcs.size(), "time zones");
+    for (const ZoneId zone : roads.zones) require(is_zone(zone), "time zones");
+    if (speeds.on_arcs.empty()) return;
+    require(
+        speeds.on_arcs.size() == network_.arcs.size() && speeds.rows.size() == TypicalSpeeds::kSlots &&
+            speeds.shares.size() == (index(std::ranges::max(speeds.rows)) + std::size_t{1}) * speeds.pattern_count &&
+            std::ranges::count(speeds.shares, 0) == 0,
+        "speed patterns");
+    for (const TypicalSpeeds::OnArc& arc : speeds.on_arcs)
+      require(arc.best == 0 || (arc.pattern < speeds.pattern_count && arc.limit > 0), "typical speeds");
   }
 
   void check_connectivity(const Weighting& weighting) const {

@@ -6,6 +6,7 @@
 
 #include "engine/events/event_json.h"
 #include "engine/events/event_update.h"
+#include "engine/traffic/planning.h"
 #include "waymark/error.h"
 
 namespace waymark {
@@ -281,7 +282,13 @@ TrafficState LiveTraffic::laid_on_roads(const State& next) const {
   traffic.version = next.version;
   for (std::size_t i = 0; i < profiles_.size(); ++i) {
     const ProfileData& profile = *profiles_[i];
-    const LiveStretches& live = next.feeds.at(profile.info().name)->stretches;
+    const SharedFeed& feed = next.feeds.at(profile.info().name);
+    if (!state_ || feed != state_->feeds.at(profile.info().name) || !next.events->has_events_of(*state_->events)) {
+      traffic.outlooks.at(&profile) = std::make_shared<LazyOutlook>(
+          [&profile, i, feed, events = next.events] { return outlook_of(profile, i, *feed, *events); });
+    }
+
+    const LiveStretches& live = feed->stretches;
     const auto& effects = next.events->effects(i);
     if (state_ && live == state_->feeds.at(profile.info().name)->stretches && effects == state_->events->effects(i))
       continue;

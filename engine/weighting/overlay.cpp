@@ -8,10 +8,11 @@ namespace {
 
 class ArcOverlay {
  public:
-  ArcOverlay(const Network& network, Stretches& result) : network_(network), result_(result) {}
+  explicit ArcOverlay(Stretches& result) : result_(result) {}
 
   // Both are of one arc.
-  void add(std::span<const Stretch> live, std::span<const SpeedCap> caps) {
+  void add(Cost usual, std::span<const Stretch> live, std::span<const SpeedCap> caps) {
+    usual_ = usual;
     const ArcId arc = caps.front().arc;
     if (live.empty() && caps.size() == 1) return add_part({arc, caps[0].from, caps[0].to}, nullptr, caps[0].kmh);
     bounds_.clear();
@@ -45,9 +46,8 @@ class ArcOverlay {
       return result_.push_back(part);
     }
     const double length = part.to - part.from;
-    const double uncapped =
-        live != nullptr ? live->duration * length / (live->to - live->from)
-                        : (network_.cost_up_to(part.arc, part.to) - network_.cost_up_to(part.arc, part.from)).duration;
+    const double uncapped = live != nullptr ? live->duration * length / (live->to - live->from)
+                                            : (share_up_to(usual_, part.to) - share_up_to(usual_, part.from)).duration;
     const double capped = length / kTicksPerMetre * 3.6 / kmh * kTicksPerSecond;
     if (live == nullptr && capped <= uncapped) return;
     part.duration =
@@ -55,24 +55,25 @@ class ArcOverlay {
     result_.push_back(part);
   }
 
-  const Network& network_;
   Stretches& result_;
+  Cost usual_{};
   std::vector<Bound> bounds_;
 };
 
 }  // namespace
 
-Stretches overlaid(const Network& network, const Stretches& live, std::span<const SpeedCap> caps) {
+Stretches overlaid(const Stretches& live, std::span<const SpeedCap> caps,
+                   const std::function<Cost(ArcId)>& usual_cost) {
   Stretches result;
   result.reserve(live.size() + caps.size());
-  ArcOverlay overlay(network, result);
+  ArcOverlay overlay(result);
   auto next = live.begin();
   for (auto first = caps.begin(), last = first; first != caps.end(); first = last) {
     const ArcId arc = first->arc;
     last = std::find_if(first, caps.end(), [&](const SpeedCap& cap) { return cap.arc != arc; });
     for (; next != live.end() && next->arc < arc; ++next) result.push_back(*next);
     const auto past = std::find_if(next, live.end(), [&](const Stretch& stretch) { return stretch.arc != arc; });
-    overlay.add({next, past}, {first, last});
+    overlay.add(usual_cost(arc), {next, past}, {first, last});
     next = past;
   }
   result.insert(result.end(), next, live.end());

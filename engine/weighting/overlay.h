@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "engine/weighting/stretch.h"
@@ -17,6 +18,11 @@ struct SpeedCap {
 };
 
 // `live` under the caps, which must be in the order of their arcs. The strictest counts, and none speeds a road up.
-Stretches overlaid(const Network& network, const Stretches& live, std::span<const SpeedCap> caps);
+// `usual_cost` gives that of a whole arc without either.
+Stretches overlaid(const Stretches& live, std::span<const SpeedCap> caps, const std::function<Cost(ArcId)>& usual_cost);
+
+inline Stretches overlaid(const Network& network, const Stretches& live, std::span<const SpeedCap> caps) {
+  return overlaid(live, caps, [&](ArcId arc) { return network.arcs[arc].cost; });
+}
 
 }  // namespace waymark

@@ -27,8 +27,12 @@ void for_each_difference(const Array<Byte>& a, const Array<Byte>& b, unsigned ma
 }  // namespace
 
 Weighting::Weighting(const Network& network, AccessFlags access, std::shared_ptr<const Stretches> live,
-                     Stretches avoided)
-    : network_(network), access_(std::move(access)), live_(std::move(live)), avoided_(std::move(avoided)) {
+                     Stretches avoided, Durations durations)
+    : network_(network),
+      access_(std::move(access)),
+      live_(std::move(live)),
+      avoided_(std::move(avoided)),
+      durations_(std::move(durations)) {
   for (std::uint8_t& flags : access_.arcs)
     flags &= static_cast<std::uint8_t>(~(AccessFlags::kCut | AccessFlags::kLive));
   for (const Stretch& stretch : *live_)
@@ -44,22 +48,22 @@ bool Weighting::is_open(ArcId arc, std::int32_t from, std::int32_t to) const {
 Cost Weighting::cost(ArcId arc, std::int32_t from, std::int32_t to) const {
   if (!is_open(arc, from, to)) return kUnreachable;
   const auto live = access_.has(arc, AccessFlags::kLive) ? stretches_on(*live_, arc) : std::span<const Stretch>();
-  return cost_up_to(arc, to, live) - cost_up_to(arc, from, live);
+  const Cost whole = usual_cost(arc);
+  return cost_up_to(network_, whole, to, live) - cost_up_to(network_, whole, from, live);
 }
 
-Cost Weighting::cost_up_to(ArcId arc, std::int32_t offset, std::span<const Stretch> live) const {
-  const Cost& whole = network_.arcs[arc].cost;
-  const Cost usual = network_.cost_up_to(arc, offset);
+Cost cost_up_to(const Network& network, Cost whole, std::int32_t offset, std::span<const Stretch> live) {
+  const Cost usual = share_up_to(whole, offset);
   std::int64_t weight = usual.weight;
   std::int64_t duration = usual.duration;
   for (const Stretch& stretch : live) {
     if (stretch.is_closed() || stretch.from >= offset) continue;
     const std::int32_t end = std::min(offset, stretch.to);
-    const Cost replaced = network_.cost_up_to(arc, end) - network_.cost_up_to(arc, stretch.from);
+    const Cost replaced = share_up_to(whole, end) - share_up_to(whole, stretch.from);
     const std::int64_t taken = std::int64_t{stretch.duration} * (end - stretch.from) / (stretch.to - stretch.from);
     duration += taken - replaced.duration;
     // The profile's dislike of the road stays.
-    if (network_.weighs_distance == 0)
+    if (network.weighs_distance == 0)
       weight += (whole.duration > 0 ? taken * whole.weight / whole.duration : taken) - replaced.weight;
   }
   const auto ticks = [](std::int64_t value) {
@@ -97,11 +101,21 @@ bool Weighting::opens_same_as(const Weighting& other) const {
 
 std::vector<VertexId> Weighting::vertices_differing_from(const Weighting& other) const {
   std::vector<VertexId> vertices;
+  std::vector<bool> is_listed(network_.exits.size());
   const auto add_tails_of = [&](ArcId arc) {
-    for (const VertexId vertex : network_.vertices_at(network_.from(arc))) vertices.push_back(vertex);
+    const JunctionId junction = network_.from(arc);
+    if (is_listed[index(junction)]) return;
+    is_listed[index(junction)] = true;
+    for (const VertexId vertex : network_.vertices_at(junction)) vertices.push_back(vertex);
   };
   for_each_difference<std::uint8_t>(access_.arcs, other.access_.arcs, AccessFlags::kBarred | AccessFlags::kCut,
                                     [&](std::size_t arc) { add_tails_of(id_at<ArcId>(arc)); });
+  for (const ArcId arc : IdRange<ArcId>(std::max(durations_.size(), other.durations_.size()))) {
+    const auto duration = [&](const Weighting& each) {
+      return each.access_.has(arc, AccessFlags::kPaced) ? each.durations_[arc] : 0;
+    };
+    if (duration(*this) != duration(other)) add_tails_of(arc);
+  }
   std::size_t tail = 0;
   for_each_difference(access_.turns, other.access_.turns, UINT8_MAX, [&](std::size_t move) {
     while (network_.moves.first[tail + 1] <= move) ++tail;

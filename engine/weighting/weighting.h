@@ -12,19 +12,27 @@ namespace waymark {
 // What entering a private or destination-only road adds to a route's weight.
 inline constexpr Cost kEntryPenalty = {360'000, 0, 0};
 
-// What each arc and move costs one request: with its vehicle, its avoided areas and the traffic in force.
+using Durations = IdArray<ArcId, std::int32_t>;
+
+// Of the start of an arc that usually costs `whole`, under its live speeds.
+Cost cost_up_to(const Network& network, Cost whole, std::int32_t offset, std::span<const Stretch> live);
+
+// What each arc and move costs one request: with its vehicle, its avoided areas, its time and the traffic.
 // Costs are kUnreachable where the way is barred or closed.
 class Weighting {
  public:
   Weighting(const Network& network, AccessFlags access) : network_(network), access_(std::move(access)) {}
 
-  // Sets kCut and kLive in the access flags anew.
-  Weighting(const Network& network, AccessFlags access, std::shared_ptr<const Stretches> live, Stretches avoided);
+  // Sets kCut and kLive in the access flags anew. `durations` serve the arcs with kPaced, and may be empty if there are
+  // none.
+  Weighting(const Network& network, AccessFlags access, std::shared_ptr<const Stretches> live, Stretches avoided,
+            Durations durations = {});
 
   const Network& network() const { return network_; }
   const AccessFlags& access() const { return access_; }
   const std::shared_ptr<const Stretches>& live() const { return live_; }
   const Stretches& avoided() const { return avoided_; }
+  bool has_own_durations() const { return !durations_.empty(); }
 
   // Whether the vehicle may use the arc at all. Parts of it may be closed even so.
   bool admits(ArcId arc) const { return !access_.has(arc, AccessFlags::kBarred); }
@@ -40,13 +48,15 @@ class Weighting {
   Cost cost(ArcId arc, std::int32_t from, std::int32_t to) const;
 
   Cost cost(ArcId arc) const {
-    const bool is_plain = !access_.has(arc, AccessFlags::kBarred | AccessFlags::kCut | AccessFlags::kLive);
-    return is_plain ? network_.arcs[arc].cost : cost(arc, 0, network_.length(arc));
+    constexpr unsigned kUneven = AccessFlags::kBarred | AccessFlags::kCut | AccessFlags::kLive;
+    if (!access_.has(arc, kUneven | AccessFlags::kPaced)) return network_.arcs[arc].cost;
+    return access_.has(arc, kUneven) ? cost(arc, 0, network_.length(arc)) : usual_cost(arc);
   }
 
   // The move must be one of the network's own, not a copy.
-  Cost turn_cost(const Move& move) const {
-    const AccessFlags::Turn turn = access_.turns[network_.position(move)];
+  Cost turn_cost(const Move& move) const { return turn_cost(move, access_.turns[network_.position(move)]); }
+
+  Cost turn_cost(const Move& move, AccessFlags::Turn turn) const {
     if (turn == AccessFlags::Turn::kBarred) return kUnreachable;
     const Cost cost = network_.turn_cost(move);
     return turn == AccessFlags::Turn::kPenalised ? cost + kEntryPenalty : cost;
@@ -66,15 +76,20 @@ class Weighting {
   // Includes the tail of every move whose cost differs in `other`.
   std::vector<VertexId> vertices_differing_from(const Weighting& other) const;
 
-  std::size_t bytes() const { return bytes_of(access_.arcs, access_.turns, avoided_); }
+  std::size_t bytes() const { return bytes_of(access_.arcs, access_.turns, avoided_, durations_); }
 
  private:
-  Cost cost_up_to(ArcId arc, std::int32_t offset, std::span<const Stretch> live) const;
+  // Without closures and live speeds.
+  Cost usual_cost(ArcId arc) const {
+    const Cost& stored = network_.arcs[arc].cost;
+    return access_.has(arc, AccessFlags::kPaced) ? network_.cost_at(arc, durations_[arc], stored.distance) : stored;
+  }
 
   const Network& network_;
   AccessFlags access_;
   std::shared_ptr<const Stretches> live_ = std::make_shared<Stretches>();
   Stretches avoided_;
+  Durations durations_;
 };
 
 }  // namespace waymark

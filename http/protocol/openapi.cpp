@@ -68,7 +68,8 @@ Node body_schema(const Form& form) {
   if (form.item == Item::kNumber || form.item == Item::kWholeNumber) items.push_back(number_in(form));
   if (form.item == Item::kBearing) items.push_back(with("minItems", 2, with("maxItems", 2, list_of(typed("number")))));
   if (form.item == Item::kAreas) items = Node::array({typed("string"), typed("object"), list_of(typed("object"))});
-  if (form.item == Item::kText || form.item == Item::kAnything) items.push_back(typed("string"));
+  if (form.item == Item::kText || form.item == Item::kTime || form.item == Item::kAnything)
+    items.push_back(typed("string"));
   if (!form.words.empty()) items.push_back(one_word_of(form.words));
   if (form.shape == Shape::kForEachPoint) items.push_back(typed("null"));
   Node whole = form.shape == Shape::kSingle ? one_of(items) : list_of(one_of(items));

@@ -61,6 +61,9 @@ std::vector<std::string> item_choices(const Form& form, std::string_view mark) {
     case Form::Item::kText:
       choices.emplace_back("text");
       break;
+    case Form::Item::kTime:
+      choices.push_back(fmt::format("a time such as {0}2030-05-07T08:00{0}, {0}08:00{0} or {0}now{0}", mark));
+      break;
     case Form::Item::kAnything:
       choices.emplace_back("anything");
       break;

@@ -78,6 +78,11 @@ struct Text {
   static std::string read(const Value& value) { return value.word(); }
 };
 
+struct Moment {
+  static Form form() { return {Form::Item::kTime}; }
+  static Time read(const Value& value) { return parse_time(value.word()); }
+};
+
 struct Areas {
   static Form form() { return {Form::Item::kAreas}; }
   static std::vector<Polygon> read(const Value& value) { return value.areas(); }

@@ -19,6 +19,8 @@ constexpr Services kReplying = kRoute | kTable | kNearest | kMatch | kTrip | kIs
 constexpr Services kWithPoints = kReplying | kDestination;
 constexpr Services kWithVehicle = kWithPoints | kTile | kCompare | kPreset;
 constexpr Services kWithRoutes = kRoute | kMatch | kTrip | kDestination;
+constexpr const char* kTimeTopic = "The time";
+
 constexpr Range kPositive = {.above = 0};
 
 Choice<Exclude> road_kinds() {
@@ -64,6 +66,33 @@ void add_vehicle_options(Options& options) {
   options.push_back(option<kPreset>(
       {.name = "approaches", .help = "Serves the points that have none of their own.", .usual = "unrestricted"},
       sides(), [](auto& call, Approach side) { call.request.vehicle.approach = side; }));
+}
+
+void add_time_options(Options& options) {
+  constexpr Services kWithTime = kRoute | kTable | kTrip | kIsochrone | kNearest | kCompare | kPreset;
+  options.push_back(option<kWithTime>(
+      {.name = "depart_at",
+       .help =
+           "Obeys timed rules, events and typical speeds from then on. Without an offset, it is the map's local time.",
+       .example = "2030-05-07T08:00Z"},
+      Moment(), [](auto& call, Time time) { call.request.timing.depart_at = time; }));
+  options.push_back(option<kRoute | kIsochrone>({.name = "arrive_by",
+                                                 .help = "In place of depart_at. An isochrone needs reverse for it.",
+                                                 .example = "2030-05-07T08:00Z"},
+                                                Moment(),
+                                                [](auto& call, Time time) { call.request.timing.arrive_by = time; }));
+  options.push_back(option<kWithTime & ~kNearest>(
+      {.name = "clock",
+       .help = "Takes each road as it is when the vehicle gets there, or all as they are at the time given. By default "
+               "a table's is frozen, and the others' run."},
+      Choice<Clock>{{"running", Clock::kRunning}, {"frozen", Clock::kFrozen}},
+      [](auto& call, Clock clock) { call.request.timing.clock = clock; }));
+  options.push_back(point_option<kRoute | kTrip>(
+      {.name = "service_times",
+       .help = "How long the vehicle stays at each stop on its way. No duration includes it.",
+       .example = "300"},
+      Number{"seconds", {.least = 0, .most = kLongestServiceS}},
+      [](Point& point, double seconds) { point.service_s = seconds; }));
 }
 
 void add_snapping_options(Options& options) {
@@ -336,6 +365,7 @@ void add_other_options(Options& options) {
 Options make_options() {
   Options options;
   for (const auto& [topic, add] : {std::pair("The vehicle", &add_vehicle_options),
+                                   {kTimeTopic, add_time_options},
                                    {"Snapping", add_snapping_options},
                                    {"Replies", add_reply_options},
                                    {"What a route holds", add_detail_options},
@@ -368,7 +398,9 @@ const Option* find_option(Service service, std::string_view name) {
 }
 
 const Option* find_idle_key(Service service, std::string_view name) {
-  return service == kMatch && find_option(kMatch, name) == nullptr ? find_option(kRoute, name) : nullptr;
+  const Option* const of_route =
+      service == kMatch && find_option(kMatch, name) == nullptr ? find_option(kRoute, name) : nullptr;
+  return of_route != nullptr && of_route->topic != types::kTimeTopic ? of_route : nullptr;
 }
 
 std::string_view name_of(Exclude kind) {

@@ -52,7 +52,7 @@ struct Range {
 
 // What an option's value may be, for those who describe it.
 struct Form {
-  enum class Item { kWord, kFlag, kNumber, kWholeNumber, kBearing, kAreas, kText, kAnything };
+  enum class Item { kWord, kFlag, kNumber, kWholeNumber, kBearing, kAreas, kText, kTime, kAnything };
   enum class Shape { kSingle, kCommaList, kSemicolonList, kForEachPoint };
 
   Item item;
@@ -89,7 +89,8 @@ struct Option : OptionInfo {
 std::span<const Option> all_options();
 // Null if the service has none of that name.
 const Option* find_option(Service service, std::string_view name);
-// As in OSRM, the body of a match may carry the keys of a route. They are read, and change nothing.
+// As in OSRM, the body of a match may carry the keys of a route. They are read, and change nothing. A time is not
+// among them, as it would seem to be obeyed.
 const Option* find_idle_key(Service service, std::string_view name);
 
 std::string_view name_of(Exclude kind);

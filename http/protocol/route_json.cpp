@@ -58,10 +58,15 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
   }
 }
 
+void write_times(JsonWriter& json, const Time& departure, const Time& arrival) {
+  json.raw(R"(,"departure":)").string(to_string(departure)).raw(R"(,"arrival":)").string(to_string(arrival));
+}
+
 void write_leg(JsonWriter& json, const Leg& leg, const ReplyOptions& options) {
   const std::set<Annotation>& annotations = options.annotations;
   write_steps(json.raw(R"({"steps":)"), leg, options.geometries);
   write_totals(json.raw(R"(,"summary":)").string(leg.summary).raw(","), {&leg, 1});
+  if (leg.departure && leg.arrival) write_times(json, *leg.departure, *leg.arrival);
   if (!leg.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), leg.geometry, options.geometries);
   for (const Annotation annotation : annotations) {
     json.raw(annotation == *annotations.begin() ? R"(,"annotation":{)" : ",");
@@ -76,6 +81,7 @@ void open_route(JsonWriter& json, const Route& route, const ReplyOptions& option
   write_totals(json, route.legs);
   write_bound(json, route);
   if (route.breakdown) write_breakdown(json, *route.breakdown);
+  write_timing(json, route);
   json.raw(R"(,"legs":)").array(route.legs, [&](const Leg& leg) { write_leg(json, leg, options); });
   if (!route.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), route.geometry, options.geometries);
 }
@@ -105,6 +111,23 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
 
 void write_bound(JsonWriter& json, const Route& route) {
   if (route.epsilon > 1) json.raw(fmt::format(R"(,"exact":false,"epsilon":{})", route.epsilon));
+}
+
+void write_timing(JsonWriter& json, const Route& route) {
+  const std::optional<Time>& departure = route.legs.front().departure;
+  if (const std::optional<Time>& arrival = route.legs.back().arrival; departure && arrival)
+    write_times(json, *departure, *arrival);
+  if (route.timed_restrictions.empty()) return;
+  json.raw(R"(,"timed_restrictions":)").array(route.timed_restrictions, [&](const TimedRestriction& each) {
+    json.raw(R"({"key":)")
+        .string(each.key)
+        .raw(R"(,"value":)")
+        .string(each.value)
+        .raw(R"(,"hours":)")
+        .string(each.hours);
+    json.raw(R"(,"condition":)").string(each.condition).raw(R"(,"way":)").integer(each.way);
+    json.raw(R"(,"name":)").string(each.name).raw(R"(,"location":)").coordinate(each.location).raw("}");
+  });
 }
 
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown) {

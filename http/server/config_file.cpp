@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "engine/base/text_file.h"
 #include "http/protocol/options.h"
@@ -20,6 +21,8 @@ std::string as_text(const toml::node& node) {
   if (node.is_boolean()) return node.value_or(false) ? "true" : "false";
   if (node.is_integer()) return std::to_string(node.value_or(std::int64_t{0}));
   if (node.is_floating_point()) return fmt::format("{}", node.value_or(0.0));
+  if (node.is_time()) return (std::ostringstream() << *node.as_time()).str();
+  if (node.is_date_time()) return (std::ostringstream() << *node.as_date_time()).str();
   if (!node.is_array()) return node.value_or(std::string("?"));
   const char separator = std::string_view(",,;|")[std::min<std::size_t>(depth_of(node), 3)];
   std::string text;

@@ -38,7 +38,7 @@ Reply on_one(const Router& router, const Request& request, const std::string& id
     if (request.method == "PATCH") throw Refusal("InvalidMethod", "PUT an event whole. PATCH is for /events/v1.", 405);
     return reply_with(router.update_events({.remove = {id}}), "{}");
   }
-  EventUpdate update = {parse_events(request.body, router.info().timezone)};
+  EventUpdate update = {parse_events(request.body, router.info().timezone())};
   if (update.events.size() != 1) throw Refusal("InvalidQuery", "Expected one event. Send a list to /events/v1.");
   std::string& own_id = update.events.front().id;
   if (!own_id.empty() && own_id != id)
@@ -62,7 +62,7 @@ Reply on_all(const Router& router, const Request& request, Log& log) {
   const bool replaces = request.method == "PUT";
   const auto parse = replaces ? parse_event_list : parse_events;
   const EventReport report =
-      router.update_events({.events = parse(request.body, router.info().timezone), .remove_others = replaces});
+      router.update_events({.events = parse(request.body, router.info().timezone()), .remove_others = replaces});
   log_misfits(router, log);
   return reply_with(report, to_geojson(report.events));
 }

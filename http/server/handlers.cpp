@@ -45,7 +45,8 @@ Reply Handlers::route(RawRequest raw) const {
   const std::optional<Route> found = router.route(call.request, budget_);
   if (!found) throw Refusal("NoRoute", "No route found between points");
   request_.record.search = found->stats;
-  return {.body = route_json(*found, call.reply, effort()), .is_repeatable = !call.reply.stats};
+  return {.body = route_json(*found, call.reply, effort()),
+          .is_repeatable = !call.reply.stats && !found->legs.front().departure};
 }
 
 Reply Handlers::table(RawRequest raw) const {
@@ -127,7 +128,7 @@ Router Handlers::queued(const std::string& profile, bool is_long) const {
   return with_admission(router_, [&request = request_, profile, is_long](Readiness wait) {
     request.record.profile = profile;
     if (wait == Readiness::kNew) return request.job.expect(Delay::kNewVehicle);
-    if (wait == Readiness::kOutdated || is_long) request.job.expect(Delay::kLongWork);
+    if (wait != Readiness::kReady || is_long) request.job.expect(Delay::kLongWork);
   });
 }
 

@@ -23,8 +23,11 @@ void settle_barriers(const MapRules& rules, Segments& segments) {
     NodeRules& node = segments.junction_rules[junction];
     const auto exits = segments.network.exits[junction];
     // Where a main road ends, a barrier cuts nothing.
-    if (node.access != node.access_on_main_road && std::ranges::count_if(exits, &WayRules::is_main_road, way_of) >= 2)
+    const bool depends_on_road = node.access != node.access_on_main_road || node.timed != node.timed_on_main_road;
+    if (depends_on_road && std::ranges::count_if(exits, &WayRules::is_main_road, way_of) >= 2) {
       node.access = node.access_on_main_road;
+      node.timed = node.timed_on_main_road;
+    }
     if (node.is_toll_point && std::ranges::none_of(exits, &WayRules::speaks_of_toll, way_of))
       charge_toll(segments.network, exits);
   }

@@ -13,7 +13,7 @@ bool is_carriageway(const Network& network, ArcId id) {
   const Arc& arc = network.arcs[id];
   const bool is_express = arc.road_class == road_class_of("motorway") || arc.road_class == road_class_of("trunk");
   return is_express && arc.is_open() && !arc.is_link && !arc.has(Arc::kRoundabout) &&
-         !network.arcs[opposite(id)].is_open();
+         !network.arcs[opposite(id)].is_usually_open();
 }
 
 class RejoinFinder {

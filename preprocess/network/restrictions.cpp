@@ -13,7 +13,7 @@ using Turn = RestrictionRules::Turn;
 constexpr std::size_t kMostMembers = 64;
 constexpr std::size_t kLongestPath = 512;
 
-constexpr std::string_view kConditional = "applies only at times or on a condition";
+constexpr std::string_view kConditional = "applies only on a condition that is not understood";
 constexpr std::string_view kUnknownValue = "unknown restriction value";
 constexpr std::string_view kMalformed = "malformed members";
 constexpr std::string_view kMissing = "a member is outside the map or closed to this profile";
@@ -107,6 +107,11 @@ class Resolver {
       return restriction.rules.kind == Kind::kOnly && is_open(path.front()) &&
              std::ranges::all_of(path, [&](ArcId arc) { return is_open(arc) || is_banned(arc); });
     };
+    const auto is_usually_drivable = [&](const ArcSequence& path) {
+      return is_drivable(path) &&
+             std::ranges::none_of(path, [&](ArcId arc) { return network_.arcs[arc].has(Arc::kTimedOnly); });
+    };
+    if (restriction.rules.binds_without_time) narrow_down(found, is_usually_drivable);
     if (!narrow_down(found, is_drivable) && !narrow_down(found, binds_though_banned)) return kAgainstOneway;
     if (found.size() > 1 && !is_told_by_sign) return kAmbiguous;
     paths.insert(paths.end(), found.begin(), found.end());
@@ -199,7 +204,12 @@ ResolvedRestrictions resolve_restrictions(const RoadMap& map, const MapRules& ru
   const Resolver resolver(map, rules, segments);
   ResolvedRestrictions resolved;
   for (const Restriction& restriction : rules.restrictions) {
-    const std::string_view reason = resolver.resolve(restriction, resolved.forbidden);
+    std::vector<ArcSequence> forbidden;
+    const std::string_view reason = resolver.resolve(restriction, forbidden);
+    std::optional<TimedBan> only_at;
+    if (restriction.rules.timed != kNone<TimedRuleId>)
+      only_at = {restriction.rules.timed, restriction.rules.binds_without_time};
+    for (ArcSequence& arcs : forbidden) resolved.forbidden.push_back({std::move(arcs), only_at});
     if (!reason.empty()) resolved.skipped.push_back({restriction.osm_id, reason});
   }
   return resolved;

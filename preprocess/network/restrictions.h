@@ -14,7 +14,7 @@ struct ResolvedRestrictions {
     std::string_view reason;
   };
 
-  std::vector<ArcSequence> forbidden;
+  std::vector<ForbiddenSequence> forbidden;
   std::vector<Skipped> skipped;
 };
 

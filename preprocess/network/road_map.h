@@ -34,6 +34,7 @@ struct MapRules {
   std::vector<std::pair<NodeId, NodeRules>> nodes;  // Only those that matter.
   std::vector<Restriction> restrictions;
   LimitsTable limits;
+  TimedRulesTable timed;
   Numbering<TurnLanesId, TurnLanes> turn_lanes;
 };
 

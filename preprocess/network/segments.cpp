@@ -203,6 +203,10 @@ class Cutter {
         std::uint16_t flags = rules.flags[direction];
         if (rules.access[direction] == Access::kDestination) flags |= Arc::kDestination;
         if (rules.access[direction] == Access::kPrivate) flags |= Arc::kPrivate;
+        if (rules.timed[direction] != kNone<TimedRuleId>) {
+          flags |= Arc::kTimed;
+          result_.timed.arcs.emplace_back(id_at<ArcId>(network.arcs.size()), rules.timed[direction]);
+        }
         const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];
         add_limits(id_at<ArcId>(network.arcs.size()), rules, direction);
         network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,

@@ -5,12 +5,20 @@
 
 namespace waymark {
 
+// Where the timed rules bind, each in the order of its ids.
+struct TimedPlaces {
+  std::vector<std::pair<ArcId, TimedRuleId>> arcs;
+  std::vector<std::pair<VertexId, TimedRuleId>> vertices;
+  std::vector<std::pair<std::uint32_t, TimedRuleId>> moves;
+};
+
 // One profile's roads, cut at the junctions. The network has its arcs and exits, but no vertices or moves yet.
 struct Segments {
   Network network;
   Shapes shapes;
   VehicleLimits vehicle_limits;
   ClassSpeedLimits speed_limits;
+  TimedPlaces timed;
   OsmIds osm_ids;
   OsmIndex osm_index;
   IdArray<SegmentId, WayId> way_of;

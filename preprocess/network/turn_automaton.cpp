@@ -6,23 +6,31 @@
 
 namespace waymark {
 
-TurnAutomaton::TurnAutomaton(std::size_t arc_count, const std::vector<ArcSequence>& forbidden,
+TurnAutomaton::TurnAutomaton(std::size_t arc_count, const std::vector<ForbiddenSequence>& forbidden,
                              const std::vector<PenalisedSequence>& penalised) {
   nodes_.reserve(arc_count);
   for (const ArcId arc : IdRange<ArcId>(arc_count)) nodes_.push_back({arc});
-  for (const ArcSequence& arcs : forbidden) add(arcs, INFINITY);
-  for (const auto& [arcs, seconds] : penalised) add(arcs, seconds);
+  for (const auto& [arcs, only_at] : forbidden) {
+    if (only_at) {
+      add(arcs).bans.push_back(*only_at);
+    } else {
+      add(arcs).penalty_s = INFINITY;
+    }
+  }
+  for (const auto& [arcs, seconds] : penalised) {
+    Edge& last = add(arcs);
+    last.penalty_s = std::max(last.penalty_s, seconds);
+  }
   link_suffixes(arc_count);
 }
 
-void TurnAutomaton::add(const ArcSequence& arcs, double penalty_s) {
+TurnAutomaton::Edge& TurnAutomaton::add(const ArcSequence& arcs) {
   State state = after(arcs.front());
-  for (std::size_t i = 1; i < arcs.size(); ++i) {
+  for (std::size_t i = 1;; ++i) {
     nodes_[state].has_edges = true;
     Edge& edge = edges_[{state, arcs[i]}];
-    if (i + 1 == arcs.size()) {
-      edge.penalty_s = std::max(edge.penalty_s, penalty_s);
-    } else if (edge.next == kNone<State>) {
+    if (i + 1 == arcs.size()) return edge;
+    if (edge.next == kNone<State>) {
       edge.next = id_at<State>(checked_count(nodes_.size(), "vertices"));
       nodes_.push_back({arcs[i]});
     }
@@ -53,6 +61,7 @@ TurnAutomaton::Step TurnAutomaton::follow(State state, ArcId arc) const {
     const auto edge = nodes_[state].has_edges ? edges_.find({state, arc}) : edges_.end();
     if (edge == edges_.end()) continue;
     step.penalty_s = std::max(step.penalty_s, edge->second.penalty_s);
+    step.bans.insert(step.bans.end(), edge->second.bans.begin(), edge->second.bans.end());
     if (step.next == kNone<State>) step.next = edge->second.next;
   }
   if (step.next == kNone<State>) step.next = after(arc);
@@ -60,8 +69,8 @@ TurnAutomaton::Step TurnAutomaton::follow(State state, ArcId arc) const {
 }
 
 std::optional<TurnAutomaton::Step> TurnAutomaton::step(State state, ArcId arc) const {
-  const Step step = follow(state, arc);
-  return std::isinf(step.penalty_s) ? std::nullopt : std::optional(step);
+  Step step = follow(state, arc);
+  return std::isinf(step.penalty_s) ? std::nullopt : std::optional(std::move(step));
 }
 
 }  // namespace waymark

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/graph/network.h"
+#include "preprocess/profiles/rules.h"
 
 namespace waymark {
 
@@ -14,6 +15,17 @@ using ArcSequence = std::vector<ArcId>;
 struct PenalisedSequence {
   ArcSequence arcs;
   double seconds;
+};
+
+struct TimedBan {
+  TimedRuleId rule;
+  bool binds_without_time;
+};
+
+// Two or more arcs in a row that no vehicle may take, or none at times.
+struct ForbiddenSequence {
+  ArcSequence arcs;
+  std::optional<TimedBan> only_at{};
 };
 
 // Forbidden and penalised sequences of arcs, as an automaton. Its state is the longest end of a vehicle's path that
@@ -26,15 +38,16 @@ class TurnAutomaton {
   struct Step {
     State next;
     double penalty_s = 0;  // The largest of the sequences that it completes.
+    std::vector<TimedBan> bans{};
   };
 
-  TurnAutomaton(std::size_t arc_count, const std::vector<ArcSequence>& forbidden,
+  TurnAutomaton(std::size_t arc_count, const std::vector<ForbiddenSequence>& forbidden,
                 const std::vector<PenalisedSequence>& penalised);
 
   std::size_t state_count() const { return nodes_.size(); }
   static State after(ArcId arc) { return id_at<State>(index(arc)); }
   ArcId last_arc(State state) const { return nodes_[state].last_arc; }
-  // Nothing if taking `arc` completes a forbidden sequence.
+  // Nothing if taking `arc` completes a sequence that is always forbidden.
   std::optional<Step> step(State state, ArcId arc) const;
 
  private:
@@ -46,10 +59,12 @@ class TurnAutomaton {
   };
   struct Edge {
     State next = kNone<State>;  // None if no sequence goes on from there.
-    double penalty_s = 0;       // Infinite if it is forbidden.
+    double penalty_s = 0;       // Infinite if it is always forbidden.
+    std::vector<TimedBan> bans{};
   };
 
-  void add(const ArcSequence& arcs, double penalty_s);
+  // Returns its last edge.
+  Edge& add(const ArcSequence& arcs);
   void link_suffixes(std::size_t arc_count);
   Step follow(State state, ArcId arc) const;
 

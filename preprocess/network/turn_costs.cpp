@@ -54,7 +54,7 @@ bool TurnCosts::follows_signal(ArcId arc) const {
     const JunctionId junction = network.from(arc);
     ArcId before = kNone<ArcId>;
     for (const ArcId exit : network.exits[junction]) {
-      if (exit == arc || !network.arcs[opposite(exit)].is_open()) continue;
+      if (exit == arc || !network.arcs[opposite(exit)].is_usually_open()) continue;
       if (before == kNone<ArcId> || std::abs(angle(opposite(exit), arc)) < std::abs(angle(before, arc)))
         before = opposite(exit);
     }
@@ -89,7 +89,12 @@ double TurnCosts::turn_round_s(ArcId in, ArcId out, double room_m) const {
 double TurnCosts::steering_seconds(ArcId in, ArcId out) const {
   if (out == opposite(in)) return times_.u_turn_s;
   // A mere bend costs nothing, whether or not a mapper split the way there.
-  if (segments_.network.exits[segments_.network.arcs[in].to].size() <= 2) return 0;
+  const auto& arcs = segments_.network.arcs;
+  const auto is_third_road = [&](ArcId exit) {
+    return exit != out && exit != opposite(in) &&
+           (arcs[exit].is_usually_open() || arcs[opposite(exit)].is_usually_open());
+  };
+  if (std::ranges::none_of(segments_.network.exits[arcs[in].to], is_third_road)) return 0;
   const double degrees = angle(in, out);
   const bool with_traffic = (degrees > 0) == (sides_[segment_of(in)] == DrivingSide::kRight);
   return interpolate(with_traffic ? times_.with_traffic : times_.across_traffic, std::abs(degrees));

@@ -92,12 +92,12 @@ void InputFile::read(const std::function<bool(std::string_view)>& on_piece) cons
   }
 }
 
-InputFile inspect_input(const std::filesystem::path& path) {
+InputFile open_input(const std::filesystem::path& path) {
   InputFile file = {.path = path};
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) throw file.error(std::generic_category().message(errno));
-  if (S_ISDIR(status.st_mode)) throw file.error("is a folder, not a map file");
-  if (!S_ISREG(status.st_mode)) throw file.error("is not a regular file, and a map has to be read twice");
+  if (S_ISDIR(status.st_mode)) throw file.error("is a folder, not a file");
+  if (!S_ISREG(status.st_mode)) throw file.error("is not a regular file, and has to be read twice");
   file.source = {path.filename().string(), fmt::format("{:%FT%TZ}", fmt::gmtime(status.st_mtime)),
                  static_cast<std::uint64_t>(status.st_size)};
 
@@ -107,8 +107,12 @@ InputFile inspect_input(const std::filesystem::path& path) {
   if (file.compression != Compression::kNone) start = first_piece(file);
   if (start.empty()) throw file.error("the file is empty");
   if (start.starts_with("PK\x03\x04")) throw file.error("is a zip archive; unpack it first");
+  return file;
+}
 
-  const std::optional<Format> format = format_of(start);
+InputFile inspect_input(const std::filesystem::path& path) {
+  InputFile file = open_input(path);
+  const std::optional<Format> format = format_of(first_piece(file));
   if (!format) throw file.error("not an OSM file (PBF or XML) or a DIMACS graph");
   if (format == Format::kPbf && file.compression != Compression::kNone)
     throw file.error("is a PBF file compressed once more; unpack it first");

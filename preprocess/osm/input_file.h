@@ -28,7 +28,10 @@ struct InputFile {
   void read(const std::function<bool(std::string_view)>& on_piece) const;
 };
 
-// Throws kBadInput if the file is missing, empty, or in no known format.
+// For a file of any format. Throws kBadInput if it is missing or empty.
+InputFile open_input(const std::filesystem::path& path);
+
+// For a map. Throws also if it is in no known format.
 InputFile inspect_input(const std::filesystem::path& path);
 
 }  // namespace waymark

@@ -11,6 +11,7 @@
 #include "preprocess/osm/unread_tally.h"
 #include "preprocess/profiles/access.h"
 #include "preprocess/profiles/features.h"
+#include "preprocess/profiles/timed_cases.h"
 #include "preprocess/profiles/turn_lanes.h"
 #include "preprocess/profiles/way_kind.h"
 
@@ -91,7 +92,7 @@ class MapReader {
   struct RelationCopy {
     std::uint32_t version;
     std::vector<Member> members;
-    std::vector<std::optional<RestrictionRules>> rules;  // By profile.
+    std::vector<std::vector<RestrictionRules>> rules;  // By profile.
   };
 
   bool merges() const { return files_.size() > 1; }
@@ -141,7 +142,7 @@ class MapReader {
   WayRules best_rules(std::size_t profile, std::int64_t way, std::span<const Tags> readings) {
     std::optional<WayRules> best;
     for (const Tags& tags : readings) {
-      WayRules rules = way_rules(profiles_[profile], tags, map_.rules[profile].limits);
+      WayRules rules = timed_way_rules(profiles_[profile], tags, map_.rules[profile].limits, map_.rules[profile].timed);
       for (std::size_t i = 0; i < kDirections.size(); ++i) {
         if (rules.access[i] != Access::kClosed)
           rules.lanes[i] = map_.rules[profile].turn_lanes.id_of(turn_lanes(profiles_[profile], tags, i));
@@ -187,7 +188,8 @@ class MapReader {
     RelationCopy copy = {.version = relation.version};
     for (const OsmMember& member : relation.members)
       copy.members.push_back({member.type, own_id(member.id), std::string(member.role)});
-    for (const Profile& profile : profiles_) copy.rules.push_back(restriction_rules(profile, relation.tags));
+    for (std::size_t i = 0; i < profiles_.size(); ++i)
+      copy.rules.push_back(timed_restriction_rules(profiles_[i], relation.tags, map_.rules[i].timed));
     const auto [entry, added] = relations_.try_emplace(own_id(relation.id), copy);
     RelationCopy& known = entry->second;
     if (relation.id < 0 && !std::ranges::equal(known.members, copy.members, {}, &Member::id, &Member::id))
@@ -255,7 +257,7 @@ class MapReader {
     if (node.tags.empty()) return;
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
       unread_.add(profiles_[i], node.tags, Object::kNode, node.id);
-      NodeRules rules = node_rules(profiles_[i], node.tags, map_.rules[i].limits);
+      NodeRules rules = timed_node_rules(profiles_[i], node.tags, map_.rules[i].limits, map_.rules[i].timed);
       if (node.tags["highway"] == "motorway_junction" && !node.tags["ref"].empty())
         rules.exit_number = name_id(node.tags["ref"]);
       if (rules != NodeRules{}) node_rules_[i][id] = rules;
@@ -285,10 +287,10 @@ class MapReader {
     for (const auto& [id, relation] : relations_) {
       Restriction restriction = restriction_of(id, relation);
       for (std::size_t i = 0; i < profiles_.size(); ++i) {
-        const std::optional<RestrictionRules>& rules = relation.rules[i];
-        if (!rules) continue;
-        restriction.rules = *rules;
-        map_.rules[i].restrictions.push_back(restriction);
+        for (const RestrictionRules& rules : relation.rules[i]) {
+          restriction.rules = rules;
+          map_.rules[i].restrictions.push_back(restriction);
+        }
       }
     }
   }

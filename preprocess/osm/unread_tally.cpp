@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "preprocess/profiles/timed_tags.h"
 #include "preprocess/profiles/unread.h"
 
 namespace waymark {
 
 void UnreadTally::add(const Profile& profile, const Tags& tags, Object object, std::int64_t id) {
+  std::optional<TimedTags> timed;
+  if (TimedTags::may_concern(tags)) timed.emplace(profile, tags);
   for (const Tag& tag : tags) {
-    if (is_unread(profile, tag, object))
+    if (is_unread(profile, tag, object) || (timed && timed->is_unread(tag.key)))
       objects_by_tag_[{std::string(tag.key), std::string(tag.value)}].emplace(object, id);
   }
 }

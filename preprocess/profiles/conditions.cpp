@@ -8,15 +8,6 @@
 namespace waymark {
 namespace {
 
-// With semicolons for the joining words.
-std::string as_list(std::string_view condition) {
-  std::string list(condition);
-  for (const std::string_view word : {" or ", " and "}) {
-    for (std::size_t at = 0; (at = list.find(word)) != std::string::npos;) list.replace(at, word.size(), ";");
-  }
-  return list;
-}
-
 std::optional<Size> largest_spared_by_one(std::string_view condition) {
   constexpr auto kProperties =
       std::to_array<std::pair<std::string_view, Size::Dimension>>({{"height", Size::kHeight},
@@ -45,6 +36,14 @@ std::optional<Size> largest_spared_by_one(std::string_view condition) {
 }
 
 }  // namespace
+
+std::string as_list(std::string_view condition) {
+  std::string list(condition);
+  for (const std::string_view word : {" or ", " and "}) {
+    for (std::size_t at = 0; (at = list.find(word)) != std::string::npos;) list.replace(at, word.size(), ";");
+  }
+  return list;
+}
 
 std::vector<Clause> parse_clauses(std::string_view text) {
   std::vector<Clause> clauses;

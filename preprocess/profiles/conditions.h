@@ -18,6 +18,9 @@ struct Clause {
 // "none @ destination; 12 @ (delivery)", in lower case and without the brackets.
 std::vector<Clause> parse_clauses(std::string_view text);
 
+// With semicolons for "and" and "or".
+std::string as_list(std::string_view condition);
+
 // "delivery", or a list of kinds of user with that or "destination" in it.
 bool names_deliveries(std::string_view condition);
 

@@ -82,7 +82,7 @@ WayRules usage_of(const Profile& profile, const Tags& tags, LimitsTable& limits)
   const auto names_direction = [](const Tag& tag) { return tag.key.find("ward") != std::string_view::npos; };
   if (open[0]) add_direction(profile, tags, *kind, 0, limits, rules);
   if (open[0] && open[1] && std::ranges::none_of(tags, names_direction)) {
-    rules.repeat_backward();
+    rules.copy_direction(1, rules, 0);
   } else if (open[1]) {
     add_direction(profile, tags, *kind, 1, limits, rules);
   }

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "engine/graph/markings.h"
-#include "engine/weighting/vehicle_limits.h"
+#include "engine/weighting/timed_rules.h"
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
 
@@ -33,6 +33,19 @@ class Numbering {
 
 using LimitsTable = Numbering<LimitsId, Limits>;
 
+// A rule of TimedRules, before its place and with that its time zone are known.
+struct TimedRule {
+  std::vector<std::string> schedules;
+  std::vector<TimedRules::Case> cases;
+  std::string tags;
+
+  friend auto operator<=>(const TimedRule&, const TimedRule&) = default;
+};
+
+enum class TimedRuleId : std::uint32_t {};
+using TimedRulesTable = Numbering<TimedRuleId, TimedRule>;
+inline constexpr std::array<TimedRuleId, 2> kNeitherTimed = {kNone<TimedRuleId>, kNone<TimedRuleId>};
+
 // Arrays of two hold the way's own direction first, then the opposite one.
 struct WayRules {
   static constexpr std::int32_t kBySpeed = -1;
@@ -53,10 +66,12 @@ struct WayRules {
   std::array<std::int32_t, 2> duration = {kBySpeed, kBySpeed};  // Centiseconds for the whole way.
   std::int32_t wait = 0;                                        // Centiseconds before a ferry leaves.
   float weight_factor = 1;
+  std::array<TimedRuleId, 2> timed = kNeitherTimed;
 
-  void repeat_backward() {
-    const auto repeat = [](auto&... pairs) { ((pairs[1] = pairs[0]), ...); };
-    repeat(access, flags, limits, class_limit_kmh, toll_payers, speed_kmh, duration);
+  void copy_direction(std::size_t to, const WayRules& other, std::size_t from) {
+    const auto copy = [&](auto... pairs) { (((this->*pairs)[to] = (other.*pairs)[from]), ...); };
+    copy(&WayRules::access, &WayRules::flags, &WayRules::limits, &WayRules::class_limit_kmh, &WayRules::toll_payers,
+         &WayRules::speed_kmh, &WayRules::duration);
   }
 
   bool is_usable() const { return access[0] != Access::kClosed || access[1] != Access::kClosed; }
@@ -69,11 +84,13 @@ struct WayRules {
 struct NodeRules {
   Access access = Access::kOpen;
   bool is_turning_place = false;
-  // These two go by the direction of the way that the vehicle arrives on.
+  // These three go by the direction of the way that the vehicle arrives on.
   std::array<std::uint16_t, 2> delay{};  // Centiseconds.
   std::array<LimitsId, 2> limits = {kNone<LimitsId>, kNone<LimitsId>};
-  // These two depend on the roads that meet there: see settle_barriers.
+  std::array<TimedRuleId, 2> timed = kNeitherTimed;
+  // These three depend on the roads that meet there: see settle_barriers.
   Access access_on_main_road = Access::kOpen;
+  std::array<TimedRuleId, 2> timed_on_main_road = kNeitherTimed;
   bool is_toll_point = false;
 
   bool is_signal = false;
@@ -90,8 +107,13 @@ struct RestrictionRules {
 
   Kind kind;
   Turn turn = Turn::kAny;
+  TimedRuleId timed = kNone<TimedRuleId>;  // If so, it binds in that rule's closed cases.
+  bool binds_without_time = true;
+
+  friend bool operator==(const RestrictionRules&, const RestrictionRules&) = default;
 };
 
+// These functions pass over whatever depends on the time. See timed_cases.h.
 WayRules way_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);
 
 NodeRules node_rules(const Profile& profile, const Tags& tags, LimitsTable& limits);

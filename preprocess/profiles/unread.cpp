@@ -7,27 +7,11 @@
 #include "preprocess/profiles/limit_values.h"
 #include "preprocess/profiles/speeds.h"
 #include "preprocess/profiles/tag_values.h"
+#include "preprocess/profiles/timed_tags.h"
 #include "preprocess/profiles/turn_lanes.h"
 
 namespace waymark {
 namespace {
-
-bool is_class_of(const Profile& profile, std::string_view name) {
-  return std::ranges::count(profile.classes, name) > 0 || profile.lighter_classes.contains(name) ||
-         profile.classes_by_weight.contains(name);
-}
-
-// Whether what follows a key's stem, such as ":hgv:forward", leaves it one for this vehicle.
-bool qualifies_for(const Profile& profile, std::string_view qualifiers) {
-  constexpr auto kGeneral =
-      std::to_array<std::string_view>({"forward", "backward", "lanes", "conditional", "physical", "legal", "unladen"});
-  while (!qualifiers.empty()) {
-    const std::string_view word = qualifiers.substr(1, qualifiers.find(':', 1) - 1);
-    if (std::ranges::count(kGeneral, word) == 0 && !is_class_of(profile, word)) return false;
-    qualifiers.remove_prefix(1 + word.size());
-  }
-  return true;
-}
 
 bool knows_access(const Profile& profile, std::string_view list) {
   const std::string lower = to_lower(list);
@@ -45,7 +29,8 @@ bool knows_barrier(const Profile& profile, std::string_view list) {
 bool knows_conditions(const Profile& profile, std::string_view text) {
   const std::vector<Clause> clauses = parse_clauses(text);
   return !clauses.empty() && std::ranges::all_of(clauses, [&](const Clause& clause) {
-    return names_deliveries(clause.condition) || largest_spared_by(clause.condition, profile.traits);
+    return names_deliveries(clause.condition) || largest_spared_by(clause.condition, profile.traits) ||
+           is_timed_condition(profile, clause.condition);
   });
 }
 
@@ -68,6 +53,22 @@ std::optional<bool> knows_value(const Profile& profile, std::string_view stem, s
 }
 
 }  // namespace
+
+bool is_class_of(const Profile& profile, std::string_view name) {
+  return std::ranges::count(profile.classes, name) > 0 || profile.lighter_classes.contains(name) ||
+         profile.classes_by_weight.contains(name);
+}
+
+bool qualifies_for(const Profile& profile, std::string_view qualifiers) {
+  constexpr auto kGeneral =
+      std::to_array<std::string_view>({"forward", "backward", "lanes", "conditional", "physical", "legal", "unladen"});
+  while (!qualifiers.empty()) {
+    const std::string_view word = qualifiers.substr(1, qualifiers.find(':', 1) - 1);
+    if (std::ranges::count(kGeneral, word) == 0 && !is_class_of(profile, word)) return false;
+    qualifiers.remove_prefix(1 + word.size());
+  }
+  return true;
+}
 
 bool is_unread(const Profile& profile, const Tag& tag, Object object) {
   if (profile.mode == "driving" && tag.key.starts_with("turn:lanes") && qualifies_for(profile, tag.key.substr(4)))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, time
 from numbers import Real
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
@@ -24,6 +24,9 @@ Indices: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 Area: TypeAlias = GeoInterface | Mapping[str, Any] | Coordinates
 Approach: TypeAlias = Literal["unrestricted", "curb", "opposite"]
 Snapping: TypeAlias = Literal["default", "any", "stop"]
+Time: TypeAlias = datetime | time | np.datetime64 | str
+Clock: TypeAlias = Literal["running", "frozen"]
+ServiceTimes: TypeAlias = float | Sequence[float | None] | NDArray[Any]
 
 # Without a limit, points with longitude and latitude swapped all meet one far road, and their table is all zeros.
 USUAL_RADIUS_M = 10_000
@@ -88,9 +91,14 @@ class RouteOptions(Options, total=False):
 
 
 class Preset(Vehicle, total=False):
-    """A vehicle that requests name in place of a profile. `approaches` serves the points that have none."""
+    """A vehicle that requests name in place of a profile. `approaches` serves the points that have none.
+
+    `depart_at` and `clock` serve the requests that take them and give none.
+    """
 
     approaches: Approach | None
+    depart_at: Time | None
+    clock: Clock | None
 
 
 def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]:
@@ -102,7 +110,22 @@ def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]
         arguments["exclude"] = words(given["exclude"])
     if given.get("avoid") is not None:
         arguments["avoid"] = list(_polygons(given["avoid"]))
-    return arguments
+    return arguments | timing(**{name: given[name] for name in ("depart_at", "clock") if name in given})
+
+
+def timing(**times: object) -> dict[str, object]:
+    """The extension reads times as ISO 8601."""
+
+    def text(value: object) -> object:
+        if isinstance(value, np.datetime64):
+            return str(value.astype("datetime64[s]"))
+        return value.isoformat(timespec="seconds") if isinstance(value, datetime | time) else value
+
+    return {name: text(value) for name, value in times.items()}
+
+
+def stays(service_times: ServiceTimes | None, coordinates: Coordinates) -> object:
+    return [service_times] * len(coordinates) if _is_number(service_times) else service_times
 
 
 def request(
@@ -159,12 +182,12 @@ def not_empty(name: str, items: Iterable[object] | None) -> object:
     return items
 
 
-def unix_seconds(time: object) -> object:
-    if isinstance(time, np.datetime64):
-        time = time - np.datetime64(0, "s")
-    if isinstance(time, np.timedelta64):
-        return time / np.timedelta64(1, "s")
-    return time.timestamp() if isinstance(time, datetime) else time
+def unix_seconds(moment: object) -> object:
+    if isinstance(moment, np.datetime64):
+        moment = moment - np.datetime64(0, "s")
+    if isinstance(moment, np.timedelta64):
+        return moment / np.timedelta64(1, "s")
+    return moment.timestamp() if isinstance(moment, datetime) else moment
 
 
 def _is_number(value: object) -> bool:

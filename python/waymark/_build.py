@@ -15,7 +15,9 @@ def build(
     threads: int = 0,
     progress: Callable[[str, float], object] | None = None,
     country: str = "",
-    timezone: str = "",
+    timezone: Path = "",
+    holidays: Path | None = None,
+    speeds: Path | None = None,
 ) -> BuildReport:
     """Makes a dataset. An existing one is replaced in one step, and stays whole if this fails or Ctrl-C stops it.
 
@@ -28,10 +30,14 @@ def build(
         progress: Called with a stage's name and the fraction of it that is done, at its start and then up to ten times
             a second. An exception from it stops the build.
         country: A code such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
-        timezone: A name such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
+        timezone: A name such as "Europe/Berlin". Schedules, and times without an offset, are in this zone. For a map
+            of several zones, a GeoJSON file of their polygons.
+        holidays: A file with the date of a public holiday on each line.
+        speeds: A CSV file of typical speeds through the week.
     """
-    paths = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
-    settings = {"landmarks": landmarks, "threads": threads, "country": country, "timezone": timezone}
+    paths: dict[str, object] = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
+    paths.update(holidays=holidays, speeds=speeds)
+    settings = {"landmarks": landmarks, "threads": threads, "country": country, "timezone": os.fsdecode(timezone)}
     return _core.build({**paths, **settings}, progress)
 
 

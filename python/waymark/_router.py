@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _arguments, _core, _events, _traffic, results
 from ._arguments import (
+    Clock,
     Coordinate,
     Coordinates,
     Indices,
@@ -15,7 +16,9 @@ from ._arguments import (
     Path,
     Preset,
     RouteOptions,
+    ServiceTimes,
     Snapping,
+    Time,
     Vehicle,
     not_empty,
     words,
@@ -74,6 +77,10 @@ class Router:
         algorithm: str | None = None,
         epsilon: float = 1,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        arrive_by: Time | None = None,
+        clock: Clock | None = None,
+        service_times: ServiceTimes | None = None,
         **options: Unpack[RouteOptions],
     ) -> results.Route | None:
         """The lightest legal route through two or more coordinates, in order. None if they are not connected.
@@ -86,9 +93,15 @@ class Router:
             epsilon: Above 1, "astar" and "alt" hurry, and may give a legal route of so many times the least weight.
             snapping: "any" takes the nearest road, even a ferry or a small component. "stop" never takes a motorway, a
                 slip road or a tunnel.
+            depart_at, arrive_by: A datetime, a time of day, ISO 8601 or "now". Without a zone, it is the map's own.
+            clock: "running" takes each road as it is when the vehicle gets there, "frozen" all as they are at the time
+                given. Tables are frozen by default, and the rest run.
+            service_times: The seconds that the vehicle stays at each stop on its way, or one value for all.
         """
         request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
+        request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
+        request.update(service_times=_arguments.stays(service_times, coordinates))
         return _core.route(self._router, request)
 
     def route_many(
@@ -99,6 +112,9 @@ class Router:
         algorithm: str | None = None,
         epsilon: float = 1,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        arrive_by: Time | None = None,
+        clock: Clock | None = None,
         **options: Unpack[RouteOptions],
     ) -> results.Routes:
         """The `route` from each origin to the destination at the same index, on all cores.
@@ -110,6 +126,7 @@ class Router:
         request.update(origins=_arguments.coordinates("origins", origins), threads=self._threads)
         request.update(destinations=_arguments.coordinates("destinations", destinations))
         request.update(algorithm=algorithm, epsilon=epsilon, snapping=snapping)
+        request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
         return _core.route_many(self._router, request)
 
     def start_route(
@@ -122,11 +139,17 @@ class Router:
         algorithm: str | None = None,
         epsilon: float = 1,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        arrive_by: Time | None = None,
+        clock: Clock | None = None,
+        service_times: ServiceTimes | None = None,
         **options: Unpack[RouteOptions],
     ) -> RouteSearch:
         """Checks the request and snaps the coordinates as `route` does, and leaves the search to be done in slices."""
         request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
+        request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
+        request.update(service_times=_arguments.stays(service_times, coordinates))
         return RouteSearch(_core.start_route(self._router, request))
 
     def replanner(
@@ -155,6 +178,8 @@ class Router:
         scale_factor: float = 1,
         continue_straight: bool = False,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        clock: Clock | None = None,
         **options: Unpack[Options],
     ) -> results.Table:
         """The duration or distance of the route from each source to each destination, on all cores.
@@ -172,14 +197,22 @@ class Router:
         request.update(annotations=annotations, scale_factor=scale_factor, snapping=snapping)
         request.update(fallback_speed=fallback_speed, fallback_coordinate=fallback_coordinate)
         request.update(continue_straight=continue_straight)
+        request.update(_arguments.timing(depart_at=depart_at, clock=clock))
         return _core.table(self._router, request)
 
     def nearest(
-        self, coordinate: Coordinate, *, number: int = 1, snapping: Snapping = "default", **options: Unpack[Options]
+        self,
+        coordinate: Coordinate,
+        *,
+        number: int = 1,
+        snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        **options: Unpack[Options],
     ) -> list[results.NearestRoad]:
         """Up to `number` roads, closest first, by default at any distance. Routes and tables use the first."""
         request = _arguments.request([coordinate], options, radius=None)
         request.update(number=number, snapping=snapping)
+        request.update(_arguments.timing(depart_at=depart_at))
         return _core.nearest(self._router, request)
 
     def match(
@@ -217,6 +250,9 @@ class Router:
         destination: Literal["any", "last"] = "any",
         continue_straight: bool = False,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        clock: Clock | None = None,
+        service_times: ServiceTimes | None = None,
         **options: Unpack[RouteOptions],
     ) -> results.Trip | None:
         """A quick order for the coordinates, the best possible for up to 15, and its `route`. None if none joins all.
@@ -229,6 +265,8 @@ class Router:
         request = _arguments.request(coordinates, options, RouteOptions)
         request.update(roundtrip=roundtrip, source=source, destination=destination, snapping=snapping)
         request.update(continue_straight=continue_straight)
+        request.update(_arguments.timing(depart_at=depart_at, clock=clock))
+        request.update(service_times=_arguments.stays(service_times, coordinates))
         return _core.trip(self._router, request)
 
     def isochrone(
@@ -239,12 +277,16 @@ class Router:
         meters: float | Iterable[float] = (),
         reverse: bool = False,
         snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        arrive_by: Time | None = None,
+        clock: Clock | None = None,
         **options: Unpack[Options],
     ) -> results.Isochrone:
         """The areas within each of up to 20 `seconds` or `meters` from the coordinate, or with `reverse` to it."""
         request = _arguments.request([coordinate], options)
         request.update(seconds=seconds if isinstance(seconds, Iterable) else [seconds], reverse=reverse)
         request.update(meters=meters if isinstance(meters, Iterable) else [meters], snapping=snapping)
+        request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
         return _core.isochrone(self._router, request)
 
     def tile(self, x: int, y: int, z: int, **vehicle: Unpack[Vehicle]) -> list[results.TileRoad]:
@@ -259,6 +301,8 @@ class Router:
         seed: int = 1,
         by_rank: bool = False,
         epsilon: float = 1,
+        depart_at: Time | None = None,
+        clock: Clock | None = None,
         **vehicle: Unpack[Vehicle],
     ) -> results.Comparison:
         """Times the algorithms on random queries, and checks their weights against Dijkstra's.
@@ -271,6 +315,7 @@ class Router:
         request = _arguments.vehicle(vehicle)
         request.update(algorithms=not_empty("algorithms", words(algorithms)), queries=queries)
         request.update(seed=seed, by_rank=by_rank, epsilon=epsilon)
+        request.update(_arguments.timing(depart_at=depart_at, clock=clock))
         return _core.compare(self._router, request)
 
     def update_traffic(

@@ -63,8 +63,8 @@ class Waymark:
         self.dataset = folder / "waymark"
         self.program = ROOT / "build" / "waymark"
 
-    def build(self, source: Path, threads: int, profile: str = "car") -> BuildCost:
-        more: list[object] = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile]
+    def build(self, source: Path, threads: int, profile: str = "car", *options: object) -> BuildCost:
+        more: list[object] = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile, *options]
         return BuildCost().add_step(self.program, "build", source, *more, "-o", self.dataset, "--threads", threads)
 
     def serve(self, threads: int) -> Service:

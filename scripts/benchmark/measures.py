@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from benchmark.clock import ClockBench
 from benchmark.engines import Osrm, Waymark, coordinates_of, is_dimacs
 from benchmark.family import measure_family
 from benchmark.fleet import FleetBench
@@ -17,7 +18,18 @@ from benchmark.report import plot_ranks, print_row
 from benchmark.service import Service
 from benchmark.valhalla import Valhalla
 
-SECTIONS = ["queries", "algorithms", "http", "durations", "big-table", "customization", "guidance", "fleet", "family"]
+SECTIONS = [
+    "queries",
+    "algorithms",
+    "http",
+    "durations",
+    "big-table",
+    "customization",
+    "guidance",
+    "fleet",
+    "clock",
+    "family",
+]
 CH_QUERIES = 20_000
 SLOW_QUERIES = 200
 REPEATS = 5
@@ -61,6 +73,8 @@ class Bench:
             fleet.queries()
             fleet.updates(self.osrm)
             fleet.events()
+        if "clock" in sections:
+            ClockBench(self.name, self.waymark, self.points, self.source).run()
         if "family" in sections:
             measure_family(self.name, self.waymark)
 
@@ -73,6 +87,7 @@ class Bench:
     def truck_table(self, valhalla: Valhalla) -> None:
         if not is_dimacs(self.source):
             FleetBench(self.name, self.waymark, self.points).truck_table(self.source, valhalla)
+            ClockBench(self.name, self.waymark, self.points, self.source).truck_tables(valhalla)
 
     @cached_property
     def points(self) -> list[str]:

@@ -2,11 +2,13 @@
 // waymark_benchmarks DATASET --points                       prints the random places that it uses
 // waymark_benchmarks DATASET --speeds SEED                  prints a traffic update for 5% of the roads
 // waymark_benchmarks DATASET --closures SEED                prints one with 200 closures
+// waymark_benchmarks DATASET --ways                         prints the ids of its ways
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <random>
+#include <set>
 
 #include "engine/cch/customization.h"
 #include "engine/routing/routing_graph.h"
@@ -126,6 +128,12 @@ void print_csv(const std::vector<LiveSpeed>& speeds) {
                speed.speed_kmh.value_or(0));
 }
 
+void print_ways(const std::string& dataset) {
+  const StoreReader store(dataset);
+  const OsmIds ids = store.read<OsmIds>(store.manifest().info.profiles.front().name);
+  for (const std::int64_t way : std::set(ids.ways.begin(), ids.ways.end())) fmt::print("{}\n", way);
+}
+
 void register_queries(const std::string& prefix, const Workload& workload) {
   for (const auto& [name, measures] :
        {std::pair{"table/durations", Measures::kDurations}, {"table/both", Measures::kBoth}}) {
@@ -142,6 +150,7 @@ void register_queries(const std::string& prefix, const Workload& workload) {
 }
 
 void run(const std::string& dataset, std::string_view mode, unsigned seed) {
+  if (mode == "--ways") return print_ways(dataset);
   if (mode == "--speeds") return print_csv(random_speeds(dataset, kLiveShare, seed));
   if (mode == "--closures") return print_csv(random_closures(dataset, 200, seed));
   const Workload workload = {dataset, random_points(dataset, kPointCount)};
@@ -172,7 +181,7 @@ void run(const std::string& dataset, std::string_view mode, unsigned seed) {
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   if (argc < 2)
-    throw std::runtime_error("usage: waymark_benchmarks DATASET [--points | --speeds SEED | --closures SEED]");
+    throw std::runtime_error("usage: waymark_benchmarks DATASET [--points | --ways | --speeds SEED | --closures SEED]");
   waymark::run(argv[1], argc > 2 ? argv[2] : "", argc > 3 ? static_cast<unsigned>(std::stoul(argv[3])) : 1);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -10,11 +10,11 @@ import puppeteer from "puppeteer-core";
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 // Serves the sample, or the map that WAYMARK_TEST_MAP names, until the test ends. Returns its URL and a long trip.
-export async function serveMap(test, { map = process.env.WAYMARK_TEST_MAP ?? inProject("data/helsinki.osm.pbf"), env = {} } = {}) {
+export async function serveMap(test, { map = process.env.WAYMARK_TEST_MAP ?? inProject("data/helsinki.osm.pbf"), env = {}, flags = [] } = {}) {
   const program = inProject("build/waymark");
   const folder = mkdtempSync(join(tmpdir(), "waymark-test-"));
   const dataset = join(folder, "dataset");
-  execFileSync(program, ["build", map, "-o", dataset, "--profile", "car", "--profile", "truck"], { stdio: "ignore" });
+  execFileSync(program, ["build", map, "-o", dataset, "--profile", "car", "--profile", "truck", ...flags], { stdio: "ignore" });
   const trip = JSON.parse(execFileSync(program, ["info", dataset, "--json"])).profiles[0].example_trip;
   const server = spawn(program, ["serve", dataset, "--host", "127.0.0.1", "--port", "0", "--log-requests", "false"], {
     env: { ...process.env, ...env },

@@ -9,11 +9,13 @@ set(http_parsers server/chunk_joiner server/framing protocol/call protocol/json 
                  protocol/polyline protocol/reply protocol/url protocol/value)
 list(TRANSFORM http_parsers PREPEND http/)
 set(engine_parsers base/array base/csv base/encoding base/geo base/geojson base/polygons base/text_file base/timestamp
-                   base/utf8 clock/opening_hours clock/opening_hours_parser clock/time_zone events/event_check
-                   events/event_json events/event_reader search/algorithm traffic/traffic_columns traffic/traffic_csv)
+                   base/utf8 clock/opening_hours clock/opening_hours_parser clock/time clock/time_zone
+                   events/event_check events/event_json events/event_reader search/algorithm traffic/traffic_columns
+                   traffic/traffic_csv)
 list(TRANSFORM engine_parsers PREPEND engine/)
 set(file_parsers cli/degrees cli/stop_columns cli/stop_list ${engine_parsers} preprocess/dimacs/dimacs_reader
-                 preprocess/profiles/conditions preprocess/profiles/tag_values)
+                 preprocess/profiles/conditions preprocess/profiles/tag_values preprocess/timing/speeds_columns
+                 preprocess/timing/speeds_file)
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 

@@ -4,6 +4,7 @@
 #include "engine/events/event_check.h"
 #include "engine/events/event_json.h"
 #include "tests/fuzz/targets.h"
+#include "waymark/time.h"
 
 namespace waymark::fuzz {
 
@@ -23,6 +24,12 @@ void fuzz_events(std::string_view bytes) {
 }
 
 void fuzz_schedule(std::string_view bytes) {
+  try {
+    const Time time = parse_time(bytes);
+    require(parse_time(to_string(time)) == time);
+  } catch (const Error& error) {
+    require_error(error, ErrorCode::kInvalidValue);
+  }
   try {
     const auto day = std::chrono::local_days(std::chrono::year(2030) / 5 / 3);
     const DayMinutes minutes = OpeningHours(bytes).minutes_on(day);

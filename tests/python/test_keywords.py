@@ -26,7 +26,7 @@ def keywords_of(method: typing.Any) -> set[str]:
     [
         (Router.route, "route", set()),
         (Router.start_route, "route", set()),
-        (Router.route_many, "route", {"alternatives", "waypoints", "continue_straight"}),
+        (Router.route_many, "route", {"alternatives", "waypoints", "continue_straight", "service_times"}),
         (Router.table, "table", set()),
         (Router.nearest, "nearest", set()),
         (Router.match, "match", {"snapping"}),  # Only OSRM's protocol has it there, and it changes nothing.

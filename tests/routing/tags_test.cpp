@@ -122,7 +122,7 @@ TEST(Tags, HazardousGoodsAreBannedInEverySpelling) {
     EXPECT_EQ(taken_by("truck", tags, "", {.hazmat = true}), "none") << tags;
   EXPECT_EQ(taken_by("truck", "hazmat:lanes=no|", "", {.hazmat = true}), "both");
   EXPECT_EQ(taken_by("truck", "hazmat:adr_tunnel_cat:forward=E", "", {.hazmat = true}), "backward");
-  EXPECT_EQ(SketchMap(road_with_bypass("hazmat:conditional=no @ (06:00-22:00),toll:conditional=yes @ (Mo-Fr)"))
+  EXPECT_EQ(SketchMap(road_with_bypass("hazmat:conditional=no @ (sunset-sunrise),toll:conditional=yes @ (Mo-Fr)"))
                 .report()
                 .unread_tags.size(),
             2);
@@ -312,13 +312,13 @@ TEST(Tags, TheBuildReportsWhatItDidNotUnderstand) {
                        .ways = {{"ab", "maxheight=low,maxspeed=DE:urban,maxspeed:type=sign,access=customers,name=?"},
                                 {"bc", "maxheight=low,maxweight:conditional=none @ delivery,bicycle=perhaps"},
                                 {"cd", "maxheight=low,oneway=sometimes,motorcar=perhaps,maxaxles=3"},
-                                {"de", "maxheight=low,access:conditional=no @ (07:00-19:00),maxspeed:forward=fast"},
+                                {"de", "maxheight=low,access:conditional=no @ (Mo[1]),maxspeed:forward=fast"},
                                 {"ef", "highway=footway,maxwidth=tight"}},
                        .nodes = {{'b', "barrier=gate"}, {'c', "barrier=dragon"}}});
   std::vector<std::string> lines;
   for (const UnreadTag& tag : map.report().unread_tags)
     lines.push_back(tag.key + "=" + tag.value + " " + tag.examples.at(0));
-  EXPECT_THAT(lines, testing::ElementsAre("maxheight=low way 1", "access:conditional=no @ (07:00-19:00) way 4",
+  EXPECT_THAT(lines, testing::ElementsAre("maxheight=low way 1", "access:conditional=no @ (Mo[1]) way 4",
                                           "barrier=dragon node 99", "maxaxles=3 way 3", "maxspeed:forward=fast way 4",
                                           "motorcar=perhaps way 3", "oneway=sometimes way 3"));
   EXPECT_EQ(map.report().unread_tags.at(0).count, 4);

@@ -226,7 +226,7 @@ TEST(Oracle, TheAutomatonFindsEverySequenceThatAPathEndsWith) {
     const std::vector<ArcSequence> forbidden = {arcs(4), arcs(5)};
     std::vector<PenalisedSequence> penalised;
     for (int i = 1; i <= 8; ++i) penalised.push_back({arcs(2 + random() % 4), 1.0 * i});
-    const TurnAutomaton automaton(3, forbidden, penalised);
+    const TurnAutomaton automaton(3, {{forbidden[0]}, {forbidden[1]}}, penalised);
 
     ArcSequence path = arcs(1);
     TurnAutomaton::State state = TurnAutomaton::after(path[0]);

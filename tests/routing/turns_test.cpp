@@ -50,7 +50,7 @@ TEST(Restrictions, BindOnlyTheVehiclesMeant) {
 TEST(Restrictions, ThoseSkippedAreReportedWithIdAndReason) {
   const Sketch sketch = crossing({{"sx", "x", "", "restriction=no_left_turn"},
                                   {"sx", "x", "xw", "restriction=no_dancing"},
-                                  {"sx", "x", "xw", "restriction:conditional=no_left_turn @ (07:00-09:00)"},
+                                  {"sx", "x", "xw", "restriction:conditional=no_left_turn @ (snow)"},
                                   {"sx", "s", "xw", "restriction=no_left_turn"},
                                   {"sx", "x", "nx", "restriction=only_straight_on"},
                                   {"sx", "x", "absent", "restriction=no_left_turn"}});
@@ -59,7 +59,7 @@ TEST(Restrictions, ThoseSkippedAreReportedWithIdAndReason) {
     return testing::FieldsAre("car", id, HasSubstr(reason));
   };
   EXPECT_THAT(SketchMap(sketch).report().skipped_restrictions,
-              ElementsAre(skipped(1, "malformed"), skipped(2, "unknown"), skipped(3, "at times"),
+              ElementsAre(skipped(1, "malformed"), skipped(2, "unknown"), skipped(3, "on a condition"),
                           skipped(4, "do not connect"), skipped(5, "one-way"), skipped(6, "outside the map")));
 }
 

@@ -16,10 +16,15 @@ RandomTown make_town(unsigned seed, int side, bool with_limits) {
 }  // namespace
 
 BuiltTown::BuiltTown(unsigned seed, int side, bool with_limits)
-    : town(make_town(seed, side, with_limits)),
-      report(
-          build_in(scratch, {scratch.write("town.osm", town.xml())},
-                   {.profiles = {scratch.write("car.toml", kCarWithTollClasses).string()}, .landmarks = 1 + seed % 9})),
+    : BuiltTown(make_town(seed, side, with_limits), 1 + seed % 9) {}
+
+BuiltTown::BuiltTown(RandomTown plan, unsigned landmarks)
+    : town(std::move(plan)),
+      report(build_in(scratch, {scratch.write("town.osm", town.xml())},
+                      {.profiles = {scratch.write("car.toml", kCarWithTollClasses).string()},
+                       .landmarks = landmarks,
+                       .timezone = "UTC",
+                       .speeds = town.speeds_csv().empty() ? "" : scratch.write("speeds.csv", town.speeds_csv())})),
       router(scratch / "dataset") {}
 
 std::vector<int> BuiltTown::random_stops(std::size_t count) {
@@ -37,21 +42,24 @@ std::vector<Point> BuiltTown::points(const std::vector<int>& stops) const {
   return result;
 }
 
-void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle) {
-  const Table both = router.table({.points = points, .vehicle = vehicle, .measures = Measures::kBoth});
+void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle,
+                                const Timing& timing) {
+  const Table both =
+      router.table({.points = points, .vehicle = vehicle, .measures = Measures::kBoth, .timing = timing});
   std::vector<double> durations;
   std::vector<double> distances;
   for (const Point& from : points) {
     for (const Point& to : points) {
-      const Route route = router.route({.points = {from, to}, .vehicle = vehicle, .overview = Overview::kNone})
-                              .value_or(Route{INFINITY, INFINITY});
+      const Route route =
+          router.route({.points = {from, to}, .vehicle = vehicle, .overview = Overview::kNone, .timing = timing})
+              .value_or(Route{INFINITY, INFINITY});
       durations.push_back(route.duration_s);
       distances.push_back(route.distance_m);
     }
   }
   EXPECT_EQ(both.durations_s, durations);
   EXPECT_EQ(both.distances_m, distances);
-  EXPECT_EQ(router.table({.points = points, .vehicle = vehicle}).durations_s, durations);
+  EXPECT_EQ(router.table({.points = points, .vehicle = vehicle, .timing = timing}).durations_s, durations);
 }
 
 }  // namespace waymark::test

@@ -10,6 +10,7 @@ namespace waymark::test {
 // A random town that has been through the real pipeline.
 struct BuiltTown {
   BuiltTown(unsigned seed, int side, bool with_limits = false);
+  BuiltTown(RandomTown plan, unsigned landmarks);
 
   // No two in a row are the same.
   std::vector<int> random_stops(std::size_t count);
@@ -22,6 +23,7 @@ struct BuiltTown {
 };
 
 // Expects every cell to equal its route exactly.
-void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle = {});
+void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle = {},
+                                const Timing& timing = {});
 
 }  // namespace waymark::test

@@ -10,6 +10,8 @@
 namespace waymark::test {
 namespace {
 
+using Timed = RandomTown::Timed;
+
 // The town lies on the equator, where degrees are square.
 double metres(Coordinate a, Coordinate b) { return std::hypot(a.lon - b.lon, a.lat - b.lat) * kMetresPerDegree; }
 
@@ -32,20 +34,22 @@ bool touches(const Polygon& area, Coordinate from, Coordinate to) {
 
 }  // namespace
 
-Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds)
-    : town_(town), vehicle_(std::move(vehicle)), speeds_(std::move(speeds)) {
+Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds, Start start)
+    : town_(town), vehicle_(std::move(vehicle)), speeds_(std::move(speeds)), start_(start) {
   for (const auto& restriction : town.restrictions) restrictions_from_.emplace(restriction.spots.front(), &restriction);
 }
 
-bool Oracle::admits(const RandomTown::Way& road) const {
+bool Oracle::admits(const RandomTown::Way& road, double time) const {
+  if (road.is(Timed::kBan, time) || (road.is(Timed::kBanAbove3t, time) && vehicle_.weight_t > 3)) return false;
   if (vehicle_.tunnel_code && 'B' + static_cast<int>(*vehicle_.tunnel_code) <= road.tunnel_category) return false;
   if (vehicle_.weight_t.value_or(2) > road.toll_above_t && vehicle_.exclude.contains(Exclude::kToll)) return false;
   return vehicle_.height_m.value_or(2) <= road.max_height_m &&
          (vehicle_.weight_t.value_or(2) <= road.max_weight_t || road.exempts_deliveries);
 }
 
-int Oracle::zone(const RandomTown::Way& road) const {
-  return std::max(road.restriction, vehicle_.weight_t.value_or(2) > road.max_weight_t ? 1 : 0);
+int Oracle::zone(const RandomTown::Way& road, double time) const {
+  return std::max(road.restriction,
+                  vehicle_.weight_t.value_or(2) > road.max_weight_t || road.is(Timed::kDestination, time) ? 1 : 0);
 }
 
 int Oracle::corner_beyond(int from, int spot) const {
@@ -55,30 +59,49 @@ int Oracle::corner_beyond(int from, int spot) const {
                        neighbours.begin()->first == from ? neighbours.rbegin()->first : neighbours.begin()->first);
 }
 
-double Oracle::drive_seconds(int here, int next) const {
+double Oracle::speed_kmh(int here, int next, double time) const {
+  const RandomTown::Way& road = way(here, next);
+  const auto live = speeds_.find({corner_beyond(next, here), corner_beyond(here, next)});
+  if (live != speeds_.end()) return std::min<double>(live->second, road.limit_names_cars ? road.limit_kmh : 130);
+  double kmh = road.rush.hold_at(time) ? std::min(road.rush_kmh, road.limit_names_cars ? road.limit_kmh : 130)
+                                       : 0.8 * road.limit_kmh;
+  if (road.is(Timed::kLimitOf10, time) && road.rush_kmh == 0) kmh = 8;
+  return road.is(Timed::kLimitOf10, time) || road.is(Timed::kEventSlowsTo10, time) ? std::min(kmh, 10.0) : kmh;
+}
+
+// The speed changes only on the minute.
+double Oracle::drive_seconds(int here, int next, double elapsed) const {
   const Coordinate from = town_.spots[here].place;
   const Coordinate to = town_.spots[next].place;
   if (std::ranges::any_of(vehicle_.avoid, [&](const Polygon& area) { return touches(area, from, to); }))
     return INFINITY;
-  const auto live = speeds_.find({corner_beyond(next, here), corner_beyond(here, next)});
-  if (live != speeds_.end() && live->second == 0) return INFINITY;
-  const RandomTown::Way& road = way(here, next);
-  const double top_kmh = road.limit_names_cars ? road.limit_kmh : 130;
-  return metres(from, to) * 3.6 / (live != speeds_.end() ? std::min(live->second, top_kmh) : 0.8 * road.limit_kmh);
+  const double start = time_after(elapsed);
+  double left = metres(from, to);
+  for (double time = start;; time = 60 * std::floor(time / 60 + 1)) {
+    const double speed = speed_kmh(here, next, time) / 3.6;
+    const double within_minute = speed * (60 * std::floor(time / 60 + 1) - time);
+    if (!start_.runs || left <= within_minute) return time - start + left / speed;
+    left -= within_minute;
+  }
 }
 
 // Closures do not count here: they make no place to turn.
-bool Oracle::is_allowed(const History& history, int next) const {
+bool Oracle::is_allowed(const History& history, int next, double time) const {
   const int here = history.back();
-  const std::vector<int>& spots = way(here, next).spots;
-  if (way(here, next).is_oneway && std::ranges::find(spots, next) < std::ranges::find(spots, here)) return false;
-  const bool blocks = town_.spots[here].has_bollard || vehicle_.height_m.value_or(2) > town_.spots[here].max_height_m;
-  if (!admits(way(here, next))) return false;
+  const RandomTown::Spot& spot = town_.spots[here];
+  const RandomTown::Way& road = way(here, next);
+  const bool enters = spot.is_corner || history.size() == 1;
+  const bool is_oneway = road.is_oneway || (enters && road.is(Timed::kOneway, time));
+  if (is_oneway && std::ranges::find(road.spots, next) < std::ranges::find(road.spots, here)) return false;
+  const bool blocks =
+      spot.has_bollard || vehicle_.height_m.value_or(2) > spot.max_height_m || spot.gate_is_shut.hold_at(time);
+  if (enters && !admits(road, time)) return false;
   if (history.size() > 1 && blocks && next != history[history.size() - 2]) return false;
   for (auto start = history.begin(); start + 1 < history.end(); ++start) {
     const auto driven = static_cast<std::size_t>(history.end() - start);
     for (auto [entry, end] = restrictions_from_.equal_range(*start); entry != end; ++entry) {
-      const auto& [is_only, ways, path] = *entry->second;
+      const auto& [is_only, ways, path, hours] = *entry->second;
+      if (hours && !hours->hold_at(time)) continue;
       if (driven >= path.size() || !std::equal(start, history.end(), path.begin())) continue;
       if (is_only ? next != path[driven] : next == path[driven] && driven + 1 == path.size()) return false;
     }
@@ -86,20 +109,20 @@ bool Oracle::is_allowed(const History& history, int next) const {
   return true;
 }
 
-bool Oracle::enters_private(const History& history, int next) const {
+bool Oracle::enters_private(const History& history, int next, double time) const {
   const int here = history.back();
-  const int restriction = zone(way(here, next));
-  if (history.size() > 1) return restriction != 0 && restriction != zone(way(here, history[history.size() - 2]));
+  const int restriction = zone(way(here, next), time);
+  if (history.size() > 1) return restriction != 0 && restriction != zone(way(here, history[history.size() - 2]), time);
   return std::ranges::any_of(town_.spots[here].ways, [&](const auto& entry) {
-    return admits(town_.ways[entry.second]) && zone(town_.ways[entry.second]) < restriction;
+    return admits(town_.ways[entry.second], time) && zone(town_.ways[entry.second], time) < restriction;
   });
 }
 
-double Oracle::turn_seconds(int before, int here, int next) const {
-  // Its time, and the penalty for turning 4.8 m of car round in no room.
-  if (before == next) return 25 + std::round(6 * 4.8 * (1 + 0.8 * way(here, next).limit_kmh / 50));
-  const double signal = town_.spots[here].has_signal ? 3 : 0;
-  if (town_.spots[here].ways.size() < 3) return signal;
+Oracle::Spent Oracle::turn(int before, int here, int next) const {
+  // With the penalty for turning 4.8 m of car round in no room.
+  if (before == next) return {25 + std::round(6 * 4.8 * (1 + 0.8 * way(here, next).limit_kmh / 50)), 25};
+  const double signal = (town_.spots[here].has_signal ? 3 : 0) + (town_.spots[here].gate_is_shut.to > 0 ? 10 : 0);
+  if (town_.spots[here].ways.size() < 3) return {signal, signal};
   const Coordinate a = town_.spots[before].place;
   const Coordinate b = town_.spots[here].place;
   const Coordinate c = town_.spots[next].place;
@@ -109,20 +132,27 @@ double Oracle::turn_seconds(int before, int here, int next) const {
       to_the_left > 0 ? std::array{0.0, 0.7, 5.0, 7.5, 8.0} : std::array{0.0, 0.3, 2.2, 6.0, 7.5};
   const double eighths = std::abs(to_the_left) / (M_PI / 4);
   const auto whole = static_cast<std::size_t>(eighths);
-  return signal + std::lerp(seconds.at(whole), seconds.at(whole + 1), eighths - std::floor(eighths));
+  const double taken = signal + std::lerp(seconds.at(whole), seconds.at(whole + 1), eighths - std::floor(eighths));
+  return {taken, taken};
 }
 
-double Oracle::step_weight(const History& history, int next) const {
+Oracle::Spent Oracle::step(const History& history, int next, double elapsed) const {
   const int here = history.back();
-  if (!town_.spots[here].ways.contains(next) || !is_allowed(history, next)) return INFINITY;
-  const double weight = drive_seconds(here, next) + (enters_private(history, next) ? 3600 : 0);
-  if (history.size() == 1) return weight;
-  const int before = history[history.size() - 2];
-  for (const auto& [other, id] : town_.spots[here].ways) {
-    if (next == before && other != before && is_allowed(history, other) && !enters_private(history, other))
-      return INFINITY;
+  const double time = time_after(elapsed);
+  if (!town_.spots[here].ways.contains(next) || !is_allowed(history, next, time)) return {INFINITY};
+  if (town_.spots[here].is_corner && way(here, next).is(Timed::kEventCloses, time)) return {INFINITY};
+  Spent spent = {enters_private(history, next, time) ? 3600.0 : 0};
+  if (history.size() > 1) {
+    const int before = history[history.size() - 2];
+    for (const auto& [other, id] : town_.spots[here].ways) {
+      if (next == before && other != before && is_allowed(history, other, time) &&
+          !enters_private(history, other, time))
+        return {INFINITY};
+    }
+    spent = spent + turn(before, here, next);
   }
-  return weight + turn_seconds(before, here, next);
+  const double driven = drive_seconds(here, next, elapsed + spent.seconds);
+  return spent + Spent{driven, driven};
 }
 
 // Forgets the oldest spots for as long as no restriction starts with what is left.
@@ -140,40 +170,41 @@ Oracle::History Oracle::after(History history, int next) const {
 }
 
 Oracle::States Oracle::reach(const States& from, int stop) const {
-  std::set<std::pair<double, History>> queue;
-  for (const auto& [history, weight] : from) queue.emplace(weight, history);
+  std::set<std::pair<Spent, History>> queue;
+  for (const auto& [history, spent] : from) queue.emplace(spent, history);
   std::set<History> settled;
   States arrivals;
   while (!queue.empty()) {
-    const auto [weight, history] = queue.extract(queue.begin()).value();
+    const auto [spent, history] = queue.extract(queue.begin()).value();
     if (!settled.insert(history).second) continue;
-    if (history.back() == stop) arrivals[history] = weight;
+    if (history.back() == stop) arrivals[history] = spent;
     for (const auto& [next, id] : town_.spots[history.back()].ways) {
-      if (const double step = step_weight(history, next); std::isfinite(step))
-        queue.emplace(weight + step, after(history, next));
+      if (const Spent more = step(history, next, spent.seconds); std::isfinite(more.weight))
+        queue.emplace(spent + more, after(history, next));
     }
   }
   return arrivals;
 }
 
 double Oracle::best_weight(const std::vector<int>& stops, bool continue_straight) const {
-  States arrivals = reach({{{stops[0]}, 0}}, stops[1]);
+  States arrivals = reach({{{stops[0]}, {}}}, stops[1]);
   for (std::size_t i = 2; i < stops.size(); ++i) {
     States with_turning = arrivals;
-    for (const auto& [history, weight] : arrivals) {
+    for (const auto& [history, spent] : arrivals) {
       // Turning round is free, and forgets the way there.
       const History back = {history.back(), history[history.size() - 2]};
       if (way(back[0], back[1]).is_oneway) continue;
-      const double turned = weight + drive_seconds(back[0], back[1]);
-      if (!std::isfinite(turned)) continue;
-      double& known = with_turning.try_emplace(back, turned).first->second;
+      const double driven = drive_seconds(back[0], back[1], spent.seconds);
+      if (!std::isfinite(driven)) continue;
+      const Spent turned = spent + Spent{driven, driven};
+      Spent& known = with_turning.try_emplace(back, turned).first->second;
       known = std::min(known, turned);
     }
     arrivals = continue_straight ? reach(arrivals, stops[i]) : States();
     if (arrivals.empty()) arrivals = reach(with_turning, stops[i]);
   }
   double best = INFINITY;
-  for (const auto& [history, weight] : arrivals) best = std::min(best, weight);
+  for (const auto& [history, spent] : arrivals) best = std::min(best, spent.weight);
   return best;
 }
 
@@ -181,7 +212,7 @@ double Oracle::replay(const std::vector<Coordinate>& line) const {
   const auto start =
       std::ranges::min_element(town_.spots, {}, [&](const auto& spot) { return metres(spot.place, line.front()); });
   History history = {static_cast<int>(start - town_.spots.begin())};
-  double weight = 0;
+  Spent spent;
   for (const Coordinate goal : line) {
     const auto distance = [&](int spot) { return metres(town_.spots[spot].place, goal); };
     while (distance(history.back()) > 1) {
@@ -190,11 +221,11 @@ double Oracle::replay(const std::vector<Coordinate>& line) const {
                          return distance(entry.first);
                        })->first;
       if (distance(next) >= distance(here)) return INFINITY;
-      weight += step_weight(history, next);
+      spent = spent + step(history, next, spent.seconds);
       history.push_back(next);
     }
   }
-  return weight;
+  return spent.weight;
 }
 
 }  // namespace waymark::test

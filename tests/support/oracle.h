@@ -13,7 +13,13 @@ class Oracle {
  public:
   // Live speeds go by the two corners of a road, in the direction driven. Areas must be convex, and run anticlockwise.
   using Speeds = std::map<std::pair<int, int>, double>;
-  explicit Oracle(const RandomTown& town, Vehicle vehicle = {}, Speeds speeds = {});
+  // Seconds after 08:00, and whether the clock runs from then. Long before, no timed rule holds.
+  struct Start {
+    double time;
+    bool runs;
+  };
+
+  explicit Oracle(const RandomTown& town, Vehicle vehicle = {}, Speeds speeds = {}, Start start = {-1e9, false});
 
   double best_weight(const std::vector<int>& stops, bool continue_straight) const;
 
@@ -22,23 +28,34 @@ class Oracle {
 
  private:
   using History = std::vector<int>;
-  using States = std::map<History, double>;
 
+  struct Spent {
+    double weight = 0;
+    double seconds = 0;
+
+    Spent operator+(Spent other) const { return {weight + other.weight, seconds + other.seconds}; }
+    auto operator<=>(const Spent&) const = default;
+  };
+  using States = std::map<History, Spent>;
+
+  double time_after(double seconds) const { return start_.time + (start_.runs ? seconds : 0); }
   States reach(const States& from, int stop) const;
-  double step_weight(const History& history, int next) const;
-  double drive_seconds(int here, int next) const;
+  Spent step(const History& history, int next, double elapsed) const;
+  double drive_seconds(int here, int next, double elapsed) const;
+  double speed_kmh(int here, int next, double time) const;
   int corner_beyond(int from, int spot) const;
-  bool admits(const RandomTown::Way& road) const;
-  int zone(const RandomTown::Way& road) const;
-  double turn_seconds(int before, int here, int next) const;
-  bool is_allowed(const History& history, int next) const;
-  bool enters_private(const History& history, int next) const;
+  bool admits(const RandomTown::Way& road, double time) const;
+  int zone(const RandomTown::Way& road, double time) const;
+  Spent turn(int before, int here, int next) const;
+  bool is_allowed(const History& history, int next, double time) const;
+  bool enters_private(const History& history, int next, double time) const;
   History after(History history, int next) const;
   const RandomTown::Way& way(int a, int b) const { return town_.ways[town_.spots[a].ways.at(b)]; }
 
   const RandomTown& town_;
   Vehicle vehicle_;
   Speeds speeds_;
+  Start start_;
   std::multimap<int, const RandomTown::Restriction*> restrictions_from_;  // By first spot.
 };
 

@@ -10,6 +10,14 @@
 namespace waymark::test {
 namespace {
 
+std::string timed_tag_of(const RandomTown::Way& way) {
+  const auto tags = std::to_array({"motor_vehicle:conditional=no @ ({})", "access:conditional=no @ ({} AND weight>3)",
+                                   "motor_vehicle:conditional=destination @ ({})", "oneway:conditional=yes @ ({})",
+                                   "maxspeed:conditional=10 @ ({})"});
+  const auto kind = static_cast<std::size_t>(way.timed);
+  return way.hours.to > 0 && kind < tags.size() ? fmt::format(fmt::runtime(tags.at(kind)), way.hours.text()) + ',' : "";
+}
+
 std::string tags_of(const RandomTown::Way& way) {
   const std::map<double, std::string> tolls = {
       {0, "toll=yes"}, {3.5, "toll:hgv=yes"}, {12, "toll:N3=yes"}, {INFINITY, "toll=no"}};
@@ -103,19 +111,79 @@ void RandomTown::add_limits_and_tolls() {
   }
 }
 
+std::string RandomTown::Hours::text() const { return fmt::format("08:{:02}-08:{:02}", from, to); }
+
+// Only on ways of one block, so that it is plain where a vehicle enters them.
+void RandomTown::add_timed_rules() {
+  const auto some_minutes = [&] {
+    const int from = below(15);
+    return Hours{from, from + 1 + below(6)};
+  };
+  for (Way& way : ways) {
+    if (way.spots.size() > 4 || way.restriction != 0 || way.limit_names_cars || std::isfinite(way.max_weight_t) ||
+        below(3) == 0)
+      continue;
+    way.timed = static_cast<Timed>(below(7));
+    way.hours = some_minutes();
+  }
+  for (Spot& spot : spots) {
+    if (spot.is_corner && !spot.has_bollard && !spot.has_signal && below(15) == 0) spot.gate_is_shut = some_minutes();
+  }
+  for (Restriction& restriction : restrictions) {
+    if (below(2) == 0) restriction.hours = some_minutes();
+  }
+}
+
+void RandomTown::add_rush_hours() {
+  for (Way& way : ways) {
+    if (below(4) == 0) continue;
+    const int from = 5 * below(4);
+    way.rush = {from, from + 5 + 5 * below(2)};
+    way.rush_kmh = 5 + below(way.limit_kmh);
+  }
+}
+
+std::string RandomTown::speeds_csv() const {
+  std::string csv;
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    if (ways[i].rush_kmh > 0) csv += fmt::format("{},{},{}\n", i + 1, ways[i].rush.text(), ways[i].rush_kmh);
+  }
+  return csv.empty() ? csv : "way,hours,speed\n" + csv;
+}
+
+std::vector<Event> RandomTown::events(std::chrono::sys_seconds eight_o_clock) const {
+  std::vector<Event> all;
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    if (ways[i].timed < Timed::kEventCloses) continue;
+    Event& event = all.emplace_back(Event{.id = std::to_string(i), .ways = {static_cast<std::int64_t>(i) + 1}});
+    event.closed = ways[i].timed == Timed::kEventCloses;
+    if (!event.closed) event.speed_kmh = 10;
+    if (i % 2 == 0) {
+      event.schedule = ways[i].hours.text();
+    } else {
+      event.starts = eight_o_clock + std::chrono::minutes(ways[i].hours.from);
+      event.ends = eight_o_clock + std::chrono::minutes(ways[i].hours.to);
+    }
+  }
+  return all;
+}
+
 std::string RandomTown::xml() const {
   OsmXml xml;
   for (std::size_t id = 0; id < spots.size() && spots[id].is_corner; ++id) {
     const std::string signal =
         fmt::format("maxheight={},{}", spots[id].max_height_m, spots[id].has_signal ? "highway=traffic_signals" : "");
+    const Hours& shut = spots[id].gate_is_shut;
+    const std::string gate =
+        shut.to > 0 ? fmt::format("barrier=gate,access=yes,access:conditional=no @ ({}),", shut.text()) : "";
     xml.node(static_cast<std::int64_t>(id) + 1, spots[id].place,
-             (spots[id].has_bollard ? "barrier=bollard," : "") + signal);
+             (spots[id].has_bollard ? "barrier=bollard," : gate) + signal);
   }
   std::int64_t id = 0;
   for (const Way& way : ways) {
     std::vector<std::int64_t> nodes;
     for (std::size_t i = 0; i < way.spots.size(); i += 3) nodes.push_back(way.spots[i] + 1);
-    xml.way(++id, nodes, tags_of(way));
+    xml.way(++id, nodes, timed_tag_of(way) + tags_of(way));
   }
   for (const Restriction& restriction : restrictions) {
     std::vector<OsmXml::Member> members = {{"way", restriction.ways.front() + 1, "from"},
@@ -123,8 +191,10 @@ std::string RandomTown::xml() const {
     for (std::size_t i = 1; i + 1 < restriction.ways.size(); ++i)
       members.push_back({"way", restriction.ways[i] + 1, "via"});
     if (members.size() == 2) members.push_back({"node", restriction.spots[1] + 1, "via"});
-    xml.relation(++id, members,
-                 fmt::format("type=restriction,restriction={}_left_turn", restriction.is_only ? "only" : "no"));
+    xml.relation(
+        ++id, members,
+        fmt::format("type=restriction,restriction{}={}_left_turn{}", restriction.hours ? ":conditional" : "",
+                    restriction.is_only ? "only" : "no", restriction.hours ? " @ " + restriction.hours->text() : ""));
   }
   return xml.text();
 }

@@ -25,7 +25,10 @@ std::string tags_xml(const std::string& tags) {
 }
 
 BuildReport build_sketch(const Scratch& scratch, const Sketch& sketch) {
-  BuildOptions options = {.landmarks = 4};
+  BuildOptions options = {.landmarks = 4, .timezone = sketch.timezone};
+  if (sketch.timezone.starts_with('{')) options.timezone = scratch.write("zones.geojson", sketch.timezone).string();
+  if (!sketch.holidays.empty()) options.holidays = scratch.write("holidays.txt", sketch.holidays);
+  if (!sketch.speeds.empty()) options.speeds = scratch.write("speeds.csv", sketch.speeds);
   if (sketch.profile.find('=') != std::string::npos) {
     options.profiles = {scratch.write("profile.toml", sketch.profile).string()};
   } else if (!sketch.profile.empty()) {
@@ -118,11 +121,13 @@ std::optional<Route> SketchMap::find(const std::string& stops, RouteRequest requ
     EXPECT_DOUBLE_EQ(router_.route(request).value_or(Route{.weight = INFINITY}).weight, found.weight)
         << to_string(algorithm);
   }
-  if (request.points.size() == 2) {
+  if (request.points.size() == 2 && !request.timing.arrive_by) {
+    if (request.timing.depart_at && !request.timing.clock) request.timing.clock = Clock::kRunning;
     const Table table = router_.table({.points = request.points,
                                        .vehicle = request.vehicle,
                                        .measures = Measures::kBoth,
-                                       .snapping = request.snapping});
+                                       .snapping = request.snapping,
+                                       .timing = request.timing});
     EXPECT_EQ(table.durations_s[1], found.duration_s);
     EXPECT_EQ(table.distances_m[1], found.distance_m);
   }

@@ -53,6 +53,9 @@ struct Sketch {
   std::vector<Restriction> restrictions{};
   Coordinate origin = {8, 47};
   std::string profile{};  // A built-in profile's name or a profile file's text, if not the car.
+  std::string timezone{};
+  std::string holidays{};  // The text of its file, and likewise the next.
+  std::string speeds{};
 
   std::map<char, Coordinate> places() const;
   std::string xml() const;

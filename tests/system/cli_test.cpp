@@ -66,6 +66,31 @@ TEST_F(Cli, RouteTakesNegativeCoordinatesAndPrintsEachFormat) {
                                                        HasSubstr(R"(<trkpt lat="41.1500000" lon="-8.6100000"/>)")));
 }
 
+TEST_F(Cli, CommandsTakeATimeAndAPresetHoldsOne) {
+  scratch.write("speeds.csv", "class,hours,factor\nall,Mo-Fr 08:00-09:00,0.5\n");
+  scratch.write("holidays.txt", "2030-05-01\n");
+  scratch.write("stops.csv", "name,lon,lat\na,-8.61,41.15\nc,-8.6076,41.15\n");
+  scratch.write("fleet.toml", "[presets.rush]\nprofile = 'car'\ndepart_at = 2030-05-07T08:30:00\n");
+  EXPECT_THAT(output_of("build map.osm -o set --speeds speeds.csv --holidays holidays.txt --timezone Europe/Lisbon"),
+              HasSubstr("typical speeds on 4 arcs in 1 patterns"));
+  const std::string route = "route set -8.61,41.15 -8.6,41.15 ";
+  EXPECT_THAT(output_of(route + "--depart-at 2030-05-07T08:00"),
+              AllOf(HasSubstr("200 m, 58 s"), HasSubstr("at 2030-05-07T08:00:58+01:00")));
+  EXPECT_THAT(output_of(route + "--depart-at 2030-05-01T08:00"), HasSubstr("200 m, 29 s"));
+  EXPECT_EQ(
+      Json::parse(output_of(route + "--arrive-by 2030-05-07T08:30 --format json"))["routes"][0]["legs"][0]["departure"],
+      "2030-05-07T08:29:02+01:00");
+  EXPECT_NEAR(
+      Json::parse(output_of("table set stops.csv --config fleet.toml --profile rush --format json"))["durations"][0][1],
+      58, 1);
+  EXPECT_EQ(Json::parse(output_of(
+                "compare set --depart-at 08:30 --queries 5 --algorithms ch --json"))["algorithms"][0]["mismatches"],
+            0);
+  EXPECT_THAT(output_of("verify set"), HasSubstr("set is sound"));
+  EXPECT_NE(shell("$W " + route + "--clock frozen"), 0);
+  EXPECT_THAT(err, HasSubstr("depart_at"));
+}
+
 TEST_F(Cli, InfoCompareAndVerifyDescribeTheDataset) {
   const Json info = Json::parse(output_of("info set --json"));
   EXPECT_EQ(info["format_version"], 2);

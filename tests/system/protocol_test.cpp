@@ -87,6 +87,11 @@ class OpenApi : public Protocol {
     return path.starts_with("/nearest") || path.starts_with("/isochrone");
   }
 
+  static std::string needed_beside(const std::string& option, const std::string& path) {
+    if (option == "clock") return "depart_at=2030-05-07T08:00&";
+    return option == "arrive_by" && path.starts_with("/isochrone") ? "reverse=true&" : "";
+  }
+
   static std::string filled_in(std::string path) {
     const std::string points = takes_one_point(path) ? "24.9502,60.175" : "24.9502,60.175;24.95014,60.176";
     for (const auto& [name, value] : std::map<std::string, std::string>{{"{profile}", "car"},
@@ -140,7 +145,8 @@ class OpenApi : public Protocol {
       const bool repeats =
           parameter["description"].get<std::string>().find("Values: for each point") != std::string::npos &&
           !takes_one_point(path);
-      const std::string start = fmt::format("{}{}=", name == "meters" ? filled_in(path) + "?" : base, name);
+      const std::string start =
+          fmt::format("{}{}{}=", name == "meters" ? filled_in(path) + "?" : base, needed_beside(name, path), name);
       for (const std::string& value : values_of(parameter)) {
         SCOPED_TRACE(fmt::format("{}={}", name, value));
         check_reply(client.get(start + value + (repeats ? ";" + value : "")), operation);

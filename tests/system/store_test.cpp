@@ -36,7 +36,8 @@ class Store : public testing::Test {
                    reader.read<OsmIndex>("car"), reader.read<VehicleLimits>("car"), reader.read<AccessFlags>("car"),
                    reader.read<Connectivity>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
                    reader.read<Landmarks>("car"), reader.read<SideRoads>("car"), reader.read<Markings>("car"),
-                   reader.read<ClassSpeedLimits>("car"));
+                   reader.read<ClassSpeedLimits>("car"), reader.read<TimedRules>("car"),
+                   reader.read<TypicalSpeeds>("car"), reader.read<RoadZones>("car"));
     change(std::get<Part>(parts));
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);
@@ -174,6 +175,9 @@ TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
   build_in(scratch, {town});
   rewrite<Markings>([](Markings& markings) { markings.on_arcs.push_back({}); });
   EXPECT_THAT(refusal(), HasSubstr("lanes of profile car"));
+  build_in(scratch, {town});
+  rewrite<TimedRules>([](TimedRules& rules) { rules.on_arcs.push_back({}); });
+  EXPECT_THAT(refusal(), HasSubstr("timed rules of profile car"));
   build_in(scratch, {town});
   rewrite<Landmarks>([](Landmarks& landmarks) {
     for (Weight& weight : landmarks.rows) weight *= std::abs(weight) < kInfinity ? 2 : 1;

@@ -32,6 +32,7 @@ TEST(OpeningHours, ReadsWeekdaysTimesAndDates) {
   EXPECT_EQ(hours_on("Mo-Fr 22:00-06:00; Sa 08:00-12:00", kSaturday), "8:00-12:00");
   EXPECT_EQ(hours_on("Mo-Fr 22:00-06:00, Sa 08:00-12:00", kSaturday), "0:00-6:00 8:00-12:00");
   EXPECT_EQ(hours_on("24/7; Fr 12:00-13:00 off", kFriday), "0:00-12:00 13:00-24:00");
+  EXPECT_EQ(hours_on("Mo-Fr 7-9", kFriday), "7:00-9:00");
   EXPECT_EQ(hours_on("Sa-Mo,We", kSaturday), "0:00-24:00");
   EXPECT_EQ(hours_on("Nov 15-May 03 17:00-00:00", kFriday), "17:00-24:00");
   EXPECT_EQ(hours_on("Nov 15-May 03 17:00-00:00", kSaturday), "");
@@ -42,7 +43,7 @@ TEST(OpeningHours, ReadsWeekdaysTimesAndDates) {
 
 TEST(OpeningHours, RefusesWhatItCannotRead) {
   for (const std::string schedule :
-       {"", "weekdays", "Mo-Fr 7-9", "Mo-Fr 07:00", "25:00-26:00", "Mo 07:60-08:00", "Feb 30", "Mo-Fr closed",
+       {"", "weekdays", "7-9", "Mo-Fr 07:00", "25:00-26:00", "Mo 07:60-08:00", "Feb 30", "Mo-Fr closed",
         "sunrise-sunset", "Mo[1]", "Mo-Fr 7:00am-9:00am", "2031-2030", "Mo-Fr, 22:00-23:00", "Sa off"})
     EXPECT_THAT(error_of(ErrorCode::kInvalidValue, [&] { OpeningHours{schedule}; }), HasSubstr("of the schedule"))
         << schedule;
@@ -50,11 +51,11 @@ TEST(OpeningHours, RefusesWhatItCannotRead) {
 
 TEST(TimeZones, ALocalTimeMustExistOnce) {
   const auto refusal = [](std::string_view text, std::string_view zone) {
-    return error_of(ErrorCode::kInvalidValue, [&] { parse_time(text, zone); });
+    return error_of(ErrorCode::kInvalidValue, [&] { parse_instant(text, zone); });
   };
-  EXPECT_EQ(utc_text(parse_time("2030-05-03T08:00", "Europe/Berlin")), "2030-05-03T06:00:00Z");
-  EXPECT_EQ(utc_text(parse_time("2030-01-03 08:00", "Europe/Berlin")), "2030-01-03T07:00:00Z");
-  EXPECT_EQ(utc_text(parse_time("2030-10-27T02:30+01:00", "Europe/Berlin")), "2030-10-27T01:30:00Z");
+  EXPECT_EQ(utc_text(parse_instant("2030-05-03T08:00", "Europe/Berlin")), "2030-05-03T06:00:00Z");
+  EXPECT_EQ(utc_text(parse_instant("2030-01-03 08:00", "Europe/Berlin")), "2030-01-03T07:00:00Z");
+  EXPECT_EQ(utc_text(parse_instant("2030-10-27T02:30+01:00", "Europe/Berlin")), "2030-10-27T01:30:00Z");
   EXPECT_THAT(refusal("2030-03-31T02:30", "Europe/Berlin"), HasSubstr("does not exist"));
   EXPECT_THAT(refusal("2030-10-27T02:30", "Europe/Berlin"), HasSubstr("ambiguous"));
   EXPECT_THAT(refusal("2030-05-03T08:00", ""), HasSubstr("--timezone"));

@@ -7,6 +7,7 @@
 
 #include "waymark/algorithm.h"
 #include "waymark/dataset.h"
+#include "waymark/time.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {
@@ -21,6 +22,7 @@ struct CompareRequest {
   // Also measures trips from this many sources to the vertex that Dijkstra settles 2^k-th, for each k.
   std::size_t rank_sources = 0;
   double epsilon = 1;  // For kAstar and kAlt, as in a RouteRequest.
+  Timing timing{};
 };
 
 struct RankFigures {

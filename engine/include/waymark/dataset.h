@@ -40,6 +40,9 @@ struct ProfileInfo {
   PartInfo ch;
   PartInfo cch;
   PartInfo landmarks;
+  std::uint64_t timed_rules = 0;       // The arcs, barriers and turns that have one.
+  std::uint64_t arcs_with_speeds = 0;  // Typical ones. A segment has two arcs.
+  std::uint64_t speed_patterns = 0;
 };
 
 struct DatasetInfo {
@@ -49,7 +52,11 @@ struct DatasetInfo {
   std::string built_by;
   std::vector<SourceInfo> sources;
   std::vector<ProfileInfo> profiles;
-  std::string timezone{};  // As the build was told, or empty.
+  std::vector<std::string> timezones{};  // That its roads lie in. None unless the build was told.
+  std::vector<std::string> holidays{};   // Such as "2030-12-25".
+
+  // Empty unless it has just one.
+  std::string timezone() const { return timezones.size() == 1 ? timezones.front() : std::string(); }
 };
 
 // Reads a dataset's description, and nothing else.

@@ -5,6 +5,7 @@
 
 #include "waymark/algorithm.h"
 #include "waymark/point.h"
+#include "waymark/time.h"
 
 namespace waymark {
 
@@ -16,6 +17,7 @@ struct IsochroneRequest {
   std::vector<double> meters{};
   bool reverse = false;  // Trips to the point, not from it.
   Snapping snapping = Snapping::kDefault;
+  Timing timing{};
 };
 
 // Covers the roads to which a route takes at most `limit`, with a narrow margin.

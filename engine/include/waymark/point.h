@@ -6,6 +6,7 @@
 #include <string>
 
 #include "waymark/coordinate.h"
+#include "waymark/time.h"
 #include "waymark/vehicle.h"
 
 namespace waymark {
@@ -26,7 +27,8 @@ struct Point {
   std::optional<double> radius_m;  // Unlimited if absent.
   std::optional<Bearing> bearing;
   std::optional<Approach> approach;
-  std::string street;  // A road of this name or number is preferred to nearer ones, if one is close by.
+  std::string street;    // A road of this name or number is preferred to nearer ones, if one is close by.
+  double service_s = 0;  // How long a route or a trip with a time stays there, up to two days.
 };
 
 enum class Snapping {
@@ -50,6 +52,7 @@ struct NearestRequest {
   Vehicle vehicle{};
   std::size_t count = 1;
   Snapping snapping = Snapping::kDefault;
+  Timing timing{};
 };
 
 struct NearestRoad {

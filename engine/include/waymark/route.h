@@ -9,6 +9,7 @@
 #include "waymark/algorithm.h"
 #include "waymark/point.h"
 #include "waymark/step.h"
+#include "waymark/time.h"
 
 namespace waymark {
 
@@ -30,6 +31,7 @@ struct RouteRequest {
   std::vector<std::size_t> waypoints{};
   // Above 1, kAstar and kAlt search less, and may return a legal route of up to this many times the least weight.
   double epsilon = 1;
+  Timing timing{};
 };
 
 // The part of a leg between two consecutive OSM nodes. Turns are not counted in it.
@@ -58,6 +60,21 @@ struct Leg {
   std::vector<Step> steps;
   std::string summary;
   std::vector<Coordinate> geometry;  // With Overview::kByLegs.
+
+  // If the request has a time: to the second, and by the clocks at each end.
+  std::optional<Time> departure{};
+  std::optional<Time> arrival{};
+};
+
+// A rule that depends on the time, on a road, a barrier or a turn. Such as hgv:conditional=no @ (19:00-06:00).
+struct TimedRestriction {
+  std::string key;        // "hgv"
+  std::string value;      // "no"
+  std::string hours;      // "19:00-06:00", in OSM's opening-hours syntax.
+  std::string condition;  // What else it depends on, such as "weight>7.5". Mostly empty.
+  std::int64_t way = 0;   // That the route takes there.
+  std::string name;       // Of that way.
+  Coordinate location;    // Where the route meets it.
 };
 
 struct Route {
@@ -72,6 +89,7 @@ struct Route {
   SearchStats stats;
   std::vector<Route> alternatives;  // Lightest first.
   double epsilon = 1;               // Its weight is at most this many times the least. Above 1, it is inexact.
+  std::vector<TimedRestriction> timed_restrictions{};  // In the order passed, and only without a time.
 };
 
 }  // namespace waymark

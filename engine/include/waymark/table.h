@@ -11,6 +11,7 @@
 
 #include "waymark/algorithm.h"
 #include "waymark/point.h"
+#include "waymark/time.h"
 
 namespace waymark {
 
@@ -33,6 +34,7 @@ struct TableRequest {
   // The vehicle drives on at stops. Each point is then passed in one direction, the same in all its cells, so that the
   // cells of a tour add up to a drive that needs no turning round. Ways to and from the other points decide which.
   bool continue_straight = false;
+  Timing timing{};
 };
 
 // Each cell equals the route between its two points, unless the request continues straight. Infinity means no route.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "waymark/route.h"
+#include "waymark/time.h"
 
 namespace waymark {
 
@@ -21,6 +22,7 @@ struct TripRequest {
   bool annotations = false;
   bool breakdown = false;
   bool continue_straight = false;  // Forbids turning round at stops, unless there is no other way on.
+  Timing timing{};
 };
 
 struct Trip {

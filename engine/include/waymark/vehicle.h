@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "waymark/coordinate.h"
+#include "waymark/time.h"
 
 namespace waymark {
 
@@ -43,6 +44,7 @@ struct Preset {
   std::string name{};
   std::string profile{};  // Empty: the dataset's first.
   Vehicle vehicle{};
+  Timing timing{};  // For the requests that take a time and give none. It cannot have `arrive_by`.
 };
 
 }  // namespace waymark

@@ -30,7 +30,11 @@ struct BuildOptions {
   // A code of ISO 3166, such as "DE" or "GB-SCT". Its speed limits hold on the roads whose tags name no country.
   std::string country{};
   // A name of the tz database, such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
+  // Or the path of a GeoJSON file, whose polygons have such names as their `tzid`.
   std::string timezone{};
+  // docs/departure-time.md describes these two files.
+  std::filesystem::path holidays{};
+  std::filesystem::path speeds{};
 };
 
 struct StageTime {

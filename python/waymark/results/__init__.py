@@ -22,7 +22,7 @@ from ._reports import (
     TrafficReport,
     UnreadTag,
 )
-from ._route import Breakdown, Intersection, Lane, Leg, Maneuver, Piece, Route, Stats, Step
+from ._route import Breakdown, Intersection, Lane, Leg, Maneuver, Piece, Route, Stats, Step, TimedRestriction
 from ._services import Contour, Flow, Isochrone, Match, Matching, NearestRoad, TileRoad, Tracepoint, Trip, Turn
 
 __all__ = [
@@ -56,6 +56,7 @@ __all__ = [
     "Step",
     "Table",
     "TileRoad",
+    "TimedRestriction",
     "Tracepoint",
     "TrafficInfo",
     "TrafficReport",

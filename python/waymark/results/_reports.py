@@ -104,11 +104,14 @@ class ProfileInfo:
     restrictions: int
     skipped_restrictions: int
     example_trip: tuple[tuple[float, float], tuple[float, float]]
+    timed_rules: int = 0
+    arcs_with_speeds: int = 0
+    speed_patterns: int = 0
 
 
 @dataclass(slots=True)
 class DatasetInfo:
-    """`version` is a hash of the content: equal datasets have equal versions."""
+    """`version` is a hash of the content. `timezone` is empty unless the map has just one."""
 
     format_version: int
     version: str
@@ -117,6 +120,8 @@ class DatasetInfo:
     sources: list[SourceInfo]
     profiles: list[ProfileInfo]
     timezone: str = ""
+    timezones: list[str] = field(default_factory=list)
+    holidays: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """A route and its parts."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from ._geometry import LineString, Waypoint
 
@@ -83,7 +84,10 @@ class Piece:
 
 @dataclass(slots=True)
 class Leg:
-    """The way from one waypoint to the next. It has a `geometry` with `overview="by_legs"`."""
+    """The way from one waypoint to the next. It has a `geometry` with `overview="by_legs"`.
+
+    With a time in the request it has a `departure` and an `arrival`, by the clocks there.
+    """
 
     duration: float
     distance: float
@@ -92,6 +96,21 @@ class Leg:
     steps: list[Step]
     pieces: list[Piece]
     geometry: LineString | None
+    departure: datetime | None = None
+    arrival: datetime | None = None
+
+
+@dataclass(slots=True)
+class TimedRestriction:
+    """A tag that depends on the time: `key`=`value` in those `hours`, and under any further `condition`."""
+
+    key: str
+    value: str
+    hours: str
+    condition: str
+    way: int
+    name: str
+    location: tuple[float, float]
 
 
 @dataclass(slots=True)
@@ -106,7 +125,7 @@ class Breakdown:
 class Route:
     """`weight` is what routes minimise: seconds or metres, plus the profile's preferences and penalties.
 
-    It is at most `epsilon` times the least.
+    It is at most `epsilon` times the least. Without a time, it lists the `timed_restrictions` that it passes.
     """
 
     duration: float
@@ -119,6 +138,7 @@ class Route:
     alternatives: list["Route"]
     epsilon: float
     stats: Stats = field(repr=False, compare=False)
+    timed_restrictions: list[TimedRestriction] = field(default_factory=list, repr=False)
 
     @property
     def exact(self) -> bool:

@@ -17,14 +17,20 @@ class Timetable {
   };
 
   // Throws kInvalidValue for a schedule that it cannot read, or that has no zone.
-  explicit Timetable(const Event& event);
+  Timetable(const Event& event, std::shared_ptr<const Holidays> holidays);
 
   Phase at(UnixMs time) const;
+
+  // Both are included.
+  InForce between(UnixMs first, UnixMs last) const;
+
+  bool is_permanent() const { return starts_ == INT64_MIN && ends_ == kNeverMs && !schedule_; }
 
  private:
   struct Schedule {
     OpeningHours hours;
     TimeZone zone;
+    std::shared_ptr<const Holidays> holidays;
   };
 
   UnixMs starts_;

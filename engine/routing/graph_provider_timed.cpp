@@ -1,0 +1,116 @@
+// GraphProvider's part for requests with a time.
+
+#include <algorithm>
+
+#include "engine/routing/graph_provider.h"
+#include "engine/timed/conditions.h"
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kMostDebts = 256;
+
+// Customizing takes about as long as a guided search that settles one vertex in so many.
+constexpr std::size_t kVerticesPerSettled = 4;
+
+ResolvedVehicle under_conditions(ResolvedVehicle vehicle, const Conditions& conditions) {
+  vehicle.key.conditions = conditions.key();
+  vehicle.is_pinned = false;
+  return vehicle;
+}
+
+}  // namespace
+
+GraphProvider::Prospect GraphProvider::prospect(const ProfileData& profile) {
+  const std::lock_guard lock(mutex_);
+  return {traffic_.outlooks.at(&profile), traffic_.version, cache_.stored(profile)};
+}
+
+Readiness GraphProvider::readiness(const ResolvedVehicle& vehicle, const Conditions& conditions) {
+  const ResolvedVehicle timed = under_conditions(vehicle, conditions);
+  const std::lock_guard lock(mutex_);
+  if (cache_.is_current(timed, conditions.roads().source())) return Readiness::kReady;
+  return cache_.peek(*timed.profile, timed.key) ? Readiness::kOutdated : Readiness::kNew;
+}
+
+SharedGraph GraphProvider::find_timed(const ResolvedVehicle& timed, const Conditions& conditions) {
+  GraphCache::Dropped dropped;
+  const std::lock_guard lock(mutex_);
+  return cache_.use(timed, conditions.roads().source(), dropped);
+}
+
+SharedGraph GraphProvider::get(const ResolvedVehicle& vehicle, const Conditions& conditions, Meter meter) {
+  const ResolvedVehicle timed = under_conditions(vehicle, conditions);
+  if (SharedGraph graph = find_timed(timed, conditions)) return graph;
+
+  std::unique_lock lock(mutex_);
+  const bool knows_areas = cache_.latest_like(*timed.profile, timed.key) != nullptr;
+  lock.unlock();
+  std::optional<Stretches> avoided;
+  if (!knows_areas) avoided = covered_by(*timed.profile, timed.key.avoid, meter);
+
+  // A graph that only snaps is soon made, and need not wait behind hierarchies.
+  if (conditions.reading() == Reading::kWorstCase) return make_timed(timed, conditions, std::move(avoided));
+  const auto turn = wait_for_turn(meter);
+  SharedGraph graph = find_timed(timed, conditions);
+  return graph ? graph : make_timed(timed, conditions, std::move(avoided));
+}
+
+std::deque<GraphProvider::Debt>::iterator GraphProvider::debt_of(const ResolvedVehicle& timed) {
+  return std::ranges::find_if(
+      debts_, [&](const Debt& debt) { return debt.vehicle.profile == timed.profile && debt.vehicle.key == timed.key; });
+}
+
+SharedGraph GraphProvider::get_if_earned(const ResolvedVehicle& vehicle, const Conditions& conditions) {
+  const ResolvedVehicle timed = under_conditions(vehicle, conditions);
+  if (SharedGraph graph = find_timed(timed, conditions)) return graph;
+
+  std::unique_lock turn(turn_to_make_, std::defer_lock);
+  {
+    const std::lock_guard lock(mutex_);
+    const auto debt = debt_of(timed);
+    if (debt == debts_.end() || debt->settled < timed.profile->info().vertices / kVerticesPerSettled ||
+        !turn.try_lock())
+      return nullptr;
+    debts_.erase(debt);
+  }
+  return make_timed(timed, conditions, {});
+}
+
+void GraphProvider::note_work_without(const ResolvedVehicle& vehicle, const Conditions& conditions,
+                                      std::uint64_t settled) {
+  ResolvedVehicle timed = under_conditions(vehicle, conditions);
+  const std::lock_guard lock(mutex_);
+  if (const auto debt = debt_of(timed); debt != debts_.end()) {
+    debt->settled += settled;
+    return;
+  }
+  if (debts_.size() == kMostDebts) debts_.pop_front();
+  debts_.push_back({std::move(timed), settled});
+}
+
+SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Conditions& conditions,
+                                      std::optional<Stretches> avoided) {
+  const ProfileData& profile = *timed.profile;
+  std::unique_lock lock(mutex_);
+  const SharedGraph older = cache_.peek(profile, timed.key);
+  const SharedGraph alike = older ? older : cache_.latest_like(profile, timed.key);
+  const SharedGraph base = alike ? alike : cache_.base(profile);
+  lock.unlock();
+
+  if (!avoided) avoided = alike ? alike->weighting().avoided() : covered_by(profile, timed.key.avoid, {});
+  AccessFlags usual = alike || !timed.key.kind ? base->weighting().access() : timed.key.access(profile);
+  auto graph = std::make_shared<const RoutingGraph>(*base, conditions.weighting(std::move(usual), std::move(*avoided)),
+                                                    conditions.reading() != Reading::kWorstCase);
+
+  GraphCache::Dropped dropped;
+  const std::lock_guard again(mutex_);
+  // A request that has outlived an update may ask again, but must not replace the newer graph.
+  if (const SharedOutlook& outlook = conditions.roads().source();
+      !cache_.is_current(timed, traffic_.outlooks.at(&profile)))
+    cache_.put(timed, graph, outlook, dropped);
+  cache_.trim(dropped);
+  return graph;
+}
+
+}  // namespace waymark

@@ -1,0 +1,63 @@
+#include "engine/services/drive.h"
+
+#include <algorithm>
+
+#include "engine/routing/timed_graphs.h"
+#include "engine/services/timed_restrictions.h"
+
+namespace waymark {
+namespace {
+
+// From the departure.
+struct LegTimes {
+  std::size_t first_stop;
+  std::size_t last_stop;
+  Ticks start;
+  Ticks end;
+};
+
+std::vector<LegTimes> times_of(const Drive& drive, std::span<const Point> points,
+                               std::span<const std::size_t> waypoints) {
+  std::vector<LegTimes> legs;
+  Ticks time = 0;
+  for (std::size_t i = 0; i < drive.leg_paths.size(); ++i) {
+    time += stay_at(points[i], i, points.size());
+    if (waypoints.empty() || waypoints[legs.size()] == i) legs.push_back({i, i, time, time});
+    legs.back().last_stop = i + 1;
+    legs.back().end = time += drive.leg_paths[i].cost.duration;
+  }
+  return legs;
+}
+
+}  // namespace
+
+Route route_of(const Context& context, const RoutingGraph& graph, RunningClock* clock, Drive drive,
+               std::span<const Point> points, std::span<const std::size_t> waypoints, const Detail& detail) {
+  if (!context.time) {
+    std::vector<TimedRestriction> passed = timed_restrictions_on(graph.profile(), context.size, drive.leg_paths);
+    Route route = assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail);
+    route.timed_restrictions = std::move(passed);
+    return route;
+  }
+
+  const std::vector<LegTimes> legs = times_of(drive, points, waypoints);
+  Instant departure = clock != nullptr ? drive.departure : context.time->instant;
+  if (clock == nullptr && context.time->is_arrival)
+    departure -= std::chrono::ceil<std::chrono::seconds>(TickDuration(legs.back().end));
+  LegStarts starts = {clock};
+  for (const LegTimes& leg : legs) starts.times.push_back(to_ticks(departure) + leg.start);
+  Route route = assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, starts);
+
+  const TimedRoads& roads = context.time->graphs->roads();
+  const auto shown = [&](Ticks time, std::size_t stop) {
+    return roads.calendar().time_of(departure + std::chrono::round<std::chrono::seconds>(TickDuration(time)),
+                                    roads.map().zones.of(drive.stops[stop].segment));
+  };
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    route.legs[i].departure = shown(legs[i].start, legs[i].first_stop);
+    route.legs[i].arrival = shown(legs[i].end, legs[i].last_stop);
+  }
+  return route;
+}
+
+}  // namespace waymark

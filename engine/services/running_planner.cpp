@@ -1,0 +1,167 @@
+#include "engine/services/running_planner.h"
+
+#include <algorithm>
+
+#include "engine/services/waypoints.h"
+
+namespace waymark {
+namespace {
+
+using std::chrono::seconds;
+
+// Each try goes to the place that is open when the one before got there.
+constexpr int kMostPlacesTried = 4;
+
+// A drive that has no route just in time is looked for so much earlier, at most.
+constexpr seconds kLongestLead = std::chrono::hours(24);
+
+Ticks duration_of(const Drive& drive, std::span<const TimedPoint> points) {
+  Ticks duration = 0;
+  for (std::size_t i = 0; i < drive.leg_paths.size(); ++i)
+    duration += stay_at(*points[i].point, i, points.size()) + drive.leg_paths[i].cost.duration;
+  return duration;
+}
+
+}  // namespace
+
+RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snapping snapping)
+    : context_(context),
+      time_(context.time.value()),
+      snapping_(snapping),
+      pathfinder_(*time_.graphs, algorithm, context.meter()) {}
+
+std::vector<TimedPoint> RunningPlanner::locate(std::span<const Point> points) const {
+  const SharedGraph always_open = time_.graphs->get(Period::all_time(), Reading::kWorstCase, context_.meter());
+  std::vector<TimedPoint> located;
+  std::vector<std::size_t> failed;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    check_point(points[i], i);
+    context_.meter().check_in();
+    if (std::optional<Snap> nearest = snap_on(context_, pathfinder_.bound(), points[i], snapping_)) {
+      located.push_back({&points[i], i, std::move(*nearest), snap_on(context_, *always_open, points[i], snapping_)});
+    } else {
+      failed.push_back(i);
+    }
+  }
+  if (!failed.empty()) throw no_segment(std::move(failed));
+  return located;
+}
+
+std::optional<Snap> RunningPlanner::place_of(const TimedPoint& point, Ticks time, Ticks stay) const {
+  if (point.is_fixed()) return point.nearest;
+  const SharedGraph open =
+      time_.graphs->get({to_instant(time), to_instant(time + stay)}, Reading::kWorstCase, context_.meter());
+  return snap_on(context_, *open, *point.point, snapping_);
+}
+
+std::optional<std::vector<LegPath>> RunningPlanner::leg_paths(std::span<const Snap> stops, ItineraryOptions options) {
+  options.clock = &pathfinder_.clock();
+  return plan_itinerary(pathfinder_.bound().weighting(), stops, options, [&](const Itinerary& itinerary) {
+    return pathfinder_.find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
+  });
+}
+
+Cost RunningPlanner::drive_between(const Snap& from, const Snap& to, Ticks departure) {
+  const auto paths = leg_paths(std::array{from, to}, {.earliest = {&departure, 1}});
+  return paths ? paths->front().cost : kUnreachable;
+}
+
+// When the vehicle gets there depends on the place, and the place on when it gets there. Where the two do not settle,
+// or it could not get away again, it keeps to the roads that are always open.
+std::optional<RunningPlanner::Visit> RunningPlanner::visit(const Snap& from, Ticks departure, const TimedPoint& to,
+                                                           Ticks stay, const TimedPoint* next) {
+  if (to.is_fixed()) return Visit{to.nearest, drive_between(from, to.nearest, departure)};
+  const auto is_safe = [&](const Snap& place) { return to.safe && to.safe->is_like(place); };
+  const auto gets_away = [&](const Snap& place, Ticks time) {
+    const auto reaches = [&](const Snap& onward) { return drive_between(place, onward, time).weight < kInfinity; };
+    return next == nullptr || is_safe(place) || (next->safe && reaches(*next->safe)) || reaches(next->nearest);
+  };
+  std::optional<Visit> fallback;
+  std::optional<Snap> place = place_of(to, departure, stay);
+  if (!place) place = to.nearest;
+  for (int tries = 0; place && tries < kMostPlacesTried; ++tries) {
+    const Visit tried = {*place, drive_between(from, *place, departure)};
+    if (is_safe(tried.place)) fallback = tried;
+    if (tried.cost.weight == kInfinity) {
+      place = fallback ? std::nullopt : to.safe;
+      continue;
+    }
+    const Ticks arrival = departure + tried.cost.duration;
+    place = place_of(to, arrival, stay);
+    if (!place || !place->is_like(tried.place)) continue;
+    if (gets_away(tried.place, arrival + stay)) return tried;
+    break;
+  }
+  if (!fallback && to.safe) fallback = {*to.safe, drive_between(from, *to.safe, departure)};
+  return fallback;
+}
+
+Cost RunningPlanner::cost_between(const Snap& from, const TimedPoint& to, Ticks departure) {
+  const std::optional<Visit> found = visit(from, departure, to, 0, nullptr);
+  return found ? found->cost : kUnreachable;
+}
+
+std::vector<Snap> RunningPlanner::places_for(std::span<const TimedPoint> points, Ticks departure) {
+  std::optional<Snap> first = place_of(points.front(), departure);
+  if (!first) throw no_segment({points.front().position});
+  std::vector<Snap> places = {std::move(*first)};
+  const auto last_timed = std::find_if_not(points.rbegin(), points.rend(), std::mem_fn(&TimedPoint::is_fixed));
+  for (std::size_t i = 1; i < static_cast<std::size_t>(points.rend() - last_timed); ++i) {
+    const bool is_last = i + 1 == points.size();
+    const Ticks stay = stay_at(*points[i].point, i, points.size());
+    const std::optional<Visit> found =
+        visit(places.back(), departure, points[i], stay, is_last ? nullptr : &points[i + 1]);
+    if (!found) throw no_segment({points[i].position});
+    places.push_back(found->place);
+    departure += found->cost.duration + stay;
+  }
+  for (const TimedPoint& point : points.subspan(places.size())) places.push_back(point.nearest);
+  return places;
+}
+
+std::optional<Drive> RunningPlanner::leaving_at(Instant departure, std::span<const TimedPoint> points,
+                                                ItineraryOptions options) {
+  std::vector<Snap> stops = places_for(points, to_ticks(departure));
+  std::vector<Ticks> earliest = {to_ticks(departure)};
+  for (std::size_t i = 1; i < points.size(); ++i)
+    earliest.push_back(earliest.back() + stay_at(*points[i].point, i, points.size()));
+  options.earliest = earliest;
+  std::optional<std::vector<LegPath>> paths = leg_paths(stops, options);
+  if (!paths) return std::nullopt;
+  return Drive{std::move(stops), std::move(*paths), departure};
+}
+
+// Moves the departure by as much as the arrival misses. Where a ban makes the arrival jump, it halves the gap instead.
+std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<const TimedPoint> points,
+                                                 const ItineraryOptions& options) {
+  constexpr int kStepsBeforeHalving = 6;
+  std::optional<Drive> in_time;
+  Instant too_late = arrival + seconds(1);
+  seconds lead = std::chrono::minutes(1);
+  Instant departure = arrival;
+  for (int step = 0; !in_time || in_time->departure + seconds(1) < too_late; ++step) {
+    std::optional<Drive> drive = leaving_at(departure, points, options);
+    const Instant tried = departure;
+    if (drive) {
+      departure = arrival - std::chrono::ceil<seconds>(TickDuration(duration_of(*drive, points)));
+    } else if (!in_time) {
+      if (lead > kLongestLead) return std::nullopt;
+      departure -= std::exchange(lead, 2 * lead);
+    }
+    if (drive && departure >= tried) {
+      in_time = std::move(drive);
+      departure = std::max(departure, tried + seconds(1));
+    } else {
+      too_late = tried;
+    }
+    if (in_time && (step >= kStepsBeforeHalving || departure <= in_time->departure || departure >= too_late))
+      departure = in_time->departure + (too_late - in_time->departure) / 2;
+  }
+  return in_time;
+}
+
+std::optional<Drive> RunningPlanner::plan(std::span<const TimedPoint> points, const ItineraryOptions& options) {
+  return time_.is_arrival ? arriving_by(time_.instant, points, options) : leaving_at(time_.instant, points, options);
+}
+
+}  // namespace waymark

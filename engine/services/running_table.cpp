@@ -1,0 +1,48 @@
+#include "engine/services/running_table.h"
+
+#include <algorithm>
+
+namespace waymark {
+
+RunningTable::RunningTable(const Context& context, std::vector<Point> points, std::vector<Snap> places,
+                           Snapping snapping)
+    : context_(context), snapping_(snapping), points_(std::move(points)), places_(std::move(places)) {
+  RunningPlanner planner(context, Algorithm::kCh, snapping);
+  targets_ = planner.locate(points_);
+  for (const Snap& place : places_) arrivals_.push_back(arrivals(planner.pathfinder().bound().weighting(), place));
+}
+
+void RunningTable::run_row(const Snap& source, std::size_t slot, std::span<CostVector> columns,
+                           SearchStats& stats) const {
+  context_.meter().check_in();
+  RunningPlanner planner(context_, Algorithm::kCh, snapping_);
+  RunningPathfinder& pathfinder = planner.pathfinder();
+  const Weighting& bound = pathfinder.bound().weighting();
+  const Ticks start = to_ticks(context_.time.value().instant);
+  std::vector<Departure> ways = departures(bound, source);
+  for (Departure& way : ways) way = pathfinder.clock().priced(way, source.junction, start);
+
+  // A search knows only the trips that pass a vertex.
+  const auto is_next_door = [&](const Snap& place) {
+    const auto leads_there = [&](const Departure& way) {
+      return segment_of(way.from.arc) == place.segment ||
+             bound.network().arcs[way.from.arc].to == junction_under(bound.network(), place);
+    };
+    return share_junction(bound.network(), source, place) || source.segment == place.segment ||
+           std::ranges::any_of(ways, leads_there);
+  };
+  std::vector<Cost> estimates(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    estimates[i] = is_next_door(places_[i]) ? kUnreachable : capped(columns[i].get(slot));
+
+  const std::vector<std::optional<Cost>> costs = pathfinder.find_all(start, seeds_of(ways), arrivals_, estimates);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::optional<Cost>& cost = costs[i];
+    const std::optional<Snap> place = cost ? planner.place_of(targets_[i], start + cost->duration) : std::nullopt;
+    columns[i].set(
+        slot, cost && place && place->is_like(places_[i]) ? *cost : planner.cost_between(source, targets_[i], start));
+  }
+  add_stats(stats, pathfinder.stats());
+}
+
+}  // namespace waymark

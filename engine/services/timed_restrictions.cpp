@@ -1,0 +1,74 @@
+#include "engine/services/timed_restrictions.h"
+
+#include <algorithm>
+
+#include "engine/timed/timed_map.h"
+
+namespace waymark {
+namespace {
+
+bool concerns(const TimedMap& map, RuleId rule, const Size& vehicle) {
+  const auto effect = [&](const TimedRules::Case& each) {
+    return std::tuple(each.admission(map.limits, vehicle), each.speed, each.limit_kmh);
+  };
+  return std::ranges::adjacent_find(map.rules.cases[rule], std::not_equal_to(), effect) != map.rules.cases[rule].end();
+}
+
+// Each way has a rule once, however many arcs it has.
+void append_rule(const ProfileData& profile, RuleId rule, const Traversal& where, std::size_t first_of_way,
+                 std::vector<TimedRestriction>& list) {
+  const auto letters = profile.timed_map().rules.tags[rule];
+  std::string_view rest(letters.data(), letters.size());
+  const auto next_part = [&] {
+    const std::string_view part = rest.substr(0, rest.find('\0'));
+    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
+    return std::string(part);
+  };
+  const auto tag = [](const TimedRestriction& each) { return std::tie(each.key, each.value, each.condition); };
+  while (!rest.empty()) {
+    TimedRestriction restriction = {next_part(),
+                                    next_part(),
+                                    next_part(),
+                                    next_part(),
+                                    profile.osm_ids().ways[segment_of(where.arc)],
+                                    std::string(profile.shapes().label(where.arc).name),
+                                    place_on(profile.shapes(), where.arc, where.from)};
+    if (std::ranges::count(std::span(list).subspan(first_of_way), tag(restriction), tag) == 0)
+      list.push_back(std::move(restriction));
+  }
+}
+
+}  // namespace
+
+std::vector<TimedRestriction> timed_restrictions_on(const ProfileData& profile, const Size& vehicle,
+                                                    std::span<const LegPath> leg_paths) {
+  std::vector<TimedRestriction> list;
+  if (profile.info().timed_rules == 0) return list;
+  const Network& network = profile.network();
+  const auto is_timed = [&](const Traversal& traversal) { return network.arcs[traversal.arc].has(Arc::kTimed); };
+  for (const LegPath& leg_path : leg_paths) {
+    if (std::ranges::none_of(leg_path.traversals, is_timed)) continue;
+    const TimedMap& map = profile.timed_map();
+    VertexId vertex = leg_path.head;
+    std::size_t first_of_way = list.size();
+    for (const Traversal& traversal : leg_path.traversals) {
+      if (!list.empty() && list.back().way != profile.osm_ids().ways[segment_of(traversal.arc)])
+        first_of_way = list.size();
+      const auto add = [&](const auto& bindings) {
+        for (const auto& binding : bindings) {
+          if (concerns(map, binding.rule, vehicle)) append_rule(profile, binding.rule, traversal, first_of_way, list);
+        }
+      };
+      if (&traversal != leg_path.traversals.data()) {
+        const Move& move = *std::ranges::find(network.moves[vertex], traversal.arc, &Move::arc);
+        if (move.arc != opposite(map.limits.arrivals[vertex])) add(TimedRules::find(map.rules.at_vertices, vertex));
+        add(TimedRules::find(map.rules.on_moves, static_cast<std::uint32_t>(network.position(move))));
+        vertex = move.head;
+      }
+      if (traversal.from < traversal.to) add(TimedRules::find(map.rules.on_arcs, traversal.arc));
+    }
+  }
+  return list;
+}
+
+}  // namespace waymark

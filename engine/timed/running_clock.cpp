@@ -1,0 +1,165 @@
+#include "engine/timed/running_clock.h"
+
+#include <algorithm>
+
+namespace waymark {
+namespace {
+
+constexpr Ticks kMinute = TickDuration(std::chrono::minutes(1)).count();
+
+std::int64_t minute_of(Ticks time) { return std::chrono::floor<std::chrono::minutes>(TickDuration(time)).count(); }
+
+}  // namespace
+
+TimedRoads::IsInForce RunningClock::schedules_at(Ticks time) const {
+  return [this, time](ScheduleId schedule) {
+    return roads_.in_force(schedule, Period::at(to_instant(time))) == InForce::kAlways;
+  };
+}
+
+std::uint8_t RunningClock::access_to(ArcId arc, Ticks time) const {
+  return roads_.access_to(arc, roads_.case_on(arc, schedules_at(time)), bound_.access());
+}
+
+bool RunningClock::is_open(ArcId arc, std::int32_t from, std::int32_t to, Ticks time) const {
+  if (!bound_.is_open(arc, from, to)) return false;
+  if (network_.arcs[arc].has(Arc::kTimed) && access_to(arc, time) == AccessFlags::kBarred) return false;
+  if (!bound_.access().has(arc, AccessFlags::kChanging)) return true;
+  return std::ranges::none_of(roads_.outlook().planned_on(arc), [&](const PlannedStretch& stretch) {
+    const Plan& plan = roads_.outlook().plans[stretch.plan];
+    return stretch.from < to && from < stretch.to && roads_.kmh_under(plan) == 0 &&
+           roads_.in_force(plan, Period::at(to_instant(time))) == InForce::kAlways;
+  });
+}
+
+Cost RunningClock::turn_cost(VertexId tail, const Move& move, Ticks time) {
+  if (!move.has(Move::kTimed)) return bound_.turn_cost(move);
+  const auto moves = network_.moves[tail];
+  turns_.resize(moves.size());
+  roads_.settle_turns_at(tail, schedules_at(time), bound_.access(), turns_.data());
+  return bound_.turn_cost(move, turns_[static_cast<std::size_t>(&move - moves.data())]);
+}
+
+Cost RunningClock::cost(VertexId tail, const Move& move, std::int32_t offset, Ticks time) {
+  const Cost turn = turn_cost(tail, move, time);
+  if (turn.weight == kInfinity || !is_open(move.arc, 0, offset, time)) return kUnreachable;
+  return capped(turn + drive(move.arc, 0, offset, time + turn.duration));
+}
+
+Cost RunningClock::cost_before(VertexId tail, const Move& move, std::int32_t offset, Ticks time) {
+  if (!bound_.admits(move.arc)) return kUnreachable;
+  const Cost along = drive(move.arc, 0, offset, time, Direction::kBackward);
+  const Ticks reached = time - along.duration - move.turn_duration;
+  return is_open(move.arc, 0, offset, reached) ? capped(turn_cost(tail, move, reached) + along) : kUnreachable;
+}
+
+const std::uint16_t* RunningClock::shares_in(std::int64_t minute, ArcId arc) {
+  const TimedMap& map = roads_.map();
+  if (map.speeds.rows.empty()) return nullptr;
+  const ZoneId zone = map.zones.of(segment_of(arc));
+  const std::int64_t key = minute + (std::int64_t{index(zone)} << 40U) + 61 * std::int64_t{index(zone)};
+  Memo& memo = memos_[static_cast<std::size_t>(key) % memos_.size()];
+  if (memo.key != key) {
+    const Calendar& calendar = roads_.calendar();
+    memo = {key, map.speeds.shares_in(
+                     map.speeds.row_at(calendar.local(to_instant(minute * kMinute), zone), calendar.holidays()))};
+  }
+  return memo.shares;
+}
+
+// Of the whole arc. Leaves in `live` the parts that differ, unless that is null.
+Cost RunningClock::usual_cost(ArcId arc, std::int64_t minute, Stretches* live) {
+  const Instant instant = to_instant(minute * kMinute);
+  const TimedRoads::Case* const ruling = roads_.case_on(arc, schedules_at(minute * kMinute));
+  const Cost usual =
+      network_.cost_at(arc, roads_.duration_of(arc, ruling, shares_in(minute, arc)), network_.length(arc));
+  if (live == nullptr) return usual;
+
+  live->clear();
+  roads_.append_live(arc, usual, ruling, roads_.live_share(instant), *live);
+  std::vector<SpeedCap> caps;
+  for (const PlannedStretch& stretch : roads_.outlook().planned_on(arc)) {
+    const Plan& plan = roads_.outlook().plans[stretch.plan];
+    if (roads_.kmh_under(plan) > 0 && roads_.in_force(plan, Period::at(instant)) == InForce::kAlways)
+      caps.push_back({arc, stretch.from, stretch.to, roads_.kmh_under(plan)});
+  }
+  if (!caps.empty()) *live = overlaid(*live, caps, [&](ArcId /*arc*/) { return usual; });
+  return usual;
+}
+
+// If the whole drive were in that minute.
+std::int32_t RunningClock::duration_in(std::int64_t minute, ArcId arc, std::int32_t from, std::int32_t to) {
+  const bool is_changing = bound_.access().has(arc, AccessFlags::kChanging);
+  if (!is_changing && !network_.arcs[arc].has(Arc::kTimed) && to - from == network_.length(arc))
+    return roads_.duration_of(arc, nullptr, shares_in(minute, arc));
+  const Cost usual = usual_cost(arc, minute, is_changing ? &live_ : nullptr);
+  const auto live = is_changing ? std::span(live_) : std::span<Stretch>();
+  return (cost_up_to(network_, usual, to, live) - cost_up_to(network_, usual, from, live)).duration;
+}
+
+Cost RunningClock::drive(ArcId arc, std::int32_t from, std::int32_t to, Ticks time, Direction direction) {
+  const Arc& road = network_.arcs[arc];
+  const Cost stored =
+      to - from == road.cost.distance ? road.cost : share_up_to(road.cost, to) - share_up_to(road.cost, from);
+  if (!bound_.access().has(arc, AccessFlags::kPaced | AccessFlags::kChanging) && !road.has(Arc::kTimed)) return stored;
+
+  const bool is_forward = direction == Direction::kForward;
+  std::int64_t minute = minute_of(is_forward ? time : time - 1);
+  auto room = static_cast<double>(is_forward ? (minute + 1) * kMinute - time : time - minute * kMinute);
+  double taken = 0;
+  for (double share_left = 1; taken < kHeaviestArc; room = kMinute, minute += is_forward ? 1 : -1) {
+    const double whole = duration_in(minute, arc, from, to);
+    taken += std::min(room, share_left * whole);
+    if (share_left * whole <= room) break;
+    share_left -= room / whole;
+  }
+  const auto duration = static_cast<std::int32_t>(std::min<double>(std::rint(taken), kHeaviestArc));
+  return duration == stored.duration ? stored : network_.cost_at(arc, duration, to - from);
+}
+
+Cost RunningClock::least_cost(const Weighting& best_case, Position up_to) const {
+  const auto [arc, offset] = up_to;
+  const Cost even = best_case.cost(arc, 0, offset);
+  if (offset == network_.length(arc) || even.weight == kInfinity) return even;
+  const Cost stored = network_.cost_up_to(arc, offset);
+  if (bound_.access().has(arc, AccessFlags::kChanging) && bound_.access().has(arc, AccessFlags::kPaced))
+    return network_.cost_at(arc, 0, offset);
+  // A weight that follows from a duration is rounded down. One that is as stored is not.
+  if (!bound_.access().has(arc, AccessFlags::kPaced) && !network_.arcs[arc].has(Arc::kTimed)) return stored;
+  return std::min(network_.cost_at(arc, even.duration, offset),
+                  even.duration <= stored.duration ? stored : kUnreachable);
+}
+
+Departure RunningClock::priced(Departure departure, JunctionId junction, Ticks time) {
+  const auto [arc, offset] = departure.from;
+  if (junction != kNone<JunctionId>)
+    departure.entry = entry_cost(network_, arc, [&](ArcId each) { return access_to(each, time); });
+  departure.seed.cost = capped(departure.entry + cost(arc, offset, network_.length(arc), time));
+  return departure;
+}
+
+Cost RunningClock::replay(LegPath& leg_path, Ticks time) {
+  Cost total{};
+  VertexId vertex = leg_path.head;
+  for (Traversal& traversal : leg_path.traversals) {
+    const Ticks reached = time + total.duration;
+    if (&traversal != leg_path.traversals.data()) {
+      const Move& move = *std::ranges::find(network_.moves[vertex], traversal.arc, &Move::arc);
+      traversal.turn = turn_cost(vertex, move, reached);
+      traversal.tail = std::exchange(vertex, move.head);
+    }
+    total = capped(total + traversal.turn);
+    if (total.weight == kInfinity || !is_open(traversal.arc, traversal.from, traversal.to, reached))
+      return kUnreachable;
+    total = capped(total + drive(traversal.arc, traversal.from, traversal.to, time + total.duration));
+  }
+  return total;
+}
+
+bool RunningClock::is_live(ArcId arc, std::int32_t from, std::int32_t to, Ticks time) {
+  if (!bound_.access().has(arc, AccessFlags::kChanging)) return false;
+  usual_cost(arc, minute_of(time), &live_);
+  return std::ranges::any_of(live_, [&](const Stretch& stretch) { return stretch.from <= from && to <= stretch.to; });
+}
+
+}  // namespace waymark
