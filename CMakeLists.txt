@@ -46,8 +46,10 @@ function(waymark_configure target)
     target_compile_options(${target} PRIVATE -fsanitize=${WAYMARK_SANITIZERS} -fno-sanitize-recover=all)
     # These take a fifth of the compile time, for faults that ASan or a crash shows too.
     target_compile_options(${target} PRIVATE -fno-sanitize=null,object-size,pointer-overflow,vptr)
-    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS
-                                                 $<$<STREQUAL:${WAYMARK_SANITIZERS},thread>:WAYMARK_UNDER_TSAN>)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    if(WAYMARK_SANITIZERS MATCHES thread)
+      target_compile_definitions(${target} PRIVATE WAYMARK_UNDER_TSAN)
+    endif()
     target_link_options(${target} PRIVATE -fsanitize=${WAYMARK_SANITIZERS})
   endif()
   if(WAYMARK_UNITY)
