@@ -46,7 +46,7 @@ function(waymark_configure target)
     target_compile_options(${target} PRIVATE -fsanitize=${WAYMARK_SANITIZERS} -fno-sanitize-recover=all)
     # These take a fifth of the compile time, for faults that ASan or a crash shows too.
     target_compile_options(${target} PRIVATE -fno-sanitize=null,object-size,pointer-overflow,vptr)
-    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS WAYMARK_UNDER_SANITIZER)
     if(WAYMARK_SANITIZERS MATCHES thread)
       target_compile_definitions(${target} PRIVATE WAYMARK_UNDER_TSAN)
     endif()

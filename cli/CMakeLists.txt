@@ -1,6 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
-waymark_embed(report_files.cpp.in ${CMAKE_CURRENT_SOURCE_DIR}/report.template ${CMAKE_CURRENT_SOURCE_DIR}/report.style)
+waymark_embed(report_files.cpp.in ${CMAKE_CURRENT_SOURCE_DIR}/report.template ${CMAKE_CURRENT_SOURCE_DIR}/report.style
+              ${CMAKE_CURRENT_SOURCE_DIR}/learn.template)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(waymark ${sources} ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp)
 waymark_configure(waymark)

@@ -7,6 +7,7 @@
 
 #include "waymark/build.h"
 #include "waymark/compare.h"
+#include "waymark/logs.h"
 
 // The program's commands. Each prints its result to standard output, or throws.
 namespace waymark::cli {
@@ -71,12 +72,22 @@ struct EventsArguments {
   std::vector<std::string> removed;
 };
 
+struct LogArguments {
+  std::string dataset;
+  std::string config_file;
+  LearnOptions options;
+  std::string format;
+  std::string report;
+};
+
 void run_build(const BuildArguments& arguments);
 void run_serve(const ServeArguments& arguments);
 void run_route(const RouteArguments& arguments);
 void run_nearest(const RouteArguments& arguments);
 void run_table(const TableArguments& arguments);
 void run_compare(CompareArguments arguments);
+void run_match(const LogArguments& arguments);
+void run_learn(const LogArguments& arguments);
 void run_events(const EventsArguments& arguments);
 void run_info(const std::string& dataset, bool as_json);
 void run_verify(const std::string& dataset);

@@ -5,10 +5,10 @@
 
 #include "cli/commands.h"
 #include "cli/compare_text.h"
-#include "cli/output_file.h"
 #include "cli/query.h"
 #include "cli/report.h"
 #include "cli/text.h"
+#include "engine/base/output_file.h"
 #include "http/protocol/json.h"
 #include "http/protocol/options.h"
 

@@ -169,6 +169,50 @@ void add_events(CLI::App& app, EventsArguments& arguments) {
   command.callback([&] { run_events(arguments); });
 }
 
+CLI::App& add_log_command(CLI::App& app, const std::string& name, const std::string& help, LogArguments& arguments) {
+  LearnOptions& options = arguments.options;
+  CLI::App& command = add_dataset_command(app, name, help, arguments.dataset);
+  command
+      .add_option("logs", options.logs, "GPX files, or CSV files with a vehicle, a time, lon and lat; may be gzipped")
+      ->required(name == "match");
+  command.add_option("--profile", options.profile, "A profile or a preset (default: the dataset's first profile)");
+  command.add_option("--config", arguments.config_file, "The server's TOML file, for its presets and its events")
+      ->type_name("PATH")
+      ->envname("WAYMARK_CONFIG");
+  command.add_option("--accuracy", options.accuracy_m, "The standard deviation of a fix, in metres")
+      ->capture_default_str()
+      ->check(CLI::Range(1.0, 100.0));
+  command.add_option("--encoding", options.encoding, "Of the CSV files, such as windows-1250 (default: detected)")
+      ->type_name("NAME")
+      ->each(check_encoding);
+  return command;
+}
+
+void add_match(CLI::App& app, LogArguments& arguments) {
+  CLI::App& command =
+      add_log_command(app, "match", "Cut GPS logs into trips, and follow those on the roads", arguments);
+  command.add_option("-o,--output", arguments.options.output, "A file to write (default: standard output)")
+      ->type_name("PATH");
+  command.add_option("--format", arguments.format, "Default: by the output's suffix, else csv")
+      ->check(CLI::IsMember({"csv", "geojson"}));
+  command.callback([&] { run_match(arguments); });
+}
+
+void add_learn(CLI::App& app, LogArguments& arguments) {
+  LearnOptions& options = arguments.options;
+  CLI::App& command =
+      add_log_command(app, "learn", "Learn typical speeds from GPS logs, for build --speeds", arguments);
+  command.add_option("-o,--output", options.output, "The CSV file of speeds to write")->type_name("PATH")->required();
+  command.add_option("--report", arguments.report, "Also write an HTML page, with the error by hour and a map")
+      ->type_name("PATH");
+  command.add_option("--save-totals", options.save_totals, "Also write what a later run needs of these logs")
+      ->type_name("PATH");
+  command.add_option("--totals", options.totals, "Add totals that were saved before; may be repeated")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  command.callback([&] { run_learn(arguments); });
+}
+
 ArgumentUsage usage_of(const CLI::Option& option) {
   ArgumentUsage usage = {.help = option.get_description(),
                          .default_value = option.get_default_str(),
@@ -219,6 +263,7 @@ int run(int argc, char** argv) {
   TableArguments table;
   CompareArguments compare;
   EventsArguments events;
+  LogArguments logs;
   std::string name;
   bool as_json = false;
   add_build(app, build);
@@ -228,6 +273,8 @@ int run(int argc, char** argv) {
   add_nearest(app, route);
   add_compare(app, compare);
   add_events(app, events);
+  add_match(app, logs);
+  add_learn(app, logs);
   add_dataset_command(app, "info", "Describe a dataset", name)
       .callback([&] { run_info(name, as_json); })
       ->add_flag("--json", as_json, "Print JSON");

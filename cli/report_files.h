@@ -4,7 +4,7 @@
 
 namespace waymark::cli {
 
-// report.template or report.style, which the build has put into the program.
+// A page's template, or report.style, which the build has put into the program.
 std::string_view report_file(std::string_view name);
 
 }  // namespace waymark::cli

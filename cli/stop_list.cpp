@@ -8,10 +8,10 @@
 #include <map>
 #include <span>
 
-#include "cli/degrees.h"
-#include "cli/stop_columns.h"
 #include "engine/base/csv.h"
+#include "engine/base/degrees.h"
 #include "engine/base/encoding.h"
+#include "engine/base/stop_columns.h"
 #include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
 

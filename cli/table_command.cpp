@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/output_file.h"
 #include "cli/query.h"
 #include "cli/stop_check.h"
 #include "cli/table_csv.h"
 #include "engine/base/csv.h"
+#include "engine/base/output_file.h"
 #include "http/protocol/json.h"
 #include "http/protocol/table_reply.h"
 

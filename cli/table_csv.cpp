@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "cli/text.h"
 #include "engine/base/utf8.h"
 #include "http/protocol/json.h"
 
@@ -11,18 +12,6 @@ namespace waymark::cli {
 namespace {
 
 constexpr std::size_t kRowsAtOnce = 128;
-
-// A spreadsheet would run a cell that starts like a formula. Where it splits at semicolons, a cell starts after each.
-std::string csv_text(std::string_view text, char separator) {
-  std::string cell;
-  bool starts_cell = true;
-  for (const char letter : printable(text)) {
-    if (starts_cell && std::string_view("=+-@").find(letter) != std::string_view::npos) cell += '\'';
-    starts_cell = letter == ';' || (starts_cell && (letter == ' ' || letter == '"'));
-    cell.append(letter == '"' ? 2 : 1, letter);
-  }
-  return cell.find_first_of(separator == ',' ? ",;\"" : "\"") == std::string::npos ? cell : '"' + cell + '"';
-}
 
 std::string csv_heading(Measures measures, std::span<const std::string> names, CsvStyle style) {
   std::vector<std::string_view> cells;

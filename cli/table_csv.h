@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "cli/output_file.h"
 #include "cli/stop_list.h"
+#include "engine/base/output_file.h"
 #include "waymark/router.h"
 
 namespace waymark::cli {

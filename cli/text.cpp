@@ -64,4 +64,16 @@ std::string timing_text(const ProfileInfo& profile) {
                      count_text(profile.speed_patterns));
 }
 
+// A spreadsheet would run a cell that starts like a formula. Where it splits at semicolons, a cell starts after each.
+std::string csv_text(std::string_view text, char separator) {
+  std::string cell;
+  bool starts_cell = true;
+  for (const char letter : printable(text)) {
+    if (starts_cell && std::string_view("=+-@").find(letter) != std::string_view::npos) cell += '\'';
+    starts_cell = letter == ';' || (starts_cell && (letter == ' ' || letter == '"'));
+    cell.append(letter == '"' ? 2 : 1, letter);
+  }
+  return cell.find_first_of(separator == ',' ? ",;\"" : "\"") == std::string::npos ? cell : '"' + cell + '"';
+}
+
 }  // namespace waymark::cli

@@ -31,6 +31,9 @@ std::string place_text(const Waypoint& stop);
 // For the content of an element of XML or HTML.
 std::string markup_text(std::string_view text);
 
+// For a cell that spreadsheets are to show as it is.
+std::string csv_text(std::string_view text, char separator = ',');
+
 // What depends on the time in a profile.
 std::string timing_text(const ProfileInfo& profile);
 

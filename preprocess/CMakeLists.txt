@@ -10,6 +10,8 @@ file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/profiles/*.
 waymark_embed(profiles/builtin.cpp.in ${profile_files})
 waymark_embed(profiles/builtin_tables.cpp.in ${PROJECT_SOURCE_DIR}/data/truck_speeds.toml)
 
+set(joins_learning logs)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 waymark_add_library(preprocess ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp
                     ${CMAKE_CURRENT_BINARY_DIR}/builtin_tables.cpp)

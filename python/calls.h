@@ -63,7 +63,8 @@ void define(py::module_& module, const char* name, py::object (*method)(Object&,
   module.def(name, call);
 }
 
-void define_services(py::module_& module);  // A Router's methods that answer at once.
+void define_services(py::module_& module);
+void define_logs(py::module_& module);      // A Router's methods that answer at once.
 void define_searches(py::module_& module);  // RouteSearch, Replanner and FlowField.
 
 }  // namespace python

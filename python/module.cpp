@@ -68,6 +68,7 @@ void define_module(py::module_& module) {
   module.def("open_router", open_router);
   module.def("keywords", keywords);
   define_services(module);
+  define_logs(module);
   define_searches(module);
 }
 

@@ -54,6 +54,10 @@ py::object to_python(std::string_view text) {
 
 py::object to_python(const std::string& text) { return to_python(std::string_view(text)); }
 
+py::object to_python(const Time& time) {
+  return py::module_::import("datetime").attr("datetime").attr("fromisoformat")(to_string(time));
+}
+
 py::object to_python(Coordinate place) { return py::make_tuple(place.lon, place.lat); }
 
 py::object to_python(std::chrono::system_clock::time_point time) {

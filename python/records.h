@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "waymark/coordinate.h"
+#include "waymark/time.h"
 
 // From plain values to Python's. The namespace is inline so that the templates find later overloads.
 namespace waymark {
@@ -28,6 +29,7 @@ py::object array_of(const std::vector<Coordinate>& places);
 py::object to_python(std::string_view text);  // What is not UTF-8 becomes U+FFFD.
 py::object to_python(const std::string& text);
 py::object to_python(Coordinate place);
+py::object to_python(const Time& time);
 py::object to_python(std::chrono::system_clock::time_point time);
 
 template <class T>

@@ -10,10 +10,6 @@ py::object line_or_none(const std::vector<Coordinate>& places) {
   return places.empty() ? py::none() : construct("LineString", {array_of(places)});
 }
 
-py::object datetime_or_none(const std::optional<Time>& time) {
-  return time ? py::module_::import("datetime").attr("datetime").attr("fromisoformat")(to_string(*time)) : py::none();
-}
-
 py::object columns_of(const std::vector<Waypoint>& waypoints) {
   std::vector<Coordinate> locations;
   std::vector<double> distances;
@@ -103,7 +99,7 @@ py::object to_python(const Piece& piece) {
 
 py::object to_python(const Leg& leg) {
   return record("Leg", leg.duration_s, leg.distance_m, leg.weight, leg.summary, leg.steps, leg.pieces,
-                line_or_none(leg.geometry), datetime_or_none(leg.departure), datetime_or_none(leg.arrival));
+                line_or_none(leg.geometry), leg.departure, leg.arrival);
 }
 
 py::object to_python(const TimedRestriction& passed) {
@@ -133,7 +129,13 @@ py::object to_python(const Flow& flow) {
 
 py::object to_python(const Trip& trip) { return record("Trip", trip.order, trip.route); }
 
-py::object to_python(const Matching& matching) { return record("Matching", matching.route, matching.confidence); }
+py::object to_python(const Contradiction& broken) {
+  return record("Contradiction", to_string(broken.kind), broken.way, broken.location);
+}
+
+py::object to_python(const Matching& matching) {
+  return record("Matching", matching.route, matching.confidence, matching.contradictions);
+}
 
 py::object to_python(const Tracepoint& point) {
   return record("Tracepoint", point.waypoint.location, point.waypoint.distance_m, point.waypoint.name, point.matching,

@@ -8,6 +8,7 @@ namespace waymark {
 inline namespace python {
 
 py::object to_python(Algorithm algorithm);
+py::object to_python(const Contradiction& broken);
 py::object to_python(const Flow& flow);
 py::object to_python(const Isochrone& isochrone);
 py::object to_python(const Match& match);

@@ -33,7 +33,7 @@ std::string_view trim_cell(std::string_view cell) {
 }  // namespace
 
 CsvReader::CsvReader(std::string_view bytes, CsvDialect dialect)
-    : separator_(dialect.separator), has_comments_(dialect.has_comments) {
+    : separator_(dialect.separator), has_comments_(dialect.has_comments), next_line_(dialect.lines_before + 1) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
     throw error_at(1, "this is a workbook or an archive; save it as CSV");
   std::optional<std::string> text = decode_text(bytes, dialect.encoding);

@@ -12,9 +12,10 @@
 namespace waymark {
 
 struct CsvDialect {
-  char separator = 0;           // 0: the likeliest. A first line `sep=;` overrides it.
-  bool has_comments = true;     // Whether rows that start with "# " are passed over.
-  std::string_view encoding{};  // As `decode_text` takes it.
+  char separator = 0;            // 0: the likeliest. A first line `sep=;` overrides it.
+  bool has_comments = true;      // Whether rows that start with "# " are passed over.
+  std::string_view encoding{};   // As `decode_text` takes it.
+  std::size_t lines_before = 0;  // In its file, if the text is only a part of that.
 };
 
 // Reads a table as spreadsheets save it: in any encoding of `decode_text`, with any line ends, and with commas,
@@ -35,6 +36,8 @@ class CsvReader {
   // Where the row starts, from 1.
   std::size_t line() const { return line_; }
 
+  std::size_t lines_read() const { return next_line_ - 1; }
+
   // Whether the row has a line end between quotes.
   bool spans_lines() const { return spans_lines_; }
 
@@ -54,7 +57,7 @@ class CsvReader {
   char separator_;
   bool has_comments_;
   std::size_t line_ = 0;
-  std::size_t next_line_ = 1;
+  std::size_t next_line_;
   bool spans_lines_ = false;
   std::vector<std::string_view> cells_;
 };

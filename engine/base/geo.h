@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -61,6 +62,17 @@ class Plane {
   };
 
   explicit Plane(Coordinate point) : point_(point), east_scale_(std::cos(point.lat * kRadiansPerDegree)) {}
+
+  // In metres to the east and to the north.
+  std::array<double, 2> offset_to(Coordinate place) const {
+    return {wrap_degrees(place.lon - point_.lon) * east_scale_ * kMetresPerDegree,
+            (place.lat - point_.lat) * kMetresPerDegree};
+  }
+
+  double metres_to(Coordinate place) const {
+    const auto [east, north] = offset_to(place);
+    return std::sqrt(east * east + north * north);
+  }
 
   // The nearest place on the line from `a` to `b`, between two shares of it.
   Foot foot_on(Coordinate a, Coordinate b, double first = 0, double last = 1) const {

@@ -33,6 +33,8 @@ class OpeningHours {
     std::chrono::month_day first;
     std::chrono::month_day last;
     std::optional<std::pair<std::chrono::year, std::chrono::year>> years;
+
+    friend bool operator==(const Dates&, const Dates&) = default;
   };
 
   struct Rule {

@@ -35,7 +35,11 @@ class HoursParser {
       // By the syntax, "Mo-Fr, 22:00-23:00" would be all of those days, and that hour of the others.
       if (is_additional && rules.back().spans.empty() && !rules.back().is_off)
         fail("no comma between days and their times");
-      if (!at_end()) rules.push_back(rule(is_additional));
+      if (at_end()) break;
+      OpeningHours::Rule next = rule(is_additional);
+      // By the syntax, the second of "Mo 07:00-09:00; Mo 16:00-18:00" would undo the first, which nobody means.
+      next.is_additional |= !next.is_off && next.weekdays == rules.back().weekdays && next.dates == rules.back().dates;
+      rules.push_back(std::move(next));
     }
     if (std::ranges::all_of(rules, &OpeningHours::Rule::is_off)) fail("a rule without off, such as 24/7 before these,");
     return rules;

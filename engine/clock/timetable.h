@@ -24,6 +24,7 @@ class Timetable {
   // Both are included.
   InForce between(UnixMs first, UnixMs last) const;
 
+  bool has_start() const { return starts_ != INT64_MIN || schedule_; }
   bool is_permanent() const { return starts_ == INT64_MIN && ends_ == kNeverMs && !schedule_; }
 
  private:

@@ -32,8 +32,15 @@ void find_turns(const Weighting& weighting, LegPath& leg_path) {
 
 Cost cost_of(const Weighting& weighting, std::span<const Traversal> traversals) {
   Cost cost{};
-  for (const Traversal& traversal : traversals)
-    cost = cost + traversal.turn + weighting.cost(traversal.arc, traversal.from, traversal.to);
+  const Network& network = weighting.network();
+  for (const auto& [arc, from, to, tail, turn] : traversals) {
+    Cost along = weighting.cost(arc, from, to);
+    if (along.weight == kInfinity) {
+      const ArcId usable = network.arcs[arc].is_open() ? arc : opposite(arc);
+      along = network.cost_up_to(usable, to) - network.cost_up_to(usable, from);
+    }
+    cost = cost + turn + along;
+  }
   return cost;
 }
 

@@ -48,7 +48,7 @@ std::vector<Traversal> traversals_along(const Network& network, std::span<const 
 // Replays a path that no `append` has made.
 void find_turns(const Weighting& weighting, LegPath& leg_path);
 
-// They must have their turns.
+// They must have their turns. A road that is barred, as a trace may take one, costs what it would if it were not.
 Cost cost_of(const Weighting& weighting, std::span<const Traversal> traversals);
 
 // Goes on through a point that is no stop. There, the path may turn round. Its cost is left as it is: see Total.

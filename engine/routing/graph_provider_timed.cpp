@@ -99,7 +99,8 @@ SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Condit
   lock.unlock();
 
   if (!avoided) avoided = alike ? alike->weighting().avoided() : covered_by(profile, timed.key.avoid, {});
-  AccessFlags usual = alike || !timed.key.kind ? base->weighting().access() : timed.key.access(profile);
+  AccessFlags usual =
+      conditions.has_rules() && (alike || !timed.key.kind) ? base->weighting().access() : timed.key.access(profile);
   auto graph = std::make_shared<const RoutingGraph>(*base, conditions.weighting(std::move(usual), std::move(*avoided)),
                                                     conditions.reading() != Reading::kWorstCase);
 

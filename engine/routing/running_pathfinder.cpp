@@ -21,6 +21,33 @@ const Move& move_onto(const Network& network, VertexId tail, ArcId arc) {
   return *std::ranges::find(network.moves[tail], arc, &Move::arc);
 }
 
+// The ways to many places, by the vertex that they start from.
+class Goals {
+ public:
+  struct Goal {
+    VertexId vertex;
+    std::size_t place;
+    const Arrival* arrival;
+  };
+
+  explicit Goals(std::span<const std::vector<Arrival>> places) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      for (const Arrival& arrival : places[i]) goals_.push_back({arrival.seed.vertex, i, &arrival});
+    }
+    std::ranges::sort(goals_, {}, &Goal::vertex);
+    for (const Goal& goal : goals_) has_goal_.find_or_add(goal.vertex);
+  }
+
+  std::span<const Goal> from(VertexId vertex) const {
+    if (has_goal_.find(vertex) == nullptr) return {};
+    return std::ranges::equal_range(goals_, vertex, {}, &Goal::vertex);
+  }
+
+ private:
+  std::vector<Goal> goals_;
+  SparseMap<VertexId, bool> has_goal_;
+};
+
 }  // namespace
 
 RunningPathfinder::RunningPathfinder(const TimedGraphs& graphs, Algorithm algorithm, Meter meter)
@@ -228,25 +255,15 @@ std::vector<std::optional<Cost>> RunningPathfinder::find_all(Ticks start, Seeds 
   }
   const Guide guide = guide_for(start, sources, expected);
 
-  struct Goal {
-    VertexId vertex;
-    std::size_t place;
-    const Arrival* arrival;
-  };
-  std::vector<Goal> goals;
+  const Goals goals(places);
   std::vector<Seed> seeds;
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (estimates[i].weight == kInfinity) continue;
     open.push_back(i);
-    for (const Arrival& arrival : places[i]) goals.push_back({arrival.seed.vertex, i, &arrival});
     for (const auto& [vertex, cost] : least_seeds(*guide.graph, places[i]))
       seeds.push_back({vertex, capped(cost + Cost{farthest - estimates[i].weight, 0, 0})});
   }
-  std::ranges::sort(goals, {}, &Goal::vertex);
-  SparseMap<VertexId, std::uint32_t> first_goal;
-  for (std::size_t i = goals.size(); i-- > 0;)
-    first_goal.find_or_add(goals[i].vertex).first = static_cast<std::uint32_t>(i);
 
   // A place is done once the keys pass its weight with its head start. One that is much worse than its estimate, or
   // closed by then, must not keep the search going for all.
@@ -260,16 +277,16 @@ std::vector<std::optional<Cost>> RunningPathfinder::find_all(Ticks start, Seeds 
     return open.empty() ? -1 : patience;
   };
   grow(start, sources, std::ref(*potential_towards(*guide.graph, seeds)), last_key, [&](VertexId vertex) {
-    const std::uint32_t* const first = first_goal.find(vertex);
-    for (std::size_t i = first != nullptr ? *first : goals.size(); i < goals.size() && goals[i].vertex == vertex; ++i)
-      best[goals[i].place] = std::min(best[goals[i].place], cost_to(*goals[i].arrival, tree_->cost(vertex), start));
+    for (const auto& [tail, place, arrival] : goals.from(vertex))
+      best[place] = std::min(best[place], cost_to(*arrival, tree_->cost(vertex), start));
   });
   settle_up(guide);
 
   const std::int64_t reached = tree_->done() ? INT64_MAX : tree_->min_key();
   std::vector<std::optional<Cost>> costs(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (best[i].weight < kInfinity && key_of(i) < reached && best[i].weight <= guide.most_weight + penalties[i])
+    if (estimates[i].weight < kInfinity && best[i].weight < kInfinity && key_of(i) < reached &&
+        best[i].weight <= guide.most_weight + penalties[i])
       costs[i] = best[i];
   }
   return costs;

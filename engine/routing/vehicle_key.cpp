@@ -77,6 +77,7 @@ Vehicle combined(Vehicle base, const Vehicle& over) {
     if (over.*measure.field) base.*measure.field = over.*measure.field;
   }
   if (over.approach) base.approach = over.approach;
+  if (over.speeds) base.speeds = over.speeds;
   if (over.hazmat || over.tunnel_code) {
     base.hazmat = over.hazmat;
     base.tunnel_code = over.tunnel_code;

@@ -48,6 +48,7 @@ struct ResolvedVehicle {
   // The graphs of profiles and presets are never dropped, and each traffic update makes them anew.
   bool is_pinned = false;
   Approach approach = Approach::kUnrestricted;  // For the points without their own.
+  Speeds speeds = Speeds::kFree;
 };
 
 inline ResolvedVehicle own_vehicle(const ProfileData& profile) { return {&profile, {}, {profile.settings().vehicle}}; }

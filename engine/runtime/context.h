@@ -24,6 +24,8 @@ struct Context {
   // With one, `graph` is frozen at it. If the clock runs and the service does not begin frozen, it is the best case.
   std::optional<RequestTime> time{};
 
+  std::shared_ptr<const TimedGraphs> history{};  // For a trace with dates.
+
   bool clock_runs() const { return time && time->runs; }
 
   const Workers& workers() const { return graph->profile().workers(); }

@@ -11,14 +11,13 @@
 namespace waymark {
 namespace {
 
-std::pair<Period, Reading> first_graph_of(const RequestTime& time) {
-  if (time.runs && !time.begins_frozen) return {Period::all_time(), Reading::kBestCase};
-  return {Period::at(time.instant), Reading::kFrozen};
-}
-
 ResolvedVehicle resolved(const ProfileData& profile, const Vehicle& whole) {
-  return {&profile, VehicleKey::of(profile, whole), size_of(profile, whole), false,
-          whole.approach.value_or(Approach::kUnrestricted)};
+  return {&profile,
+          VehicleKey::of(profile, whole),
+          size_of(profile, whole),
+          false,
+          whole.approach.value_or(Approach::kUnrestricted),
+          whole.speeds.value_or(Speeds::kFree)};
 }
 
 }  // namespace
@@ -105,29 +104,24 @@ ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) 
   return result;
 }
 
-std::optional<RequestTime> Dataset::resolve_time(std::string_view name, const ResolvedVehicle& vehicle,
-                                                 const TimeWish& wish, Instant now) {
+TimePlan Dataset::plan_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now) {
   const Preset* const preset = find_preset(name);
-  return waymark::resolve_time(wish, preset != nullptr ? preset->timing : Timing(), vehicle, graphs_, now);
+  return waymark::plan_time(wish, preset != nullptr ? preset->timing : Timing(), vehicle, graphs_, now);
 }
 
-Readiness Dataset::readiness(const ResolvedVehicle& vehicle, const std::optional<RequestTime>& time) {
-  if (!time || time->graphs->roads().are_still()) return graphs_.readiness(vehicle);
-  const auto [period, reading] = first_graph_of(*time);
-  const Readiness readiness = time->graphs->readiness(period, reading);
-  return readiness == Readiness::kReady && time->runs ? Readiness::kSearching : readiness;
+Readiness Dataset::readiness(const ResolvedVehicle& vehicle, const TimePlan& plan) {
+  if (!plan.reading) return graphs_.readiness(vehicle);
+  const Readiness readiness = plan.graphs->readiness(plan.period(), *plan.reading);
+  return readiness == Readiness::kReady && plan.time && plan.time->runs ? Readiness::kSearching : readiness;
 }
 
-Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget, std::optional<RequestTime> time) {
-  GraphProvider::Found found;
-  if (!time || time->graphs->roads().are_still()) {
-    found = graphs_.get(vehicle, Meter(budget));
-  } else {
-    const auto [period, reading] = first_graph_of(*time);
-    found = {time->graphs->get(period, reading, Meter(budget)), time->traffic_version};
-  }
-  return {shared_from_this(), std::move(found.graph), info().version, found.traffic_version, vehicle.approach, budget,
-          vehicle.size,       std::move(time)};
+Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget, const TimePlan& plan) {
+  auto [graph, traffic_version] =
+      plan.reading
+          ? GraphProvider::Found{plan.graphs->get(plan.period(), *plan.reading, Meter(budget)), plan.traffic_version}
+          : graphs_.get(vehicle, Meter(budget));
+  return {shared_from_this(), std::move(graph), info().version, traffic_version, vehicle.approach, budget,
+          vehicle.size,       plan.time,        plan.graphs};
 }
 
 void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {

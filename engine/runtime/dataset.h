@@ -39,11 +39,10 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   TrafficInfo traffic(std::string_view name) const { return traffic_->info(*resolve(name, {}).profile); }
   SharedFeed feed(std::string_view name) const { return traffic_->feed(*resolve(name, {}).profile); }
 
-  std::optional<RequestTime> resolve_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish,
-                                          Instant now);
+  TimePlan plan_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now);
 
-  Readiness readiness(const ResolvedVehicle& vehicle, const std::optional<RequestTime>& time = {});
-  Context context(const ResolvedVehicle& vehicle, const Budget& budget = {}, std::optional<RequestTime> time = {});
+  Readiness readiness(const ResolvedVehicle& vehicle, const TimePlan& plan = {});
+  Context context(const ResolvedVehicle& vehicle, const Budget& budget = {}, const TimePlan& plan = {});
 
   TrafficReport update(const TrafficUpdate& update, FileSource* file);
   EventReport update(EventUpdate update, FileSource* file);

@@ -29,14 +29,12 @@ ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const Ro
       options.save_traffic, clock);
 }
 
-Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const std::optional<TimeWish>& wish,
+Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const TimeWish& wish,
                                    const Budget& budget, const Admission& admit) const {
   std::shared_ptr<Dataset> dataset = current();
   ResolvedVehicle resolved = dataset->resolve(name, vehicle);
   const auto time = [&] {
-    return wish ? dataset->resolve_time(name, resolved, *wish,
-                                        std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())))
-                : std::nullopt;
+    return dataset->plan_time(name, resolved, wish, std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())));
   };
   if (admit) {
     const Readiness readiness = dataset->readiness(resolved, time());

@@ -22,9 +22,7 @@ class ReloadableDataset {
 
   template <class Request>
   Context context_of(const Request& request, const Budget& budget = {}, const Admission& admit = {}) const {
-    std::optional<TimeWish> wish;
-    if constexpr (requires { request.timing; }) wish = wish_of(request);
-    return context(request.profile, request.vehicle, wish, budget, admit);
+    return context(request.profile, request.vehicle, wish_of(request), budget, admit);
   }
 
   // As the Router's.
@@ -38,8 +36,8 @@ class ReloadableDataset {
   }
 
  private:
-  Context context(std::string_view name, const Vehicle& vehicle, const std::optional<TimeWish>& wish,
-                  const Budget& budget, const Admission& admit) const;
+  Context context(std::string_view name, const Vehicle& vehicle, const TimeWish& wish, const Budget& budget,
+                  const Admission& admit) const;
 
   std::filesystem::path path_;
   RouterOptions options_;

@@ -19,6 +19,31 @@ ZoneId zone_at(const RoutingGraph& graph, std::optional<Coordinate> place) {
   return nearest.empty() ? ZoneId{} : zones.of(nearest.front().segment);
 }
 
+std::optional<Time> time_asked(const TimeWish& wish, const Timing& of_preset) {
+  const auto& [depart_at, arrive_by, clock] = wish.timing;
+  if (depart_at && arrive_by) throw Error(ErrorCode::kInvalidOptions, "Give depart_at or arrive_by, not both.");
+  if (arrive_by && !wish.end)
+    throw Error(ErrorCode::kInvalidOptions, "Only a route, or an isochrone in reverse, takes arrive_by.");
+  if (depart_at || arrive_by) return depart_at ? depart_at : arrive_by;
+  if (clock && !of_preset.depart_at)
+    throw Error(ErrorCode::kInvalidOptions, "A clock needs a time: give depart_at or arrive_by.");
+  return wish.takes_time ? of_preset.depart_at : std::nullopt;
+}
+
+std::optional<Reading> reading_without_time(const TimeWish& wish, const ResolvedVehicle& vehicle,
+                                            const TimedRoads& roads, Instant now) {
+  constexpr std::chrono::hours kRecent(1);
+  const bool has_traffic = !roads.outlook().plans.empty() || !roads.outlook().speeds.empty();
+  if (has_traffic && wish.trace_end &&
+      *wish.trace_end < static_cast<double>((now - kRecent).time_since_epoch().count()))
+    return Reading::kBare;
+  if (vehicle.speeds == Speeds::kFree) return std::nullopt;
+  if (roads.map().speeds.on_arcs.empty())
+    throw Error(ErrorCode::kInvalidValue,
+                "This profile has no typical speeds to average: build the dataset with --speeds.");
+  return Reading::kWeekday;
+}
+
 }  // namespace
 
 TimeWish wish_of(const RouteRequest& request) {
@@ -54,36 +79,47 @@ TimeWish wish_of(const NearestRequest& request) {
 
 TimeWish wish_of(const CompareRequest& request) { return {request.timing}; }
 
-std::optional<RequestTime> resolve_time(const TimeWish& wish, const Timing& of_preset, const ResolvedVehicle& vehicle,
-                                        GraphProvider& graphs, Instant now) {
-  const auto& [depart_at, arrive_by, clock] = wish.timing;
-  if (depart_at && arrive_by) throw Error(ErrorCode::kInvalidOptions, "Give depart_at or arrive_by, not both.");
-  if (arrive_by && !wish.end)
-    throw Error(ErrorCode::kInvalidOptions, "Only a route, or an isochrone in reverse, takes arrive_by.");
-  const std::optional<Time>& time = arrive_by ? arrive_by : depart_at ? depart_at : of_preset.depart_at;
-  if (!time && clock) throw Error(ErrorCode::kInvalidOptions, "A clock needs a time: give depart_at or arrive_by.");
-  if (!time) return std::nullopt;
+TimeWish wish_of(const MatchRequest& request) {
+  const bool has_dates = !request.timestamps_s.empty() && is_date(request.timestamps_s.back());
+  return {.takes_time = false, .trace_end = has_dates ? std::optional(request.timestamps_s.back()) : std::nullopt};
+}
+
+Period TimePlan::period() const {
+  return reading == Reading::kBestCase || reading == Reading::kBare ? Period::all_time() : Period::at(instant);
+}
+
+TimePlan plan_time(const TimeWish& wish, const Timing& of_preset, const ResolvedVehicle& vehicle, GraphProvider& graphs,
+                   Instant now) {
+  const std::optional<Time> time = time_asked(wish, of_preset);
+  if (!time && !wish.trace_end && vehicle.speeds == Speeds::kFree) return {};
 
   const ProfileData& profile = *vehicle.profile;
   const TimedMap& map = profile.timed_map();
   auto [outlook, traffic_version, stored] = graphs.prospect(profile);
-  Calendar calendar = map.calendar.suited_to(*time);
-  const Instant instant = calendar.instant_of(*time, zone_at(*stored, arrive_by ? wish.end : wish.start), now);
-  TimedRoads roads(map, std::move(outlook), std::move(calendar),
-                   {vehicle.size, vehicle.key.kind ? vehicle.key.kind->excluded : 0}, now);
-  if (!roads.calendar().knows_instants() && roads.need_instants(instant)) {
+  TimePlan plan = {.instant = now, .traffic_version = traffic_version};
+  plan.graphs =
+      std::make_shared<TimedGraphs>(graphs, vehicle,
+                                    TimedRoads(map, std::move(outlook), map.calendar.suited_to(time.value_or(Time())),
+                                               {vehicle.size, vehicle.key.kind ? vehicle.key.kind->excluded : 0}, now));
+  const TimedRoads& roads = plan.graphs->roads();
+  if (!time) {
+    plan.reading = reading_without_time(wish, vehicle, roads, now);
+    return plan;
+  }
+
+  const bool is_arrival = wish.timing.arrive_by.has_value();
+  plan.instant = roads.calendar().instant_of(*time, zone_at(*stored, is_arrival ? wish.end : wish.start), now);
+  if (!roads.calendar().knows_instants() && roads.need_instants(plan.instant)) {
     throw Error(ErrorCode::kInvalidValue,
                 "Events or live speeds lie near that time, so it needs a zone: give it an offset, or build the dataset "
                 "with --timezone.");
   }
-  const bool runs = wish.can_run && clock.value_or(of_preset.clock.value_or(wish.usual_clock)) == Clock::kRunning &&
+  const bool runs = wish.can_run &&
+                    wish.timing.clock.value_or(of_preset.clock.value_or(wish.usual_clock)) == Clock::kRunning &&
                     !roads.are_still();
-  return RequestTime{instant,
-                     arrive_by.has_value(),
-                     runs,
-                     wish.begins_frozen,
-                     std::make_shared<TimedGraphs>(graphs, vehicle, std::move(roads)),
-                     traffic_version};
+  plan.time = {plan.instant, is_arrival, runs, plan.graphs};
+  if (!roads.are_still()) plan.reading = runs && !wish.begins_frozen ? Reading::kBestCase : Reading::kFrozen;
+  return plan;
 }
 
 }  // namespace waymark

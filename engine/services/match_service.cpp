@@ -13,8 +13,6 @@
 namespace waymark {
 namespace {
 
-constexpr double kGapInIntervals = 10;
-
 void check_trace(const MatchRequest& request) {
   require_two_points(request.points);
   for (std::size_t i = 0; i < request.points.size(); ++i) check_point(request.points[i], i);
@@ -27,22 +25,6 @@ void check_trace(const MatchRequest& request) {
   }
   if (!std::ranges::all_of(times, [](double time) { return std::isfinite(time); }) || !std::ranges::is_sorted(times))
     throw Error(ErrorCode::kInvalidValue, "Timestamps need to be monotonically increasing.");
-}
-
-// The points, in the parts that gaps in time leave.
-std::vector<std::vector<std::size_t>> split_trace(const MatchRequest& request) {
-  const std::vector<double>& times = request.timestamps_s;
-  std::vector<double> intervals;
-  for (std::size_t i = 1; i < times.size() && request.split_at_gaps; ++i) intervals.push_back(times[i] - times[i - 1]);
-  std::ranges::sort(intervals);
-  const double longest =
-      intervals.empty() ? INFINITY : kGapInIntervals * std::max(1.0, intervals[(intervals.size() - 1) / 2]);
-  std::vector<std::vector<std::size_t>> parts;
-  for (std::size_t i = 0; i < request.points.size(); ++i) {
-    if (i == 0 || (!times.empty() && times[i] - times[i - 1] > longest)) parts.emplace_back();
-    parts.back().push_back(i);
-  }
-  return parts;
 }
 
 Snap snap_of(const RoutingGraph& graph, const Fix& fix, Coordinate wanted) {
@@ -62,23 +44,28 @@ Snap snap_of(const RoutingGraph& graph, const Fix& fix, Coordinate wanted) {
           kNone<JunctionId>};
 }
 
-// High if the points lie as near as their errors suggest, and the path is about as long as the line through them.
+// High if the points lie as near as their errors suggest, and the path is legal and about as long as the line through
+// them.
 double confidence_in(std::span<const Fix> chain, const RoutingGraph& graph, std::span<const Point> points) {
+  double contradictions = 0;
   double squares = 0;
   double line_m = 0;
   double driven_m = 0;
   for (std::size_t i = 0; i < chain.size(); ++i) {
     const Point& point = points[chain[i].point];
     squares += std::pow(snap_of(graph, chain[i], point.location).distance_m / deviation_of(point), 2);
+    contradictions += static_cast<double>(chain[i].contradictions.size());
     driven_m += to_metres(chain[i].leg_path.cost.distance);
     if (i > 0) line_m += great_circle_m(points[chain[i - 1].point].location, point.location);
   }
   constexpr double kDoubtfulSquare = 9;
   constexpr double kDoubtfulDetour = 0.6;
+  constexpr double kFixesPerContradiction = 4;  // That halve it.
   const double detour =
       std::max(0.0, driven_m - line_m) / std::max(line_m, search_radius_of(points[chain.front().point]));
   return 1 / (1 + std::pow(squares / static_cast<double>(chain.size()) / kDoubtfulSquare, 2)) /
-         (1 + std::pow(detour / kDoubtfulDetour, 2));
+         (1 + std::pow(detour / kDoubtfulDetour, 2)) /
+         (1 + kFixesPerContradiction * contradictions / static_cast<double>(chain.size()));
 }
 
 // False if one of the request's waypoints is not in the chain.
@@ -88,7 +75,9 @@ bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::v
   std::vector<Snap> stops;
   std::vector<LegPath> leg_paths;
   std::vector<std::size_t> waypoints;
+  std::vector<Contradiction> contradictions;
   for (Fix& fix : chain) {
+    contradictions.insert(contradictions.end(), fix.contradictions.begin(), fix.contradictions.end());
     const Snap& stop = stops.emplace_back(snap_of(graph, fix, request.points[fix.point].location));
     Tracepoint tracepoint = {to_waypoint(graph.profile(), stop), match.matchings.size(), std::nullopt,
                              fix.alternatives};
@@ -100,8 +89,8 @@ bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::v
     if (stops.size() > 1) leg_paths.push_back(std::move(fix.leg_path));
   }
   if (waypoints.size() < request.waypoints.size()) return false;
-  match.matchings.push_back(
-      {assemble_route(graph, stops, std::move(leg_paths), waypoints, Detail::of(request)), confidence});
+  match.matchings.push_back({assemble_route(graph, stops, std::move(leg_paths), waypoints, Detail::of(request)),
+                             confidence, std::move(contradictions)});
   return true;
 }
 
@@ -109,19 +98,14 @@ bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::v
 
 std::optional<Match> find_match(const Context& context, const MatchRequest& request) {
   check_trace(request);
-  const RoutingGraph& graph = *context.graph;
   Match match;
   match.tracepoints.resize(request.points.size());
   SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
-  bool found_road = false;
-  for (const std::vector<std::size_t>& part : split_trace(request)) {
-    for (std::vector<Fix>& chain :
-         find_chains(graph, request, choose_observations(request.points, part), context.meter(), stats)) {
-      found_road = true;
-      if (chain.size() > 1 && !add_matching(graph, request, std::move(chain), match)) return std::nullopt;
-    }
+  std::vector<Chain> chains = find_chains(context, request, stats);
+  if (chains.empty()) throw Error(ErrorCode::kNoSegment, "Could not find a matching segment for any coordinate.");
+  for (Chain& chain : chains) {
+    if (chain.size() > 1 && !add_matching(*context.graph, request, std::move(chain), match)) return std::nullopt;
   }
-  if (!found_road) throw Error(ErrorCode::kNoSegment, "Could not find a matching segment for any coordinate.");
   if (match.matchings.empty()) return std::nullopt;
   for (Matching& matching : match.matchings) matching.route.stats = stats;
   return match;

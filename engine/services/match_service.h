@@ -7,6 +7,11 @@
 
 namespace waymark {
 
+class Router;
+
+// For those who match many traces.
+Context context_of(const Router& router, const MatchRequest& request);
+
 std::optional<Match> find_match(const Context& context, const MatchRequest& request);
 
 }  // namespace waymark

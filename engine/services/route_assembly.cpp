@@ -28,7 +28,11 @@ std::vector<Piece> pieces_of(const ProfileData& profile, const LegPath& leg_path
   }
   if (pieces.empty()) {
     const std::size_t point = profile.shapes().points.first[index(start.segment)] + start.piece;
-    pieces.push_back({.from_node = ids.nodes[point], .to_node = ids.nodes[point + 1], .way = ids.ways[start.segment]});
+    Piece& piece = pieces.emplace_back(
+        Piece{.from_node = ids.nodes[point], .to_node = ids.nodes[point + 1], .way = ids.ways[start.segment]});
+    const bool is_along = !leg_path.traversals.empty() && segment_of(leg_path.traversals.front().arc) == start.segment;
+    if (is_along ? !is_forward(leg_path.traversals.front().arc) : !start.forward)
+      std::swap(piece.from_node, piece.to_node);
   }
   return pieces;
 }

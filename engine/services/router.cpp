@@ -146,6 +146,10 @@ Readiness readiness(const Router& router, std::string_view profile, const Vehicl
   return dataset->readiness(dataset->resolve(profile, vehicle));
 }
 
+Context context_of(const Router& router, const MatchRequest& request) {
+  return RouterAccess::of(router).context_of(request);
+}
+
 std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
 
 bool is_from_osm(const Router& router) {

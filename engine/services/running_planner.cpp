@@ -12,8 +12,9 @@ using std::chrono::seconds;
 // Each try goes to the place that is open when the one before got there.
 constexpr int kMostPlacesTried = 4;
 
-// A drive that has no route just in time is looked for so much earlier, at most.
+// A drive that has no route just in time is looked for so much earlier, at most, and in steps of up to this length.
 constexpr seconds kLongestLead = std::chrono::hours(24);
+constexpr seconds kLongestStepBack = std::chrono::minutes(30);
 
 Ticks duration_of(const Drive& drive, std::span<const TimedPoint> points) {
   Ticks duration = 0;
@@ -135,18 +136,28 @@ std::optional<Drive> RunningPlanner::leaving_at(Instant departure, std::span<con
 std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<const TimedPoint> points,
                                                  const ItineraryOptions& options) {
   constexpr int kStepsBeforeHalving = 6;
+  std::optional<Error> no_road;
+  const auto probe = [&](Instant time) -> std::optional<Drive> {
+    try {
+      return leaving_at(time, points, options);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kNoSegment) throw;
+      no_road = error;
+      return std::nullopt;
+    }
+  };
   std::optional<Drive> in_time;
   Instant too_late = arrival + seconds(1);
   seconds lead = std::chrono::minutes(1);
   Instant departure = arrival;
   for (int step = 0; !in_time || in_time->departure + seconds(1) < too_late; ++step) {
-    std::optional<Drive> drive = leaving_at(departure, points, options);
+    std::optional<Drive> drive = probe(departure);
     const Instant tried = departure;
     if (drive) {
       departure = arrival - std::chrono::ceil<seconds>(TickDuration(duration_of(*drive, points)));
     } else if (!in_time) {
-      if (lead > kLongestLead) return std::nullopt;
-      departure -= std::exchange(lead, 2 * lead);
+      if (arrival - departure > kLongestLead) break;
+      departure -= std::exchange(lead, std::min(2 * lead, kLongestStepBack));
     }
     if (drive && departure >= tried) {
       in_time = std::move(drive);
@@ -157,6 +168,7 @@ std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<cons
     if (in_time && (step >= kStepsBeforeHalving || departure <= in_time->departure || departure >= too_late))
       departure = in_time->departure + (too_late - in_time->departure) / 2;
   }
+  if (!in_time && no_road) throw no_segment(no_road->points());
   return in_time;
 }
 

@@ -4,6 +4,14 @@
 
 namespace waymark {
 
+std::vector<Snap> places_at_departure(const Context& context, std::span<const Point> points, Snapping snapping) {
+  const RunningPlanner planner(context, Algorithm::kCh, snapping);
+  std::vector<Snap> places;
+  for (const TimedPoint& point : planner.locate(points))
+    places.push_back(planner.place_of(point, to_ticks(context.time.value().instant)).value_or(point.nearest));
+  return places;
+}
+
 RunningTable::RunningTable(const Context& context, std::vector<Point> points, std::vector<Snap> places,
                            Snapping snapping)
     : context_(context), snapping_(snapping), points_(std::move(points)), places_(std::move(places)) {

@@ -6,6 +6,9 @@
 
 namespace waymark {
 
+// A point that has no road then is put on one that is open at another time.
+std::vector<Snap> places_at_departure(const Context& context, std::span<const Point> points, Snapping snapping);
+
 // Turns the cells of a frozen table into those of routes with a running clock. Safe to use from many threads.
 class RunningTable {
  public:

@@ -34,7 +34,9 @@ std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::si
 }
 
 std::vector<TableEnd> ends_for(const Context& context, const TableRequest& request) {
-  std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
+  std::vector<Snap> snaps = context.clock_runs() && !request.continue_straight
+                                ? places_at_departure(context, request.points, request.snapping)
+                                : snap_all(context, request.points, request.snapping);
   if (request.continue_straight) return in_best_poses(context, snaps);
   std::vector<TableEnd> ends;
   ends.reserve(snaps.size());

@@ -38,35 +38,40 @@ void append_rule(const ProfileData& profile, RuleId rule, const Traversal& where
   }
 }
 
+void append_rules_on(const ProfileData& profile, const Size& vehicle, const LegPath& leg_path,
+                     std::vector<TimedRestriction>& list) {
+  const TimedMap& map = profile.timed_map();
+  VertexId vertex = leg_path.head;
+  std::size_t first_of_way = list.size();
+  for (const Traversal& traversal : leg_path.traversals) {
+    if (!list.empty() && list.back().way != profile.osm_ids().ways[segment_of(traversal.arc)])
+      first_of_way = list.size();
+    const auto add = [&](const auto& bindings) {
+      for (const auto& binding : bindings) {
+        if (concerns(map, binding.rule, vehicle)) append_rule(profile, binding.rule, traversal, first_of_way, list);
+      }
+    };
+    if (&traversal != leg_path.traversals.data()) {
+      const Move& move = *std::ranges::find(map.network.moves[vertex], traversal.arc, &Move::arc);
+      if (move.arc != opposite(map.limits.arrivals[vertex])) add(TimedRules::find(map.rules.at_vertices, vertex));
+      add(TimedRules::find(map.rules.on_moves, static_cast<std::uint32_t>(map.network.position(move))));
+      vertex = move.head;
+    }
+    if (traversal.from < traversal.to) add(TimedRules::find(map.rules.on_arcs, traversal.arc));
+  }
+}
+
 }  // namespace
 
 std::vector<TimedRestriction> timed_restrictions_on(const ProfileData& profile, const Size& vehicle,
                                                     std::span<const LegPath> leg_paths) {
   std::vector<TimedRestriction> list;
   if (profile.info().timed_rules == 0) return list;
-  const Network& network = profile.network();
-  const auto is_timed = [&](const Traversal& traversal) { return network.arcs[traversal.arc].has(Arc::kTimed); };
+  const auto is_timed = [&](const Traversal& traversal) {
+    return profile.network().arcs[traversal.arc].has(Arc::kTimed);
+  };
   for (const LegPath& leg_path : leg_paths) {
-    if (std::ranges::none_of(leg_path.traversals, is_timed)) continue;
-    const TimedMap& map = profile.timed_map();
-    VertexId vertex = leg_path.head;
-    std::size_t first_of_way = list.size();
-    for (const Traversal& traversal : leg_path.traversals) {
-      if (!list.empty() && list.back().way != profile.osm_ids().ways[segment_of(traversal.arc)])
-        first_of_way = list.size();
-      const auto add = [&](const auto& bindings) {
-        for (const auto& binding : bindings) {
-          if (concerns(map, binding.rule, vehicle)) append_rule(profile, binding.rule, traversal, first_of_way, list);
-        }
-      };
-      if (&traversal != leg_path.traversals.data()) {
-        const Move& move = *std::ranges::find(network.moves[vertex], traversal.arc, &Move::arc);
-        if (move.arc != opposite(map.limits.arrivals[vertex])) add(TimedRules::find(map.rules.at_vertices, vertex));
-        add(TimedRules::find(map.rules.on_moves, static_cast<std::uint32_t>(network.position(move))));
-        vertex = move.head;
-      }
-      if (traversal.from < traversal.to) add(TimedRules::find(map.rules.on_arcs, traversal.arc));
-    }
+    if (std::ranges::any_of(leg_path.traversals, is_timed)) append_rules_on(profile, vehicle, leg_path, list);
   }
   return list;
 }

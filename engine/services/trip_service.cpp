@@ -144,8 +144,11 @@ std::optional<Trip> find_trip(const Context& context, const TripRequest& request
   require_two_points(request.points);
   if (request.points.size() > kMostStops)
     throw Error(ErrorCode::kTooBig, fmt::format("A trip has at most {} stops.", kMostStops));
-  const std::vector<Snap> snaps = snap_all(context, request.points, request.snapping);
-  Trip trip = {order_for(context, request, snaps)};
+  // A stop's road may open only after the departure, so with a running clock its radius binds the route alone.
+  TripRequest for_order = request;
+  for (Point& point : for_order.points) point.radius_m = context.clock_runs() ? std::nullopt : point.radius_m;
+  const std::vector<Snap> snaps = snap_all(context, for_order.points, request.snapping);
+  Trip trip = {order_for(context, for_order, snaps)};
   std::vector<std::size_t> visits = trip.order;
   if (request.roundtrip) visits.push_back(visits.front());
   std::optional<Route> route = context.clock_runs() ? running_route_through(context, request, visits)

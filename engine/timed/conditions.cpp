@@ -20,11 +20,10 @@ class Conditions::Weigher {
   Weighting run(Stretches avoided) && {
     for (std::uint8_t& flags : access_.arcs)
       flags &= static_cast<std::uint8_t>(~(AccessFlags::kPaced | AccessFlags::kChanging));
+    if (reading_ == Reading::kBare)
+      return {network_, std::move(access_), std::make_shared<Stretches>(), std::move(avoided)};
     if (reading_ != Reading::kWorstCase) follow_typical_speeds();
-    for (const auto& binding : map_.rules.on_arcs) follow_rule(binding.id);
-    for (const VertexId vertex : IdRange<VertexId>(map_.hours.empty() ? 0 : network_.moves.size())) {
-      if (!network_.moves[vertex].empty() && network_.moves[vertex].front().has(Move::kTimed)) follow_rules_at(vertex);
-    }
+    if (conditions_.has_rules() && !map_.hours.empty()) follow_rules();
     if (reading_ == Reading::kBestCase) bound_changing_arcs();
     auto stretches =
         std::make_shared<Stretches>(overlaid(live_speeds(), caps(), [&](ArcId arc) { return cost_of(arc); }));
@@ -77,18 +76,48 @@ class Conditions::Weigher {
     return shares_.empty() ? nullptr : shares_[static_cast<std::size_t>(map_.zones.of(segment_of(arc)))].data();
   }
 
+  std::vector<std::uint16_t> best_shares(std::size_t zone) const {
+    std::vector<std::uint16_t> best(map_.speeds.pattern_count,
+                                    conditions_.is_all_time_ ? TypicalSpeeds::kFullShare : 0);
+    if (conditions_.is_all_time_) return best;
+    for (const TypicalSpeeds::RowId row : conditions_.rows_[zone])
+      std::transform(best.begin(), best.end(), map_.speeds.shares_in(row), best.begin(), std::ranges::max);
+    return best;
+  }
+
+  // Those that give the mean duration from Monday to Friday, between 07:00 and 19:00.
+  std::vector<std::uint16_t> weekday_shares() const {
+    constexpr std::size_t kPerHour = TypicalSpeeds::kSlotsPerDay / 24;
+    std::vector<double> paces(map_.speeds.pattern_count);
+    double slots = 0;
+    for (std::size_t slot = TypicalSpeeds::kSlotsPerDay; slot < 6 * TypicalSpeeds::kSlotsPerDay; ++slot) {
+      if (const std::size_t hour = slot / kPerHour % 24; hour < 7 || hour >= 19) continue;
+      const std::uint16_t* const shares = map_.speeds.shares_in(map_.speeds.rows[slot]);
+      for (std::size_t i = 0; i < paces.size(); ++i) paces[i] += 1.0 / shares[i];
+      ++slots;
+    }
+    std::vector<std::uint16_t> mean(paces.size());
+    std::ranges::transform(paces, mean.begin(),
+                           [&](double pace) { return static_cast<std::uint16_t>(std::lround(slots / pace)); });
+    return mean;
+  }
+
+  bool is_one_moment() const { return reading_ == Reading::kFrozen || reading_ == Reading::kWeekday; }
+
   void follow_typical_speeds() {
     const TypicalSpeeds& speeds = map_.speeds;
     if (speeds.on_arcs.empty()) return;
-    for (std::size_t zone = 0; zone < roads_.calendar().zone_count(); ++zone) {
-      std::vector<std::uint16_t>& best =
-          shares_.emplace_back(speeds.pattern_count, conditions_.is_all_time_ ? TypicalSpeeds::kFullShare : 0);
-      if (conditions_.is_all_time_) continue;
-      for (const TypicalSpeeds::RowId row : conditions_.rows_[zone])
-        std::transform(best.begin(), best.end(), speeds.shares_in(row), best.begin(), std::ranges::max);
-    }
+    for (std::size_t zone = 0; zone < roads_.calendar().zone_count(); ++zone)
+      shares_.push_back(reading_ == Reading::kWeekday ? weekday_shares() : best_shares(zone));
     for (const ArcId arc : speeds.on_arcs.ids()) {
       if (speeds.on_arcs[arc].best != 0) set_duration(arc, roads_.duration_of(arc, nullptr, shares_on(arc)));
+    }
+  }
+
+  void follow_rules() {
+    for (const auto& binding : map_.rules.on_arcs) follow_rule(binding.id);
+    for (const VertexId vertex : network_.moves.ids()) {
+      if (!network_.moves[vertex].empty() && network_.moves[vertex].front().has(Move::kTimed)) follow_rules_at(vertex);
     }
   }
 
@@ -155,12 +184,13 @@ class Conditions::Weigher {
 
   Stretches live_speeds() const {
     Stretches live;
-    if (reading_ != Reading::kFrozen) return live;
+    if (!is_one_moment()) return live;
     const TimedRoads::IsInForce is_in_force = [&](ScheduleId schedule) {
       return state_of(schedule) == InForce::kAlways;
     };
     for_each_live_arc([&](ArcId arc) {
-      roads_.append_live(arc, cost_of(arc), roads_.case_on(arc, is_in_force), conditions_.live_shares_.first, live);
+      roads_.append_live(arc, cost_of(arc), conditions_.has_rules() ? roads_.case_on(arc, is_in_force) : nullptr,
+                         conditions_.live_shares_.first, live);
     });
     return live;
   }
@@ -172,7 +202,7 @@ class Conditions::Weigher {
       const InForce state =
           conditions_.is_all_time_ ? roads_.in_force(plan, Period::all_time()) : conditions_.plans_[number];
       const bool counts = reading_ == Reading::kWorstCase ? state != InForce::kNever : state == InForce::kAlways;
-      if (const float kmh = roads_.kmh_under(plan); counts && (kmh == 0 || reading_ == Reading::kFrozen))
+      if (const float kmh = roads_.kmh_under(plan); counts && (kmh == 0 || is_one_moment()))
         caps.push_back({arc, from, to, kmh});
     }
     return caps;
@@ -193,9 +223,10 @@ Conditions::Conditions(const TimedRoads& roads, Period period, Reading reading)
   const bool has_costs = reading != Reading::kWorstCase;
   if (has_costs) live_shares_ = roads.live_shares(period);
   if (is_all_time_) return;
+  for (const Plan& plan : roads.outlook().plans) plans_.push_back(roads.in_force(plan, period));
+  if (!has_rules()) return;
   for (const ScheduleId schedule : roads.map().rules.hours.ids())
     schedules_.push_back(roads.in_force(schedule, period));
-  for (const Plan& plan : roads.outlook().plans) plans_.push_back(roads.in_force(plan, period));
   for (std::size_t zone = 0; zone < roads.calendar().zone_count() && has_costs; ++zone)
     rows_.push_back(roads.speed_rows(id_at<ZoneId>(zone), period));
 }

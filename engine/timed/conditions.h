@@ -12,6 +12,10 @@ enum class Reading : char {
   kFrozen,     // The period is one instant.
   kBestCase,   // No move costs more than at any time of it.
   kWorstCase,  // Only what is open throughout is open. Its costs mean nothing.
+
+  // These two have no timed rules.
+  kWeekday,  // As kFrozen, with the average speeds of a weekday.
+  kBare,     // Without any speeds or traffic.
 };
 
 // What is in force in a period. `roads` must outlive it.
@@ -25,7 +29,9 @@ class Conditions {
   // Never empty. For one vehicle and one outlook, equal keys mean equal weightings.
   std::string key() const;
 
-  // `usual` may be the vehicle's flags at any time.
+  bool has_rules() const { return reading_ < Reading::kWeekday; }
+
+  // If it has rules, `usual` may be the vehicle's flags at any time.
   Weighting weighting(AccessFlags usual, Stretches avoided) const;
 
  private:

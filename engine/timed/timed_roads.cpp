@@ -64,6 +64,16 @@ const TimedRoads::Case* TimedRoads::case_on(ArcId arc, const IsInForce& is_in_fo
   return bindings.empty() ? nullptr : &map_.rules.case_of(bindings.front().rule, is_in_force);
 }
 
+// A lower speed limit holds in any traffic. A higher one helps only on a free road.
+double TimedRoads::ruled_speed(double typical, const Case& ruling, Cost stored) {
+  constexpr double kNearlyFree = 0.97;
+  const double free = ticks_per_decimetre(1) * stored.distance / std::max(stored.duration, 1);
+  double speed = typical;
+  if (ruling.speed != 0 && ruling.speed < free) speed = std::min<double>(typical, ruling.speed);
+  if (ruling.speed > free && typical >= kNearlyFree * free) speed = std::max<double>(typical, ruling.speed);
+  return ruling.limit_kmh != 0 ? std::min(speed, 100.0 * ruling.limit_kmh) : speed;
+}
+
 Access TimedRoads::admission(const Case& ruling) const { return ruling.admission(map_.limits, vehicle_.size); }
 
 std::uint8_t TimedRoads::access_to(ArcId arc, const Case* ruling, const AccessFlags& usual) const {

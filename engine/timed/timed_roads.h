@@ -80,6 +80,7 @@ class TimedRoads {
   void append_live(ArcId arc, Cost usual, const Case* ruling, int share, Stretches& stretches) const;
 
  private:
+  static double ruled_speed(double typical, const Case& ruling, Cost stored);
   Access admission(const Case& ruling) const;
 
   const TimedMap& map_;
@@ -95,8 +96,8 @@ inline std::int32_t TimedRoads::duration_of(ArcId arc, const Case* ruling, const
   double speed = ruling != nullptr ? ruling->speed : 0;
   if (shares != nullptr && map_.speeds.on_arcs[arc].best != 0) {
     const auto [pattern, best, limit] = map_.speeds.on_arcs[arc];
-    speed = std::min<double>(best * (shares[pattern] * (1.0 / TypicalSpeeds::kFullShare)), limit);
-    if (ruling != nullptr && ruling->limit_kmh != 0) speed = std::min(speed, 100.0 * ruling->limit_kmh);
+    const double typical = std::min<double>(best * (shares[pattern] * (1.0 / TypicalSpeeds::kFullShare)), limit);
+    speed = ruling != nullptr ? ruled_speed(typical, *ruling, stored) : typical;
   }
   if (speed == 0) return stored.duration;
   return static_cast<std::int32_t>(

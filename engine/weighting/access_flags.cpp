@@ -3,8 +3,6 @@
 namespace waymark {
 namespace {
 
-using Turn = AccessFlags::Turn;
-
 IdArray<ArcId, std::uint8_t> arc_access(const Network& network, const VehicleLimits& vehicle_limits,
                                         const VehicleKind& vehicle) {
   IdArray<ArcId, std::uint8_t> flags(network.arcs.size());
@@ -29,7 +27,8 @@ IdArray<ArcId, std::uint8_t> arc_access(const Network& network, const VehicleLim
 }  // namespace
 
 AccessFlags access_for(const Network& network, const VehicleLimits& vehicle_limits, const VehicleKind& vehicle) {
-  AccessFlags access = {arc_access(network, vehicle_limits, vehicle), Array<Turn>(network.moves.items.size())};
+  AccessFlags access = {arc_access(network, vehicle_limits, vehicle),
+                        Array<AccessFlags::Turn>(network.moves.items.size())};
   auto sign = vehicle_limits.at_vertices.begin();
   for (const VertexId vertex : network.moves.ids()) {
     const bool has_sign = sign != vehicle_limits.at_vertices.end() && sign->vertex == vertex;

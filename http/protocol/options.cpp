@@ -63,6 +63,12 @@ void add_vehicle_options(Options& options) {
        .adds_up = true},
       Areas(),
       [](auto& call, const auto& areas) { std::ranges::copy(areas, std::back_inserter(call.request.vehicle.avoid)); }));
+  options.push_back(option<kWithVehicle>({.name = "speeds",
+                                          .help = "For a request without a time. With weekday, the dataset's typical "
+                                                  "speeds, averaged from Monday to Friday between 07:00 and 19:00.",
+                                          .usual = "free"},
+                                         Choice<Speeds>{{"free", Speeds::kFree}, {"weekday", Speeds::kWeekday}},
+                                         [](auto& call, Speeds speeds) { call.request.vehicle.speeds = speeds; }));
   options.push_back(option<kPreset>(
       {.name = "approaches", .help = "Serves the points that have none of their own.", .usual = "unrestricted"},
       sides(), [](auto& call, Approach side) { call.request.vehicle.approach = side; }));
@@ -285,15 +291,15 @@ void add_table_options(Options& options) {
 }
 
 void add_match_options(Options& options) {
-  options.push_back(option<kMatch>(
-      {.name = "timestamps",
-       .help = "One for each point, never falling. They rule out drives at more than twice the top speed.",
-       .example = "0;60"},
-      List{Number{"seconds"}, Separator::kSemicolon},
-      [](auto& call, const auto& times) { call.request.timestamps_s = times; }));
+  options.push_back(option<kMatch>({.name = "timestamps",
+                                    .help = "One for each point, never falling. They bound the drive. As Unix seconds, "
+                                            "they also pick the rules of their time.",
+                                    .example = "0;60"},
+                                   List{Number{"seconds"}, Separator::kSemicolon},
+                                   [](auto& call, const auto& times) { call.request.timestamps_s = times; }));
   options.push_back(
       option<kMatch>({.name = "gaps",
-                      .help = "Whether a pause of more than ten times the median interval splits the trace.",
+                      .help = "Whether a long pause splits the trace, unless the vehicle waited or drove on.",
                       .usual = "split"},
                      Choice<bool>{{"split", true}, {"ignore", false}},
                      [](auto& call, bool splits) { call.request.split_at_gaps = splits; }));

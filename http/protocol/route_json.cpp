@@ -138,6 +138,13 @@ void write_breakdown(JsonWriter& json, const Breakdown& breakdown) {
   json.raw("}");
 }
 
+void write_contradictions(JsonWriter& json, std::span<const Contradiction> contradictions) {
+  json.raw(R"(,"contradictions":)").array(contradictions, [&](const Contradiction& each) {
+    json.raw(R"({"kind":)").string(to_string(each.kind)).raw(R"(,"way":)").integer(each.way);
+    json.raw(R"(,"location":)").coordinate(each.location).raw("}");
+  });
+}
+
 void write_geometry(JsonWriter& json, std::span<const Coordinate> line, GeometryFormat format) {
   if (format != GeometryFormat::kGeoJson)
     return write_polyline(json, line, format == GeometryFormat::kPolyline6 ? 1e6 : 1e5);
@@ -160,6 +167,7 @@ std::string match_json(const Match& match, const ReplyOptions& options, const Ef
   JsonWriter json;
   json.raw(R"({"code":"Ok","matchings":)").array(match.matchings, [&](const Matching& matching) {
     open_route(json, matching.route, options);
+    if (!matching.contradictions.empty()) write_contradictions(json, matching.contradictions);
     json.raw(R"(,"confidence":)").number(matching.confidence, 6).raw("}");
   });
   const auto write_tracepoint = [&](const Tracepoint& point) {

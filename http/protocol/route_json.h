@@ -26,6 +26,7 @@ void write_bound(JsonWriter& json, const Route& route);
 
 // Appends its two keys, each after a comma.
 void write_timing(JsonWriter& json, const Route& route);
+void write_contradictions(JsonWriter& json, std::span<const Contradiction> contradictions);
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown);
 
 void write_geometry(JsonWriter& json, std::span<const Coordinate> line, GeometryFormat format);

@@ -112,6 +112,14 @@ class Resolver {
              std::ranges::none_of(path, [&](ArcId arc) { return network_.arcs[arc].has(Arc::kTimedOnly); });
     };
     if (restriction.rules.binds_without_time) narrow_down(found, is_usually_drivable);
+    // It would leave no way on while its own is closed.
+    const auto points_to_closed_road = [&](const ArcSequence& path) {
+      return std::any_of(path.begin() + 1, path.end(),
+                         [&](ArcId arc) { return !is_banned(arc) && network_.arcs[arc].has(Arc::kTimedOnly); });
+    };
+    if (restriction.rules.kind == Kind::kOnly && restriction.rules.binds_without_time &&
+        std::ranges::all_of(found, points_to_closed_road))
+      return kMissing;
     if (!narrow_down(found, is_drivable) && !narrow_down(found, binds_though_banned)) return kAgainstOneway;
     if (found.size() > 1 && !is_told_by_sign) return kAmbiguous;
     paths.insert(paths.end(), found.begin(), found.end());

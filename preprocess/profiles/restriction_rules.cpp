@@ -51,7 +51,7 @@ std::vector<std::string_view> bound_classes(const Profile& profile) {
 
 std::optional<RestrictionRules> restriction_rules(const Profile& profile, const Tags& tags) {
   std::vector<std::string_view> names = bound_classes(profile);
-  const std::string_view type = tags["type"];
+  const std::string_view type = tags["type"] == "restriction:conditional" ? "restriction" : tags["type"];
   const bool is_for_class = type.starts_with(kPrefix) && std::ranges::count(names, type.substr(kPrefix.size())) > 0;
   if (type != "restriction" && !is_for_class) return std::nullopt;
   const auto is_own_class = [&](std::string_view name) { return std::ranges::count(profile.classes, name) > 0; };

@@ -56,7 +56,11 @@ TimedCondition part_times(const Profile& profile, std::string_view condition) {
   for (std::string_view rest = condition; !rest.empty();) {
     const std::string_view part = rest.substr(0, rest.find(kAnd));
     rest.remove_prefix(std::min(rest.size(), part.size() + kAnd.size()));
-    if (is_schedule(part)) {
+    // In "07:00-09:00 and 16:00-18:00", the word adds a span.
+    const auto has_times = [](std::string_view hours) { return hours.find(':') != std::string_view::npos; };
+    if (is_schedule(part) && has_times(part) && !parted.hours.empty() && has_times(parted.hours.back())) {
+      parted.hours.back().append(",").append(trim(part));
+    } else if (is_schedule(part)) {
       parted.hours.emplace_back(trim(part));
     } else {
       others.push_back(trim(part));
@@ -106,10 +110,13 @@ bool is_access_key(const Profile& profile, std::string_view key) {
 
 bool bears_on_routes(const Profile& profile, std::string_view key) {
   const std::string_view stem = key.substr(0, key.find(':'));
-  constexpr auto kStems = std::to_array<std::string_view>({"oneway", "hazmat", "restriction", "except", "foot"});
+  constexpr auto kStems =
+      std::to_array<std::string_view>({"oneway", "hazmat", "restriction", "except", "foot", "locked"});
   return (is_access_key(profile, key) || stem.starts_with("max") || std::ranges::count(kStems, stem) > 0) &&
          (stem == "hazmat" || qualifies_for(profile, key.substr(stem.size())));
 }
+
+bool has_opening_hours(const Tags& tags) { return !tags["opening_hours"].empty() && !tags["barrier"].empty(); }
 
 void set_tag(Tags& tags, std::string_view key, std::string_view value) {
   std::erase_if(tags, [&](const Tag& tag) { return tag.key == key; });
@@ -125,9 +132,12 @@ bool is_timed_condition(const Profile& profile, std::string_view condition) {
 }
 
 bool TimedTags::may_concern(const Tags& tags) {
-  return std::ranges::any_of(tags, [](const Tag& tag) {
-    return tag.key.ends_with(kConditionalSuffix) || tag.key == "hour_on" || tag.key == "day_on";
-  });
+  return std::ranges::any_of(tags,
+                             [](const Tag& tag) {
+                               return tag.key.ends_with(kConditionalSuffix) || tag.key == "hour_on" ||
+                                      tag.key == "day_on";
+                             }) ||
+         has_opening_hours(tags);
 }
 
 TimedTags::TimedTags(const Profile& profile, const Tags& tags) : profile_(profile), tags_(tags) {
@@ -135,6 +145,19 @@ TimedTags::TimedTags(const Profile& profile, const Tags& tags) : profile_(profil
     if (tag.key.ends_with(kConditionalSuffix) && bears_on_routes(profile, tag.key)) read_conditional(tag);
   }
   if (!tags["hour_on"].empty() || !tags["day_on"].empty()) read_old_hours();
+  if (has_opening_hours(tags)) read_opening_hours();
+}
+
+// A barrier is locked outside them.
+void TimedTags::read_opening_hours() {
+  const Tag source = {"opening_hours", tags_["opening_hours"]};
+  const std::string hours = to_lower(source.value);
+  if (hours == "24/7") return;
+  if (const std::optional<unsigned> needs = is_schedule(hours) ? set_of({hours}) : std::nullopt) {
+    conditionals_.insert(conditionals_.begin(), {"locked", source, {{{"no", ""}, *needs}}, "yes"});
+  } else {
+    unread_keys_.push_back(source.key);
+  }
 }
 
 // Nothing if that would make too many.
@@ -199,14 +222,14 @@ void TimedTags::resolve(const Conditional& conditional, unsigned set, Tags& tags
   std::string untimed;
   for (const TimedClause& clause : conditional.clauses) {
     if ((clause.needs & set) != clause.needs) continue;
-    // A permission for small vehicles is one for all, with a ban on the large.
-    const bool may_permit = clause.needs != 0 && is_access_key(profile_, key) &&
-                            parse_access(profile_, clause.value) >= Access::kDestination;
-    const std::string too_large = may_permit ? negated_size(profile_, clause.condition) : std::string();
+    // A timed clause for small vehicles counts for all. If it permits, it comes with a ban on the large.
+    const std::string too_large = clause.needs != 0 ? negated_size(profile_, clause.condition) : std::string();
+    const bool permits = is_access_key(profile_, key) && parse_access(profile_, clause.value) >= Access::kDestination;
     if (!clause.condition.empty() && too_large.empty()) {
       untimed += fmt::format("{}{} @ ({})", untimed.empty() ? "" : "; ", clause.value, clause.condition);
     } else if (clause.needs != 0) {
-      untimed = too_large.empty() ? "" : fmt::format("{} @ ({})", tags[key].empty() ? "no" : tags[key], too_large);
+      const std::string_view for_the_large = tags[key].empty() || !untimed.empty() ? "no" : tags[key];
+      untimed = too_large.empty() || !permits ? "" : fmt::format("{} @ ({})", for_the_large, too_large);
       set_tag(tags, key, clause.value);
     }
   }

@@ -46,6 +46,7 @@ class TimedTags {
 
   void read_conditional(const Tag& tag);
   void read_old_hours();
+  void read_opening_hours();
   std::optional<unsigned> set_of(const std::vector<std::string>& hours);
   void resolve(const Conditional& conditional, unsigned set, Tags& tags);
 

@@ -120,7 +120,7 @@ class PatternFinder {
       return static_cast<char16_t>(std::max(1L, std::lrint(kmh * scale)));
     });
     const auto& class_limits = segments_.speed_limits.kmh;
-    const double class_limit = class_limits.empty() || class_limits[arc] == 0 ? INFINITY : class_limits[arc];
+    const double class_limit = class_limits.empty() || class_limits[arc] == 0 ? HUGE_VAL : class_limits[arc];
     return {patterns_.id_of(shares_), centi_kmh(best), centi_kmh(std::min(class_limit, profile_.top_speed_kmh))};
   }
 

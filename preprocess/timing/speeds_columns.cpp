@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/base/timestamp.h"
 #include "engine/base/utf8.h"
 
 namespace waymark {
@@ -16,7 +17,8 @@ using enum SpeedsColumns::Named;
 // The columns after those that SpeedsColumns names are passed over.
 constexpr auto kSpeedsHeadings = std::to_array<std::string_view>(
     {" from source start ", " to target end ", " way ", " direction dir ", " class roadclass highway ", " profile ",
-     " hours ", " speed kmh kph speedkmh speedkph ", " factor ", " name note notes comment samples count "});
+     " hours ", " speed kmh kph speedkmh speedkph ", " factor ",
+     " name note notes comment comments remark remarks description samples count "});
 
 std::size_t column_for(std::string_view heading) {
   std::string name = plain_heading(heading);
@@ -31,6 +33,41 @@ std::size_t column_for(std::string_view heading) {
 }
 
 bool is_week_size(std::size_t count) { return std::ranges::count(kWeekSizes, count) > 0; }
+
+// From Sunday, if the heading names a weekday or begins with a date.
+std::optional<std::size_t> weekday_in(std::string_view heading) {
+  constexpr std::size_t kDateLength = 10;
+  constexpr auto kDays = std::to_array<std::string_view>({"sun", "mon", "tue", "wed", "thu", "fri", "sat"});
+  if (const auto date = parse_timestamp(std::string(heading.substr(0, kDateLength)) + "T00:00Z"))
+    return std::chrono::weekday(std::chrono::floor<std::chrono::days>(*date)).c_encoding();
+  const std::string name = plain_heading(heading);
+  const std::string_view letters = std::string_view(name).substr(0, name.find_first_of("0123456789"));
+  const auto* const day = std::ranges::find_if(kDays, [&](std::string_view each) {
+    return letters == each.substr(0, 2) || name.find(each) != std::string::npos;
+  });
+  return day != kDays.end() ? std::optional(day - kDays.begin()) : std::nullopt;
+}
+
+// Of all its digits together.
+std::optional<double> number_in(std::string_view heading) {
+  std::string digits;
+  std::ranges::copy_if(heading, std::back_inserter(digits), [](char letter) { return letter >= '0' && letter <= '9'; });
+  return parse_decimal(digits);
+}
+
+void put_sunday_first(const CsvReader& csv, std::vector<std::size_t>& week) {
+  const std::size_t per_day = week.size() / 7;
+  const std::optional<std::size_t> first_day = weekday_in(csv.cell(week.front()));
+  for (std::size_t i = 1; i < week.size(); ++i) {
+    const std::string_view heading = csv.cell(week[i]);
+    const bool has_other_day = first_day && weekday_in(heading) != (*first_day + i / per_day) % 7;
+    if (has_other_day ||
+        (i % per_day > 0 && number_in(heading) && number_in(heading) <= number_in(csv.cell(week[i - 1]))))
+      throw csv.error(fmt::format("the column {} is out of order; the speeds must run through the week, day by day",
+                                  quote(heading)));
+  }
+  std::ranges::rotate(week, week.begin() + static_cast<std::ptrdiff_t>((7 - first_day.value_or(0)) % 7 * per_day));
+}
 
 void read_speeds_heading(const CsvReader& csv, SpeedsColumns& columns) {
   for (std::size_t i = 0; i < columns.count; ++i) {
@@ -48,8 +85,7 @@ void read_speeds_heading(const CsvReader& csv, SpeedsColumns& columns) {
                     "either hours, speed and factor, or 168, 672 or 2016 speeds",
                     quote(first)));
   }
-  if (plain_heading(first).starts_with("mo") || plain_heading(first).find("mon") != std::string::npos)
-    std::ranges::rotate(columns.week, columns.week.end() - std::ssize(columns.week) / 7);
+  put_sunday_first(csv, columns.week);
 }
 
 }  // namespace

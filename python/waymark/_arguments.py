@@ -44,6 +44,7 @@ class Vehicle(TypedDict, total=False):
         exclude: Any of "toll", "motorway", "ferry", "tunnel" and "unpaved".
         avoid: An area to keep out of, or several. Each is a ring of coordinates, GeoJSON with polygons, or an object
             with such a `__geo_interface__`.
+        speeds: Without a time, "weekday" takes the dataset's typical speeds, averaged over working hours.
     """
 
     profile: str | None
@@ -56,6 +57,7 @@ class Vehicle(TypedDict, total=False):
     tunnel_code: Literal["B", "C", "D", "E"] | None
     exclude: str | Iterable[str] | None
     avoid: Area | Iterable[Area] | None
+    speeds: Literal["free", "weekday"] | None
 
 
 class Options(Vehicle, total=False):
@@ -166,6 +168,10 @@ def coordinates(name: str, places: object) -> NDArray[np.float64]:
     if array.shape != (0,) and array.shape[1:] != (2,):
         raise Error(f"{name}: expected pairs of longitude and latitude, not the shape {array.shape}")
     return array
+
+
+def listed(paths: Path | Iterable[Path]) -> Iterable[Path]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
 
 
 def words(value: str | Iterable[str] | None) -> Iterable[str] | None:

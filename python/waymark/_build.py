@@ -2,7 +2,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from . import _core
-from ._arguments import Path
+from ._arguments import Path, listed
 from .results import BuildReport
 
 
@@ -35,11 +35,7 @@ def build(
         holidays: A file with the date of a public holiday on each line.
         speeds: A CSV file of typical speeds through the week.
     """
-    paths: dict[str, object] = {"inputs": _listed(inputs), "output": output, "profiles": _listed(profiles)}
+    paths: dict[str, object] = {"inputs": listed(inputs), "output": output, "profiles": listed(profiles)}
     paths.update(holidays=holidays, speeds=speeds)
     settings = {"landmarks": landmarks, "threads": threads, "country": country, "timezone": os.fsdecode(timezone)}
     return _core.build({**paths, **settings}, progress)
-
-
-def _listed(paths: Path | Iterable[Path]) -> Iterable[Path]:
-    return [paths] if isinstance(paths, str | bytes | os.PathLike) else paths

@@ -231,7 +231,7 @@ class Router:
 
         Args:
             timestamps: One for each coordinate, as seconds, datetimes or NumPy's times. They must not fall.
-            gaps: Whether a pause of over ten times the median interval splits the trace.
+            gaps: Whether a long pause splits the trace, unless the vehicle waited or drove on.
             tidy: Of points that lie together, keeps only one.
         """
         request = _arguments.request(coordinates, options, RouteOptions, radius=None)
@@ -240,6 +240,47 @@ class Router:
         request.update(gaps=gaps, tidy=tidy)
         request.update(waypoints=not_empty("waypoints", waypoints))
         return _core.match(self._router, request)
+
+    def match_logs(
+        self,
+        logs: Path | Iterable[Path],
+        *,
+        profile: str | None = None,
+        accuracy: float = 5,
+        encoding: str | None = None,
+    ) -> results.MatchedLogs:
+        """Cuts GPS logs into trips, and matches those on all cores.
+
+        Args:
+            logs: GPX files, or CSV files with a vehicle, a time, a longitude and a latitude. They may be gzipped.
+            accuracy: The standard deviation of a fix, in metres.
+            encoding: Of the CSV files, such as "windows-1250". None to detect it.
+        """
+        return _core.match_logs(
+            self._router, dict(logs=_arguments.listed(logs), profile=profile, accuracy=accuracy, encoding=encoding)
+        )
+
+    def learn(
+        self,
+        logs: Path | Iterable[Path],
+        output: Path,
+        *,
+        profile: str | None = None,
+        accuracy: float = 5,
+        encoding: str | None = None,
+        totals: Path | Iterable[Path] = (),
+        save_totals: Path | None = None,
+    ) -> results.LearnReport:
+        """Writes the typical speeds that GPS logs show, as a file for `build`. For the rest, see `match_logs`.
+
+        Args:
+            totals: Those that earlier runs have saved, to be added to the logs.
+            save_totals: A file for all that a later run needs of this one.
+        """
+        files = dict(
+            logs=_arguments.listed(logs), output=output, totals=_arguments.listed(totals), save_totals=save_totals
+        )
+        return _core.learn(self._router, {**files, "profile": profile, "accuracy": accuracy, "encoding": encoding})
 
     def trip(
         self,

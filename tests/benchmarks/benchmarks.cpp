@@ -130,7 +130,7 @@ void print_csv(const std::vector<LiveSpeed>& speeds) {
 
 void print_ways(const std::string& dataset) {
   const StoreReader store(dataset);
-  const OsmIds ids = store.read<OsmIds>(store.manifest().info.profiles.front().name);
+  const auto ids = store.read<OsmIds>(store.manifest().info.profiles.front().name);
   for (const std::int64_t way : std::set(ids.ways.begin(), ids.ways.end())) fmt::print("{}\n", way);
 }
 

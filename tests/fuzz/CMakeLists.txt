@@ -1,3 +1,5 @@
+find_package(EXPAT REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(waymark_fuzz_targets OBJECT ${sources})
 waymark_configure(waymark_fuzz_targets)
@@ -13,9 +15,10 @@ set(engine_parsers base/array base/csv base/encoding base/geo base/geojson base/
                    events/event_check events/event_json events/event_reader search/algorithm traffic/traffic_columns
                    traffic/traffic_csv)
 list(TRANSFORM engine_parsers PREPEND engine/)
-set(file_parsers cli/degrees cli/stop_columns cli/stop_list ${engine_parsers} preprocess/dimacs/dimacs_reader
-                 preprocess/profiles/conditions preprocess/profiles/tag_values preprocess/timing/speeds_columns
-                 preprocess/timing/speeds_file)
+set(input_parsers dimacs/dimacs_reader logs/csv_log logs/gpx_log logs/log_columns logs/log_times profiles/conditions
+                  profiles/tag_values timing/speeds_columns timing/speeds_file)
+list(TRANSFORM input_parsers PREPEND preprocess/)
+set(file_parsers engine/base/degrees engine/base/stop_columns cli/stop_list ${engine_parsers} ${input_parsers})
 list(TRANSFORM http_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 list(TRANSFORM file_parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
 
@@ -28,4 +31,4 @@ set_target_properties(waymark_fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIM
 target_compile_options(waymark_fuzz PRIVATE -O1 -fsanitize=fuzzer)
 target_link_options(waymark_fuzz PRIVATE -fsanitize=fuzzer)
 target_link_libraries(waymark_fuzz PRIVATE waymark_fuzz_targets PkgConfig::waymark_icu-i18n PkgConfig::waymark_icu-uc
-                                           ${CCTZ_LIBRARY} PkgConfig::waymark_libxxhash)
+                                           ${CCTZ_LIBRARY} EXPAT::EXPAT PkgConfig::waymark_libxxhash)

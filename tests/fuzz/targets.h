@@ -18,6 +18,7 @@ void fuzz_polyline(std::string_view bytes);
 void fuzz_traffic(std::string_view bytes);
 void fuzz_events(std::string_view bytes);
 void fuzz_schedule(std::string_view bytes);
+void fuzz_logs(std::string_view bytes);
 void fuzz_speeds(std::string_view bytes);
 void fuzz_stops(std::string_view bytes);
 void fuzz_tags(std::string_view bytes);

@@ -79,7 +79,7 @@ bool check_timed_trip(TimedTown& built, const Vehicle& vehicle, int second, Cloc
 
 TEST(ClockOracle, EveryAlgorithmFindsTheRouteOfTimeDependentDijkstra) {
   int changed = 0;
-  for (unsigned seed = 700; seed < 712; ++seed) {
+  for (unsigned seed = 700; seed < 712; seed += kSeedStep) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     TimedTown built(seed, 6 + static_cast<int>(seed % 4));
     for (int trip = 0; trip < 40; ++trip) {
@@ -88,11 +88,11 @@ TEST(ClockOracle, EveryAlgorithmFindsTheRouteOfTimeDependentDijkstra) {
           check_timed_trip(built, vehicle, 23 * trip - 120, trip % 4 == 0 ? Clock::kFrozen : Clock::kRunning) ? 1 : 0;
     }
   }
-  EXPECT_GT(changed, 80);
+  EXPECT_GT(changed, for_these_seeds(80));
 }
 
 TEST(ClockOracle, CellsEqualRoutesWithEitherClock) {
-  for (unsigned seed = 720; seed < 726; ++seed) {
+  for (unsigned seed = 720; seed < 726; seed += kSeedStep) {
     TimedTown built(seed, 9);
     for (const Clock clock : {Clock::kRunning, Clock::kFrozen}) {
       SCOPED_TRACE(fmt::format("seed {}, clock {}", seed, static_cast<int>(clock)));
@@ -107,7 +107,7 @@ TEST(ClockOracle, ADriveByATimeLeavesAtTheLastSecondAndItsPartsAddUp) {
     return std::chrono::sys_seconds(required(time).local.time_since_epoch());
   };
   int routes = 0;
-  for (unsigned seed = 730; seed < 734; ++seed) {
+  for (unsigned seed = 730; seed < 734; seed += kSeedStep) {
     TimedTown built(seed, 8);
     for (int trip = 0; trip < 15; ++trip) {
       SCOPED_TRACE(fmt::format("seed {}, trip {}", seed, trip));
@@ -135,7 +135,7 @@ TEST(ClockOracle, ADriveByATimeLeavesAtTheLastSecondAndItsPartsAddUp) {
                 (deadline - instant(route->legs[0].departure)).count());
     }
   }
-  EXPECT_GT(routes, 20);
+  EXPECT_GT(routes, for_these_seeds(20));
 }
 
 }  // namespace

@@ -45,6 +45,11 @@ TEST(Clock, TagsHoldInTheirHours) {
             "2030-05-07T08:00"},
            {"", "barrier=gate,access=yes,access:conditional=no @ (17:00-00:00)", "2030-05-07T16:00",
             "2030-05-07T18:00"},
+           {"hgv:conditional=no @ (Mo-Fr 07:00-09:00 and 16:00-18:00)", "", "2030-05-07T12:00", "2030-05-07T08:00"},
+           {"hgv:conditional=no @ (Mo-Fr 07:00-09:00; Mo-Fr 16:00-18:00)", "", "2030-05-07T12:00", "2030-05-07T08:00"},
+           {"hgv:conditional=no @ (06:00-11:00 AND weight&lt;50)", "", "2030-05-07T12:00", "2030-05-07T08:00"},
+           {"", "barrier=gate,locked:conditional=yes @ (20:00-06:00)", "2030-05-07T12:00", "2030-05-07T23:00"},
+           {"", "barrier=gate,opening_hours=06:00-20:00", "2030-05-07T12:00", "2030-05-07T23:00"},
            {"", "barrier=bollard,motor_vehicle:conditional=yes @ (06:00-11:00)", "2030-05-07T08:00",
             "2030-05-07T12:00"}}) {
     SCOPED_TRACE(way + node);
@@ -53,6 +58,38 @@ TEST(Clock, TagsHoldInTheirHours) {
       EXPECT_TRUE(takes_short_road(map, {.timing = {.depart_at = parse_time(open), .clock = clock}}));
       EXPECT_FALSE(takes_short_road(map, {.timing = {.depart_at = parse_time(closed), .clock = clock}}));
     }
+  }
+}
+
+TEST(Clock, APermissionForSmallVehiclesLeavesTheBanOnLargeOnes) {
+  const SketchMap map(
+      road_with_bypass("hgv=yes,hgv:conditional=no @ (weight>12); yes @ (06:00-11:00 AND weight&lt;20)", "", "truck"));
+  RouteRequest request = on_tuesday("08:00");
+  EXPECT_FALSE(takes_short_road(map, request));
+  request.vehicle.weight_t = 15;
+  EXPECT_TRUE(takes_short_road(map, request));
+}
+
+TEST(Clock, TurnsAreBannedInTheirHoursAndNeverLeaveNoWayOn) {
+  Sketch sketch = {
+      .picture = "  g-d\ns-b-c",
+      .ways = {{"sb", ""}, {"bg", ""}, {"bc", ""}, {"cdg", ""}},
+      .restrictions = {
+          {"sb", "b", "bg", "type=restriction:conditional,restriction:conditional=no_left_turn @ (07:00-09:00)"}}};
+  EXPECT_EQ(SketchMap(sketch).path("sg", on_tuesday("08:00")), "sbcdg");
+  EXPECT_EQ(SketchMap(sketch).path("sg", on_tuesday("09:00")), "sbg");
+  sketch.ways["bc"] = "highway=pedestrian,motor_vehicle:conditional=destination @ (06:00-11:00)";
+  sketch.restrictions = {{"sb", "b", "bc", "restriction=only_straight_on"}};
+  EXPECT_EQ(SketchMap(sketch).path("sg"), "sbg");
+}
+
+TEST(Clock, ATimedSpeedLimitHoldsBesideTypicalSpeeds) {
+  for (const auto& [limit, at_night_s, in_rush_s] : {std::tuple(25, 180, 180), std::tuple(100, 45, 150)}) {
+    Sketch sketch = plain_road("class,hours,factor\nall,07:30-09:00,0.6\n");
+    sketch.ways["ab"] += fmt::format(",maxspeed:conditional={} @ (22:00-09:00)", limit);
+    const SketchMap map(sketch);
+    EXPECT_NEAR(map.route("ab", on_tuesday("23:00")).duration_s, at_night_s, 1);
+    EXPECT_NEAR(map.route("ab", on_tuesday("08:00")).duration_s, in_rush_s, 1);
   }
 }
 
@@ -127,6 +164,15 @@ TEST(Clock, AStopSnapsToWhatIsOpenWhileTheVehicleIsThere) {
   EXPECT_TRUE(moved("12:00", 0));
   EXPECT_LT(map.route("s1", on_tuesday("05:58")).waypoints[1].distance_m, 1);
   EXPECT_GT(map.route("s1", on_tuesday("10:58")).waypoints[1].distance_m, 50);
+
+  std::vector<Point> exact = map.points("s1");
+  exact[1].radius_m = 20;
+  EXPECT_TRUE(map.find("", {.points = exact, .timing = on_tuesday("05:58").timing}));
+  for (const auto& [deadline, minute] :
+       {std::pair("2030-05-07T10:55", "T10:54"), std::pair("2030-05-07T22:00", "T10:59")}) {
+    const Route route = map.route("", {.points = exact, .timing = {.arrive_by = parse_time(deadline)}});
+    EXPECT_THAT(to_string(required(route.legs[0].arrival)), HasSubstr(minute));
+  }
   EXPECT_LT(map.router().nearest({.point = map.at('1'), .timing = on_tuesday("08:00").timing})[0].waypoint.distance_m,
             1);
   EXPECT_GT(map.router().nearest({.point = map.at('1')})[0].waypoint.distance_m, 50);
@@ -155,6 +201,24 @@ TEST(Clock, AVendorsRowBeginsOnSunday) {
     EXPECT_NEAR(map.route("ab", on_tuesday("09:00")).duration_s, 60, 1) << slots;
     EXPECT_NEAR(map.route("ba", on_tuesday("08:00")).duration_s, 90, 1) << slots;
   }
+  const auto with_days = [](const std::vector<std::string>& days) {
+    std::string heading = "way";
+    std::string row = "\n1";
+    for (std::size_t slot = 0; slot < 168; ++slot) {
+      heading += fmt::format(",{}_{}", days[slot / 24], slot % 24);
+      row += days[slot / 24] == "tue" ? ",30" : ",60";
+    }
+    return plain_road(heading + row);
+  };
+  EXPECT_NEAR(SketchMap(with_days({"mon", "tue", "wed", "thu", "fri", "sat", "sun"}))
+                  .route("ab", on_tuesday("08:00"))
+                  .duration_s,
+              120, 1);
+  EXPECT_THAT(error_of(ErrorCode::kBadInput,
+                       [&] {
+                         SketchMap(with_days({"fri", "mon", "sat", "sun", "thu", "tue", "wed"}));
+                       }),
+              HasSubstr("out of order"));
   EXPECT_THAT(error_of(ErrorCode::kBadInput, [] { SketchMap(plain_road("way,speed\n1,30\n1,fast\n")); }),
               HasSubstr("line 3"));
 }
@@ -205,6 +269,8 @@ TEST(Clock, APresetHoldsATimeOfDayAndATripRunsThroughItsStops) {
   EXPECT_NEAR(router.table({.profile = "morning", .points = map.points("ab"), .timing = on_tuesday("12:00").timing})
                   .durations_s[1],
               90, 1);
+
+  EXPECT_NEAR(map.route("ab", {.vehicle = {.speeds = Speeds::kWeekday}}).duration_s, (11 * 90 + 180) / 12.0, 1);
 
   TripRequest request = {.points = map.points("ab"), .starts_at_first = true, .timing = on_tuesday("08:00").timing};
   request.points[1].service_s = 3600;

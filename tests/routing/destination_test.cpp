@@ -44,7 +44,7 @@ bool is_unmoved(const Route& route) { return route.waypoints[0].distance_m + rou
 
 TEST(Replanner, RepairsToDijkstrasWeightAsRoadsCloseSlowAndOpen) {
   int routes = 0;
-  for (unsigned seed = 600; seed < 612; ++seed) {
+  for (unsigned seed = 600; seed < 612; seed += kSeedStep) {
     BuiltTown built(seed, 6 + static_cast<int>(seed % 4), true);
     Dispatcher dispatcher(built, seed);
     const DestinationRequest request = {.destination = built.points(built.random_stops(1)).front(),
@@ -62,7 +62,7 @@ TEST(Replanner, RepairsToDijkstrasWeightAsRoadsCloseSlowAndOpen) {
       ++routes;
     }
   }
-  EXPECT_GT(routes, 100);
+  EXPECT_GT(routes, for_these_seeds(100));
 }
 
 void check_under_traffic(unsigned seed, RandomGraph::Kind kind) {
@@ -94,13 +94,13 @@ TEST(Replanner, AndFlowFieldsAreNotCaughtByCyclesThatWeighNothing) {
 }
 
 TEST(Replanner, KeepsItsEstimatesBelowTheTruthWhereTheyAreClose) {
-  for (unsigned seed = 0; seed < 8; ++seed) check_under_traffic(seed, RandomGraph::kLengths);
+  for (unsigned seed = 0; seed < 8; seed += kSeedStep) check_under_traffic(seed, RandomGraph::kLengths);
 }
 
 TEST(Replanner, TheWholeDriveIsLegalAndMovingAlongItCostsLittle) {
   std::uint64_t at_first = 0;
   std::uint64_t on_the_way = 0;
-  for (unsigned seed = 620; seed < 626; ++seed) {
+  for (unsigned seed = 620; seed < 626; seed += kSeedStep) {
     BuiltTown built(seed, 10);
     for (int trip = 0; trip < 12; ++trip) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", trip " << trip);
@@ -253,7 +253,7 @@ TEST(Replanner, GoesOnAfterAnExhaustedBudgetAndAReload) {
 
 TEST(FlowField, GivesEveryPlaceDijkstrasWeightAndALegalWay) {
   int routes = 0;
-  for (unsigned seed = 640; seed < 650; ++seed) {
+  for (unsigned seed = 640; seed < 650; seed += kSeedStep) {
     BuiltTown built(seed, seed < 648 ? 7 : 36, true);
     Dispatcher dispatcher(built, seed);
     if (seed % 2 == 1) dispatcher.send_random_update(20);
@@ -275,7 +275,7 @@ TEST(FlowField, GivesEveryPlaceDijkstrasWeightAndALegalWay) {
       ++routes;
     }
   }
-  EXPECT_GT(routes, 120);
+  EXPECT_GT(routes, for_these_seeds(120));
 }
 
 TEST(FlowField, NamesTheNextTurn) {

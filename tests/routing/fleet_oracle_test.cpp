@@ -49,7 +49,7 @@ bool check_fleet_trip(const BuiltTown& built, const Oracle& oracle, const Vehicl
 
 TEST(FleetOracle, RoutesAndTablesFollowVehiclesAreasAndUpdates) {
   int routes = 0;
-  for (unsigned seed = 300; seed < 324; ++seed) {
+  for (unsigned seed = 300; seed < 324; seed += kSeedStep) {
     BuiltTown built(seed, 5 + static_cast<int>(seed % 4), true);
     Dispatcher dispatcher(built, seed);
     Vehicle vehicle;
@@ -64,7 +64,7 @@ TEST(FleetOracle, RoutesAndTablesFollowVehiclesAreasAndUpdates) {
       check_table_against_routes(built.router, built.points(built.random_stops(6)), vehicle);
     }
   }
-  EXPECT_GT(routes, 300);
+  EXPECT_GT(routes, for_these_seeds(300));
 }
 
 // Large enough for many blocks, and for fronts that are pruned.

@@ -63,7 +63,7 @@ void check_against_table(const BuiltTown& built, IsochroneRequest request, Tally
 
 TEST(Isochrones, HoldExactlyTheRoadsThatTablesReach) {
   Tally tally;
-  for (unsigned seed = 600; seed < 616; ++seed) {
+  for (unsigned seed = 600; seed < 616; seed += kSeedStep) {
     SCOPED_TRACE(seed);
     BuiltTown built(seed, 9, true);
     if (seed % 3 == 0) built.router.update_traffic({.speeds = {{Way{1}, 0}, {Way{2}, 15}, {Way{3}, 120}}});

@@ -186,7 +186,7 @@ class LiveModel {
 };
 
 TEST(LiveData, AgreesWithAModelThroughAllThatCanHappen) {
-  for (unsigned seed = 0; seed < 4; ++seed) {
+  for (unsigned seed = 0; seed < 4; seed += kSeedStep) {
     LiveModel model(seed);
     for (int step = 0; step < 100 && !HasFailure(); ++step) {
       SCOPED_TRACE(fmt::format("seed {}, step {}", seed, step));

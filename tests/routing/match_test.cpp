@@ -151,6 +151,71 @@ TEST_F(Matching, TimestampsSplitAtGaps) {
   EXPECT_FALSE(map.router().match({.points = map.points("a1234"), .timestamps_s = times, .waypoints = {0, 4}}));
 }
 
+// A point every `seconds`, from 2020 on.
+MatchRequest evenly(Coordinate from, Coordinate to, int count, double seconds) {
+  MatchRequest request = {.steps = true, .annotations = true};
+  for (int i = 0; i < count; ++i) {
+    request.points.emplace_back(std::lerp(from.lon, to.lon, i / (count - 1.0)),
+                                std::lerp(from.lat, to.lat, i / (count - 1.0)));
+    request.timestamps_s.push_back(1'577'836'800 + seconds * i);
+  }
+  return request;
+}
+
+TEST_F(Matching, FollowsATraceThatContradictsTheMapAndSaysSo) {
+  const SketchMap block({.picture = "      e-----d\n\na1----b-----c----2z",
+                         .ways = {{"ab", ""}, {"cb", "oneway=yes"}, {"cz", ""}, {"cdeb", ""}}});
+  const Match found = required(block.router().match(evenly(block.at('1'), block.at('2'), 12, 8)));
+  ASSERT_EQ(found.matchings.size(), 1);
+  EXPECT_NEAR(found.matchings[0].route.distance_m, 800, 2);
+  EXPECT_NEAR(found.matchings[0].route.duration_s, 115, 10);
+  ASSERT_EQ(found.matchings[0].contradictions.size(), 1);
+  EXPECT_EQ(found.matchings[0].contradictions[0].kind, Contradiction::Kind::kOneway);
+  EXPECT_NEAR(found.matchings[0].contradictions[0].location.lon, block.at('b').lon, 1e-6);
+  EXPECT_TRUE(
+      required(block.router().match(evenly(block.at('2'), block.at('1'), 12, 8))).matchings[0].contradictions.empty());
+}
+
+TEST_F(Matching, AnOldTraceIsJudgedByItsOwnTime) {
+  Sketch sketch = road_with_bypass("access:conditional=no @ (00:00-01:00)");
+  sketch.timezone = "UTC";
+  const SketchMap timed(sketch);
+  timed.router().update_traffic({.speeds = {{NodePair{'a', 'm'}, 0}}});
+  MatchRequest request = evenly(timed.at('s'), timed.at('t'), 8, 10);
+  EXPECT_EQ(required(timed.router().match(request)).matchings.at(0).contradictions.at(0).kind,
+            Contradiction::Kind::kAccess);
+  for (double& time : request.timestamps_s) time += 7200;
+  const Match later = required(timed.router().match(request));
+  EXPECT_TRUE(later.matchings.at(0).contradictions.empty());
+  EXPECT_NEAR(later.matchings[0].route.distance_m, 400, 2);
+}
+
+TEST_F(Matching, SpeedTellsRoadsApartAndATunnelIsNoGap) {
+  const std::string line = std::string(59, '-');
+  const SketchMap roads(
+      {.picture = "a" + line + "b\nc" + line + "d", .ways = {{"ab", "highway=motorway"}, {"cd", "highway=service"}}});
+  const double between = std::lerp(roads.at('a').lat, roads.at('c').lat, 0.51);
+  const auto way_at = [&](double seconds) {
+    MatchRequest request = evenly({roads.at('a').lon, between}, {roads.at('b').lon, between}, 22, seconds);
+    for (Point& point : request.points) point.radius_m = 25;
+    return required(roads.router().match(request)).matchings.at(0).route.legs[5].pieces[0].way;
+  };
+  EXPECT_EQ(way_at(4), 1);
+  EXPECT_EQ(way_at(40), 2);
+
+  MatchRequest request = evenly(roads.at('a'), roads.at('b'), 200, 1);
+  request.points.erase(request.points.begin() + 20, request.points.begin() + 180);
+  request.timestamps_s.erase(request.timestamps_s.begin() + 20, request.timestamps_s.begin() + 180);
+  EXPECT_EQ(required(roads.router().match(request)).matchings.size(), 1);
+}
+
+TEST_F(Matching, ALegOfNoLengthListsItsNodesAsDriven) {
+  const Match found = match("43321", {.annotations = true});
+  const Piece& still = found.matchings.at(0).route.legs.at(1).pieces.at(0);
+  EXPECT_EQ(still.distance_m, 0);
+  EXPECT_EQ(std::pair(still.from_node, still.to_node), (std::pair<std::int64_t, std::int64_t>('c', 'b')));
+}
+
 TEST_F(Matching, ObeysWaypointsAndClosures) {
   const Match found = match("1234", {.waypoints = {0, 3}});
   EXPECT_EQ(found.matchings[0].route.legs.size(), 1);

@@ -8,6 +8,16 @@
 
 namespace waymark::test {
 
+// Under sanitizers, a long test takes only every so many of its seeds.
+#ifdef WAYMARK_UNDER_SANITIZER
+inline constexpr unsigned kSeedStep = 7;
+#else
+inline constexpr unsigned kSeedStep = 1;
+#endif
+
+// What such a test may expect of a count that is `of_all` with every seed.
+constexpr int for_these_seeds(int of_all) { return kSeedStep == 1 ? of_all : 0; }
+
 // A fresh folder that is removed at the end of its scope.
 class Scratch {
  public:

@@ -65,8 +65,8 @@ double Oracle::speed_kmh(int here, int next, double time) const {
   if (live != speeds_.end()) return std::min<double>(live->second, road.limit_names_cars ? road.limit_kmh : 130);
   double kmh = road.rush.hold_at(time) ? std::min(road.rush_kmh, road.limit_names_cars ? road.limit_kmh : 130)
                                        : 0.8 * road.limit_kmh;
-  if (road.is(Timed::kLimitOf10, time) && road.rush_kmh == 0) kmh = 8;
-  return road.is(Timed::kLimitOf10, time) || road.is(Timed::kEventSlowsTo10, time) ? std::min(kmh, 10.0) : kmh;
+  if (road.is(Timed::kLimitOf10, time)) kmh = std::min(kmh, 8.0);
+  return road.is(Timed::kEventSlowsTo10, time) ? std::min(kmh, 10.0) : kmh;
 }
 
 // The speed changes only on the minute.
@@ -97,6 +97,10 @@ bool Oracle::is_allowed(const History& history, int next, double time) const {
       spot.has_bollard || vehicle_.height_m.value_or(2) > spot.max_height_m || spot.gate_is_shut.hold_at(time);
   if (enters && !admits(road, time)) return false;
   if (history.size() > 1 && blocks && next != history[history.size() - 2]) return false;
+  return obeys_restrictions(history, next, time);
+}
+
+bool Oracle::obeys_restrictions(const History& history, int next, double time) const {
   for (auto start = history.begin(); start + 1 < history.end(); ++start) {
     const auto driven = static_cast<std::size_t>(history.end() - start);
     for (auto [entry, end] = restrictions_from_.equal_range(*start); entry != end; ++entry) {

@@ -48,6 +48,7 @@ class Oracle {
   int zone(const RandomTown::Way& road, double time) const;
   Spent turn(int before, int here, int next) const;
   bool is_allowed(const History& history, int next, double time) const;
+  bool obeys_restrictions(const History& history, int next, double time) const;
   bool enters_private(const History& history, int next, double time) const;
   History after(History history, int next) const;
   const RandomTown::Way& way(int a, int b) const { return town_.ways[town_.spots[a].ways.at(b)]; }

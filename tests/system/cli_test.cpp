@@ -91,6 +91,23 @@ TEST_F(Cli, CommandsTakeATimeAndAPresetHoldsOne) {
   EXPECT_THAT(err, HasSubstr("depart_at"));
 }
 
+TEST_F(Cli, MatchAndLearnTakeGzippedLogs) {
+  std::string log = "vehicle,time,lon,lat\n";
+  for (int i = 0; i <= 4; ++i) log += fmt::format("=van,{},{},41.15\n", 1'900'000'000 + 15 * i, -8.61 + 0.00059 * i);
+  scratch.write("log.csv", log + "=van,never,0,0\n");
+  ASSERT_EQ(shell("gzip log.csv"), 0);
+  EXPECT_THAT(output_of("match set log.csv.gz"),
+              HasSubstr("\n'=van,2030-03-17T17:46:40+00:00,2030-03-17T17:47:40+00:00,197.6,60.0,0,0.0,5,5,1.000,0,"
+                        "\"MULTILINESTRING ((-8.61"));
+  EXPECT_THAT(err, HasSubstr("Skipped 1 rows of log.csv.gz, the first on line 7"));
+  output_of("match set log.csv.gz -o trips.geojson");
+  EXPECT_EQ(Json::parse(read_file(scratch / "trips.geojson"))["features"][0]["properties"]["vehicle"], "=van");
+  EXPECT_THAT(output_of("learn set log.csv.gz -o speeds.csv --report report.html"), HasSubstr("Learned from 1 trips"));
+  EXPECT_THAT(read_file(scratch / "report.html"), AllOf(HasSubstr("too little data"), HasSubstr("<path stroke=")));
+  EXPECT_THAT(output_of("build map.osm -o set --speeds speeds.csv"), HasSubstr("typical speeds on 4 arcs"));
+  EXPECT_EQ(shell("$W match set log.csv.gz -o log.csv.gz"), 2);
+}
+
 TEST_F(Cli, InfoCompareAndVerifyDescribeTheDataset) {
   const Json info = Json::parse(output_of("info set --json"));
   EXPECT_EQ(info["format_version"], 2);

@@ -18,6 +18,11 @@ enum class Approach { kUnrestricted, kCurb, kOpposite };
 // A load's tunnel restriction code under the ADR. It bars tunnels of the same category and of those after it.
 enum class TunnelCode { kB, kC, kD, kE };
 
+enum class Speeds {
+  kFree,     // The profile's own, on empty roads.
+  kWeekday,  // The dataset's typical ones, averaged from Monday to Friday between 07:00 and 19:00.
+};
+
 // A ring need not end where it starts. Its sides are straight in longitude and latitude, and do not cross the
 // antimeridian.
 struct Polygon {
@@ -37,6 +42,7 @@ struct Vehicle {
   std::vector<Polygon> avoid{};             // At most 500, with 10,000 corners in all.
   std::optional<Approach> approach{};       // For the points without their own.
   std::optional<TunnelCode> tunnel_code{};  // Implies `hazmat`, which without it counts as code B.
+  std::optional<Speeds> speeds{};           // For a request without a time.
 };
 
 // A vehicle under a name that requests give in place of a profile's.

@@ -7,6 +7,16 @@ Later releases may add fields anywhere, so read them by name and do not construc
 
 from ._arrays import Routes, Table, Waypoints
 from ._geometry import LineString, MultiPolygon, Waypoint
+from ._logs import (
+    CommonContradiction,
+    LearnReport,
+    LoggedTrip,
+    LogReport,
+    MatchedLogs,
+    PredictionError,
+    SkippedRows,
+    Stand,
+)
 from ._reports import (
     AlgorithmFigures,
     BuildReport,
@@ -23,35 +33,56 @@ from ._reports import (
     UnreadTag,
 )
 from ._route import Breakdown, Intersection, Lane, Leg, Maneuver, Piece, Route, Stats, Step, TimedRestriction
-from ._services import Contour, Flow, Isochrone, Match, Matching, NearestRoad, TileRoad, Tracepoint, Trip, Turn
+from ._services import (
+    Contour,
+    Contradiction,
+    Flow,
+    Isochrone,
+    Match,
+    Matching,
+    NearestRoad,
+    TileRoad,
+    Tracepoint,
+    Trip,
+    Turn,
+)
 
 __all__ = [
     "AlgorithmFigures",
     "Breakdown",
     "BuildReport",
+    "CommonContradiction",
     "Comparison",
     "Contour",
+    "Contradiction",
     "DatasetInfo",
     "EventReport",
     "Flow",
     "Intersection",
     "Isochrone",
     "Lane",
+    "LearnReport",
     "Leg",
     "LineString",
+    "LogReport",
+    "LoggedTrip",
     "Maneuver",
     "Match",
+    "MatchedLogs",
     "Matching",
     "MultiPolygon",
     "NearestRoad",
     "PartInfo",
     "Piece",
+    "PredictionError",
     "ProfileInfo",
     "RankFigures",
     "Route",
     "Routes",
     "SkippedRestriction",
+    "SkippedRows",
     "SourceInfo",
+    "Stand",
     "Stats",
     "Step",
     "Table",

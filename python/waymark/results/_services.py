@@ -41,11 +41,21 @@ class Flow:
 
 
 @dataclass(slots=True)
+class Contradiction:
+    """A place where a trace did what the map forbids. `kind` is "oneway", "turn" or "access"."""
+
+    kind: str
+    way: int
+    location: tuple[float, float]
+
+
+@dataclass(slots=True)
 class Matching:
     """One unbroken drive, with a `confidence` from 0 to 1."""
 
     route: Route
     confidence: float
+    contradictions: list[Contradiction] = field(default_factory=list)
 
 
 @dataclass(slots=True)

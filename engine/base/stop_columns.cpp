@@ -1,4 +1,4 @@
-#include "cli/stop_columns.h"
+#include "engine/base/stop_columns.h"
 
 #include <fmt/format.h>
 
@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/degrees.h"
 #include "engine/base/csv.h"
+#include "engine/base/degrees.h"
 #include "engine/base/utf8.h"
 
-namespace waymark::cli {
+namespace waymark {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -21,7 +21,7 @@ constexpr std::string_view kLongitudes = " lon lng long longitude longitud longi
 constexpr std::string_view kLatitudes = " lat latitude latitud latitudine breitengrad ";
 constexpr std::string_view kPairs =
     " coordinates coordinate coords coord koordinaten coordonnes coordenadas gps location position geometry geom wkt ";
-constexpr std::string_view kStreets = " street streetname road strasse strae straat rue calle rua ";
+constexpr std::string_view kStreetHeadings = " street streetname road strasse strae straat rue calle rua ";
 
 bool is_among(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
@@ -119,7 +119,7 @@ std::size_t name_column(std::span<const std::string_view> cells, const StopColum
 
 std::size_t street_column(std::span<const std::string_view> cells) {
   const auto found =
-      std::ranges::find_if(cells, [](std::string_view cell) { return is_among(kStreets, plain_heading(cell)); });
+      std::ranges::find_if(cells, [](std::string_view cell) { return is_among(kStreetHeadings, plain_heading(cell)); });
   return found == cells.end() ? kNoColumn : static_cast<std::size_t>(found - cells.begin());
 }
 
@@ -173,4 +173,4 @@ std::optional<StopColumns> columns_by_content(std::span<const std::string_view> 
   return StopColumns{.lon = found[0], .lat = found[1], .is_order_guessed = true};
 }
 
-}  // namespace waymark::cli
+}  // namespace waymark

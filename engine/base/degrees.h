@@ -5,7 +5,7 @@
 #include <string_view>
 
 // Coordinates as people type and paste them.
-namespace waymark::cli {
+namespace waymark {
 
 enum class Axis { kUnknown, kLongitude, kLatitude };
 
@@ -21,4 +21,4 @@ std::optional<Angle> parse_angle(std::string_view cell);
 // "41.15, -8.61", "(41,15; -8,61)", "41°09'N 8°36'W", "POINT (-8.61 41.15)". Neither may be whole.
 std::optional<std::array<Angle, 2>> parse_angle_pair(std::string_view cell);
 
-}  // namespace waymark::cli
+}  // namespace waymark

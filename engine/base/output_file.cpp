@@ -1,4 +1,4 @@
-#include "cli/output_file.h"
+#include "engine/base/output_file.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 
 #include "waymark/error.h"
 
-namespace waymark::cli {
+namespace waymark {
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (path_.empty()) return;
@@ -41,4 +41,4 @@ void OutputFile::check(bool succeeded) const {
                                           std::generic_category().message(errno)));
 }
 
-}  // namespace waymark::cli
+}  // namespace waymark

@@ -7,7 +7,7 @@
 #include <string_view>
 
 // Which columns of a list of stops hold what.
-namespace waymark::cli {
+namespace waymark {
 
 constexpr std::size_t kNoColumn = SIZE_MAX;
 
@@ -29,4 +29,4 @@ std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> 
 // Nothing unless the row has exactly two coordinates.
 std::optional<StopColumns> columns_by_content(std::span<const std::string_view> cells);
 
-}  // namespace waymark::cli
+}  // namespace waymark

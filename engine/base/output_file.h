@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace waymark::cli {
+namespace waymark {
 
 // Standard output if the path is empty. Otherwise a file that takes the path's place only when it is complete.
 // Throws kIo.
@@ -26,4 +26,4 @@ class OutputFile {
   std::FILE* file_ = stdout;
 };
 
-}  // namespace waymark::cli
+}  // namespace waymark

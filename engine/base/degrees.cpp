@@ -1,4 +1,4 @@
-#include "cli/degrees.h"
+#include "engine/base/degrees.h"
 
 #include <algorithm>
 #include <string>
@@ -6,7 +6,7 @@
 
 #include "engine/base/csv.h"
 
-namespace waymark::cli {
+namespace waymark {
 namespace {
 
 constexpr std::size_t kLongestCell = 100;
@@ -111,4 +111,4 @@ std::optional<std::array<Angle, 2>> parse_angle_pair(std::string_view cell) {
   return std::nullopt;
 }
 
-}  // namespace waymark::cli
+}  // namespace waymark
