@@ -85,6 +85,15 @@ Transitions::Way Transitions::extended(Way way, ArcId arc, std::int32_t length) 
   return way;
 }
 
+Transitions::Way Transitions::turned(Way way, ArcId out, const TraceRules::Passage& passage) const {
+  const bool was_wrong = std::exchange(way.is_wrong, passage.contradiction && passage.contradiction != Contradiction::Kind::kTurn);
+  double cost = out == opposite(way.arc) ? kTurnRoundCost : kCostPerTurnSecond * to_seconds(passage.turn.duration);
+  if (passage.is_private) cost += kPrivateRoadCost;
+  if (passage.contradiction && !(was_wrong && way.is_wrong)) cost += contradiction_cost_;
+  way.cost += as_weight(cost);
+  return way;
+}
+
 void Transitions::find_starts(std::span<const MatchState> before) {
   starts_.clear();
   for (std::uint32_t i = 0; i < before.size(); ++i) {
@@ -144,13 +153,8 @@ void Transitions::go_on_from(VertexId vertex, std::vector<MatchState>& after) {
   const Way in = search_.cost(vertex);
   const VertexId tail = index(vertex) < network_.moves.size() ? vertex : kNone<VertexId>;
   for (const ArcId out : network_.exits[network_.arcs[in.arc].to]) {
-    const auto [head, turn, is_private, contradiction] = rules_.passage(tail, in.arc, out);
-    Way entered = in;
-    entered.is_wrong = contradiction.value_or(Contradiction::Kind::kTurn) != Contradiction::Kind::kTurn;
-    entered.cost +=
-        as_weight((out == opposite(in.arc) ? kTurnRoundCost : kCostPerTurnSecond * to_seconds(turn.duration)) +
-                  (is_private ? kPrivateRoadCost : 0) +
-                  (contradiction && !(in.is_wrong && entered.is_wrong) ? contradiction_cost_ : 0));
+    const TraceRules::Passage passage = rules_.passage(tail, in.arc, out);
+    const Way entered = turned(in, out, passage);
     if (to_metres(entered.cost) >= limit_) continue;
 
     for (MatchState& state : after) {
@@ -162,10 +166,10 @@ void Transitions::go_on_from(VertexId vertex, std::vector<MatchState>& after) {
       arcs_.push_back(out);
       for (VertexId at = vertex; at != kNone<VertexId>; at = search_.parent(at)) arcs_.push_back(search_.cost(at).arc);
       std::ranges::reverse(std::span(arcs_).subspan(first));
-      arrive(state, starts_[way.start], arcs_.size() - first, head, cost);
+      arrive(state, starts_[way.start], arcs_.size() - first, passage.head, cost);
       limit_ = std::min(limit_, cost + state.error_cost + kBeam);
     }
-    if (!rules_.is_cut(out, 0, network_.length(out))) offer(head, extended(entered, out, network_.length(out)), vertex);
+    if (!rules_.is_cut(out, 0, network_.length(out))) offer(passage.head, extended(entered, out, network_.length(out)), vertex);
   }
 }
 

@@ -79,6 +79,7 @@ class Transitions {
   double progress(Coordinate place) const;
   double haste_cost(double metres, double usual_seconds) const;
   Way extended(Way way, ArcId arc, std::int32_t length) const;
+  Way turned(Way way, ArcId out, const TraceRules::Passage& passage) const;
   void find_starts(std::span<const MatchState> before);
   void stay_on_arcs(std::span<const MatchState> before, std::vector<MatchState>& after);
   void offer(VertexId head, const Way& way, VertexId parent);

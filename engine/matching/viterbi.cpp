@@ -207,6 +207,12 @@ class Viterbi {
       const MatchState& before = states_of(i - 1)[state->before];
       retrace(before, *std::exchange(state, &before), i == 1, chain[i]);
     }
+    // One that never meets a road that is open to its vehicle is more likely another's.
+    const auto is_on_own_road = [&](const Fix& fix) {
+      set_time_of(fix.point);
+      return rules_.admits(fix.at.arc) || rules_.admits(opposite(fix.at.arc));
+    };
+    if (std::ranges::none_of(chain, is_on_own_road)) chains_.pop_back();
   }
 
   const RoutingGraph& graph_;

@@ -81,7 +81,7 @@ std::optional<RunningPlanner::Visit> RunningPlanner::visit(const Snap& from, Tic
   std::optional<Snap> place = place_of(to, departure, stay);
   if (!place) place = to.nearest;
   for (int tries = 0; place && tries < kMostPlacesTried; ++tries) {
-    const Visit tried = {*place, drive_between(from, *place, departure)};
+    Visit tried = {*place, drive_between(from, *place, departure)};
     if (is_safe(tried.place)) fallback = tried;
     if (tried.cost.weight == kInfinity) {
       place = fallback ? std::nullopt : to.safe;

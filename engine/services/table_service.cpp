@@ -168,6 +168,7 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
     transpose(columns, batch.rows, batch.distances, [](Cost cost) { return to_metres(cost.distance); });
   }
   std::vector<std::vector<std::size_t>> estimated;
+  estimated.reserve(batch.rows);
   for (std::size_t slot = 0; slot < batch.rows; ++slot) estimated.push_back(estimate_gaps(batch, slot, columns));
 
   const std::lock_guard lock(stats_mutex_);

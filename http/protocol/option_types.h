@@ -157,7 +157,7 @@ struct FlagOrSome {
 
 // A row of the table. `store(call, meaning)` is compiled for each of the services, so none can lack its field.
 template <Services kServices, class Type, class Store>
-Option option(OptionInfo info, Type type, Store store) {
+Option option(OptionInfo info, const Type& type, Store store) {
   const auto apply = [type, store](const Value& value, AnyCall any, std::span<Point> /*points*/) {
     MeaningOf<Type> meaning = type.read(value);
     std::visit(
@@ -171,7 +171,7 @@ Option option(OptionInfo info, Type type, Store store) {
 
 // A row with a slot for each point. `store(point, meaning)` gets those that are not empty.
 template <Services kServices, class Type, class Store>
-Option point_option(OptionInfo info, Type type, Store store) {
+Option point_option(OptionInfo info, const Type& type, Store store) {
   const auto apply = [type, store](const Value& value, AnyCall /*call*/, std::span<Point> points) {
     std::size_t slots = 0;
     value.for_each_item(Separator::kSemicolon, [&](const Value& /*slot*/) { ++slots; });

@@ -14,6 +14,7 @@ using Case = TimedRules::Case;
 template <class Read>
 auto readings_by_case(TimedTags& tags, const Read& read) {
   std::vector<decltype(read(Tags()))> readings;
+  readings.reserve(std::size_t{1} << tags.schedules().size());
   for (unsigned set = 0; set < 1U << tags.schedules().size(); ++set) readings.push_back(read(tags.during(set)));
   return readings;
 }

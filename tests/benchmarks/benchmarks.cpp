@@ -94,6 +94,7 @@ void pull_cost_vectors(benchmark::State& state) {
   constexpr std::size_t kRows = 1024;
   const Array<CostVector> rows(kRows, CostVector{});
   std::vector<ChEdge> edges;
+  edges.reserve(kRows);
   for (std::size_t i = 0; i < kRows; ++i) edges.push_back({id_at<Rank>(i * 389 % kRows), {1, 1, 1}});
   const VectorKernels kernels = VectorKernels::choose(state.range(0) != 0);
   CostVector best = CostVector::unreachable();

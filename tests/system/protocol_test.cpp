@@ -18,7 +18,7 @@ using testing::HasSubstr;
 class Protocol : public testing::Test {
  protected:
   static Router open(const Scratch& scratch) {
-    build_in(scratch, {sample_map()}, {.landmarks = 2});
+    build_in(scratch, {sample_map()}, {.landmarks = 2, .speeds = scratch.write("speeds.csv", "class,factor\nall,0.7\n")});
     return Router(scratch / "dataset");
   }
 
