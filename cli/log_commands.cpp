@@ -21,13 +21,6 @@ Router router_for(const LogArguments& arguments) {
   return Router(arguments.dataset, options);
 }
 
-void refuse_to_replace_a_log(const std::filesystem::path& output, const LogOptions& options) {
-  for (const std::filesystem::path& log : options.logs) {
-    if (std::error_code error; std::filesystem::equivalent(log, output, error))
-      throw UsageError("the output would replace a log");
-  }
-}
-
 void print_log_report(const LogReport& report) {
   fmt::print(stderr, "{} fixes in {} trips, of which {} were matched\n", count_text(report.fixes),
              count_text(report.trips), count_text(report.matched_trips));
@@ -100,7 +93,7 @@ auto with_progress(LearnOptions options, const Work& work) {
 
 void run_match(const LogArguments& arguments) {
   const std::filesystem::path& file = arguments.options.output;
-  refuse_to_replace_a_log(file, arguments.options);
+  refuse_to_replace(file, arguments.options.logs);
   const bool as_geojson = arguments.format.empty() ? plain_heading(file.extension().string()).ends_with("json")
                                                    : arguments.format == "geojson";
   const Router router = router_for(arguments);
@@ -123,7 +116,9 @@ void run_match(const LogArguments& arguments) {
 }
 
 void run_learn(const LogArguments& arguments) {
-  refuse_to_replace_a_log(arguments.report, arguments.options);
+  const LearnOptions& files = arguments.options;
+  for (const auto& others : {files.logs, files.totals, std::vector{files.output, files.save_totals}})
+    refuse_to_replace(arguments.report, others);
   const Router router = router_for(arguments);
   std::optional<OutputFile> page;
   if (!arguments.report.empty()) page.emplace(arguments.report);

@@ -9,6 +9,20 @@
 
 namespace waymark {
 
+std::filesystem::path true_path(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path resolved =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? path : resolved;
+}
+
+void refuse_to_replace(const std::filesystem::path& output, std::span<const std::filesystem::path> others) {
+  for (const std::filesystem::path& other : others) {
+    if (!output.empty() && true_path(other) == true_path(output))
+      throw Error(ErrorCode::kInvalidOptions, "an output would replace " + other.string());
+  }
+}
+
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (path_.empty()) return;
   // A device or a pipe cannot be replaced.

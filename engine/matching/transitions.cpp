@@ -86,7 +86,8 @@ Transitions::Way Transitions::extended(Way way, ArcId arc, std::int32_t length) 
 }
 
 Transitions::Way Transitions::turned(Way way, ArcId out, const TraceRules::Passage& passage) const {
-  const bool was_wrong = std::exchange(way.is_wrong, passage.contradiction && passage.contradiction != Contradiction::Kind::kTurn);
+  const bool was_wrong =
+      std::exchange(way.is_wrong, passage.contradiction && passage.contradiction != Contradiction::Kind::kTurn);
   double cost = out == opposite(way.arc) ? kTurnRoundCost : kCostPerTurnSecond * to_seconds(passage.turn.duration);
   if (passage.is_private) cost += kPrivateRoadCost;
   if (passage.contradiction && !(was_wrong && way.is_wrong)) cost += contradiction_cost_;
@@ -169,7 +170,8 @@ void Transitions::go_on_from(VertexId vertex, std::vector<MatchState>& after) {
       arrive(state, starts_[way.start], arcs_.size() - first, passage.head, cost);
       limit_ = std::min(limit_, cost + state.error_cost + kBeam);
     }
-    if (!rules_.is_cut(out, 0, network_.length(out))) offer(passage.head, extended(entered, out, network_.length(out)), vertex);
+    if (!rules_.is_cut(out, 0, network_.length(out)))
+      offer(passage.head, extended(entered, out, network_.length(out)), vertex);
   }
 }
 

@@ -95,23 +95,14 @@ std::vector<SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& 
   return roads;
 }
 
-void refuse_to_replace_inputs(const LearnOptions& options) {
-  std::error_code ignored;
-  const auto is_among = [&](const std::filesystem::path& file, const std::vector<std::filesystem::path>& files) {
-    return std::ranges::any_of(files,
-                               [&](const auto& other) { return std::filesystem::equivalent(file, other, ignored); });
-  };
-  if (is_among(options.output, options.logs) || is_among(options.output, options.totals) ||
-      is_among(options.save_totals, options.logs) || options.output == options.save_totals)
-    throw Error(ErrorCode::kInvalidOptions, "An output would replace another of the files.");
-}
-
 }  // namespace
 
 LearnReport learn_speeds(const Router& router, const LearnOptions& options) {
   if (options.output.empty() || (options.logs.empty() && options.totals.empty()))
     throw Error(ErrorCode::kInvalidOptions, "Learning needs logs or totals, and a file for the speeds.");
-  refuse_to_replace_inputs(options);
+  refuse_to_replace(options.output, options.totals);
+  refuse_to_replace(options.output, {&options.save_totals, 1});
+  for (const auto& file : {options.output, options.save_totals}) refuse_to_replace(file, options.logs);
   // Before the work, so that a bad path shows at once.
   OutputFile output(options.output);
   std::optional<OutputFile> saved;

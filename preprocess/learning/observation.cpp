@@ -83,7 +83,12 @@ class Observer {
  private:
   bool is_traffic(std::size_t from, std::size_t to) const {
     const auto overlaps = [&](Halt stay) { return from < stay.last && stay.first < to; };
-    return from >= first_moving_ && to <= last_moving_ && std::ranges::none_of(stays_, overlaps);
+    const auto has_gap = [](const LoggedFix& one, const LoggedFix& next) {
+      return is_gap(next.seconds() - one.seconds(), great_circle_m(one.place.degrees(), next.place.degrees()));
+    };
+    const auto fixes = trip_.fixes.subspan(from, to + 1 - from);
+    return std::ranges::adjacent_find(fixes, has_gap) == fixes.end() && from >= first_moving_ && to <= last_moving_ &&
+           std::ranges::none_of(stays_, overlaps);
   }
 
   // A holiday counts as a Sunday, as it does for typical speeds.

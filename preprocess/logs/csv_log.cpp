@@ -92,23 +92,42 @@ class CsvLogParser final : public LogParser {
     for (std::size_t rows = 0; !columns_ && csv.next_row(); ++rows) {
       if (rows == kMostRowsAboveHeading) throw no_heading();
       columns_ = log_columns_in(csv.cells(), csv.line());
-      if (columns_) take_id_if_it_repeats(bytes, *columns_, csv.line());
+      if (!columns_ || columns_->vehicle != kNoColumn) continue;
+      const auto id =
+          std::ranges::find_if(columns_->ids, [&](std::size_t column) { return repeats(column, bytes, csv.line()); });
+      if (id != columns_->ids.end()) columns_->vehicle = *id;
     }
     while (columns_ && csv.next_row()) read_row(csv, *columns_);
     lines_before_ = csv.lines_read();
   }
 
-  void take_id_if_it_repeats(std::string_view bytes, LogColumns& columns, std::size_t heading_line) const {
-    if (columns.vehicle != kNoColumn || columns.id == kNoColumn) return;
-    std::set<std::string_view> ids;
+  bool repeats(std::size_t column, std::string_view bytes, std::size_t heading_line) const {
+    std::set<std::string_view> values;
     std::size_t rows = 0;
-    CsvReader csv(bytes, {.separator = separator_, .encoding = encoding_});
+    CsvReader csv(bytes, {.separator = separator_, .encoding = encoding_, .lines_before = lines_before_});
     while (csv.next_row()) {
-      if (csv.line() <= heading_line) continue;
-      ids.insert(csv.cell(columns.id));
+      if (csv.line() <= heading_line || csv.cell(column).empty()) continue;
+      values.insert(csv.cell(column));
       ++rows;
     }
-    if (2 * ids.size() <= rows) columns.vehicle = columns.id;
+    return rows > 0 && 2 * values.size() <= rows;
+  }
+
+  // Leaves the row's time in `time_`. False if it is in a zone that cannot be used.
+  bool join_time(const CsvReader& csv, const LogColumns& columns) {
+    time_ = csv.cell(columns.time);
+    if (columns.date != kNoColumn && time_.find(':') <= 2) {
+      const std::string_view date = csv.cell(columns.date);
+      const std::size_t midnight = date.find("00:00");  // As spreadsheets add it.
+      time_.insert(0, " ").insert(0, date.substr(0, midnight == std::string_view::npos ? midnight : midnight - 1));
+    }
+    const std::size_t colon = time_.find(':');
+    if (colon == std::string::npos || time_.find_first_of("ZzU+-", colon) != std::string::npos) return true;
+    const std::string_view zone = csv.cell(columns.zone);
+    const std::string offset = zone.empty() || !columns.offset.empty() ? columns.offset : offset_in(zone);
+    if (zone.find('/') != std::string_view::npos && columns.offset.empty()) return zone == fixes_.zone_name();
+    time_ += offset;
+    return zone.empty() || !offset.empty();
   }
 
   void read_row(const CsvReader& csv, LogColumns& columns) {
@@ -117,7 +136,9 @@ class CsvLogParser final : public LogParser {
     // Files that were joined have their heading again, perhaps in another order.
     if (!place && columns_by_heading(csv.cells(), csv.line())) {
       const LogColumns before = std::exchange(columns, log_columns_in(csv.cells(), csv.line()).value_or(columns));
-      if (before.vehicle == before.id && columns.vehicle == kNoColumn) columns.vehicle = columns.id;
+      const auto id = static_cast<std::size_t>(std::ranges::find(before.ids, before.vehicle) - before.ids.begin());
+      if (columns.vehicle == kNoColumn && id < std::min(before.ids.size(), columns.ids.size()))
+        columns.vehicle = columns.ids[id];
       return;
     }
     if (csv.cells().size() > columns.place.heading_width)
@@ -125,11 +146,7 @@ class CsvLogParser final : public LogParser {
     if (columns.vehicle != kNoColumn && csv.cell(columns.vehicle).empty())
       return sink.skip("it names no vehicle", csv.line());
 
-    time_ = csv.cell(columns.time);
-    if (columns.date != kNoColumn && time_.find(':') <= 2) time_.insert(0, " ").insert(0, csv.cell(columns.date));
-    if (const std::size_t colon = time_.find(':');
-        columns.is_utc && colon != std::string::npos && time_.find_first_of("ZzU+-", colon) == std::string::npos)
-      time_ += 'Z';
+    if (!join_time(csv, columns)) return sink.skip("its time zone is neither an offset nor the dataset's", csv.line());
     const bool is_named = columns.vehicle != kNoColumn;
     fixes_.add(sink.vehicle(is_named ? csv.cell(columns.vehicle) : file_name_, !is_named || columns.is_trip_number),
                place, time_, csv.line());

@@ -2,6 +2,7 @@
 
 #include <expat.h>
 #include <exception>
+#include <set>
 
 #include "engine/base/csv.h"
 #include "preprocess/logs/log_parser.h"
@@ -90,7 +91,9 @@ class GpxParser final : public LogParser {
     if (path_ == "/gpx/trk/trkseg/trkpt/time") time_ = trim(text_);
     if (time_.size() > kDateLength && time_.find_first_of("Zz+-", kDateLength) == std::string::npos) time_ += 'Z';
     if (path_ == "/gpx/trk/trkseg/trkpt") {
-      if (!vehicle_) vehicle_ = fixes_.sink().vehicle(track_name_, true);
+      if (!vehicle_)
+        vehicle_ = fixes_.sink().vehicle(
+            names_.insert(track_name_).second ? track_name_ : fmt::format("{} {}", track_name_, tracks_), true);
       fixes_.add(*vehicle_, place_, time_, XML_GetCurrentLineNumber(parser_.get()));
     }
     path_.resize(path_.rfind('/'));
@@ -107,6 +110,7 @@ class GpxParser final : public LogParser {
   std::string text_;
   std::size_t tracks_ = 0;
   std::string track_name_;
+  std::set<std::string> names_;
   std::optional<std::uint32_t> vehicle_;
   std::optional<Coordinate> place_;
   std::string time_;

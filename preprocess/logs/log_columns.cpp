@@ -16,13 +16,22 @@ constexpr auto kTimeNames = std::to_array<std::string_view>(
      "eventtime", "localtime", "unixtime",     "unix",       "epoch",     "ts",       "t",    "zeitstempel",
      "zeit",      "uhrzeit",   "heure",        "hora",       "createdat", ""});
 constexpr auto kDateNames = std::to_array<std::string_view>({"gpsdate", "date", "datum", "fecha"});
-constexpr auto kVehicleNames = std::to_array<std::string_view>(
-    {"vehicle", "truck", "van", "car", "taxi", "bus", "asset", "unit", "device", "tracker", "imei", "plate",
-     "licenseplate", "registration", "vin", "fahrzeug", "kennzeichen"});
+constexpr auto kZoneNames = std::to_array<std::string_view>({"timezone", "tz", "offset"});
+constexpr auto kVehicleNames = std::to_array<std::string_view>({"vehicle",      "vehiclereg",   "vehicleregistration",
+                                                                "registration", "reg",          "plate",
+                                                                "licenseplate", "licenceplate", "vin",
+                                                                "imei",         "truck",        "van",
+                                                                "car",          "taxi",         "bus",
+                                                                "asset",        "unit",         "device",
+                                                                "tracker",      "object",       "t",
+                                                                "fahrzeug",     "kennzeichen"});
 constexpr auto kTripNames =
     std::to_array<std::string_view>({"trip", "track", "trace", "trajectory", "journey", "tour", "ride"});
 constexpr auto kDriverNames = std::to_array<std::string_view>({"driver", "user"});
-constexpr auto kIdNames = std::to_array<std::string_view>({"name", "id"});
+constexpr auto kIdNames = std::to_array<std::string_view>({"id", "name", "unit"});
+
+// By themselves, these are as often a unit of measure, a course or a time.
+constexpr auto kVagueNames = std::to_array<std::string_view>({"unit", "track", "t"});
 
 // "vehicle" of "Vehicle ID", and "time" of "time (UTC)" or "time_ms".
 std::string plain_name(std::string_view heading) {
@@ -43,7 +52,32 @@ std::size_t column_named(std::span<const std::string_view> cells, std::span<cons
   return kNoColumn;
 }
 
+// "Device ID" tells vehicles apart where "Device" may only be their model.
+std::size_t column_naming(std::span<const std::string_view> cells, std::span<const std::string_view> names) {
+  std::vector<std::string_view> clear(cells.begin(), cells.end());
+  std::ranges::replace_if(
+      clear, [](std::string_view cell) { return std::ranges::count(kVagueNames, plain_heading(cell)) > 0; }, "");
+  std::vector<std::string_view> ids = clear;
+  std::ranges::replace_if(
+      ids,
+      [](std::string_view cell) { return !plain_heading(cell).ends_with("id") && plain_heading(cell) != "vehicle"; },
+      "");
+  const std::size_t id = column_named(ids, names);
+  return id != kNoColumn ? id : column_named(clear, names);
+}
+
 }  // namespace
+
+std::string offset_in(std::string_view text) {
+  const std::string name = plain_heading(text);
+  const bool names_utc = name == "z" || name.find("utc") != std::string::npos || name.find("gmt") != std::string::npos;
+  const std::size_t sign = text.find_last_of("+-");
+  const std::string digits = sign != std::string_view::npos ? plain_heading(text.substr(sign)) : "";
+  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos || (sign > 0 && !names_utc))
+    return names_utc ? "Z" : "";
+  return digits.size() <= 2 ? fmt::format("{}{:0>2}:00", text[sign], digits)
+                            : fmt::format("{}{:0>4}", text[sign], digits);
+}
 
 std::optional<LogColumns> log_columns_in(std::span<const std::string_view> cells, std::size_t line) {
   const std::optional<StopColumns> place = columns_by_heading(cells, line);
@@ -51,16 +85,20 @@ std::optional<LogColumns> log_columns_in(std::span<const std::string_view> cells
   LogColumns columns = {*place, column_named(cells, kTimeNames), column_named(cells, kDateNames)};
   if (columns.time == kNoColumn) columns.time = std::exchange(columns.date, kNoColumn);
   if (columns.time == kNoColumn) throw CsvReader::error_at(line, "no column is named time or timestamp");
-  const std::string heading = plain_heading(cells[columns.time]);
-  columns.is_utc = heading.find("utc") != std::string::npos || heading.find("gmt") != std::string::npos;
+  columns.zone = column_named(cells, kZoneNames);
+  columns.offset = offset_in(cells[columns.time]);
+  if (columns.offset.empty() && columns.date != kNoColumn) columns.offset = offset_in(cells[columns.date]);
 
-  columns.vehicle = column_named(cells, kVehicleNames);
+  columns.vehicle = column_naming(cells, kVehicleNames);
   if (columns.vehicle == kNoColumn) {
-    columns.vehicle = column_named(cells, kTripNames);
+    columns.vehicle = column_naming(cells, kTripNames);
     columns.is_trip_number = columns.vehicle != kNoColumn;
   }
   if (columns.vehicle == kNoColumn) columns.vehicle = column_named(cells, kDriverNames);
-  columns.id = column_named(cells, kIdNames);
+  for (const std::string_view name : kIdNames) {
+    const auto found = std::ranges::find(cells, name, plain_heading);
+    if (found != cells.end()) columns.ids.push_back(static_cast<std::size_t>(found - cells.begin()));
+  }
   return columns;
 }
 

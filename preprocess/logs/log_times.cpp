@@ -40,6 +40,11 @@ FixMaker::Reading FixMaker::read_date(std::string text) const {
     text = fmt::format("{}-{}-{}{}", text.substr(6, 4), text.substr(3, 2), text.substr(0, 2), text.substr(10));
   if (has_shape(text, "0000/00/00")) text[4] = text[7] = '-';
   if (has_shape(text, "0000-00-00 0:")) text.insert(11, "0");
+  if (const std::size_t half = std::min(text.find(" AM"), text.find(" PM"));
+      half != std::string::npos && has_shape(text, "0000-00-00 00:")) {
+    const int hour = std::stoi(text.substr(11, 2)) % 12 + (text[half + 1] == 'P' ? 12 : 0);
+    text.erase(half, 3).replace(11, 2, fmt::format("{:02}", hour));
+  }
   if (text.find('/') != std::string::npos)
     return {.cause = "the date may have its day or its month first; write it like 2030-05-07"};
   Time time;

@@ -14,9 +14,10 @@ class FixMaker {
  public:
   // `zone` is that of local times, and empty if there is none.
   FixMaker(FixSink& sink, const std::string& zone)
-      : sink_(sink), zone_(zone.empty() ? std::nullopt : std::optional(TimeZone(zone))) {}
+      : sink_(sink), zone_name_(zone), zone_(zone.empty() ? std::nullopt : std::optional(TimeZone(zone))) {}
 
   FixSink& sink() { return sink_; }
+  const std::string& zone_name() const { return zone_name_; }
 
   // Or skips the row, with the cause.
   void add(std::uint32_t vehicle, std::optional<Coordinate> place, std::string_view time, std::uint64_t line);
@@ -32,6 +33,7 @@ class FixMaker {
   Reading read_date(std::string text) const;
 
   FixSink& sink_;
+  std::string zone_name_;
   std::optional<TimeZone> zone_;
   std::unordered_map<std::string, Reading> hours_;  // Parsing is slow, and a log has few different hours.
 };

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/base/encoding.h"
+#include "engine/base/output_file.h"
 #include "engine/services/match_service.h"
 #include "engine/timed/timed_map.h"
 #include "preprocess/logs/fix_sorter.h"
@@ -18,6 +19,10 @@ namespace {
 
 constexpr std::size_t kFixesAtOnce = 50'000;
 constexpr std::uint64_t kFewestCommonTrips = 3;
+
+// More jumps than these are no bad fixes.
+constexpr std::uint64_t kHarmlessJumps = 4;
+constexpr std::uint64_t kFixesPerJump = 8;
 
 class LogReader final : public FixSink {
  public:
@@ -151,8 +156,13 @@ LogReport walk_logs(const Router& router, const LogOptions& options,
   LogReport report;
   LogReader reader(report);
   const std::string zone = router.info().timezone();
-  for (std::size_t i = 0; i < options.logs.size(); ++i)
-    reader.read(options.logs[i], options, zone, [&] { show("read", i, options.logs.size()); });
+  std::set<std::filesystem::path> read;
+  for (const std::filesystem::path& log : options.logs) {
+    if (read.insert(true_path(log)).second)
+      reader.read(log, options, zone, [&] { show("read", read.size() - 1, options.logs.size()); });
+  }
+  if (report.fixes == 0 && !read.empty())
+    throw Error(ErrorCode::kBadInput, "The logs hold no fixes. Of a GPX file, only the tracks are read.");
 
   ContradictionTally contradictions;
   std::vector<std::vector<LoggedFix>> trips;
@@ -181,6 +191,12 @@ LogReport walk_logs(const Router& router, const LogOptions& options,
     if (done++ % kFixesAtOnce == 0) show("match", done - 1, report.fixes);
     repeated += cutter.add(fix) ? 0 : 1;
   });
+  if (cutter.jumps() > kHarmlessJumps + report.fixes / kFixesPerJump) {
+    throw Error(ErrorCode::kBadInput,
+                fmt::format("{} of {} fixes lie impossibly far from the one before, so vehicles seem to be mixed up. "
+                            "Name the column that tells them apart \"vehicle\".",
+                            cutter.jumps(), report.fixes));
+  }
   cutter.finish();
   work_off();
 

@@ -14,6 +14,14 @@ constexpr std::size_t kMostFixesOfTrip = 50'000;
 constexpr double kHaltDeviations = 6;
 constexpr std::size_t kMostStraysOfHalt = 2;
 
+// A tracker that sleeps while the engine is off has its next fix so much further on.
+constexpr double kShortestSleepS = 120;
+constexpr double kWakingM = 100;
+
+// No vehicle gets further than this from one fix to the next.
+constexpr double kLongestJumpM = 200;
+constexpr double kHighestSpeed = 70;
+
 // What never gets further from its start is no trip.
 constexpr double kShortestTripM = 100;
 
@@ -22,11 +30,15 @@ constexpr double kShortestTripM = 100;
 std::vector<Halt> find_halts(std::span<const LoggedFix> fixes, double accuracy_m) {
   std::vector<Halt> halts;
   for (std::size_t first = 0, last = 0; first < fixes.size(); first = ++last) {
-    const Plane plane(fixes[first].place.degrees());
+    Plane plane(fixes[first].place.degrees());
     // A vehicle that has not stood yet has left, and does not stray.
     for (std::size_t next = first + 1;
          next < fixes.size() && next <= last + 1 + std::min(last - first, kMostStraysOfHalt); ++next) {
-      if (plane.metres_to(fixes[next].place.degrees()) <= kHaltDeviations * accuracy_m) last = next;
+      const Coordinate place = fixes[next].place.degrees();
+      const bool has_slept = fixes[next].seconds() - fixes[next - 1].seconds() >= kShortestSleepS &&
+                             plane.metres_to(place) <= kWakingM + kHaltDeviations * accuracy_m;
+      if (has_slept) plane = Plane(place);
+      if (plane.metres_to(place) <= kHaltDeviations * accuracy_m) last = next;
     }
     if (last > first) halts.push_back({first, last});
   }
@@ -36,11 +48,11 @@ std::vector<Halt> find_halts(std::span<const LoggedFix> fixes, double accuracy_m
 bool TripCutter::add(const LoggedFix& fix) {
   if (!fixes_.empty()) {
     const LoggedFix& before = fixes_.back();
-    if (before.vehicle == fix.vehicle && before.time == fix.time) return false;
     const double pause = fix.seconds() - before.seconds();
-    if (before.vehicle != fix.vehicle ||
-        (pause >= kLongStandS && is_gap(pause, great_circle_m(before.place.degrees(), fix.place.degrees()))))
-      cut(true);
+    const double metres = great_circle_m(before.place.degrees(), fix.place.degrees());
+    if (before.vehicle == fix.vehicle && metres > kLongestJumpM + kHighestSpeed * pause) ++jumps_;
+    if (before.vehicle == fix.vehicle && before.time == fix.time) return false;
+    if (before.vehicle != fix.vehicle || (pause >= kLongStandS && is_gap(pause, metres))) cut(true);
   }
   fixes_.push_back(fix);
   if (fixes_.size() == 2 * kMostFixesOfTrip) cut(false);

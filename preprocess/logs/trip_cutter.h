@@ -31,6 +31,9 @@ class TripCutter {
   bool add(const LoggedFix& fix);
   void finish() { cut(true); }
 
+  // How often a vehicle has got further than it can.
+  std::uint64_t jumps() const { return jumps_; }
+
  private:
   void cut(bool is_end);
   void hand_over(std::span<const LoggedFix> trip) const;
@@ -38,6 +41,7 @@ class TripCutter {
   double accuracy_m_;
   OnTrip on_trip_;
   std::vector<LoggedFix> fixes_;
+  std::uint64_t jumps_ = 0;
 };
 
 }  // namespace waymark

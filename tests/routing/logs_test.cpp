@@ -59,6 +59,8 @@ TEST_F(Logs, EveryUsualFormGivesTheSameTrip) {
         as("Report\n\nDevice ID,Latitude,Longitude,Time (UTC)\n", "van,47.0,{lon},2030-05-07 06:00:{s}\n"),
         as("Fahrzeug;Datum;Uhrzeit;Breitengrad;Längengrad\r\n", "van;07.05.2030;8:00:{s};47,0;{comma}\r\n"),
         as("name,position,datetime\n", "van,\"47.0, {lon:.7f}\",2030-05-07T07:00:{s}.000+01:00\n"), utf16,
+        as("Device,Device ID,Time (UTC+2),lon,lat,track\n", "FMB920,van,2030-05-07 08:00:{s} AM,{lon},47,{s}\n"),
+        as("id,Date,Time,Timezone,lon,lat,unit\n", "van,2030-05-07 00:00:00,06:00:{s},UTC,{lon},47,km/h\n"),
         as("\n<?xml version='1.0'?><gpx><metadata><time>2001-01-01T00:00:00Z</time></metadata><trk><trkseg>",
            "<trkpt lat='47' lon='{lon}'><name>x</name><time>2030-05-07T06:00:{s}Z</time></trkpt>",
            "</trkseg></trk></gpx>")}) {
@@ -95,6 +97,19 @@ TEST_F(Logs, ShuffledRowsOfManyBlocksAreCutAtLongStandsAndBadOnesReported) {
   EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { trips_in("time,lon,lat\n08:00:00,8,47\n"); }),
               HasSubstr("line 2: the time has no date"));
   EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { trips_in("<gpx><trk>"); }), HasSubstr("van.log: line 1"));
+}
+
+TEST_F(Logs, ASleepingTrackerEndsATripAndMixedVehiclesAreRefused) {
+  const double length = map.at('b').lon - map.at('a').lon;
+  const auto drive = [&](int start, double ahead) {
+    return rows([&](int second, double lon) {
+      return fmt::format("{},{},47\n", kStart + start + second, lon + ahead * length);
+    });
+  };
+  EXPECT_THAT(trips_in("time,lon,lat\n" + drive(0, 0) + drive(1700, 0.29)),
+              testing::ElementsAre(testing::EndsWith("500 m 50 s"), testing::EndsWith("500 m 50 s")));
+  EXPECT_THAT(error_of(ErrorCode::kBadInput, [&] { trips_in("time,lon,lat\n" + drive(0, 0) + drive(1, 0.7)); }),
+              HasSubstr("mixed up"));
 }
 
 TEST(FixSorter, MergesWhatItHasSpilled) {

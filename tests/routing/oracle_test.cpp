@@ -148,6 +148,7 @@ TEST(Threads, ShareOneRouter) {
   const std::vector<double> expected = built.router.table({.points = points}).durations_s;
   const Router cold(built.scratch / "dataset");
   std::vector<std::jthread> threads;
+  threads.reserve(6);
   for (std::size_t i = 0; i < 6; ++i) {
     threads.emplace_back([&, i] {
       for (std::size_t to = 0; to < points.size(); ++to) {

@@ -18,7 +18,8 @@ using testing::HasSubstr;
 class Protocol : public testing::Test {
  protected:
   static Router open(const Scratch& scratch) {
-    build_in(scratch, {sample_map()}, {.landmarks = 2, .speeds = scratch.write("speeds.csv", "class,factor\nall,0.7\n")});
+    build_in(scratch, {sample_map()},
+             {.landmarks = 2, .speeds = scratch.write("speeds.csv", "class,factor\nall,0.7\n")});
     return Router(scratch / "dataset");
   }
 
