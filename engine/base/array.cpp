@@ -1,6 +1,7 @@
 #include "engine/base/array.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <new>
@@ -30,6 +31,12 @@ void free_pages(void* block, std::size_t bytes) noexcept {
   } else {
     munmap(block, bytes);
   }
+}
+
+void return_free_memory() noexcept {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 std::uint32_t checked_count(std::size_t count, std::string_view what) {

@@ -15,6 +15,9 @@ namespace waymark {
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* block, std::size_t bytes) noexcept;
 
+// After many small blocks have been freed. The allocator would keep them, each for the thread that once took it.
+void return_free_memory() noexcept;
+
 template <class T>
 struct PageAllocator {
   using value_type = T;

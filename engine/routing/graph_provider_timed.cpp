@@ -105,12 +105,16 @@ SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Condit
                                                     conditions.reading() != Reading::kWorstCase);
 
   GraphCache::Dropped dropped;
-  const std::lock_guard again(mutex_);
+  lock.lock();
   // A request that has outlived an update may ask again, but must not replace the newer graph.
-  if (const SharedOutlook& outlook = conditions.roads().source();
-      !cache_.is_current(timed, traffic_.outlooks.at(&profile)))
-    cache_.put(timed, graph, outlook, dropped);
+  if (!cache_.is_current(timed, traffic_.outlooks.at(&profile)))
+    cache_.put(timed, graph, conditions.roads().source(), dropped);
   cache_.trim(dropped);
+  lock.unlock();
+  if (!dropped.empty()) {
+    dropped.clear();
+    return_free_memory();
+  }
   return graph;
 }
 

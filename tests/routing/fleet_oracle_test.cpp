@@ -113,6 +113,7 @@ TEST(Threads, QueriesSeeAllOfAnUpdateOrNone) {
 
   std::atomic<int> answers = 0;
   std::vector<std::jthread> threads;
+  threads.reserve(vehicles.size());
   for (std::size_t i = 0; i < vehicles.size(); ++i) {
     threads.emplace_back([&, i](const std::stop_token& stop) {
       for (; !stop.stop_requested(); ++answers) {
