@@ -14,7 +14,7 @@
 namespace waymark {
 namespace {
 
-using Words = std::vector<std::string>;
+using HeadingWords = std::vector<std::string>;
 
 // Lists of words, as `plain_heading` leaves them: without the letters beyond ASCII.
 constexpr std::string_view kLongitudes = " lon lng long longitude longitud longitudine lngengrad laengengrad ";
@@ -28,9 +28,9 @@ bool is_among(std::string_view list, const std::string& word) {
 }
 
 // Of "Pickup lat", "pickup_lat" or "pickupLat". A remark in brackets is dropped, unless `with_remark`.
-Words words_of(std::string_view heading, bool with_remark = false) {
+HeadingWords words_of(std::string_view heading, bool with_remark = false) {
   if (!with_remark) heading = heading.substr(0, heading.find_first_of("([", 1));
-  Words words(1);
+  HeadingWords words(1);
   unsigned char before = ' ';
   for (const unsigned char letter : heading) {
     const bool is_gap = letter < 0x80 && std::isalnum(letter) == 0;
@@ -55,7 +55,7 @@ std::string stem_of(std::string word) {
 }
 
 Fit fit_of(std::string_view heading, std::string_view names, const std::string& letter) {
-  Words words = words_of(heading);
+  HeadingWords words = words_of(heading);
   std::ranges::transform(words, words.begin(), stem_of);
   std::erase(words, "");
   Fit best = Fit::kNone;
@@ -72,7 +72,7 @@ Fit fit_of(std::string_view heading, std::string_view names, const std::string& 
 
 // Whether a heading such as "lat, lon" or "Position (LngLat)" has the latitude first. Nothing if it lacks either.
 std::optional<bool> order_in(std::string_view heading) {
-  const Words words = words_of(heading, true);
+  const HeadingWords words = words_of(heading, true);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string next = i + 1 < words.size() ? words[i + 1] : "";
     if (is_among(" latlon latlng latlong ", words[i]) ||
@@ -101,7 +101,7 @@ std::vector<std::size_t> best_columns(std::span<const std::string_view> cells, F
 
 Fit fit_for_pair(std::string_view heading) {
   if (order_in(heading)) return Fit::kNamed;
-  const Words words = words_of(heading);
+  const HeadingWords words = words_of(heading);
   const auto is_pair_word = [](const std::string& word) { return is_among(kPairs, word); };
   if (words.empty() || !std::ranges::all_of(words, is_pair_word)) return Fit::kNone;
   return words.front() == "location" || words.front() == "position" ? Fit::kLetter : Fit::kNamedAmongWords;
