@@ -75,8 +75,8 @@ TEST(Isochrones, HoldExactlyTheRoadsThatTablesReach) {
         seed % 4 < 2 ? std::vector{200.0, 90.0} : std::vector{700.0, 1900.0};
     check_against_table(built, request, tally);
   }
-  EXPECT_GT(tally.inside, 300);
-  EXPECT_GT(tally.outside, 1000);
+  EXPECT_GT(tally.inside, for_these_seeds(300));
+  EXPECT_GT(tally.outside, for_these_seeds(1000));
   // Where routes from two sides meet, the value jumps, and a spot may lie within a square of that place.
   EXPECT_LE(tally.wrongly_held, tally.outside / 1000);
 }
