@@ -30,6 +30,9 @@ function randomSchedule() {
   return rule() + oneOf(["", "", `; ${rule()}`, `, ${oneOf(WEEKDAYS)} ${spans()}`, "; PH off", `; ${oneOf(WEEKDAYS)} off`]);
 }
 
+// We differ from the syntax on purpose: a second rule for the same days adds to the first, as it does after a comma.
+const asMeant = (hours) => hours.replace(/^(.+) (\d\d:\S+); \1 (?=\d\d:)/, "$1 $2, $1 ");
+
 // A row of short roads, each closed by its schedule and with a longer way round. Way 2i + 1 has schedule i.
 function ladder(schedules) {
   const node = (id, lon, lat) => `<node id="${id}" lon="${lon / 1000}" lat="${lat}"/>`;
@@ -64,7 +67,7 @@ test("a road is closed just when opening_hours says that its schedule holds", as
   writeFileSync(join(folder, "holidays.txt"), holidays.join("\n"));
   const { url } = await serveMap(t, { map: join(folder, "map.osm"), flags: ["--holidays", join(folder, "holidays.txt")] });
 
-  const references = schedules.map((hours) => new OpeningHours(hours, PLACE));
+  const references = schedules.map((hours) => new OpeningHours(asMeant(hours), PLACE));
   const differences = new Map();
   for (let i = 0; i < 400; i++) {
     const day = i % 4 === 0 ? new Date(oneOf(holidays)) : new Date(+first + (2 + below(700)) * 86_400_000);
