@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.h"
 #include "cli/text.h"
@@ -7,6 +8,10 @@
 
 namespace waymark::cli {
 namespace {
+
+constexpr auto kNewInFormat2 = std::to_array<std::string_view>(
+    {"half the bytes", "serving with --mmap", "timed restrictions and typical speeds", "costs for turning round",
+     "speed limits and tolls by vehicle", "lanes and exit numbers"});
 
 void print_info_json(const DatasetInfo& info) {
   http::JsonWriter json;
@@ -18,6 +23,8 @@ void print_info_json(const DatasetInfo& info) {
       .array(info.timezones, write_text)
       .raw(R"(,"holidays":)")
       .array(info.holidays, write_text);
+  if (info.format_version == 1)
+    json.raw(R"(,"rebuild_adds":)").array(kNewInFormat2, [&](std::string_view text) { json.string(text); });
   json.raw(R"(,"sources":)").array(info.sources, [&](const SourceInfo& source) {
     json.raw(R"({"name":)")
         .string(source.name)
@@ -71,6 +78,7 @@ void print_info_text(const DatasetInfo& info) {
     const auto& [from, to] = profile.example_trip;
     fmt::print("  example trip {:.6f},{:.6f} {:.6f},{:.6f}\n", from.lon, from.lat, to.lon, to.lat);
   }
+  if (info.format_version == 1) fmt::print("A rebuild would add: {}\n", fmt::join(kNewInFormat2, "; "));
 }
 
 }  // namespace

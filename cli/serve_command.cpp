@@ -38,6 +38,8 @@ void serve_until_stopped(const std::string& dataset, const http::Settings& setti
                          const sigset_t& signals) {
   const Stopwatch stopwatch;
   const Router router(dataset, settings.router_options());
+  if (settings.mmap && router.info().format_version == 1)
+    log.write(Level::kWarning, "A dataset of format 1 cannot be mapped, so it is loaded. Build it again to map it");
   for (const std::string& profile : http::split_names(settings.prepare)) router.prepare(profile);
   const auto report = [&](const std::string& line, bool is_fault) {
     log.write(is_fault ? Level::kError : Level::kInfo, line);

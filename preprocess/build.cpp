@@ -10,6 +10,7 @@
 #include "preprocess/ch/assembly.h"
 #include "preprocess/dimacs/dimacs_reader.h"
 #include "preprocess/landmarks/selection.h"
+#include "preprocess/landmarks/tables.h"
 #include "preprocess/network/example_trip.h"
 #include "preprocess/network/expansion.h"
 #include "preprocess/network/markings.h"
@@ -106,6 +107,7 @@ class Build {
     report_progress(name, 0);
     const Stopwatch stopwatch;
     work([&](double fraction) { report_progress(name, fraction); });
+    return_free_memory();
     report_.stages.push_back({name, stopwatch.seconds()});
     return report_.stages.back().seconds;
   }
@@ -140,74 +142,92 @@ class Build {
     ProfileInfo& info = report_.dataset.profiles.emplace_back(
         ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
     Network network;
-    std::optional<Weighting> weighting;  // For the profile's own vehicle.
-    Components components;
+    std::optional<OriginalEdges> originals;  // For the profile's own vehicle.
+    std::vector<VertexId> sample;
     Cell whole;
     info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
+      if (position == 0) info.graph.bytes = write_shared_ways();
       Segments segments = build_network(position, info, progress);
       network = std::move(segments.network);
       const Shapes shapes = std::move(segments.shapes);
-      weighting.emplace(network, access_for(network, segments.vehicle_limits, {profiles_[position].vehicle}));
+      const Weighting weighting(network, access_for(network, segments.vehicle_limits, {profiles_[position].vehicle}));
       info.graph.bytes += store_.write(info.name, segments.vehicle_limits);
       release(segments);
       info.graph.bytes += store_.write(info.name, network);
-      info.graph.bytes += store_.write(info.name, weighting->access());
-      info.graph.bytes += store_.write(info.name, find_connectivity(*weighting));
-      components = strong_components(weighting->graph());
-      info.example_trip = example_trip(*weighting, shapes, components);
+      info.graph.bytes += store_.write(info.name, weighting.access());
+      info.graph.bytes += store_.write(info.name, find_connectivity(weighting));
+      {
+        const Components components = strong_components(weighting.graph());
+        info.example_trip = example_trip(weighting, shapes, components);
+        sample = sample_vertices(components);
+      }
       whole = whole_network(network, shapes);
+      if (position + 1 == profiles_.size()) release(ways_);
       release(network.exits);
+      originals.emplace(weighting);
     });
 
     info.cch.build_seconds = stage(info.name + " CCH", [&](const Progress& progress) {
       info.cch.bytes = store_.write(
           info.name, lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress)));
     });
+    release(network);
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {
-      hierarchy =
-          assemble_hierarchy(contract(weighting->graph(), workers_, progress), [&](VertexId tail, VertexId head) {
-            const Move& move = weighting->best_move(tail, head);
-            return OriginalEdge{weighting->cost(move), index(move.arc)};
-          });
-      info.ch_edges = hierarchy.edges.items.size();
+      Contraction contraction = contract(originals->graph(), workers_, progress);
+      info.ch_edges = contraction.edges.items.size();
+      hierarchy = assemble_hierarchy(std::move(contraction), *originals);
+      originals.reset();
       info.ch.bytes = store_.write(info.name, hierarchy);
     });
 
     info.landmarks.build_seconds = stage(info.name + " landmarks", [&](const Progress& progress) {
-      const OneToAll one_to_all(std::move(hierarchy));
-      const Graph graph = weighting->graph();
-      weighting.reset();
-      release(network);
-      info.landmarks.bytes = store_.write(
-          info.name, select_landmarks(graph, components, one_to_all, options_.landmarks, workers_, progress));
+      Landmarks landmarks;
+      if (options_.landmarks > 0) {
+        Array<VertexId> vertices = select_landmarks(hierarchy, sample, options_.landmarks, workers_);
+        progress(0.5);
+        landmarks = tabulate_landmarks(hierarchy, std::move(vertices), workers_);
+      }
+      info.landmarks.bytes = store_.write(info.name, landmarks);
     });
   }
 
+  // Returns their size in bytes.
+  std::uint64_t write_shared_ways() {
+    ways_ = share_ways(map_);
+    release(map_.node_ids);
+    std::uint64_t bytes = store_.write(kSharedByAll, ways_.geometry);
+    bytes += store_.write(kSharedByAll, ways_.osm_ids);
+    return bytes + store_.write(kSharedByAll, index_osm_ids(map_, ways_));
+  }
+
   Segments build_network(std::size_t position, ProfileInfo& info, const Progress& progress) {
-    const MapRules rules = std::move(map_.rules[position]);
-    Segments segments = cut_into_segments(map_, rules, profiles_[position].minimises_distance, workers_);
+    MapRules rules = std::move(map_.rules[position]);
+    Segments segments = cut_into_segments(map_, ways_, rules, profiles_[position].minimises_distance, workers_);
     if (segments.way_of.empty()) throw no_roads(info.name);
-    info.graph.bytes = store_.write(info.name, find_side_roads(map_, rules, segments));
+    info.graph.bytes += store_.write(info.name, find_side_roads(map_, ways_, rules));
     info.graph.bytes += store_.write(info.name, find_markings(rules, segments));
     const ResolvedRestrictions restrictions = resolve_restrictions(map_, rules, segments);
-    if (position + 1 == profiles_.size()) release(map_);
-    info.graph.bytes += store_.write(info.name, segments.osm_ids);
+    if (position + 1 == profiles_.size()) {
+      release(map_);
+      release(ways_.places);
+    }
     info.graph.bytes += store_.write(info.name, segments.shapes);
-    info.graph.bytes += store_.write(info.name, segments.osm_index);
+    info.graph.bytes += store_.write(info.name, order_by_point(segments.shapes));
+    info.graph.bytes += store_.write(info.name, RoadIndex(segments.shapes));
     info.graph.bytes += store_.write(info.name, segments.speed_limits);
     info.graph.bytes += store_.write(info.name, timed_parts_.speeds_of(profiles_[position], rules, segments, info));
     const RoadZones zones = timed_parts_.zones_of(segments);
     info.graph.bytes += store_.write(info.name, zones);
-    release(segments.osm_ids);
-    release(segments.osm_index);
     progress(0.5);
+    return_free_memory();
 
     for (const auto& [id, reason] : restrictions.skipped)
       report_.skipped_restrictions.push_back({info.name, id, std::string(reason)});
     const TurnTimes& turns = profiles_[position].turns;
     const TurnCosts turn_costs(segments, rules, turns, workers_);
+    release(rules.ways);
     std::vector<PenalisedSequence> penalised;
     find_turn_rounds(segments, turn_costs, turns.round, workers_, penalised);
     find_rejoins(segments.network, turns.rejoin, penalised);
@@ -239,6 +259,7 @@ class Build {
   Workers workers_;
   StoreWriter store_;
   RoadMap map_;
+  SharedWays ways_;
   BuildReport report_;
 };
 

@@ -18,6 +18,7 @@ py::object open_router(const py::dict& values) {
   arguments.read("vehicle_cache_mb", options.vehicle_cache_mb);
   arguments.read("traffic_store", options.traffic_store);
   arguments.read("save_traffic", options.save_traffic);
+  arguments.read("mmap", options.mmap);
   let_forks_exit();
   return hold([&] { return Router(dataset, options); });
 }

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <cstring>
 #include <new>
 
 #include "waymark/error.h"
@@ -31,6 +32,10 @@ void free_pages(void* block, std::size_t bytes) noexcept {
   } else {
     munmap(block, bytes);
   }
+}
+
+void zero_fresh_pages(void* block, std::size_t bytes) noexcept {
+  if (bytes > 0 && bytes < kSmallestMapping) std::memset(block, 0, bytes);
 }
 
 void return_free_memory() noexcept {

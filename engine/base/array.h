@@ -15,6 +15,10 @@ namespace waymark {
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* block, std::size_t bytes) noexcept;
 
+// Sets a block that `allocate_pages` has just given to zero. A large one is so already, and takes memory only where it
+// is written.
+void zero_fresh_pages(void* block, std::size_t bytes) noexcept;
+
 // After many small blocks have been freed. The allocator would keep them, each for the thread that once took it.
 void return_free_memory() noexcept;
 
@@ -87,8 +91,8 @@ class IdArray : public Array<T> {
  public:
   using Array<T>::Array;
 
-  T& operator[](Id id) { return Array<T>::operator[](index(id)); }
-  const T& operator[](Id id) const { return Array<T>::operator[](index(id)); }
+  T& operator[](Id id) { return Array<T>::operator[](static_cast<std::size_t>(id)); }
+  const T& operator[](Id id) const { return Array<T>::operator[](static_cast<std::size_t>(id)); }
 
   IdRange<Id> ids() const { return IdRange<Id>(this->size()); }
   bool contains(Id id) const { return index(id) < this->size(); }

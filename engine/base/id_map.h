@@ -12,11 +12,11 @@ namespace waymark {
 
 // Two maps from ids to plain values, with one interface. Both are quick to clear and keep their memory.
 
-// A place for every id, for work that may touch most of them.
+// A place for every id, for work that may touch most of them. Those never touched take neither time nor memory.
 template <class Id, class T>
 class DenseMap {
  public:
-  explicit DenseMap(std::size_t id_count) : slots_(id_count, Slot{}) {}
+  explicit DenseMap(std::size_t id_count) : slots_(id_count) { zero_fresh_pages(slots_.data(), bytes_of(slots_)); }
 
   void clear() {
     if (++generation_ != 0) return;

@@ -25,8 +25,10 @@ void CchPotential::aim_at(const Metric& metric, Seeds targets) {
     for (std::uint32_t position = front.first_position; position < front.first_position + front.size; ++position) {
       const Weight base = weights_[position];
       if (base == kInfinity) continue;
-      for (const auto [depth, weight] : block.sides[index(Direction::kBackward)].edges[position - block.first_position])
-        weights_[positions_[depth]] = std::min(weights_[positions_[depth]], base + weight);
+      block.sides[index(Direction::kBackward)].for_each_edge(
+          position - block.first_position, [&](std::uint32_t depth, Weight weight) {
+            weights_[positions_[depth]] = std::min(weights_[positions_[depth]], base + weight);
+          });
     }
   }
 }
@@ -53,8 +55,9 @@ void CchPotential::descend_to(FrontId id) {
   const MetricBlock& block = (*metric_)[front.block];
   for (std::uint32_t position = front.first_position + front.size; position-- > front.first_position;) {
     Weight least = was_climbed ? weights_[position] : kInfinity;
-    for (const auto [depth, weight] : block.sides[index(Direction::kForward)].edges[position - block.first_position])
-      least = std::min(least, weights_[positions_[depth]] + weight);
+    block.sides[index(Direction::kForward)].for_each_edge(
+        position - block.first_position,
+        [&](std::uint32_t depth, Weight weight) { least = std::min(least, weights_[positions_[depth]] + weight); });
     weights_[position] = least;
   }
 }

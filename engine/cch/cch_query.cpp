@@ -9,8 +9,7 @@ namespace {
 std::pair<std::size_t, Cost> trace_back(const Sweep& sweep, std::size_t last, Seeds seeds) {
   const Sweep::Step* step = &sweep.steps()[last];
   Cost cost = {step->weight, 0, 0};
-  for (; step->before != Sweep::kSeed; step = &sweep.steps()[step->before])
-    cost = cost + Cost{0, sweep.edge_to(*step).duration, sweep.edge_to(*step).distance};
+  for (; step->before != Sweep::kSeed; step = &sweep.steps()[step->before]) cost = cost + sweep.measures_to(*step);
   const Cost& seed = seeds[step->edge].cost;
   return {step->edge, cost + Cost{0, seed.duration, seed.distance}};
 }
@@ -58,11 +57,11 @@ Path CchQuery::path(bool with_arcs) {
 std::vector<ArcId> CchQuery::unpack(const Summit& summit) {
   hops_.clear();
   for (auto step = forward_.steps()[summit.forward]; step.before != Sweep::kSeed; step = forward_.steps()[step.before])
-    hops_.push_back({forward_.edge_to(step).via, forward_.steps()[step.before].depth, step.depth});
+    hops_.push_back({forward_.via_to(step), forward_.steps()[step.before].depth, step.depth});
   std::ranges::reverse(hops_);
   for (auto step = backward_.steps()[summit.backward]; step.before != Sweep::kSeed;
        step = backward_.steps()[step.before])
-    hops_.push_back({backward_.edge_to(step).via, step.depth, backward_.steps()[step.before].depth});
+    hops_.push_back({backward_.via_to(step), step.depth, backward_.steps()[step.before].depth});
   return unpacker_.unpack(*dissection_, *metric_, hops_);
 }
 

@@ -32,9 +32,7 @@ const std::vector<Hub>& CchTable::find_hubs(Direction direction, Seeds seeds, Wo
   sweep.run(dissection_, metric_, direction, seeds);
   hubs.clear();
   for (const Sweep::Step& step : sweep.steps()) {
-    Cost cost = step.before == Sweep::kSeed
-                    ? seeds[step.edge].cost
-                    : hubs[step.before].cost + Cost{0, sweep.edge_to(step).duration, sweep.edge_to(step).distance};
+    Cost cost = step.before == Sweep::kSeed ? seeds[step.edge].cost : hubs[step.before].cost + sweep.measures_to(step);
     cost.weight = step.weight;
     hubs.push_back({id_at<Rank>(step.position), cost});
   }

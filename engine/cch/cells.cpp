@@ -4,7 +4,7 @@ namespace waymark {
 
 Cells::Cells(const Dissection& dissection) : cell_of(dissection.places.size()) {
   const IdRange<BlockId> blocks(dissection.block_count());
-  const auto for_each_of = [&](const Lists<FrontId, Depth>& borders, BlockId block, const auto& visit) {
+  const auto for_each_of = [&](const StoredLists<FrontId, Depth>& borders, BlockId block, const auto& visit) {
     if (!dissection.is_cell(block)) return;
     for (const Depth depth : borders[dissection.top_of(block)]) {
       const Dissection::Front* front = &dissection.fronts[dissection.top_of(block)];

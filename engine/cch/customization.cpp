@@ -9,6 +9,17 @@ namespace {
 // Below this many vertices in a cell's front and border, pruning costs more than it saves searches.
 constexpr std::size_t kSmallestPrunedFront = 40;
 
+MetricBlock::Side side_of(const FrontMatrix::Edges& edges) {
+  const std::size_t size = edges.first.back();
+  const Depth* const depths = edges.depths.data();
+  const Shortest* const entries = edges.entries.data();
+  const std::uint32_t* const first = edges.first.data();
+  return {{edges.first.size() - 1, [=](std::size_t i) { return PairArray::Pair(first[i], first[i + 1] - first[i]); }},
+          {size, [=](std::size_t i) { return PairArray::Pair(depths[i], entries[i].cost.weight); }},
+          {size, [=](std::size_t i) { return PairArray::Pair(entries[i].cost.duration, entries[i].cost.distance); }},
+          {size, [=](std::size_t i) { return entries[i].via.as_pair(); }}};
+}
+
 class BlockMaker {
  public:
   BlockMaker(const Dissection* dissection, const Weighting* weighting)
@@ -16,7 +27,7 @@ class BlockMaker {
 
   // The blocks below must be in `metric` already.
   std::shared_ptr<const MetricBlock> make(BlockId id, const Metric& metric) {
-    for (MetricBlock::Side& side : sides_) side.edges.first.resize(1);
+    for (FrontMatrix::Edges& side : sides_) side.first.resize(1);
     waiting_.clear();
     look_up_moves(id);
     for (const FrontId front : dissection_.fronts_in(id)) contract(front, metric);
@@ -24,11 +35,7 @@ class BlockMaker {
     auto block = std::make_shared<MetricBlock>();
     block->first_position = dissection_.fronts[dissection_.first_front[index(id)]].first_position;
     block->crossings = waiting_;
-    for (std::size_t i = 0; i < sides_.size(); ++i) {
-      const auto& [edges, rests] = sides_[i];
-      block->sides[i] = {{edges.first, {edges.items.begin(), edges.items.begin() + edges.first.back()}},
-                         {rests.begin(), rests.begin() + edges.first.back()}};
-    }
+    block->sides = {side_of(sides_[0]), side_of(sides_[1])};
     return block;
   }
 
@@ -36,27 +43,26 @@ class BlockMaker {
   // All at once, so that the waits for memory overlap.
   void look_up_moves(BlockId block) {
     constexpr std::size_t kAhead = 16;
-    const auto& first = dissection_.inputs.first;
-    const std::uint32_t begin = first[index(dissection_.first_front[index(block)])];
-    const auto inputs = std::span(dissection_.inputs.items)
-                            .subspan(begin, first[index(dissection_.first_front[index(block) + 1])] - begin);
+    first_input_ = dissection_.first_input[index(dissection_.first_front[index(block)])];
+    inputs_.resize(dissection_.first_input[index(dissection_.first_front[index(block) + 1])] - first_input_);
+    for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = dissection_.inputs[first_input_ + i];
     const Network& network = weighting_.network();
-    const auto move_at = [&](std::size_t i) -> const Move& {
-      return network.moves.items[inputs[std::min(i, inputs.size() - 1)].move];
-    };
-    moves_.resize(inputs.size());
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      __builtin_prefetch(&move_at(i + 2 * kAhead));
-      __builtin_prefetch(&network.arcs[move_at(i + kAhead).arc]);
-      moves_[i] = {weighting_.cost(move_at(i)), Via(move_at(i).arc)};
+    const auto move_at = [&](std::size_t i) { return inputs_[std::min(i, inputs_.size() - 1)].move; };
+    moves_.resize(inputs_.size());
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      network.moves.items.prefetch(move_at(i + 2 * kAhead));
+      network.arcs.prefetch(index(network.moves.items[move_at(i + kAhead)].arc));
+      const Move& move = network.moves.items[move_at(i)];
+      moves_[i] = {weighting_.cost(move), Via(move.arc)};
     }
-    next_move_ = moves_.data();
   }
 
   void contract(FrontId id, const Metric& metric) {
     const Dissection::Front& front = dissection_.fronts[id];
     matrix_.start(id);
-    for (const Dissection::Input& input : dissection_.inputs[id]) matrix_.add_move(input, *next_move_++);
+    for (const std::uint32_t input :
+         IdRange(dissection_.first_input[index(id)], dissection_.first_input[index(id) + 1]))
+      matrix_.add_move(inputs_[input - first_input_], moves_[input - first_input_]);
     const bool is_leaf = front.children[0] == kNone<FrontId>;
     if (!is_leaf) {
       add_child(front.children[1], front.block, metric);
@@ -80,9 +86,10 @@ class BlockMaker {
   const Dissection& dissection_;
   const Weighting& weighting_;
   FrontMatrix matrix_;
-  std::array<MetricBlock::Side, 2> sides_;
+  std::array<FrontMatrix::Edges, 2> sides_;
+  std::uint32_t first_input_ = 0;  // Of the block.
+  Array<Dissection::Input> inputs_;
   Array<Shortest> moves_;
-  const Shortest* next_move_ = nullptr;
   Array<Shortest> waiting_;  // A stack: the crossings of the fronts whose parent is yet to come.
 };
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "engine/base/array.h"
+#include "engine/base/packed.h"
 #include "engine/graph/graph.h"
 
 namespace waymark {
@@ -48,16 +48,17 @@ struct Dissection {
   // Where a move starts out in the matrix of its lower end.
   struct Input {
     std::uint32_t move;
-    Depth row;
-    Depth column;
+    std::uint32_t row;
+    std::uint32_t column;
   };
 
-  Array<VertexId> order;  // Of contraction.
-  IdArray<VertexId, Place> places;
-  IdArray<FrontId, Front> fronts;
-  Lists<FrontId, Depth> entrances;  // The vertices above a cell with a move into it.
-  Lists<FrontId, Depth> exits;
-  Lists<FrontId, Input> inputs;
+  Packed<std::size_t, VertexId> order;  // Of contraction.
+  Stored<VertexId, Place> places;
+  Stored<FrontId, Front> fronts;
+  StoredLists<FrontId, Depth> entrances;  // The vertices above a cell with a move into it.
+  StoredLists<FrontId, Depth> exits;
+  Stored<std::size_t, std::uint32_t> first_input;  // By front, and one more.
+  Packed<std::size_t, Input> inputs;
   Array<FrontId> first_front;  // By block, and one more.
 
   std::size_t block_count() const { return first_front.size() - 1; }
@@ -74,7 +75,10 @@ struct Dissection {
     return parent == kNone<FrontId> ? kNone<BlockId> : fronts[parent].block;
   }
 
-  Depth depth_of(VertexId vertex) const { return fronts[places[vertex].front].depth_of(places[vertex].position); }
+  Depth depth_of(VertexId vertex) const {
+    const Place place = places[vertex];
+    return fronts[place.front].depth_of(place.position);
+  }
 
   // The vertex at `depth` on the way from `front` to the root. Leaves `front` at that vertex's, for a lesser depth.
   VertexId climb_to(std::uint32_t depth, const Front*& front) const {

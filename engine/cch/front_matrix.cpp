@@ -108,16 +108,16 @@ void FrontMatrix::lower_through_neighbours(std::size_t own, Direction direction)
   for (std::size_t i = 0; i < width; ++i) behind.least[i * behind.least_stride + behind.border + own] = weights[i];
 }
 
-void FrontMatrix::append_edges(Direction direction, MetricBlock::Side& side) {
+void FrontMatrix::append_edges(Direction direction, Edges& edges) {
   const Axis& ahead = axes_[index(direction)];
   const Axis& behind = axes_[index(opposite(direction))];
   const bool is_forward = direction == Direction::kForward;
   const std::size_t step = is_forward ? 1 : stride_;
-  std::size_t size = side.edges.first.back();
-  ensure_size(side.edges.items, size + front_->size * ahead.depths.size());
-  ensure_size(side.rests, side.edges.items.size());
-  MetricBlock::Edge* const edges = side.edges.items.data();
-  MetricBlock::Rest* const rests = side.rests.data();
+  std::size_t size = edges.first.back();
+  ensure_size(edges.depths, size + front_->size * ahead.depths.size());
+  ensure_size(edges.entries, edges.depths.size());
+  Depth* const kept_depths = edges.depths.data();
+  Shortest* const kept = edges.entries.data();
   const Depth* const depths = ahead.depths.data();
   for (std::size_t own = front_->size; own-- > 0;) {
     const std::size_t line = behind.border + own;
@@ -125,12 +125,12 @@ void FrontMatrix::append_edges(Direction direction, MetricBlock::Side& side) {
     const Shortest* const entries = entries_.data() + line * (is_forward ? stride_ : 1);
     // Writing every edge and keeping some is quicker than a branch for each.
     for (std::size_t i = 0; i < ahead.border + own; ++i) {
-      const auto [cost, via] = entries[i * step];
-      edges[size] = {depths[i], cost.weight};
-      rests[size] = {cost.duration, cost.distance, via};
-      size += cost.weight <= (least != nullptr ? std::min(least[i], kInfinity - 1) : kInfinity - 1) ? 1 : 0;
+      const Weight weight = entries[i * step].cost.weight;
+      kept_depths[size] = depths[i];
+      kept[size] = entries[i * step];
+      size += weight <= (least != nullptr ? std::min(least[i], kInfinity - 1) : kInfinity - 1) ? 1 : 0;
     }
-    side.edges.first.push_back(static_cast<std::uint32_t>(size));
+    edges.first.push_back(static_cast<std::uint32_t>(size));
   }
 }
 

@@ -13,6 +13,13 @@ namespace waymark {
 // Contracts one front after another, in memory that it keeps. The steps are its methods, in order.
 class FrontMatrix {
  public:
+  // The edges of a block in one direction, while it is made. The arrays may have room beyond the last list.
+  struct Edges {
+    Array<std::uint32_t> first = {0};
+    Array<Depth> depths;
+    Array<Shortest> entries;
+  };
+
   explicit FrontMatrix(const Dissection& dissection) : dissection_(dissection) {}
 
   void start(FrontId front);
@@ -26,7 +33,7 @@ class FrontMatrix {
   // An edge that only ties stays, so every lightest path of the whole graph survives, and can be unpacked.
   void prune();
 
-  void append_edges(Direction direction, MetricBlock::Side& side);
+  void append_edges(Direction direction, Edges& edges);
   void append_crossings(Array<Shortest>& crossings) const;
 
  private:

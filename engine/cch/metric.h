@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/cch/dissection.h"
+#include "engine/cch/pair_array.h"
 #include "engine/graph/network.h"
 
 namespace waymark {
@@ -18,7 +19,9 @@ class Via {
   Via() = default;
   constexpr explicit Via(VertexId middle) : bits_(index(middle)) {}
   constexpr explicit Via(ArcId arc) : bits_(index(arc) | kIdLimit) {}
+  explicit Via(PairArray::Pair pair) : bits_(pair.first * kIdLimit | pair.second) {}
 
+  PairArray::Pair as_pair() const { return {bits_ / kIdLimit, bits_ % kIdLimit}; }
   bool is_arc() const { return bits_ >= kIdLimit; }
   ArcId arc() const { return id_at<ArcId>(bits_ - kIdLimit); }
   VertexId middle() const { return id_at<VertexId>(bits_); }
@@ -37,32 +40,41 @@ inline constexpr Shortest kNoPath = {kUnreachable, Via(VertexId{})};
 
 // The edges between one block's vertices and those above them. Those that a lighter path is known to beat are left out.
 struct MetricBlock {
-  // Searches read these alone, and the rest only for the edges that they chose.
-  struct Edge {
-    std::uint32_t depth;  // Of its upper end.
-    Weight weight;
-  };
-
-  struct Rest {
-    std::int32_t duration;
-    std::int32_t distance;
-    Via via;
-  };
-
+  // The edges of one direction. Searches read their ends and weights alone, and the rest only for those that they
+  // chose.
   struct Side {
-    Lists<std::uint32_t, Edge> edges;  // By position in the block.
-    Array<Rest> rests;                 // By edge.
+    PairArray lists;     // By position in the block: its first edge, and how many it has.
+    PairArray edges;     // The depth of the upper end, and the weight.
+    PairArray measures;  // The duration and the distance.
+    PairArray vias;      // 1 for an arc, and the id.
+
+    // Calls `visit(depth, weight)` for each edge of a vertex, by rising depth.
+    template <class Visit>
+    void for_each_edge(std::uint32_t list, const Visit& visit) const {
+      const PairArray::View own = edges.view();
+      const auto [first, count] = lists.view()[list];
+      for (const std::uint32_t edge : IdRange(first, first + count))
+        visit(own[edge].first, static_cast<Weight>(own[edge].second));
+    }
+
+    std::uint32_t first_edge(std::uint32_t list) const { return lists.view()[list].first; }
+
+    // Without the weight.
+    Cost measures_of(std::uint32_t edge) const {
+      const auto [duration, distance] = measures.view()[edge];
+      return {0, static_cast<std::int32_t>(duration), static_cast<std::int32_t>(distance)};
+    }
+
+    Via via_of(std::uint32_t edge) const { return Via(vias.view()[edge]); }
+
+    std::size_t bytes() const { return lists.bytes() + edges.bytes() + measures.bytes() + vias.bytes(); }
   };
 
   std::uint32_t first_position = 0;
   std::array<Side, 2> sides;  // By Direction.
   Array<Shortest> crossings;  // From each entrance of its top front to each exit, row after row.
 
-  std::size_t bytes() const {
-    const auto& [up, down] = sides;
-    return bytes_of(up.edges.first, up.edges.items, up.rests, down.edges.first, down.edges.items, down.rests,
-                    crossings);
-  }
+  std::size_t bytes() const { return sides[0].bytes() + sides[1].bytes() + bytes_of(crossings); }
 };
 
 // A Dissection's edges under one set of costs. Metrics share the blocks in which they do not differ.

@@ -38,11 +38,12 @@ void Sweep::sweep_front(const Dissection::Front& front, const MetricBlock& block
     if (label == kUnreached) continue;
     const std::uint32_t list = position - block.first_position;
     Label offer = label >> 32U << 32U | steps_.size() << Dissection::kDepthBits;
-    steps_.push_back(
-        {position, static_cast<Weight>(label >> 32U), static_cast<std::uint32_t>(label) >> Dissection::kDepthBits,
-         static_cast<Depth>(label % Dissection::kDepths), depth, side.rests.data() + side.edges.first[list]});
-    for (const MetricBlock::Edge& edge : side.edges[list])
-      labels[edge.depth] = std::min(labels[edge.depth], offer++ + (static_cast<Label>(edge.weight) << 32U));
+    steps_.push_back({position, static_cast<Weight>(label >> 32U),
+                      static_cast<std::uint32_t>(label) >> Dissection::kDepthBits,
+                      static_cast<Depth>(label % Dissection::kDepths), depth, side.first_edge(list), &side});
+    side.for_each_edge(list, [&](std::uint32_t upper, Weight weight) {
+      labels[upper] = std::min(labels[upper], offer++ + (static_cast<Label>(weight) << 32U));
+    });
   }
 }
 

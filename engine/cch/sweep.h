@@ -21,7 +21,8 @@ class Sweep {
     std::uint32_t before;  // The step that it was reached from, or kSeed.
     Depth edge;            // Which of that step's edges, or which seed.
     Depth depth;
-    const MetricBlock::Rest* rests;  // Of its own edges.
+    std::uint32_t first_edge;  // Of its own, in `side`.
+    const MetricBlock::Side* side;
   };
 
   static constexpr std::uint32_t kSeed = UINT32_MAX >> Dissection::kDepthBits;
@@ -32,8 +33,9 @@ class Sweep {
   // By rising position.
   std::span<const Step> steps() const { return steps_; }
 
-  // The edge that a step other than a seed was reached by.
-  const MetricBlock::Rest& edge_to(const Step& step) const { return steps_[step.before].rests[step.edge]; }
+  // Of the edge that a step other than a seed was reached by.
+  Cost measures_to(const Step& step) const { return steps_[step.before].side->measures_of(edge_to(step)); }
+  Via via_to(const Step& step) const { return steps_[step.before].side->via_of(edge_to(step)); }
 
  private:
   struct Start {
@@ -46,6 +48,7 @@ class Sweep {
   using Label = std::uint64_t;
   static constexpr Label kUnreached = Label{kInfinity} << 32U;
 
+  std::uint32_t edge_to(const Step& step) const { return steps_[step.before].first_edge + step.edge; }
   void sweep_front(const Dissection::Front& front, const MetricBlock& block, Direction direction);
 
   std::vector<Start> starts_;

@@ -32,7 +32,7 @@ std::vector<ArcId> Unpacker::unpack(const Dissection& dissection, const Metric& 
 
 void Unpacker::note(std::uint32_t link) {
   if (links_[link].hop.via.is_arc()) return;
-  __builtin_prefetch(&dissection_->places[links_[link].hop.via.middle()]);
+  dissection_->places.prefetch(index(links_[link].hop.via.middle()));
   pending_.push_back(link);
 }
 
@@ -40,20 +40,22 @@ Unpacker::Shortcut Unpacker::locate(std::uint32_t link) const {
   const Dissection::Place middle = dissection_->places[links_[link].hop.via.middle()];
   const Dissection::Front& front = dissection_->fronts[middle.front];
   const MetricBlock& block = (*metric_)[front.block];
-  Shortcut shortcut = {link, front.depth_of(middle.position)};
+  Shortcut shortcut = {link, front.depth_of(middle.position), &block};
   for (std::size_t i = 0; i < block.sides.size(); ++i) {
-    const std::uint32_t first = block.sides[i].edges.first[middle.position - block.first_position];
-    __builtin_prefetch(shortcut.edges[i] = &block.sides[i].edges.items[first]);
-    __builtin_prefetch(shortcut.rests[i] = &block.sides[i].rests[first]);
+    const std::uint32_t first = shortcut.first_edges[i] =
+        block.sides[i].first_edge(middle.position - block.first_position);
+    block.sides[i].edges.view().prefetch(first);
+    block.sides[i].vias.view().prefetch(first);
   }
   return shortcut;
 }
 
 void Unpacker::split(const Shortcut& shortcut) {
   const auto half = [&](Direction direction, Depth upper) {
-    std::size_t edge = 0;
-    while (shortcut.edges[index(direction)][edge].depth != upper) ++edge;
-    return shortcut.rests[index(direction)][edge].via;
+    const MetricBlock::Side& side = shortcut.block->sides[index(direction)];
+    std::uint32_t edge = shortcut.first_edges[index(direction)];
+    while (side.edges.view()[edge].first != upper) ++edge;
+    return side.via_of(edge);
   };
   const auto [whole, next] = links_[shortcut.link];
   const auto added = static_cast<std::uint32_t>(links_.size());

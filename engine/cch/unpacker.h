@@ -30,8 +30,8 @@ class Unpacker {
   struct Shortcut {
     std::uint32_t link;
     Depth middle;
-    std::array<const MetricBlock::Edge*, 2> edges;
-    std::array<const MetricBlock::Rest*, 2> rests;
+    const MetricBlock* block;
+    std::array<std::uint32_t, 2> first_edges;
   };
 
   Shortcut locate(std::uint32_t link) const;

@@ -82,51 +82,59 @@ void ChQuery::climb_top(Climb& climb, Direction direction, std::span<const Hub> 
   const auto expand = [&](Rank rank) {
     meet_at(rank);
     const Cost base = search.cost(rank);
-    for (const ChEdge& edge : hierarchy_.up(rank, direction)) {
+    hierarchy_.record(rank).for_each_edge(rank, direction, [&](const ChEdge& edge) {
       const Cost cost = base + edge.cost;
       const auto completes = [&](const Hub& end) {
         return hierarchy_.top_weight(edge.head, end.rank, direction) + end.cost.weight == top_weight_ - cost.weight;
       };
       if (std::ranges::any_of(ends, completes)) search.offer(edge.head, cost, rank);
-    }
+    });
   };
   for (const Hub& start : starts) expand(start.rank);
   while (!search.done()) expand(search.pop());
 }
 
+// Writing both and keeping one is quicker than a branch, which would be taken at random.
+inline void ChQuery::place(const Record::Halves& halves, std::uint32_t link) {
+  links_[link].payload = halves.payload;
+  shortcuts_[shortcut_count_] = {halves.first.record, halves.first.number, halves.second.number, link};
+  shortcut_count_ += halves.is_original ? 0 : 1;
+  hierarchy_.records.prefetch(halves.first.record & -static_cast<std::uint32_t>(!halves.is_original), 2);
+}
+
 std::span<const std::uint32_t> ChQuery::unpack() {
-  pending_.clear();
+  edges_.clear();
   const auto add_chain = [&](Climb& climb, Direction direction) {
-    for (Rank upper = summit_, lower{}; (lower = climb.search().parent(upper)) != kNone<Rank>; upper = lower) {
-      pending_.push_back({hierarchy_.edge_between(lower, upper, direction), 0});
-    }
+    for (Rank upper = summit_, lower{}; (lower = climb.search().parent(upper)) != kNone<Rank>; upper = lower)
+      edges_.push_back(hierarchy_.record(lower).edge_to(upper, lower, direction));
   };
   add_chain(forward_, Direction::kForward);
-  std::ranges::reverse(pending_);
+  std::ranges::reverse(edges_);
   add_chain(backward_, Direction::kBackward);
-  links_.clear();
-  for (Pending& edge : pending_) {
-    edge.link = static_cast<std::uint32_t>(links_.size());
-    links_.push_back({.next = edge.link + 1});
-  }
 
   // Breadth first, into a linked list. Depth first would wait for each shortcut's memory in turn.
-  for (std::size_t i = 0; i < pending_.size(); ++i) {
-    const auto [edge, link] = pending_[i];
-    const Halves halves = hierarchy_.halves[edge];
-    if (halves.is_original()) {
-      links_[link].payload = halves.payload();
-      continue;
+  std::uint32_t link_count = 0;
+  const auto add_link = [&](std::uint32_t next) {
+    if (link_count == links_.size()) {
+      links_.resize(2 * links_.size());
+      shortcuts_.resize(2 * links_.size());
     }
-    __builtin_prefetch(&hierarchy_.halves[halves.first()]);
-    __builtin_prefetch(&hierarchy_.halves[halves.second()]);
-    const auto added = static_cast<std::uint32_t>(links_.size());
-    links_.push_back({.next = std::exchange(links_[link].next, added)});
-    pending_.push_back({halves.first(), link});
-    pending_.push_back({halves.second(), added});
+    links_[link_count].next = next;
+    return link_count++;
+  };
+  shortcut_count_ = 0;
+  for (const auto [record, number] : edges_)
+    place(Record(hierarchy_.records, record).halves(number), add_link(link_count + 1));
+  for (std::size_t i = 0; i < shortcut_count_; ++i) {
+    const auto [middle, first, second, link] = shortcuts_[i];
+    const Record record(hierarchy_.records, middle);
+    const std::uint32_t added = add_link(links_[link].next);
+    links_[link].next = added;
+    place(record.halves(first), link);
+    place(record.halves(second), added);
   }
 
-  payloads_.resize(links_.size());
+  payloads_.resize(link_count);
   std::uint32_t link = 0;
   for (std::uint32_t& payload : payloads_) payload = links_[std::exchange(link, links_[link].next)].payload;
   return payloads_;

@@ -40,12 +40,15 @@ class ChQuery {
     std::uint32_t payload;
   };
 
-  // An edge that is yet to be unpacked, and its place.
-  struct Pending {
-    std::uint32_t edge;
+  // One that is yet to be unpacked: where its halves lie, and its place.
+  struct Shortcut {
+    std::uint32_t record;
+    std::uint32_t first;
+    std::uint32_t second;
     std::uint32_t link;
   };
 
+  void place(const Record::Halves& halves, std::uint32_t link);
   void meet_at(Rank rank);
   void climb_top(Climb& climb, Direction direction, std::span<const Hub> starts, std::span<const Hub> ends);
 
@@ -57,8 +60,10 @@ class ChQuery {
   std::vector<Hub> exits_;         // and where they leave it.
   Cost best_ = kUnreachable;
   Rank summit_ = kNone<Rank>;
-  std::vector<Pending> pending_;
-  std::vector<Link> links_;
+  std::vector<EdgeId> edges_;
+  std::vector<Link> links_ = std::vector<Link>(64);
+  std::vector<Shortcut> shortcuts_ = std::vector<Shortcut>(2 * links_.size());
+  std::size_t shortcut_count_ = 0;
   std::vector<std::uint32_t> payloads_;
 };
 

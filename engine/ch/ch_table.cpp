@@ -10,9 +10,9 @@ constexpr std::size_t kPruningRounds = 2;
 
 }  // namespace
 
-ChTable::ChTable(const Hierarchy& hierarchy, SeedLists targets, Pool<Workspace>& workspaces, const Workers& workers,
-                 SearchStats& stats)
-    : hierarchy_(hierarchy), workspaces_(workspaces) {
+ChTable::ChTable(const Hierarchy& hierarchy, const TopEdges& top_edges, SeedLists targets, Pool<Workspace>& workspaces,
+                 const Workers& workers, SearchStats& stats)
+    : hierarchy_(hierarchy), top_edges_(top_edges), workspaces_(workspaces) {
   std::vector<std::vector<Hub>> hubs(targets.size());
   std::vector<std::vector<Hub>> exits(targets.size());
   std::vector<SearchStats> efforts(targets.size());
@@ -42,7 +42,7 @@ void ChTable::select_top() {
   for (std::uint32_t rank = hierarchy_.top_size; rank-- > 0;) {
     if (needed[rank] == 0) continue;
     needed_top_.push_back(id_at<Rank>(rank));
-    for (const ChEdge& edge : hierarchy_.up(id_at<Rank>(rank), Direction::kBackward)) needed[index(edge.head)] = 1;
+    for (const ChEdge& edge : top_edges_.up(id_at<Rank>(rank), Direction::kBackward)) needed[index(edge.head)] = 1;
   }
   std::ranges::reverse(needed_top_);
 }
@@ -79,11 +79,11 @@ void ChTable::sweep_top(const VectorKernels& kernels, Workspace& workspace) cons
   CostVector* const top = workspace.top.data();
   for (std::uint32_t rank = hierarchy_.top_size; rank-- > 0;) {
     if (workspace.top_reached[rank] == 0) continue;
-    const auto edges = hierarchy_.up(id_at<Rank>(rank), Direction::kForward);
+    const auto edges = top_edges_.up(id_at<Rank>(rank), Direction::kForward);
     for (const ChEdge& edge : edges) workspace.top_reached[index(edge.head)] = 1;
     kernels.push(top[rank], edges, top);
   }
-  for (const Rank rank : needed_top_) kernels.pull(top[index(rank)], hierarchy_.up(rank, Direction::kBackward), top);
+  for (const Rank rank : needed_top_) kernels.pull(top[index(rank)], top_edges_.up(rank, Direction::kBackward), top);
 }
 
 }  // namespace waymark

@@ -21,8 +21,8 @@ class ChTable : public TableSearch {
     Buckets::Batch hubs;
   };
 
-  ChTable(const Hierarchy& hierarchy, SeedLists targets, Pool<Workspace>& workspaces, const Workers& workers,
-          SearchStats& stats);
+  ChTable(const Hierarchy& hierarchy, const TopEdges& top_edges, SeedLists targets, Pool<Workspace>& workspaces,
+          const Workers& workers, SearchStats& stats);
 
   void compute(SeedLists sources, bool with_distances, std::span<CostVector> columns,
                SearchStats& stats) const override;
@@ -33,6 +33,7 @@ class ChTable : public TableSearch {
   void sweep_top(const VectorKernels& kernels, Workspace& workspace) const;
 
   const Hierarchy& hierarchy_;
+  const TopEdges& top_edges_;
   Pool<Workspace>& workspaces_;
   Lists<std::uint32_t, ChEdge> exits_;  // By target: the edges to it from the top.
   std::vector<Rank> needed_top_;        // What lies above those, in rising order.

@@ -1,6 +1,7 @@
 #include "engine/ch/climb.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace waymark {
 
@@ -8,18 +9,19 @@ void Climb::start(const Hierarchy& hierarchy, Direction direction, Seeds seeds) 
   hierarchy_ = &hierarchy;
   direction_ = direction;
   search_.clear();
+  std::memset(glances_.data(), 0x3f, sizeof glances_);  // No rank is that great.
   hubs_.clear();
   entrances_.clear();
   for (const Seed& seed : seeds) reach(hierarchy.rank_of[seed.vertex], seed.cost, kNone<Rank>);
 }
 
 inline void Climb::reach(Rank rank, Cost cost, Rank parent) {
+  glance_at(rank) = std::int64_t{index(rank)} << 32U | std::min<std::int64_t>(cost.weight, weight_at_a_glance(rank));
   if (hierarchy_->in_top(rank)) {
     if (search_.note(rank, cost, parent)) entrances_.push_back({rank, cost});
   } else if (search_.offer(rank, cost, parent)) {
-    // Waiting for memory is most of a climb's time. A vertex's edges, both ways, span about four cache lines.
-    const ChEdge* const edges = hierarchy_->up(rank, Direction::kForward).data();
-    for (std::size_t line = 0; line < 4; ++line) __builtin_prefetch(edges + 4 * line);
+    // Waiting for memory is most of a climb's time. What a search reads of a record spans about three cache lines.
+    hierarchy_->records.prefetch(hierarchy_->addresses[rank], 3);
   }
 }
 
@@ -28,13 +30,27 @@ inline void Climb::reach(Rank rank, Cost cost, Rank parent) {
   const Rank rank = search_.pop();
   const Hub hub = {rank, search_.cost(rank)};
   // Only a strictly lighter way stalls or prunes, so every lightest path survives for the tie-break.
-  Weight from_above = kInfinity;
-  for (const ChEdge& edge : hierarchy_->up(rank, opposite(direction_))) {
-    from_above = std::min(from_above, search_.weight(edge.head) + edge.cost.weight);
+  std::int64_t from_above = kInfinity;
+  const Record record = hierarchy_->record(rank);
+  for (const std::uint32_t number : record.numbers(opposite(direction_))) {
+    const auto [head, weight] = record.head_and_weight(number, rank);
+    from_above = std::min(from_above, weight_at_a_glance(head) + weight);
   }
   if (from_above < hub.cost.weight) return true;
   hubs_.push_back(hub);
-  for (const ChEdge& edge : hierarchy_->up(rank, direction_)) reach(edge.head, hub.cost + edge.cost, rank);
+
+  // Most edges improve nothing. Sorting them out first takes no branch, which would be taken at random.
+  if (promising_.size() < record.size()) promising_.resize(record.size());
+  std::size_t count = 0;
+  for (const std::uint32_t number : record.numbers(direction_)) {
+    const auto [head, weight] = record.head_and_weight(number, rank);
+    promising_[count] = number;
+    count += hub.cost.weight + weight <= weight_at_a_glance(head) ? 1 : 0;
+  }
+  for (const std::uint32_t number : std::span(promising_).first(count)) {
+    const ChEdge edge = record.edge(number, rank);
+    reach(edge.head, hub.cost + edge.cost, rank);
+  }
   return true;
 }
 

@@ -30,11 +30,19 @@ class Climb {
   Search<Rank, Cost, SparseMap>& search() { return search_; }
 
  private:
+  // A rank above the weight of its vertex. Another may take its place, which only costs a look into the search itself.
+  std::int64_t& glance_at(Rank rank) { return glances_[index(rank) % glances_.size()]; }
+
+  // No less than the vertex's weight, and far more if another has its place.
+  std::int64_t weight_at_a_glance(Rank rank) { return glance_at(rank) ^ std::int64_t{index(rank)} << 32U; }
+
   void reach(Rank rank, Cost cost, Rank parent);
 
   const Hierarchy* hierarchy_ = nullptr;
   Direction direction_ = Direction::kForward;
   Search<Rank, Cost, SparseMap> search_;
+  std::array<std::int64_t, 1024> glances_;
+  std::vector<std::uint32_t> promising_;
   std::vector<Hub> hubs_;
   std::vector<Hub> entrances_;
 };

@@ -32,7 +32,7 @@ bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) cons
   const double first = measure(base) / ticks_per_unit_;
   const double slope = measure(cost) / ticks_per_unit_ / cost.distance;
   for (std::size_t i = 1; i < points.size(); ++i) {
-    strokes.push_back({shapes_.points.items[points.point(i - 1)], shapes_.points.items[points.point(i)],
+    strokes.push_back({shapes_.location(points.point(i - 1)), shapes_.location(points.point(i)),
                        static_cast<float>(first + slope * points.offset(i - 1)),
                        static_cast<float>(first + slope * points.offset(i))});
   }
@@ -84,8 +84,8 @@ void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>
     const double added = std::min(measure(cost), limit_ - value);
     const double reached = added < measure(cost) ? from + (to - from) * added / measure(cost) : to;
     const auto place = [&](double at) {
-      return Location::at(between(shapes_.points.items[points.point(i - 1)].degrees(),
-                                  shapes_.points.items[points.point(i)].degrees(),
+      return Location::at(between(shapes_.location(points.point(i - 1)).degrees(),
+                                  shapes_.location(points.point(i)).degrees(),
                                   (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1))));
     };
     strokes.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),

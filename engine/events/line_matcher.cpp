@@ -153,7 +153,7 @@ class LineMatcher {
     const double angle = sample.heading ? turn_degrees(*sample.heading, heading) : 0;
     // Beyond its end, a known way must not draw the line away from the part that was split off it.
     const bool is_beside = offset > 0 && offset < network_.length(arc);
-    if (!is_beside || !std::ranges::binary_search(rules_.known_ways, profile_.osm_ids().ways[segment_of(arc)]))
+    if (!is_beside || !std::ranges::binary_search(rules_.known_ways, profile_.shapes().way_id(segment_of(arc))))
       metres += rules_.stranger_m;
     if (metres > rules_.tolerance_m || (rules_.needs_direction && !network_.arcs[arc].is_open())) return;
     const double doubt_m = is_path(network_.arcs[arc].road_class) ? rules_.path_doubt_m : rules_.road_doubt_m;

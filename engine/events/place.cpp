@@ -11,7 +11,7 @@ namespace waymark {
 namespace {
 
 std::int32_t offset_on(const Shapes& shapes, ArcId arc, std::size_t point) {
-  return is_forward(arc) ? shapes.offsets[point] : shapes.offsets_of(segment_of(arc)).back() - shapes.offsets[point];
+  return ArcPoints(shapes, arc).offset_of(point);
 }
 
 // To OSM's precision, so that it is the same when it is read back.
@@ -23,8 +23,9 @@ void add_pieces(const ProfileData& profile, const Traversal& part, Place& place)
   for_each_piece(shapes, part, [&](std::size_t start, std::size_t end, std::int32_t from, std::int32_t to) {
     const double first = offset_on(shapes, part.arc, start);
     const double length = offset_on(shapes, part.arc, end) - first;
-    place.pieces.push_back({ids.ways[segment_of(part.arc)], ids.nodes[start], ids.nodes[end], (from - first) / length,
-                            (to - first) / length, is_path(profile.network().arcs[part.arc].road_class)});
+    place.pieces.push_back({profile.shapes().way_id(segment_of(part.arc)), ids.nodes[start], ids.nodes[end],
+                            (from - first) / length, (to - first) / length,
+                            is_path(profile.network().arcs[part.arc].road_class)});
   });
 }
 
@@ -48,7 +49,7 @@ bool add_node(Profiles profiles, std::int64_t node, Place& place) {
     OsmLookup(*profile).for_each_piece_from(node, [&](ArcId arc, std::uint32_t from, std::uint32_t /*to*/) {
       const std::int32_t offset = offset_on(profile->shapes(), arc, from);
       add_pieces(*profile, {arc, offset, offset + 1}, place);
-      location = profile->shapes().points.items[from].degrees();
+      location = profile->shapes().location(from).degrees();
     });
   }
   if (location) place.roads.push_back({*location});
@@ -58,7 +59,7 @@ bool add_node(Profiles profiles, std::int64_t node, Place& place) {
 // From a place on an arc along its way, up to a node. Empty if the way does not lead there.
 std::vector<Traversal> along_way(const ProfileData& profile, ArcId arc, std::int32_t offset, std::int64_t goal) {
   const OsmLookup lookup(profile);
-  const auto segments = lookup.segments_of(lookup.ids().ways[segment_of(arc)]);
+  const auto segments = lookup.segments_of(profile.shapes().way_id(segment_of(arc)));
   const bool forward = is_forward(arc);
   std::vector<Traversal> parts;
   for (auto at = std::ranges::find(segments, segment_of(arc)) - segments.begin(); at >= 0 && at < std::ssize(segments);
@@ -186,7 +187,7 @@ Stretches stretches_of(const ProfileData& profile, std::span<const RoadPiece> pi
   Stretches stretches;
   for (const RoadPiece& piece : pieces) {
     lookup.for_each_piece_from(piece.from_node, [&](ArcId arc, std::uint32_t start, std::uint32_t end) {
-      if (lookup.ids().nodes[end] != piece.to_node || lookup.ids().ways[segment_of(arc)] != piece.way) return;
+      if (lookup.ids().nodes[end] != piece.to_node || profile.shapes().way_id(segment_of(arc)) != piece.way) return;
       const std::int32_t first = offset_on(profile.shapes(), arc, start);
       const std::int32_t last = offset_on(profile.shapes(), arc, end);
       const auto at = [&](double share) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 
 namespace waymark {
 
@@ -65,7 +65,7 @@ struct Markings {
   std::string_view exit_number(const Shapes& shapes, JunctionId junction) const {
     const auto found = std::ranges::equal_range(exit_numbers, junction, {}, &ExitNumber::junction);
     if (found.empty()) return {};
-    const auto letters = shapes.names[found.front().text];
+    const auto letters = shapes.geometry->names[found.front().text];
     return {letters.data(), letters.size()};
   }
 

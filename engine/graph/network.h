@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "engine/base/array.h"
 #include "engine/base/cost.h"
 #include "engine/base/geo.h"
+#include "engine/base/packed.h"
 #include "engine/graph/graph.h"
 #include "engine/graph/road_class.h"
 
@@ -16,7 +16,6 @@ namespace waymark {
 enum class JunctionId : std::uint32_t {};
 enum class SegmentId : std::uint32_t {};
 enum class ArcId : std::uint32_t {};
-enum class NameId : std::uint32_t {};
 
 constexpr ArcId forward_arc(SegmentId segment) { return id_at<ArcId>(2 * std::size_t{index(segment)}); }
 constexpr ArcId opposite(ArcId arc) { return id_at<ArcId>(index(arc) ^ 1U); }
@@ -100,15 +99,15 @@ struct Move {
 // junction, with as much of the way there as restrictions care about. It has the moves of every vehicle; a Weighting
 // tells which are open to one.
 struct Network {
-  IdArray<ArcId, Arc> arcs;
-  Lists<JunctionId, ArcId> exits;  // Every arc that leaves a junction, open or not.
-  Array<VertexId> first_vertex;    // By junction, and one more.
-  Lists<VertexId, Move> moves;
+  Stored<ArcId, Arc> arcs;
+  StoredLists<JunctionId, ArcId> exits;        // Every arc that leaves a junction, open or not.
+  Packed<std::size_t, VertexId> first_vertex;  // By junction, and one more.
+  StoredLists<VertexId, Move> moves;
   std::uint32_t weighs_distance = 0;  // If so, weights are decimetres and not centiseconds.
 
   JunctionId from(ArcId arc) const { return arcs[opposite(arc)].to; }
   std::int32_t length(ArcId arc) const { return arcs[arc].cost.distance; }
-  std::size_t position(const Move& move) const { return static_cast<std::size_t>(&move - moves.items.data()); }
+  std::size_t position(const Move& move) const { return moves.items.position_of(move); }
 
   // Without that for entering a private road.
   Cost turn_cost(const Move& move) const {
@@ -120,6 +119,11 @@ struct Network {
 
   IdRange<VertexId> vertices_at(JunctionId junction) const {
     return {first_vertex[index(junction)], first_vertex[index(junction) + 1]};
+  }
+
+  JunctionId junction_of(VertexId vertex) const {
+    return id_at<JunctionId>(
+        static_cast<std::size_t>(std::ranges::upper_bound(first_vertex, vertex) - first_vertex.begin()) - 1);
   }
 
   Cost cost_up_to(ArcId arc, std::int32_t offset) const { return share_up_to(arcs[arc].cost, offset); }
@@ -140,65 +144,5 @@ Lists<RoadClass, SegmentId> group_by_class(const Network& network, const Segment
     for (const SegmentId segment : segments) add(network.arcs[forward_arc(segment)].road_class, segment);
   });
 }
-
-// What signs say of an arc. Any part may be empty.
-struct Label {
-  std::string_view name;
-  std::string_view ref;
-  std::string_view destinations;
-  std::string_view exits;
-};
-
-// What the roads of a Network look like and are called. Searches never read it.
-struct Shapes {
-  Lists<SegmentId, Location> points;  // Both ends included.
-  Array<std::int32_t> offsets;        // By point: decimetres from its segment's start, strictly rising.
-  IdArray<SegmentId, NameId> name_ids;
-  Lists<NameId, char> names;  // The name, ref, exits, and destinations each way, with zero bytes between them.
-
-  std::span<const std::int32_t> offsets_of(SegmentId segment) const {
-    return {offsets.data() + points.first[index(segment)], points[segment].size()};
-  }
-
-  Location start_of(ArcId arc) const {
-    return is_forward(arc) ? points[segment_of(arc)].front() : points[segment_of(arc)].back();
-  }
-
-  Label label(ArcId arc) const;
-};
-
-// An arc's points in the order travelled.
-class ArcPoints {
- public:
-  ArcPoints(const Shapes& shapes, ArcId arc)
-      : offsets_(shapes.offsets_of(segment_of(arc))),
-        first_(shapes.points.first[index(segment_of(arc))]),
-        forward_(is_forward(arc)) {}
-
-  std::size_t size() const { return offsets_.size(); }
-
-  // The `i`-th point's position in the arrays that go by point.
-  std::size_t point(std::size_t i) const { return first_ + (forward_ ? i : size() - 1 - i); }
-  std::int32_t offset(std::size_t i) const {
-    return forward_ ? offsets_[i] : offsets_.back() - offsets_[size() - 1 - i];
-  }
-
- private:
-  std::span<const std::int32_t> offsets_;
-  std::size_t first_;
-  bool forward_;
-};
-
-// Ties a Network back to the map that it came from.
-struct OsmIds {
-  Array<std::int64_t> nodes;  // By point.
-  IdArray<SegmentId, std::int64_t> ways;
-};
-
-// The other way round: orders in which OsmIds rise.
-struct OsmIndex {
-  Array<std::uint32_t> points;
-  Array<SegmentId> segments;
-};
 
 }  // namespace waymark

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 
 namespace waymark {
 
@@ -22,26 +22,23 @@ struct SideRoad {
   static constexpr int kTicksPerDegree = 100;
   static constexpr int kFullCircle = 360 * kTicksPerDegree;
 
-  std::uint32_t point;  // A position in the arrays that go by point.
+  std::uint32_t point;
   std::uint16_t bearing;
   RoadClass road_class;
   std::uint8_t flags;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
-  std::int32_t offset_on(const Shapes& shapes, ArcId arc) const {
-    return is_forward(arc) ? shapes.offsets[point] : shapes.offsets_of(segment_of(arc)).back() - shapes.offsets[point];
-  }
+  std::int32_t offset_on(const Shapes& shapes, ArcId arc) const { return ArcPoints(shapes, arc).offset_of(point); }
 };
 
 // Only steps read these.
 struct SideRoads {
-  Array<SideRoad> all;  // By rising point. One at a junction is listed for each segment that ends there.
+  Array<SideRoad> all;  // By rising point. One at a junction is listed for each way there.
 
   std::span<const SideRoad> along(const Shapes& shapes, SegmentId segment) const {
-    const auto from = [&](std::size_t list) {
-      return std::ranges::lower_bound(all, shapes.points.first[list], {}, &SideRoad::point);
-    };
-    return {from(index(segment)), from(std::size_t{index(segment)} + 1)};
+    const Shapes::Extent extent = shapes.extents[segment];
+    return {std::ranges::lower_bound(all, extent.first_point, {}, &SideRoad::point),
+            std::ranges::upper_bound(all, extent.last_point(), {}, &SideRoad::point)};
   }
 };
 

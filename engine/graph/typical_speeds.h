@@ -32,9 +32,9 @@ struct TypicalSpeeds {
     CentiKmh limit;  // Of the profile, or its class.
   };
 
-  IdArray<ArcId, OnArc> on_arcs;  // Empty if none has a speed.
-  Array<RowId> rows;              // By slot.
-  Array<std::uint16_t> shares;    // Row after row, with one for each pattern.
+  Stored<ArcId, OnArc> on_arcs;  // Empty if none has a speed.
+  Array<RowId> rows;             // By slot.
+  Array<std::uint16_t> shares;   // Row after row, with one for each pattern.
   std::uint32_t pattern_count = 0;
 
   const std::uint16_t* shares_in(RowId row) const { return shares.data() + std::size_t{index(row)} * pattern_count; }
@@ -49,7 +49,7 @@ struct TypicalSpeeds {
 
 // Where each road lies. Empty on a map with one zone or none.
 struct RoadZones {
-  IdArray<SegmentId, ZoneId> zones;
+  Stored<SegmentId, ZoneId> zones;
 
   ZoneId of(SegmentId segment) const { return zones.empty() ? ZoneId{} : zones[segment]; }
 };

@@ -61,7 +61,7 @@ void append(LegPath& leg_path, const LegPath& next) {
 
 Coordinate place_on(const Shapes& shapes, ArcId arc, std::int32_t offset) {
   const auto offsets = shapes.offsets_of(segment_of(arc));
-  const auto points = shapes.points[segment_of(arc)];
+  const auto points = shapes.points_of(segment_of(arc));
   if (!is_forward(arc)) offset = offsets.back() - offset;
   const auto end =
       static_cast<std::size_t>(std::lower_bound(offsets.begin() + 1, offsets.end() - 1, offset) - offsets.begin());
@@ -71,18 +71,28 @@ Coordinate place_on(const Shapes& shapes, ArcId arc, std::int32_t offset) {
 }
 
 void append_points(const Shapes& shapes, std::span<const Traversal> traversals, std::vector<Coordinate>& line) {
+  // All at once, so that the waits for memory overlap.
+  std::vector<Shapes::Extent> extents(traversals.size());
+  for (const Traversal& traversal : traversals) shapes.extents.prefetch(index(segment_of(traversal.arc)));
+  for (std::size_t i = 0; i < traversals.size(); ++i) extents[i] = shapes.extents[segment_of(traversals[i].arc)];
+  for (const Shapes::Extent& extent : extents) shapes.geometry->points.prefetch(extent.first_point);
+
   for (std::size_t i = 0; i < traversals.size(); ++i) {
     const Traversal& traversal = traversals[i];
     // Whole arcs are nearly all, and need no offsets.
     if (traversal.from == 0 && i + 1 < traversals.size() && traversals[i + 1].from == 0) {
-      const auto points = shapes.points[segment_of(traversal.arc)];
-      for (std::size_t k = 1; k < points.size(); ++k)
-        line.push_back(points[is_forward(traversal.arc) ? k : points.size() - 1 - k].degrees());
+      const bool forward = is_forward(traversal.arc);
+      const std::size_t count = extents[i].point_count - 1;
+      line.resize(line.size() + count);
+      const std::size_t step = forward ? 1 : SIZE_MAX;
+      std::size_t next = forward ? line.size() - count : line.size() - 1;
+      shapes.geometry->points.for_each(extents[i].first_point + (forward ? 1 : 0), count, [&](Location place) {
+        line[std::exchange(next, next + step)] = place.degrees();
+      });
       continue;
     }
     for_each_piece(shapes, traversal, [&](std::size_t, std::size_t end_point, std::int32_t, std::int32_t to) {
-      line.push_back(to == traversal.to ? place_on(shapes, traversal.arc, to)
-                                        : shapes.points.items[end_point].degrees());
+      line.push_back(to == traversal.to ? place_on(shapes, traversal.arc, to) : shapes.location(end_point).degrees());
     });
   }
 }

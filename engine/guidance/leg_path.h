@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/graph/shapes.h"
 #include "engine/weighting/weighting.h"
 
 namespace waymark {
@@ -64,10 +65,10 @@ void append_points(const Shapes& shapes, std::span<const Traversal> traversals, 
 template <class Visit>
 void for_each_piece(const Shapes& shapes, const Traversal& traversal, const Visit& visit) {
   const ArcPoints points(shapes, traversal.arc);
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const std::int32_t from = std::max(traversal.from, points.offset(i - 1));
+  std::int32_t from = traversal.from;
+  for (std::size_t i = points.first_beyond(from); i < points.size() && from < traversal.to; ++i) {
     const std::int32_t to = std::min(traversal.to, points.offset(i));
-    if (from < to) visit(points.point(i - 1), points.point(i), from, to);
+    visit(points.point(i - 1), points.point(i), std::exchange(from, to), to);
   }
 }
 

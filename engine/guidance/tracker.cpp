@@ -52,12 +52,11 @@ std::optional<Tracker::Fix> Tracker::locate(const Network& network, const Shapes
       const std::int32_t offset = from + static_cast<std::int32_t>(std::lround(foot.share * (to - from)));
       const Snap snap = {
           .segment = segment_of(arc),
-          .piece = static_cast<std::uint32_t>(std::min(first, second) - shapes.points.first[index(segment_of(arc))]),
+          .piece = static_cast<std::uint32_t>(std::min(first, second) - shapes.extents[segment_of(arc)].first_point),
           .offset = is_forward(arc) ? offset : network.length(arc) - offset,
           .location = place_on(shapes, arc, offset),
           .junction = kNone<JunctionId>};
-      const double heading =
-          bearing_degrees(shapes.points.items[first].degrees(), shapes.points.items[second].degrees());
+      const double heading = bearing_degrees(shapes.location(first).degrees(), shapes.location(second).degrees());
       consider({{arc, offset}, head, heading, snap}, foot.metres(), to_metres(driven + offset - traversal.from));
     });
     driven += traversal.to - traversal.from;

@@ -40,10 +40,11 @@ void find_feet(const ProfileData& profile, const Point& point, std::vector<Candi
       end = i;
     }
     if (end == 0) return;
-    const auto offsets = profile.shapes().offsets_of(part.segment).subspan(part.first_piece);
+    const auto offsets = profile.shapes().offsets_of(part.segment);
+    const std::size_t last = part.first_piece + end;
     const Candidate foot = {
         {forward_arc(part.segment),
-         static_cast<std::int32_t>(std::lrint(offsets[end - 1] + best.share * (offsets[end] - offsets[end - 1])))},
+         static_cast<std::int32_t>(std::lrint(offsets[last - 1] + best.share * (offsets[last] - offsets[last - 1])))},
         between(part.points[end - 1].degrees(), part.points[end].degrees(), best.share),
         best.metres()};
     if (found.empty() || found.back().at.arc != foot.at.arc) {

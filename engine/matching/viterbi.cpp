@@ -169,7 +169,7 @@ class Viterbi {
   void note_contradiction(const TraceRules::Passage& passage, const Traversal& onto, Fix& fix) const {
     const ProfileData& profile = graph_.profile();
     if (passage.contradiction)
-      fix.contradictions.push_back({*passage.contradiction, profile.osm_ids().ways[segment_of(onto.arc)],
+      fix.contradictions.push_back({*passage.contradiction, profile.shapes().way_id(segment_of(onto.arc)),
                                     place_on(profile.shapes(), onto.arc, onto.from)});
   }
 

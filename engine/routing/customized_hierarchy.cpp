@@ -62,8 +62,12 @@ class CustomizedHierarchy final : public RoutingHierarchy {
     const Dissection::Place place = dissection_.places[vertex];
     const Dissection::Front* front = &dissection_.fronts[place.front];
     const MetricBlock& block = metric_[front->block];
-    const auto edges = block.sides[index(direction)].edges[place.position - block.first_position];
-    for (const auto& edge : std::views::reverse(edges)) visit(dissection_.climb_to(edge.depth, front), edge.weight);
+    const MetricBlock::Side& side = block.sides[index(direction)];
+    const auto [first, count] = side.lists.view()[place.position - block.first_position];
+    for (std::uint32_t edge = first + count; edge-- > first;) {
+      const auto [depth, weight] = side.edges.view()[edge];
+      visit(dissection_.climb_to(depth, front), static_cast<Weight>(weight));
+    }
   }
 
   auto top_down() const { return std::views::reverse(dissection_.order); }

@@ -8,6 +8,7 @@ namespace waymark {
 void GraphProvider::add_profile(const ProfileData& profile) {
   const auto stored = std::make_shared<RoutingGraph>(profile);
   cache_.add_stored(stored);
+  turns_to_make_.try_emplace(&profile);
   traffic_.outlooks[&profile] = std::make_shared<LazyOutlook>();
   traffic_.profiles[&profile] =
       std::make_shared<ProfileTraffic>(profile, stored->weighting().live(), std::vector<LiveLimit>(), nullptr);
@@ -49,20 +50,20 @@ GraphProvider::Found GraphProvider::get(const ResolvedVehicle& vehicle, Meter me
   std::optional<Stretches> avoided;
   if (!vehicle.key.avoid.empty() && !similar_to(under_current_traffic(vehicle).vehicle).same_vehicle)
     avoided = covered_by(*vehicle.profile, vehicle.key.avoid, meter);
-  const auto turn = wait_for_turn(meter);
+  const auto turn = wait_for_turn(*vehicle.profile, meter);
   if (Found found = find(vehicle); found.graph) return found;
   return make(under_current_traffic(vehicle), std::move(avoided));
 }
 
-std::unique_lock<std::timed_mutex> GraphProvider::wait_for_turn(Meter meter) {
-  std::unique_lock turn(turn_to_make_, std::defer_lock);
+std::unique_lock<std::timed_mutex> GraphProvider::wait_for_turn(const ProfileData& profile, Meter meter) {
+  std::unique_lock turn(turns_to_make_.at(&profile), std::defer_lock);
   // By the system's clock, because ThreadSanitizer does not see a lock that is taken by the steady one.
   while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(20))) meter.check_in();
   return turn;
 }
 
 void GraphProvider::prepare(const ProfileData& profile) {
-  const std::lock_guard turn(turn_to_make_);
+  const std::lock_guard turn(turns_to_make_.at(&profile));
   make(under_current_traffic(own_vehicle(profile)));
 }
 

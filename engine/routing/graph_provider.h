@@ -41,7 +41,7 @@ class GraphProvider {
   void add_profile(const ProfileData& profile);
 
   Readiness readiness(const ResolvedVehicle& vehicle);
-  // Makes the graph if need be. Callers that have to do so take turns.
+  // Makes the graph if need be. Callers that have to do so for one profile take turns.
   Found get(const ResolvedVehicle& vehicle, Meter meter = {});
   // For requests with a time. Their graphs are for the outlook of their conditions, even if an update has come since.
   Prospect prospect(const ProfileData& profile);
@@ -82,17 +82,17 @@ class GraphProvider {
   // The graph is null if it is yet to be made.
   Found find(const ResolvedVehicle& vehicle);
   SimilarGraphs similar_to(const ResolvedVehicle& vehicle);
-  // Needs `turn_to_make_`.
+  // Needs the profile's turn.
   Found make(const Wanted& wanted, std::optional<Stretches> avoided = {});
 
-  std::unique_lock<std::timed_mutex> wait_for_turn(Meter meter);
+  std::unique_lock<std::timed_mutex> wait_for_turn(const ProfileData& profile, Meter meter);
 
   // These take a vehicle with the key of the conditions. The second needs `mutex_`.
   SharedGraph find_timed(const ResolvedVehicle& timed, const Conditions& conditions);
   std::deque<Debt>::iterator debt_of(const ResolvedVehicle& timed);
   SharedGraph make_timed(const ResolvedVehicle& timed, const Conditions& conditions, std::optional<Stretches> avoided);
 
-  std::timed_mutex turn_to_make_;
+  std::map<const ProfileData*, std::timed_mutex> turns_to_make_;
   std::mutex mutex_;  // Held only for moments. It makes the next three change together.
   TrafficState traffic_;
   GraphCache cache_;

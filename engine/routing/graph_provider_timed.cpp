@@ -51,7 +51,7 @@ SharedGraph GraphProvider::get(const ResolvedVehicle& vehicle, const Conditions&
 
   // A graph that only snaps is soon made, and need not wait behind hierarchies.
   if (conditions.reading() == Reading::kWorstCase) return make_timed(timed, conditions, std::move(avoided));
-  const auto turn = wait_for_turn(meter);
+  const auto turn = wait_for_turn(*timed.profile, meter);
   SharedGraph graph = find_timed(timed, conditions);
   return graph ? graph : make_timed(timed, conditions, std::move(avoided));
 }
@@ -65,7 +65,7 @@ SharedGraph GraphProvider::get_if_earned(const ResolvedVehicle& vehicle, const C
   const ResolvedVehicle timed = under_conditions(vehicle, conditions);
   if (SharedGraph graph = find_timed(timed, conditions)) return graph;
 
-  std::unique_lock turn(turn_to_make_, std::defer_lock);
+  std::unique_lock turn(turns_to_make_.at(timed.profile), std::defer_lock);
   {
     const std::lock_guard lock(mutex_);
     const auto debt = debt_of(timed);

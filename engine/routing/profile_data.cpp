@@ -4,6 +4,7 @@
 
 #include "engine/cch/cells.h"
 #include "engine/graph/inbound.h"
+#include "engine/graph/roads_by_class.h"
 #include "engine/routing/search_pools.h"
 #include "engine/search/straight_line.h"
 #include "engine/snap/road_index.h"
@@ -18,16 +19,15 @@ ProfileData::ProfileData(const StoreReader& store, const ProfileInfo& info, cons
       settings_(store.manifest().settings.at(info.name)),
       workers_(workers),
       holidays_(std::make_shared<Holidays>(to_holidays(store.manifest().info.holidays))),
+      shared_(store.shared_parts(info.name)),
       pools_(std::make_unique<SearchPools>()) {
   workers.both(
       [&] {
-        shapes_ = store.read<Shapes>(info.name);
-        road_index_ = std::make_unique<RoadIndex>(shapes_);
-      },
-      [&] {
+        shapes_ = store.read_shapes(info.name);
+        road_index_ = std::make_unique<RoadIndex>(store.read_road_index(info.name, shapes_));
         network_ = store.read<Network>(info.name);
-        hierarchy_ = std::make_unique<Hierarchy>(store.read<Hierarchy>(info.name));
-      });
+      },
+      [&] { hierarchy_ = std::make_unique<Hierarchy>(store.read<Hierarchy>(info.name)); });
 }
 
 ProfileData::~ProfileData() = default;
@@ -37,8 +37,9 @@ const Part& ProfileData::load(const Lazy<Part>& part) const {
   return part.get([&] { return store_.read<Part>(info_.name); });
 }
 
-const OsmIds& ProfileData::osm_ids() const { return load(osm_ids_); }
-const OsmIndex& ProfileData::osm_index() const { return load(osm_index_); }
+const OsmIds& ProfileData::osm_ids() const { return shared_.osm_ids(); }
+const OsmIndex& ProfileData::osm_index() const { return shared_.osm_index(); }
+const SegmentOrder& ProfileData::segment_order() const { return load(segment_order_); }
 const VehicleLimits& ProfileData::vehicle_limits() const { return load(vehicle_limits_); }
 const ClassSpeedLimits& ProfileData::speed_limits() const { return load(speed_limits_); }
 const SideRoads& ProfileData::side_roads() const { return load(side_roads_); }
@@ -58,6 +59,10 @@ const TimedMap& ProfileData::timed_map() const {
                     store_.read<RoadZones>(info_.name),
                     Calendar(store_.manifest().info.timezones, holidays_)};
   });
+}
+
+const TopEdges& ProfileData::top_edges() const {
+  return top_edges_.get([&] { return TopEdges(*hierarchy_); });
 }
 
 const Inbound& ProfileData::inbound() const {
@@ -80,8 +85,8 @@ const IdArray<Rank, VertexId>& ProfileData::vertices_by_rank() const {
   });
 }
 
-const Lists<RoadClass, SegmentId>& ProfileData::segments_by_class() const {
-  return segments_by_class_.get([&] { return group_by_class(network_, shapes_.points.ids()); });
+const RoadsByClass& ProfileData::roads_by_class() const {
+  return roads_by_class_.get([&] { return RoadsByClass(network_, shapes_); });
 }
 
 VehicleKind ProfileData::simplest_like(VehicleKind vehicle) const {

@@ -7,14 +7,14 @@
 #include "engine/base/lazy.h"
 #include "engine/base/workers.h"
 #include "engine/clock/opening_hours.h"
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 #include "engine/store/manifest.h"
 #include "engine/weighting/access_flags.h"
 
 namespace waymark {
 
 // Nearly every file includes this one, so each includes only those of these that it uses.
-class RoadIndex;
+class SharedParts;
 class StoreReader;
 enum class Rank : std::uint32_t;
 struct Cells;
@@ -25,9 +25,12 @@ struct Inbound;
 struct Landmarks;
 struct Markings;
 struct Places;
+struct RoadIndex;
+struct RoadsByClass;
 struct SearchPools;
 struct SideRoads;
 struct TimedMap;
+struct TopEdges;
 
 // One profile of a dataset, in memory. What default routes and tables need is loaded at once, the rest on first use.
 // Safe to use from many threads.
@@ -49,6 +52,7 @@ class ProfileData {
 
   const OsmIds& osm_ids() const;
   const OsmIndex& osm_index() const;
+  const SegmentOrder& segment_order() const;
   const VehicleLimits& vehicle_limits() const;
   const ClassSpeedLimits& speed_limits() const;
   const SideRoads& side_roads() const;
@@ -56,12 +60,13 @@ class ProfileData {
   const Dissection& dissection() const;
   const Landmarks& landmarks() const;
 
+  const TopEdges& top_edges() const;
   const TimedMap& timed_map() const;
   const Inbound& inbound() const;
   const Places& places() const;
   const Cells& cells() const;
   const IdArray<Rank, VertexId>& vertices_by_rank() const;
-  const Lists<RoadClass, SegmentId>& segments_by_class() const;
+  const RoadsByClass& roads_by_class() const;
 
   // These read anew, for the caller to keep.
   AccessFlags read_access() const;
@@ -86,13 +91,14 @@ class ProfileData {
   const ProfileSettings& settings_;
   const Workers& workers_;
   std::shared_ptr<const Holidays> holidays_;
+  const SharedParts& shared_;
   Network network_;
   Shapes shapes_;
   std::unique_ptr<Hierarchy> hierarchy_;
   std::unique_ptr<RoadIndex> road_index_;
 
-  Lazy<OsmIds> osm_ids_;
-  Lazy<OsmIndex> osm_index_;
+  Lazy<SegmentOrder> segment_order_;
+  Lazy<TopEdges> top_edges_;
   Lazy<VehicleLimits> vehicle_limits_;
   Lazy<ClassSpeedLimits> speed_limits_;
   Lazy<SideRoads> side_roads_;
@@ -104,7 +110,7 @@ class ProfileData {
   Lazy<Places> places_;
   Lazy<Cells> cells_;
   Lazy<IdArray<Rank, VertexId>> vertices_by_rank_;
-  Lazy<Lists<RoadClass, SegmentId>> segments_by_class_;
+  Lazy<RoadsByClass> roads_by_class_;
   Lazy<Distinctions> distinctions_;
   std::unique_ptr<SearchPools> pools_;
 };

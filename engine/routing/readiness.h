@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 namespace waymark {
 
@@ -12,7 +13,8 @@ enum class Readiness {
   kNew,        // It has none.
 };
 
-// Called once a request's vehicle is known, and before any work. It may wait, or throw to refuse the request.
-using Admission = std::function<void(Readiness)>;
+// Called once a request's vehicle is known, and before any work, with the name of the dataset's own profile. It may
+// wait, or throw to refuse the request.
+using Admission = std::function<void(Readiness, const std::string& profile)>;
 
 }  // namespace waymark

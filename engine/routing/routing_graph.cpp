@@ -8,11 +8,12 @@ namespace waymark {
 RoutingGraph::RoutingGraph(const ProfileData& profile)
     : profile_(profile),
       weighting_(profile.network(), profile.read_access()),
-      connectivity_(std::make_shared<Connectivity>(profile.read_connectivity())),
+      connectivity_(profile.read_connectivity()),
       hierarchy_(stored_hierarchy(profile)) {}
 
 RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting, bool with_hierarchy)
-    : profile_(similar.profile_), weighting_(std::move(weighting)), connectivity_(similar.connectivity_) {
+    : profile_(similar.profile_), weighting_(std::move(weighting)) {
+  weighting_.share_with(similar.weighting_);
   const Workers& workers = profile_.workers();
   workers.both(
       [&] {
@@ -22,10 +23,7 @@ RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting, boo
         metric_ = base != nullptr ? customize(dissection, weighting_, *base, similar.weighting_, workers)
                                   : customize(dissection, weighting_, workers);
       },
-      [&] {
-        if (!weighting_.opens_same_as(similar.weighting_))
-          connectivity_ = std::make_shared<Connectivity>(find_connectivity(weighting_));
-      });
+      [&] { connectivity_ = find_connectivity(weighting_, similar.connectivity_, similar.weighting_); });
   if (metric_) hierarchy_ = customized_hierarchy(profile_, *metric_);
 }
 
@@ -62,9 +60,8 @@ const Landmarks& RoutingGraph::landmarks() const {
 }
 
 std::size_t RoutingGraph::bytes_beyond(const RoutingGraph& other) const {
-  std::size_t bytes = weighting_.bytes() + (connectivity_ != other.connectivity_ ? bytes_of(connectivity_->arcs) : 0);
-  if (weighting_.live() != other.weighting_.live()) bytes += bytes_of(*weighting_.live());
-  return bytes + (metric_ ? metric_->bytes_beyond(other.metric()) : 0);
+  return weighting_.bytes_beyond(other.weighting_) + connectivity_.arcs.bytes_beyond(other.connectivity_.arcs) +
+         (metric_ ? metric_->bytes_beyond(other.metric()) : 0);
 }
 
 std::size_t RoutingGraph::lazy_bytes() const {
@@ -72,7 +69,10 @@ std::size_t RoutingGraph::lazy_bytes() const {
   for (const Graph* forward : {forward_.peek(), backward_.peek()}) {
     if (forward != nullptr) bytes += bytes_of(forward->first, forward->items);
   }
-  if (const auto* own = own_landmarks_.peek(); own != nullptr && own->has_value()) bytes += bytes_of((*own)->rows);
+  if (const auto* own = own_landmarks_.peek(); own != nullptr && own->has_value()) {
+    for (const auto& [entries, rows] : (*own)->tables)
+      bytes += entries.size() * sizeof(Landmarks::Entry) + rows.size() * sizeof(Weight);
+  }
   return bytes;
 }
 

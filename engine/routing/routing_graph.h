@@ -26,14 +26,15 @@ class RoutingGraph {
   const ProfileData& profile() const { return profile_; }
   const Weighting& weighting() const { return weighting_; }
 
-  const Connectivity& connectivity() const { return *connectivity_; }
+  const Connectivity& connectivity() const { return connectivity_; }
 
   bool has_hierarchy() const { return hierarchy_ != nullptr; }
   const RoutingHierarchy& hierarchy() const { return *hierarchy_; }
 
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
-    return nearest_places(profile_.road_index(), weighting_, *connectivity_, profile_.settings().snapping, point,
-                          snapping, count);
+    return nearest_places(
+        {profile_.road_index(), weighting_, connectivity_, closed_boxes_, profile_.settings().snapping}, point,
+        snapping, count);
   }
 
   // For the algorithms other than `ch`, made on first use.
@@ -54,7 +55,8 @@ class RoutingGraph {
 
   const ProfileData& profile_;
   Weighting weighting_;
-  std::shared_ptr<const Connectivity> connectivity_;
+  Connectivity connectivity_;
+  IdleBoxes closed_boxes_;
   std::optional<Metric> metric_;  // None if the dataset's hierarchy serves.
   std::unique_ptr<RoutingHierarchy> hierarchy_;
 

@@ -62,7 +62,8 @@ class StoredHierarchy final : public RoutingHierarchy {
   std::unique_ptr<HierarchyQuery> query() const override { return std::make_unique<StoredQuery>(profile_); }
 
   std::unique_ptr<TableSearch> table_towards(SeedLists targets, SearchStats& stats) const override {
-    return std::make_unique<ChTable>(hierarchy_, targets, profile_.pools().ch_tables, profile_.workers(), stats);
+    return std::make_unique<ChTable>(hierarchy_, profile_.top_edges(), targets, profile_.pools().ch_tables,
+                                     profile_.workers(), stats);
   }
 
   std::unique_ptr<ExactWeights> exact_weights(Direction direction, Seeds seeds) const override {
@@ -74,8 +75,9 @@ class StoredHierarchy final : public RoutingHierarchy {
   template <class Visit>
   void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
     const auto& vertex_of = profile_.vertices_by_rank();
-    for (const ChEdge& edge : hierarchy_.up(hierarchy_.rank_of[vertex], direction))
-      visit(vertex_of[edge.head], edge.cost.weight);
+    const Rank rank = hierarchy_.rank_of[vertex];
+    hierarchy_.record(rank).for_each_edge(rank, direction,
+                                          [&](const ChEdge& edge) { visit(vertex_of[edge.head], edge.cost.weight); });
   }
 
   std::span<const VertexId> top_down() const { return profile_.vertices_by_rank(); }

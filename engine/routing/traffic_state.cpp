@@ -36,7 +36,7 @@ LiveStretches ProfileTraffic::closed_for(const Size& size) const {
     if (!std::ranges::equal(size.of, limit.largest.of, std::less_equal()))
       closures.push_back({limit.arc, limit.from, limit.to, 0});
   }
-  return closures.empty() ? for_all_ : std::make_shared<Stretches>(overlaid(network_, *for_all_, closures));
+  return overlaid(network_, for_all_, closures);
 }
 
 bool ProfileTraffic::is_like(const ProfileTraffic& other) const {

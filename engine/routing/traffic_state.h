@@ -14,9 +14,6 @@ namespace waymark {
 class LazyOutlook;
 class ProfileData;
 
-// Shared and never changed, so two graphs have the same traffic if they have the same pointer.
-using LiveStretches = std::shared_ptr<const Stretches>;
-
 // A part of an arc that is closed to larger vehicles for the time being.
 struct LiveLimit {
   ArcId arc;

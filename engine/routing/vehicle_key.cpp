@@ -36,16 +36,11 @@ VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
 
 VehicleKind own_kind(const ProfileData& profile) { return {{profile.settings().vehicle}}; }
 
-bool is_off_the_map(const Area& area, const Shapes& shapes) {
-  const auto all_points = [&](const auto& holds) {
-    return std::ranges::all_of(shapes.points.items, holds, &Location::degrees);
-  };
-  const Coordinate low = area.south_west();
-  const Coordinate high = area.north_east();
-  return all_points([&](Coordinate point) { return point.lon < low.lon; }) ||
-         all_points([&](Coordinate point) { return point.lon > high.lon; }) ||
-         all_points([&](Coordinate point) { return point.lat < low.lat; }) ||
-         all_points([&](Coordinate point) { return point.lat > high.lat; });
+bool is_off_the_map(const Area& area, const RoadIndex& road_index) {
+  const Coordinate low = road_index.corners[0].degrees();
+  const Coordinate high = road_index.corners[1].degrees();
+  return high.lon < area.south_west().lon || low.lon > area.north_east().lon || high.lat < area.south_west().lat ||
+         low.lat > area.north_east().lat;
 }
 
 bool covers_roads_if_swapped(const Polygon& polygon, const ProfileData& profile, Meter& meter) {
@@ -118,7 +113,7 @@ Stretches covered_by(const ProfileData& profile, std::span<const Polygon> areas,
   for (std::size_t i = 0; i < areas.size(); ++i) {
     const Area area(areas[i]);
     const std::vector<SegmentId> near = profile.road_index().segments_near(area.south_west(), area.north_east());
-    if (near.empty() && covers_roads_if_swapped(areas[i], profile, meter) && is_off_the_map(area, profile.shapes()))
+    if (near.empty() && is_off_the_map(area, profile.road_index()) && covers_roads_if_swapped(areas[i], profile, meter))
       throw latitude_first(i, areas[i].outline.front());
     for (const SegmentId segment : near) {
       meter.check_in();

@@ -23,7 +23,7 @@ ResolvedVehicle resolved(const ProfileData& profile, const Vehicle& whole) {
 }  // namespace
 
 Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options)
-    : store_(path),
+    : store_(path, options.mmap),
       workers_(options.threads),
       graphs_(std::min(options.vehicle_cache_mb, SIZE_MAX / 1'000'000) * 1'000'000) {
   for (const ProfileInfo& profile : info().profiles) {
@@ -31,6 +31,7 @@ Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options
     graphs_.add_profile(profiles_.back());
   }
   for (const Preset& preset : options.presets) add_preset(preset);
+  return_free_memory();
 }
 
 void Dataset::load_traffic(const std::filesystem::path& store, bool saves, const WallClock& clock) {
@@ -43,6 +44,7 @@ void Dataset::take_traffic_from(Dataset& predecessor) {
 
 void Dataset::check() const {
   store_.verify_checksums();
+  if (store_.is_mapped()) return;
   // Not on the cached graph, which would keep what Dijkstra needs in memory.
   for (const ProfileData& data : profiles_) check_routes(store_, RoutingGraph(data), {.sources = 2, .ch_targets = 20});
 }
@@ -96,6 +98,7 @@ const ProfileData& Dataset::profile(std::string_view name) const {
 }
 
 ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) const {
+  store_.check_unchanged();
   const Preset* const preset = find_preset(name);
   if (preset == nullptr) return resolved(profile(name), vehicle);
   ResolvedVehicle result = resolved(profile(preset->profile), combined(preset->vehicle, vehicle));
@@ -130,6 +133,7 @@ void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
   if (resolved.key.is_own()) {
     data.osm_ids();
     data.osm_index();
+    data.segment_order();
     graphs_.prepare(data);
   }
   graphs_.get(resolved);
@@ -148,6 +152,7 @@ const ProfileData& Dataset::profile_for_update(std::string_view name) const {
 }
 
 TrafficReport Dataset::update(const TrafficUpdate& update, FileSource* file) {
+  store_.check_unchanged();
   std::vector<const ProfileData*> profiles;
   for (const std::string& name : update.profiles) {
     if (const ProfileData* named = &profile_for_update(name); std::ranges::count(profiles, named) == 0)
@@ -176,6 +181,7 @@ void Dataset::complete(Event& event, bool is_from_file) const {
 }
 
 EventReport Dataset::update(EventUpdate update, FileSource* file) {
+  store_.check_unchanged();
   check_event_count(update.events.size());
   for (Event& event : update.events) {
     try {

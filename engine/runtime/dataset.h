@@ -25,7 +25,8 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   void load_traffic(const std::filesystem::path& store, bool saves, const WallClock& clock);
   void take_traffic_from(Dataset& predecessor);
 
-  // Reads all that is stored, and tries a few routes against Dijkstra. Throws kBadDataset.
+  // Reads all that is stored. Unless it is mapped, it also tries a few routes against Dijkstra, which takes memory.
+  // Throws kBadDataset.
   void check() const;
 
   // Prepares those of its profiles and presets that `other` was asked to.

@@ -38,10 +38,11 @@ Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle
   };
   if (admit) {
     const Readiness readiness = dataset->readiness(resolved, time());
+    const std::string profile = resolved.profile->info().name;
 
     // A request that waits must neither keep a replaced dataset in memory, nor miss the traffic since.
     const std::weak_ptr<Dataset> before = std::exchange(dataset, nullptr);
-    admit(readiness);
+    admit(readiness, profile);
     dataset = current();
     if (before.lock() != dataset) resolved = dataset->resolve(name, vehicle);
   }

@@ -33,7 +33,7 @@ class FlowTree {
   void choose_moves(const Weighting& weighting, const IdArray<VertexId, Weight>& weights);
   void add_up(const IdArray<VertexId, Weight>& weights);
 
-  const Array<Move>& moves_;
+  const Stored<std::size_t, Move>& moves_;
   IdArray<VertexId, Entry> entries_;
   std::size_t size_ = 0;
 };

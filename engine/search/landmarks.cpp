@@ -11,15 +11,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace waymark::HWY_NAMESPACE {
 
-Bounds best_bounds(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size) {
+Bounds best_bounds(LandmarkBounds::Weights from, LandmarkBounds::Weights to, const Weight* ends, std::size_t size) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<Weight, Landmarks::kRowAlignment> tag;
+  const auto infinity = hn::Set(tag, kInfinity);
   auto from_sources = hn::Zero(tag);
   auto to_targets = hn::Zero(tag);
   for (std::size_t i = 0; i < size; i += hn::Lanes(tag)) {
-    const auto own = hn::Load(tag, row + i);
-    from_sources = hn::Max(from_sources, hn::Sub(hn::Load(tag, source_row + i), own));
-    to_targets = hn::Max(to_targets, hn::Sub(own, hn::Load(tag, target_row + i)));
+    const auto own_from = hn::Min(hn::Add(hn::LoadU(tag, from.row + i), hn::Set(tag, from.offset)), infinity);
+    const auto own_to = hn::Min(hn::Add(hn::LoadU(tag, to.row + i), hn::Set(tag, to.offset)), infinity);
+    from_sources = hn::Max(from_sources, hn::Max(hn::Sub(own_from, hn::Load(tag, ends + i)),
+                                                 hn::Sub(hn::Load(tag, ends + size + i), own_to)));
+    to_targets = hn::Max(to_targets, hn::Max(hn::Sub(hn::Load(tag, ends + 2 * size + i), own_from),
+                                             hn::Sub(own_to, hn::Load(tag, ends + 3 * size + i))));
   }
   return {std::min(kInfinity, hn::GetLane(hn::MaxOfLanes(tag, from_sources))),
           std::min(kInfinity, hn::GetLane(hn::MaxOfLanes(tag, to_targets)))};
@@ -35,21 +39,26 @@ namespace waymark {
 
 HWY_EXPORT(best_bounds_kernel);
 
-// Several seeds act as one vertex: its row holds, in each column, the value that is safe for all of them.
+// Several seeds act as one vertex, which has for each landmark the weights that are safe for all of them.
 LandmarkBounds::LandmarkBounds(const Landmarks& landmarks, Seeds sources, Seeds targets)
-    : rows_(landmarks.rows.data()),
+    : landmarks_(&landmarks),
       row_size_(Landmarks::row_size(landmarks.vertices.size())),
-      source_row_(row_size_, kInfinity),
-      target_row_(row_size_, -kInfinity),
+      ends_(4 * row_size_),
       kernel_(HWY_DYNAMIC_DISPATCH(best_bounds_kernel)()) {
-  for (std::size_t i = 0; i < row_size_; ++i) {
-    for (const Seed& source : sources) {
-      source_row_[i] = std::min(source_row_[i], rows_[index(source.vertex) * row_size_ + i] + source.cost.weight);
+  Weight* end = ends_.data();
+  const auto add_row = [&](Seeds seeds, Direction direction, bool is_subtracted) {
+    for (std::size_t i = 0; i < row_size_; ++i, ++end) {
+      *end = is_subtracted ? -kInfinity : kInfinity;
+      for (const Seed& seed : seeds) {
+        const Weight weight = landmarks.weight(i, seed.vertex, direction);
+        *end = is_subtracted ? std::max(*end, weight - seed.cost.weight) : std::min(*end, weight + seed.cost.weight);
+      }
     }
-    for (const Seed& target : targets) {
-      target_row_[i] = std::max(target_row_[i], rows_[index(target.vertex) * row_size_ + i] - target.cost.weight);
-    }
-  }
+  };
+  add_row(sources, Direction::kForward, true);
+  add_row(sources, Direction::kBackward, false);
+  add_row(targets, Direction::kForward, false);
+  add_row(targets, Direction::kBackward, true);
 }
 
 }  // namespace waymark

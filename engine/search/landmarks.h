@@ -1,26 +1,44 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
-#include <span>
-#include <vector>
 
-#include "engine/base/array.h"
+#include "engine/base/stored.h"
+#include "engine/graph/direction.h"
 #include "engine/search/seed.h"
 
 namespace waymark {
 
 // Weights between every vertex and a few landmarks, which bound all other weights by the triangle inequality.
+//
+// Most vertices reach all landmarks through one and the same neighbour, so their weights are that neighbour's plus a
+// constant. Such vertices share a row, which takes the tables to a third of their size and loses nothing.
 struct Landmarks {
-  // Rows are padded with zeros to a multiple of this, which vector code then reads whole.
+  // Rows are padded with kInfinity to a multiple of this, which vector code then reads whole.
   static constexpr std::size_t kRowAlignment = 8;
 
-  Array<VertexId> vertices;
-  // One row for each vertex v: weight(v, L) and -weight(L, v) for each landmark L in turn. With that sign,
-  // row(a)[i] - row(b)[i] is a lower bound on weight(a, b) in every column.
-  Array<Weight> rows;
+  // A vertex's weights are those of a row plus the offset, up to kInfinity.
+  struct Entry {
+    std::uint32_t row;
+    Weight offset;
+  };
 
-  static std::size_t row_size(std::size_t count) {
-    return (2 * count + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  struct Table {
+    Stored<VertexId, Entry> entries;
+    Stored<std::size_t, Weight> rows;
+  };
+
+  Array<VertexId> vertices;
+  std::array<Table, 2> tables;  // By Direction: from each landmark, and to it.
+
+  static std::size_t row_size(std::size_t count) { return (count + kRowAlignment - 1) / kRowAlignment * kRowAlignment; }
+
+  // Forwards, from the landmark to the vertex.
+  Weight weight(std::size_t landmark, VertexId vertex, Direction direction) const {
+    const Table& table = tables[index(direction)];
+    const auto [row, offset] = table.entries[vertex];
+    return std::min(table.rows[row * row_size(vertices.size()) + landmark] + offset, kInfinity);
   }
 };
 
@@ -30,11 +48,21 @@ class LandmarkBounds {
   // The largest value of `potential`.
   static constexpr Weight kSpan = kInfinity;
 
+  struct Weights {
+    const Weight* row;
+    Weight offset;
+  };
+
   // Needs at least one source and one target. Without landmarks, all bounds are 0.
   LandmarkBounds(const Landmarks& landmarks, Seeds sources, Seeds targets);
 
   Bounds bounds(VertexId vertex) const {
-    return kernel_(rows_ + index(vertex) * row_size_, source_row_.data(), target_row_.data(), row_size_);
+    if (row_size_ == 0) return {};
+    const auto weights_in = [&](const Landmarks::Table& table) {
+      const auto [row, offset] = table.entries[vertex];
+      return Weights{table.rows.span(row * row_size_, row_size_).data(), offset};
+    };
+    return kernel_(weights_in(landmarks_->tables[0]), weights_in(landmarks_->tables[1]), ends_.data(), row_size_);
   }
 
   // The average of the two bounds' potentials, which is consistent for both directions at once.
@@ -43,18 +71,16 @@ class LandmarkBounds {
     return (kSpan + to_targets - from_sources) / 2;
   }
 
-  void prefetch(VertexId vertex) const {
-    constexpr std::size_t kWeightsPerCacheLine = 16;
-    for (std::size_t i = 0; i < row_size_; i += kWeightsPerCacheLine)
-      __builtin_prefetch(rows_ + index(vertex) * row_size_ + i);
+  [[gnu::always_inline]] void prefetch(VertexId vertex) const {
+    if (row_size_ == 0) return;
+    for (const Landmarks::Table& table : landmarks_->tables) table.rows.prefetch(table.entries[vertex].row * row_size_);
   }
 
  private:
-  const Weight* rows_;
+  const Landmarks* landmarks_;
   std::size_t row_size_;
-  Array<Weight> source_row_;
-  Array<Weight> target_row_;
-  Bounds (*kernel_)(const Weight* row, const Weight* source_row, const Weight* target_row, std::size_t size);
+  Array<Weight> ends_;  // Four rows: from the landmarks to the sources and back, then the same for the targets.
+  Bounds (*kernel_)(Weights from, Weights to, const Weight* ends, std::size_t size);
 };
 
 }  // namespace waymark

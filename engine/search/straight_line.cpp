@@ -32,9 +32,9 @@ StraightLine::StraightLine(const Places& places, const Weighting& weighting)
       weight_per_metre_ =
           std::min(weight_per_metre_, weight_per_metre_of(places, tail, move, weighting.cost(move).weight));
   };
-  for (const Stretch& stretch : *weighting.live()) {
+  weighting.live()->for_each([&](const Stretch& stretch) {
     for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) look_at(tail);
-  }
+  });
   for (const VertexId tail : IdRange<VertexId>(weighting.has_own_durations() ? network.moves.size() : 0)) look_at(tail);
 }
 

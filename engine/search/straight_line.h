@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/geo.h"
+#include "engine/graph/shapes.h"
 #include "engine/search/seed.h"
 #include "engine/weighting/weighting.h"
 

@@ -29,10 +29,7 @@ double thread_seconds() {
 
 Coordinate place_of(const ProfileData& profile, VertexId vertex) {
   const Network& network = profile.network();
-  const auto junction = std::ranges::upper_bound(network.first_vertex, vertex) - network.first_vertex.begin() - 1;
-  return profile.shapes()
-      .start_of(network.exits[id_at<JunctionId>(static_cast<std::size_t>(junction))].front())
-      .degrees();
+  return profile.shapes().start_of(network.exits[network.junction_of(vertex)].front()).degrees();
 }
 
 // Runs each search again to record it, so that the searches of requests need no hooks.

@@ -20,7 +20,7 @@ Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, con
           to_metres(before.to - before.from),
           whole_degrees(heading_at(shapes, before.arc, before.to)),
           whole_degrees(heading_from(shapes, after.arc, 0)),
-          profile.osm_ids().ways[segment_of(after.arc)],
+          profile.shapes().way_id(segment_of(after.arc)),
           std::string(shapes.label(after.arc).name)};
 }
 

@@ -27,9 +27,7 @@ class LegWalk {
   // Whether the part that was priced last has a live speed.
   bool is_live(const Traversal& part) const {
     if (clock_ != nullptr) return clock_->is_live(part.arc, part.from, part.to, time_);
-    return std::ranges::any_of(stretches_on(*weighting_.live(), part.arc), [&](const Stretch& stretch) {
-      return stretch.from <= part.from && part.to <= stretch.to;
-    });
+    return is_covered(weighting_.live()->on(part.arc), part.from, part.to);
   }
 
  private:

@@ -23,13 +23,13 @@ std::vector<Piece> pieces_of(const ProfileData& profile, const LegPath& leg_path
                      const Cost cost = walk(part);
                      pieces.push_back({ids.nodes[start_point], ids.nodes[end_point], to_seconds(cost.duration),
                                        to_metres(cost.distance), profile.network().reported(cost.weight),
-                                       walk.is_live(part), ids.ways[segment_of(traversal.arc)]});
+                                       walk.is_live(part), profile.shapes().way_id(segment_of(traversal.arc))});
                    });
   }
   if (pieces.empty()) {
-    const std::size_t point = profile.shapes().points.first[index(start.segment)] + start.piece;
-    Piece& piece = pieces.emplace_back(
-        Piece{.from_node = ids.nodes[point], .to_node = ids.nodes[point + 1], .way = ids.ways[start.segment]});
+    const std::size_t point = profile.shapes().extents[start.segment].first_point + start.piece;
+    Piece& piece = pieces.emplace_back(Piece{
+        .from_node = ids.nodes[point], .to_node = ids.nodes[point + 1], .way = profile.shapes().way_id(start.segment)});
     const bool is_along = !leg_path.traversals.empty() && segment_of(leg_path.traversals.front().arc) == start.segment;
     if (is_along ? !is_forward(leg_path.traversals.front().arc) : !start.forward)
       std::swap(piece.from_node, piece.to_node);

@@ -99,7 +99,7 @@ TrafficInfo Router::traffic(std::string_view profile) const { return impl_->curr
 std::vector<LiveSpeed> Router::live_speeds(std::string_view profile) const {
   const SharedFeed feed = impl_->current()->feed(profile);
   std::vector<LiveSpeed> speeds(feed->rows.size());
-  std::ranges::transform(feed->rows, speeds.begin(), to_live_speed);
+  std::ranges::transform(feed->rows.all(), speeds.begin(), to_live_speed);
   return speeds;
 }
 

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "engine/base/simplify.h"
+#include "engine/graph/roads_by_class.h"
 #include "engine/guidance/leg_path.h"
 #include "waymark/error.h"
 
@@ -41,21 +42,29 @@ class TilePainter {
         tiles_across_(std::ldexp(1, static_cast<int>(request.zoom))) {}
 
   std::vector<TileRoad> paint() && {
+    const Coordinate south_west = place_at(-kBuffer, TileRoad::kExtent + kBuffer);
+    const Coordinate north_east = place_at(TileRoad::kExtent + kBuffer, -kBuffer);
+    const bool is_overview = tile_.zoom <= kDeepestOverviewZoom;
     Lists<RoadClass, SegmentId> nearby;
-    if (tile_.zoom > kDeepestOverviewZoom) {
-      nearby = group_by_class(
-          network_, graph_.profile().road_index().segments_near(place_at(-kBuffer, TileRoad::kExtent + kBuffer),
-                                                                place_at(TileRoad::kExtent + kBuffer, -kBuffer)));
-    }
-    const auto& by_class = tile_.zoom > kDeepestOverviewZoom ? nearby : graph_.profile().segments_by_class();
+    if (!is_overview)
+      nearby = group_by_class(network_, graph_.profile().road_index().segments_near(south_west, north_east));
+    const auto& by_class = is_overview ? graph_.profile().roads_by_class().segments : nearby;
     for (const RoadClass road_class : by_class.ids()) {
       const std::size_t count = by_class[road_class].size();
-      const bool is_wanted =
-          road_class <= least_class_at(tile_.zoom) &&
-          (tile_.zoom <= kDeepestOverviewZoom ? lines_.size() : lines_.size() + count / 2) < kEnoughSegments;
+      const bool is_wanted = road_class <= least_class_at(tile_.zoom) &&
+                             (is_overview ? lines_.size() : lines_.size() + count / 2) < kEnoughSegments;
       const bool has_roads = !lines_.empty() && lines_.back().road_class != "ferry";
       if (tile_.zoom < kFullZoom && !is_wanted && (has_roads || count > 100 * kEnoughSegments)) break;
-      for (const SegmentId segment : by_class[road_class]) paint(segment);
+      if (!is_overview) {
+        for (const SegmentId segment : by_class[road_class]) paint(segment);
+        continue;
+      }
+      for (const auto& [segments, low, high] : graph_.profile().roads_by_class().groups[road_class]) {
+        if (high.degrees().lon < south_west.lon || low.degrees().lon > north_east.lon ||
+            high.degrees().lat < south_west.lat || low.degrees().lat > north_east.lat)
+          continue;
+        for (const SegmentId segment : segments) paint(segment);
+      }
     }
     return std::move(lines_);
   }
@@ -82,8 +91,7 @@ class TilePainter {
   }
 
   Look look_of(ArcId arc, std::int32_t from, std::int32_t to) const {
-    const auto covers = [&](const Stretch& stretch) { return stretch.from <= from && to <= stretch.to; };
-    const bool is_live = is_altered(arc) && std::ranges::any_of(stretches_on(*weighting_.live(), arc), covers);
+    const bool is_live = is_altered(arc) && is_covered(weighting_.live()->on(arc), from, to);
     if (!weighting_.is_open(arc, from, to)) return {0, is_live};
     const Cost cost = is_live ? weighting_.cost(arc, from, to) : network_.arcs[arc].cost;
     return {std::max(1.0, std::round(to_metres(cost.distance) / to_seconds(std::max(1, cost.duration)) * 3.6)),
@@ -109,8 +117,8 @@ class TilePainter {
     for_each_piece(shapes_, {arc, 0, network_.length(arc)},
                    [&](std::size_t start, std::size_t end, std::int32_t from, std::int32_t to) {
                      const Look next = line.empty() || is_altered(arc) ? look_of(arc, from, to) : look;
-                     const Coordinate first = shapes_.points.items[start].degrees();
-                     const Coordinate second = shapes_.points.items[end].degrees();
+                     const Coordinate first = shapes_.location(start).degrees();
+                     const Coordinate second = shapes_.location(end).degrees();
                      const bool wraps = std::abs(first.lon - second.lon) > 180;
                      if (!line.empty() && (next != look || wraps))
                        add_clipped(std::exchange(line, {}), arc, look, is_two_way);

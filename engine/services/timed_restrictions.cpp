@@ -30,7 +30,7 @@ void append_rule(const ProfileData& profile, RuleId rule, const Traversal& where
                                     next_part(),
                                     next_part(),
                                     next_part(),
-                                    profile.osm_ids().ways[segment_of(where.arc)],
+                                    profile.shapes().way_id(segment_of(where.arc)),
                                     std::string(profile.shapes().label(where.arc).name),
                                     place_on(profile.shapes(), where.arc, where.from)};
     if (std::ranges::count(std::span(list).subspan(first_of_way), tag(restriction), tag) == 0)
@@ -44,7 +44,7 @@ void append_rules_on(const ProfileData& profile, const Size& vehicle, const LegP
   VertexId vertex = leg_path.head;
   std::size_t first_of_way = list.size();
   for (const Traversal& traversal : leg_path.traversals) {
-    if (!list.empty() && list.back().way != profile.osm_ids().ways[segment_of(traversal.arc)])
+    if (!list.empty() && list.back().way != profile.shapes().way_id(segment_of(traversal.arc)))
       first_of_way = list.size();
     const auto add = [&](const auto& bindings) {
       for (const auto& binding : bindings) {

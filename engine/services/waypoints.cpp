@@ -98,11 +98,11 @@ std::vector<NearestRoad> find_nearest(const Context& context, const NearestReque
   const ProfileData& profile = context.graph->profile();
   check_point(request.point, 0);
   if (request.count == 0) throw Error(ErrorCode::kInvalidOptions, "The number of results must be at least 1.");
-  const std::size_t count = std::min(request.count, profile.shapes().points.size());
-  const Array<std::int64_t>& nodes = profile.osm_ids().nodes;
+  const std::size_t count = std::min(request.count, profile.shapes().size());
+  const auto& nodes = profile.osm_ids().nodes;
   std::vector<NearestRoad> roads;
   for (const Snap& snap : places_near(context, *context.graph, request.point, request.snapping, count)) {
-    const std::size_t point = profile.shapes().points.first[index(snap.segment)] + snap.piece;
+    const std::size_t point = profile.shapes().extents[snap.segment].first_point + snap.piece;
     roads.push_back({to_waypoint(profile, snap), {nodes[point], nodes[point + 1]}});
   }
   return roads;

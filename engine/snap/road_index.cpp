@@ -9,9 +9,9 @@ constexpr std::size_t kPointsPerRun = 20;
 constexpr std::int64_t kRunExtent = 100'000;  // A hundredth of a degree.
 
 BoxTree::Box box_around(Coordinate low, Coordinate high) {
-  // The surface bulges between the corners, and floats are half a metre coarse.
+  // The surface bulges between the corners, and floats are half a metre coarse: here, and in the place asked for.
   const double span = (high.lon - low.lon + high.lat - low.lat) * kRadiansPerDegree;
-  const double margin_m = 0.5 + kEarthRadiusM * span * span / 8;
+  const double margin_m = 1 + kEarthRadiusM * span * span / 8;
   constexpr float kFar = std::numeric_limits<float>::max();
   BoxTree::Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
   for (const Coordinate corner : {low, high, Coordinate{low.lon, high.lat}, Coordinate{high.lon, low.lat}}) {
@@ -39,45 +39,57 @@ BoxTree::Box box_around(std::span<const Location> points) {
   return box_around(low, high);
 }
 
-}  // namespace
-
-RoadIndex::RoadIndex(const Shapes& shapes) : shapes_(shapes), runs_(cut_into_runs(shapes)), tree_(boxes()) {}
-
 // Segments follow a Hilbert curve, so a run of them is compact. A box for each would take four times the memory.
-Array<RoadIndex::Run> RoadIndex::cut_into_runs(const Shapes& shapes) {
-  const Array<Location>& points = shapes.points.items;
+Array<RoadIndex::Run> cut_into_runs(const Shapes& shapes) {
   const auto is_near = [](Location a, Location b) {
     return std::abs(std::int64_t{a.lon} - b.lon) + std::abs(std::int64_t{a.lat} - b.lat) <= kRunExtent;
   };
-  Array<Run> runs;
-  for (const SegmentId segment : shapes.points.ids()) {
-    const std::uint32_t first = shapes.points.first[index(segment)];
-    for (std::uint32_t start = first; start + 1 < shapes.points.first[index(segment) + 1]; ++start) {
+  Array<RoadIndex::Run> runs;
+  Location run_start{};
+  std::size_t points_in_run = kPointsPerRun;
+  for (const SegmentId segment : shapes.ids()) {
+    const Points points = shapes.points_of(segment);
+    for (std::uint32_t piece = 0; piece + 1 < points.size(); ++piece, ++points_in_run) {
       // Within a segment, a run may grow to any extent: a long road has few others beside it.
-      const bool joins = !runs.empty() && start - runs.back().first_point < kPointsPerRun &&
-                         (start > first || is_near(points[runs.back().first_point], points[start]));
-      if (!joins) runs.push_back({segment, start, 0});
-      runs.back().last_point = start + 1;
+      if (points_in_run >= kPointsPerRun || (piece == 0 && !is_near(run_start, points[0]))) {
+        runs.push_back({segment, piece, 0});
+        run_start = points[piece];
+        points_in_run = 0;
+      }
+      ++runs.back().piece_count;
     }
+    ++points_in_run;
   }
-  runs.shrink_to_fit();
   return runs;
 }
 
-Array<BoxTree::Box> RoadIndex::boxes() const {
+}  // namespace
+
+RoadIndex::RoadIndex(const Shapes& roads) : shapes(&roads), corners(2, roads.start_of(ArcId{})) {
+  const Array<Run> in_order = cut_into_runs(roads);
   Array<BoxTree::Box> boxes;
-  boxes.reserve(runs_.size());
-  for (const Run& run : runs_) {
-    boxes.push_back(
-        box_around(std::span(shapes_.points.items).subspan(run.first_point, run.last_point + 1 - run.first_point)));
+  boxes.reserve(in_order.size());
+  std::vector<Location> points;
+  for (const Run& run : in_order) {
+    points.clear();
+    for_each_part(run, [&](const Part& part) { std::ranges::copy(part.points, std::back_inserter(points)); });
+    boxes.push_back(box_around(points));
+    for (const auto [lon, lat] : points) {
+      corners[0] = {std::min(corners[0].lon, lon), std::min(corners[0].lat, lat)};
+      corners[1] = {std::max(corners[1].lon, lon), std::max(corners[1].lat, lat)};
+    }
   }
-  return boxes;
+  Array<std::uint32_t> order;
+  tree = BoxTree(boxes, order);
+  runs = {order.size(), [&](std::size_t box) { return in_order[order[box]]; }};
 }
 
-std::vector<std::uint32_t> RoadIndex::boxes_near(Coordinate south_west, Coordinate north_east) const {
-  std::vector<std::uint32_t> boxes = tree_.overlapping(box_around(south_west, north_east));
-  std::ranges::sort(boxes);
-  return boxes;
+std::vector<RoadIndex::Run> RoadIndex::runs_near(Coordinate south_west, Coordinate north_east) const {
+  const std::vector<std::uint32_t> boxes = tree.overlapping(box_around(south_west, north_east));
+  std::vector<Run> found(boxes.size());
+  std::ranges::transform(boxes, found.begin(), [&](std::uint32_t box) { return runs[box]; });
+  std::ranges::sort(found, {}, [](const Run& run) { return std::pair(run.first_segment, run.first_piece); });
+  return found;
 }
 
 std::vector<SegmentId> RoadIndex::segments_near(Coordinate south_west, Coordinate north_east) const {

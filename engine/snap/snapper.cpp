@@ -47,33 +47,31 @@ bool has_heading(const Point& point) { return point.bearing && point.bearing->ra
 // The search around one point.
 class Snapper {
  public:
-  Snapper(const RoadIndex& road_index, const Weighting& weighting, const Connectivity& connectivity, const Point& point,
-          const SnapRules& rules)
-      : index_(road_index),
-        shapes_(road_index.shapes()),
-        weighting_(weighting),
-        network_(weighting.network()),
-        connectivity_(connectivity),
+  Snapper(const SnappingMap& map, const Point& point)
+      : index_(map.road_index),
+        shapes_(*index_.shapes),
+        weighting_(map.weighting),
+        network_(weighting_.network()),
+        connectivity_(map.connectivity),
+        closed_boxes_(map.closed_boxes),
         point_(point),
-        rules_(rules),
+        rules_(map.rules),
         plane_(point.location) {}
 
   std::vector<Snap> search(const Filter& filter, std::size_t count) {
     filter_ = filter;
-    const SpacePoint place = to_space(point_.location);
     std::vector<Snap> found;
-    std::vector<BoxTree::Hit> hits;
-    // The tree's effort grows with the number of boxes asked for, so ask for few until they prove too few.
-    for (std::size_t wanted = count + 5;; wanted *= 4) {
-      index_.tree().nearest(place, wanted, hits);
-      for (const BoxTree::Hit& hit : hits) {
-        if (hit.distance_m > (found.size() == count ? found.back().distance_m : filter.radius_m)) return found;
-        index_.for_each_part(hit.box, [&](const RoadIndex::Part& part) {
-          if (const auto snap = project(part)) keep_if_near(found, *snap, count);
-        });
-      }
-      if (hits.size() < wanted) return found;
+    NearestBoxes boxes(index_.tree, closed_boxes_, to_space(point_.location));
+    while (const auto box = boxes.next(filter_.radius_m)) {
+      bool is_closed = true;
+      index_.for_each_part(index_.runs[*box], [&](const RoadIndex::Part& part) {
+        is_closed = is_closed && is_closed_both_ways(part);
+        if (const auto snap = project(part)) keep_if_near(found, *snap, count);
+        if (found.size() == count) filter_.radius_m = found.back().distance_m;
+      });
+      if (is_closed) closed_boxes_.add(index_.tree, *box);
     }
+    return found;
   }
 
  private:
@@ -100,16 +98,31 @@ class Snapper {
     return filter_.name == nullptr || filter_.name->fits(shapes_.label(forward_arc(segment)));
   }
 
+  bool is_closed_both_ways(const RoadIndex::Part& part) const {
+    const ArcId forward = forward_arc(part.segment);
+    constexpr unsigned kHindered = AccessFlags::kBarred | AccessFlags::kCut;
+    if (!weighting_.access().has(forward, kHindered) || !weighting_.access().has(opposite(forward), kHindered))
+      return false;
+    const Offsets offsets = shapes_.offsets_of(part.segment);
+    const std::int32_t from = offsets[part.first_piece];
+    const std::int32_t to = offsets[part.first_piece + part.points.size() - 1];
+    return weighting_.is_closed_throughout(forward, from, to) &&
+           weighting_.is_closed_throughout(opposite(forward), offsets.back() - to, offsets.back() - from);
+  }
+
   std::optional<Snap> project(const RoadIndex::Part& part) const {
     const ArcId forward = forward_arc(part.segment);
     if (!is_wanted(part.segment)) return std::nullopt;
     const bool is_cut = weighting_.access().has(forward, AccessFlags::kCut) ||
                         weighting_.access().has(opposite(forward), AccessFlags::kCut);
     Foot foot;
-    for (std::uint32_t i = 0; i + 1 < part.points.size(); ++i) {
-      const Line piece = {part.first_piece + i, part.points[i].degrees(), part.points[i + 1].degrees()};
+    std::uint32_t point = part.first_piece;
+    Coordinate last{};
+    part.points.for_each([&](Location place) {
+      const Line piece = {point - 1, std::exchange(last, place.degrees()), last};
+      if (point++ == part.first_piece) return;
       is_cut ? consider_between_closures(part.segment, piece, foot) : consider(part.segment, piece, foot);
-    }
+    });
     if (foot.square == kUnlimited) return std::nullopt;
 
     Snap& snap = foot.snap;
@@ -133,7 +146,7 @@ class Snapper {
       if (line.from < line.to) consider(segment, line, foot);
     };
     line.from = start;
-    for (const Stretch& avoided : stretches_on(weighting_.avoided(), forward_arc(segment))) {
+    for (const Stretch& avoided : overlapping(stretches_on(weighting_.avoided(), forward_arc(segment)), start, end)) {
       consider_up_to(avoided.from);
       line.from = std::max(line.from, avoided.to);
     }
@@ -191,7 +204,7 @@ class Snapper {
     const std::int32_t to_end = offsets.back() - snap.offset;
     if (std::min(snap.offset, to_end) > kJunctionTolerance) return;
     const bool at_start = snap.offset <= to_end;
-    const auto points = shapes_.points[snap.segment];
+    const auto points = shapes_.points_of(snap.segment);
     snap.offset = at_start ? 0 : offsets.back();
     snap.piece = at_start ? 0 : static_cast<std::uint32_t>(points.size() - 2);
     snap.location = (at_start ? points.front() : points.back()).degrees();
@@ -207,7 +220,7 @@ class Snapper {
     std::vector<Position> ends;
     for (const ArcId exit : network_.exits[junction]) {
       const Coordinate here = shapes_.start_of(exit).degrees();
-      const Coordinate next = shapes_.points.items[ArcPoints(shapes_, exit).point(1)].degrees();
+      const Coordinate next = shapes_.location(ArcPoints(shapes_, exit).point(1)).degrees();
       if (may_face(exit, here, next, here)) ends.push_back({exit, 0});
       if (may_face(opposite(exit), next, here, here)) ends.push_back({opposite(exit), network_.length(exit)});
     }
@@ -219,6 +232,7 @@ class Snapper {
   const Weighting& weighting_;
   const Network& network_;
   const Connectivity& connectivity_;
+  const IdleBoxes& closed_boxes_;
   const Point& point_;
   const SnapRules& rules_;
   Plane plane_;
@@ -242,11 +256,10 @@ bool fits(const Bearing& bearing, double heading) {
   return std::abs(turn_degrees(bearing.degrees, std::fmod(std::round(heading), 360))) <= bearing.range;
 }
 
-std::vector<Snap> nearest_places(const RoadIndex& road_index, const Weighting& weighting,
-                                 const Connectivity& connectivity, const SnapRules& rules, const Point& point,
-                                 Snapping snapping, std::size_t count) {
-  const Network& network = weighting.network();
-  Snapper snapper(road_index, weighting, connectivity, point, rules);
+std::vector<Snap> nearest_places(const SnappingMap& map, const Point& point, Snapping snapping, std::size_t count) {
+  const Network& network = map.weighting.network();
+  const SnapRules& rules = map.rules;
+  Snapper snapper(map, point);
   Filter filter = {point.radius_m.value_or(kUnlimited), eligible_for(snapping), snapping == Snapping::kAny};
   if (snapping == Snapping::kAny && point.street.empty()) return snapper.search(filter, count);
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 #include "engine/snap/snap_rules.h"
 
 // The roads that addresses lie on.

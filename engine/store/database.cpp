@@ -6,8 +6,13 @@
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
 #include <rocksdb/version.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <deque>
+#include <mutex>
 #include <type_traits>
 
 namespace waymark {
@@ -23,8 +28,9 @@ class SilentLogger : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-rocksdb::Options common_options() {
+rocksdb::Options common_options(std::size_t block_bytes = 4096) {
   rocksdb::BlockBasedTableOptions table;
+  table.block_size = block_bytes;
   table.no_block_cache = true;  // Every value is read once.
   table.format_version = 5;     // Fixed, so that a newer RocksDB writes what an older one reads.
   table.checksum = rocksdb::kXXH3;
@@ -111,7 +117,8 @@ bool is_database_file(std::string_view name) {
 
 struct DatabaseWriter::Impl {
   std::filesystem::path folder;
-  rocksdb::Options options = common_options();
+  rocksdb::Options options = common_options(/*block_bytes=*/1);  // So that each value has a block of its own.
+  std::uint64_t written = 0;
   rocksdb::SstFileWriter table{rocksdb::EnvOptions(options), options, nullptr, /*invalidate_page_cache=*/false};
 
   std::string table_path() const { return (folder / "incoming").string(); }
@@ -124,7 +131,19 @@ DatabaseWriter::DatabaseWriter(const std::filesystem::path& folder) : impl_(std:
 
 DatabaseWriter::~DatabaseWriter() = default;
 
-void DatabaseWriter::put(std::string_view key, std::string_view value) { check(impl_->table.Put(key, value)); }
+void DatabaseWriter::put(std::string_view key, std::string_view value) {
+  constexpr std::size_t kAfterValue = 13;  // One restart point, their count, the block's type and its checksum.
+  check(impl_->table.Put(key, value));
+  impl_->written = offset_of_next(key.size(), value.size()) + value.size() + kAfterValue;
+}
+
+// In table format 5 an entry has three lengths in groups of seven bits, its key, and a sequence number.
+std::uint64_t DatabaseWriter::offset_of_next(std::size_t key_bytes, std::size_t value_bytes) const {
+  constexpr std::size_t kSequenceBytes = 8;
+  const auto length_bytes = [](std::size_t length) { return (std::bit_width(length | 1U) + 6) / 7; };
+  return impl_->written + length_bytes(0) + length_bytes(key_bytes + kSequenceBytes) + length_bytes(value_bytes) +
+         key_bytes + kSequenceBytes;
+}
 
 void DatabaseWriter::finish() {
   check(impl_->table.Finish());
@@ -168,6 +187,49 @@ void DatabaseReader::scan(std::string_view prefix,
   for (entry->Seek(prefix); entry->Valid(); entry->Next())
     on_entry(entry->key().ToStringView(), entry->value().ToStringView());
   check(entry->status());  // Damage just ends the iteration.
+}
+
+struct MappedDatabase::Impl {
+  // Its name may be another file's by now.
+  struct OpenFile {
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file;
+    std::tuple<off_t, time_t, long> first_state = state();
+
+    std::tuple<off_t, time_t, long> state() const {
+      struct stat status {};
+      if (!file || fstat(fileno(file.get()), &status) != 0) throw DatabaseError(std::generic_category().message(errno));
+      return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    }
+  };
+
+  std::vector<OpenFile> tables;
+  std::unique_ptr<rocksdb::DB> database;
+  std::mutex mutex;
+  std::deque<rocksdb::PinnableSlice> pinned;
+};
+
+MappedDatabase::MappedDatabase(const std::filesystem::path& folder) : impl_(std::make_unique<Impl>()) {
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
+    if (file.extension() == ".sst") impl_->tables.push_back({{std::fopen(file.c_str(), "re"), &std::fclose}});
+  }
+  rocksdb::Options options = common_options();
+  options.allow_mmap_reads = true;
+  impl_->database =
+      take_database([&](auto* out) { return rocksdb::DB::OpenForReadOnly(options, folder.string(), out); });
+}
+
+MappedDatabase::~MappedDatabase() = default;
+
+std::string_view MappedDatabase::pin(std::string_view key) const {
+  rocksdb::PinnableSlice value;
+  check(impl_->database->Get({}, impl_->database->DefaultColumnFamily(), key, &value));
+  const std::lock_guard lock(impl_->mutex);
+  return impl_->pinned.emplace_back(std::move(value)).ToStringView();
+}
+
+bool MappedDatabase::has_changed() const {
+  return std::ranges::any_of(impl_->tables,
+                             [](const Impl::OpenFile& table) { return table.state() != table.first_state; });
 }
 
 struct DatabaseEditor::Impl {

@@ -37,6 +37,9 @@ class DatabaseWriter {
   // Keys must rise.
   void put(std::string_view key, std::string_view value);
 
+  // Where in its file the next value would begin, given its key's size and its own.
+  std::uint64_t offset_of_next(std::size_t key_bytes, std::size_t value_bytes) const;
+
   // Everything is on disk when this returns.
   void finish();
 
@@ -58,6 +61,25 @@ class DatabaseReader {
   // Hands over, in order, each entry whose key starts with `prefix`.
   void scan(std::string_view prefix,
             const std::function<void(std::string_view key, std::string_view value)>& on_entry) const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Reads values where they lie in the database's files, which it maps into memory. Otherwise like a DatabaseReader.
+class MappedDatabase {
+ public:
+  explicit MappedDatabase(const std::filesystem::path& folder);
+  ~MappedDatabase();
+  MappedDatabase(const MappedDatabase&) = delete;
+  MappedDatabase& operator=(const MappedDatabase&) = delete;
+
+  // Checks the value, which must exist. It stays valid as long as this does.
+  std::string_view pin(std::string_view key) const;
+
+  // Whether a file was written to since the opening. What was checked may then be wrong, or gone.
+  bool has_changed() const;
 
  private:
   struct Impl;

@@ -11,6 +11,7 @@
 #include "engine/graph/network.h"
 #include "engine/graph/side_roads.h"
 #include "engine/search/landmarks.h"
+#include "engine/snap/road_index.h"
 #include "engine/weighting/connectivity.h"
 #include "engine/weighting/timed_rules.h"
 
@@ -19,15 +20,13 @@ namespace waymark {
 
 inline constexpr std::uint32_t kFormatVersion = 2;
 
-// A dataset of format 1 reads as if the arrays whose names begin so were empty.
-inline constexpr auto kAddedInFormat2 =
-    std::to_array<std::string_view>({"signs/tolls", "signs/speed_limits", "markings/", "timed/", "speeds/", "zones/"});
+// In place of a profile's name, for the parts that all profiles share.
+inline constexpr const char* kSharedByAll = "";
 
 static_assert(std::endian::native == std::endian::little, "arrays are stored as they lie in memory");
-static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(ChEdge) == 16 && sizeof(Halves) == 6 &&
-              sizeof(SideRoad) == 8);
+static_assert(sizeof(Arc) == 24 && sizeof(Move) == 12 && sizeof(BoxTree::Node) == 192 && sizeof(SideRoad) == 8);
 static_assert(sizeof(TimedRules::Case) == 8 && sizeof(TypicalSpeeds::OnArc) == 8);
-static_assert(sizeof(Limits) == 96 && sizeof(Dissection::Front) == 24 && sizeof(Dissection::Input) == 8);
+static_assert(sizeof(Limits) == 96 && sizeof(Dissection::Front) == 24);
 
 template <class Given, class Part>
 concept MaybeConst = std::same_as<std::remove_const_t<Given>, Part>;
@@ -87,13 +86,28 @@ void for_each_array(MaybeConst<Connectivity> auto& connectivity, const auto& vis
   visit("permits/reach", connectivity.arcs);
 }
 
+void for_each_array(MaybeConst<Geometry> auto& geometry, const auto& visit) {
+  visit("shapes/points", geometry.points);
+  visit("osm/ways", geometry.way_ids);
+  visit("shapes/name_ids", geometry.name_ids);
+  visit("shapes/first_letter", geometry.names.first);
+  visit("shapes/letters", geometry.names.items);
+}
+
 void for_each_array(MaybeConst<Shapes> auto& shapes, const auto& visit) {
-  visit("shapes/first_point", shapes.points.first);
-  visit("shapes/points", shapes.points.items);
+  visit("shapes/extents", shapes.extents);
   visit("shapes/offsets", shapes.offsets);
-  visit("shapes/name_ids", shapes.name_ids);
-  visit("shapes/first_letter", shapes.names.first);
-  visit("shapes/letters", shapes.names.items);
+}
+
+void for_each_array(MaybeConst<SegmentOrder> auto& order, const auto& visit) {
+  visit("shapes/segments_by_point", order.segments);
+}
+
+void for_each_array(MaybeConst<RoadIndex> auto& road_index, const auto& visit) {
+  visit("rtree/runs", road_index.runs);
+  visit("rtree/first_node", road_index.tree.first_node);
+  visit("rtree/nodes", road_index.tree.nodes);
+  visit("rtree/corners", road_index.corners);
 }
 
 void for_each_array(MaybeConst<SideRoads> auto& roads, const auto& visit) { visit("shapes/side_roads", roads.all); }
@@ -105,14 +119,11 @@ void for_each_array(MaybeConst<Markings> auto& markings, const auto& visit) {
   visit("markings/mini_roundabouts", markings.mini_roundabouts);
 }
 
-void for_each_array(MaybeConst<OsmIds> auto& ids, const auto& visit) {
-  visit("osm/nodes", ids.nodes);
-  visit("osm/ways", ids.ways);
-}
+void for_each_array(MaybeConst<OsmIds> auto& ids, const auto& visit) { visit("osm/nodes", ids.nodes); }
 
 void for_each_array(MaybeConst<OsmIndex> auto& osm_index, const auto& visit) {
   visit("osm/points_by_node", osm_index.points);
-  visit("osm/segments_by_way", osm_index.segments);
+  visit("osm/ways_by_id", osm_index.ways);
 }
 
 void for_each_array(MaybeConst<Dissection> auto& dissection, const auto& visit) {
@@ -123,23 +134,26 @@ void for_each_array(MaybeConst<Dissection> auto& dissection, const auto& visit) 
   visit("cch/entrances", dissection.entrances.items);
   visit("cch/first_exit", dissection.exits.first);
   visit("cch/exits", dissection.exits.items);
-  visit("cch/first_input", dissection.inputs.first);
-  visit("cch/inputs", dissection.inputs.items);
+  visit("cch/first_input", dissection.first_input);
+  visit("cch/inputs", dissection.inputs);
   visit("cch/first_front", dissection.first_front);
 }
 
 void for_each_array(MaybeConst<Hierarchy> auto& hierarchy, const auto& visit) {
   visit("ch/ranks", hierarchy.rank_of);
-  visit("ch/first_edge", hierarchy.edges.first);
-  visit("ch/edges", hierarchy.edges.items);
-  visit("ch/halves", hierarchy.halves);
+  visit("ch/addresses", hierarchy.addresses);
+  visit("ch/records", hierarchy.records);
   visit("ch/top_size", hierarchy.top_size);
+  visit("ch/top_width", hierarchy.top_width);
   visit("ch/top_weights", hierarchy.top_weights);
 }
 
 void for_each_array(MaybeConst<Landmarks> auto& landmarks, const auto& visit) {
   visit("landmarks/vertices", landmarks.vertices);
-  visit("landmarks/rows", landmarks.rows);
+  visit("landmarks/from_entries", landmarks.tables[0].entries);
+  visit("landmarks/from_rows", landmarks.tables[0].rows);
+  visit("landmarks/to_entries", landmarks.tables[1].entries);
+  visit("landmarks/to_rows", landmarks.tables[1].rows);
 }
 
 }  // namespace waymark

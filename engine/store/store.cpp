@@ -3,27 +3,15 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <xxhash.h>
 
-#include <cstring>
-
+#include "engine/store/chunks.h"
 #include "waymark/error.h"
 
 namespace waymark {
 namespace {
 
-// Small enough to be checked and copied while it is still in the processor's cache.
-constexpr std::size_t kChunkBytes = std::size_t{128} << 10U;
-
 // Sorts after every array, so it is the last thing written.
 constexpr std::string_view kManifestKey = "manifest";
-
-std::string array_prefix(const ArrayRecord& record) { return fmt::format("array/{:08x}/", record.number); }
-
-// Each chunk's hash is seeded with the one before.
-std::uint64_t extend_checksum(std::uint64_t checksum, std::string_view chunk) {
-  return XXH3_64bits_withSeed(chunk.data(), chunk.size(), checksum);
-}
 
 template <class Action>
 void writing(const std::filesystem::path& dataset, const Action& action) {
@@ -57,15 +45,8 @@ StoreWriter::StoreWriter(const std::filesystem::path& dataset) : dataset_(datase
 }
 
 std::uint64_t StoreWriter::write_array(const std::string& name, std::span<const std::byte> bytes) {
-  ArrayRecord record = {.number = static_cast<std::uint32_t>(manifest_.arrays.size()), .bytes = bytes.size()};
-  const std::string_view all(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  writing(dataset_, [&] {
-    for (std::size_t number = 0; number * kChunkBytes < all.size(); ++number) {
-      const std::string_view chunk = all.substr(number * kChunkBytes, kChunkBytes);
-      record.checksum = extend_checksum(record.checksum, chunk);
-      database_->put(fmt::format("{}{:08x}", array_prefix(record), number), chunk);
-    }
-  });
+  ArrayRecord record = {.number = static_cast<std::uint32_t>(manifest_.arrays.size())};
+  writing(dataset_, [&] { write_chunks(*database_, record, bytes); });
   manifest_.arrays[name] = record;
   return record.bytes;
 }
@@ -95,12 +76,24 @@ DatasetInfo StoreWriter::commit(DatasetInfo info, std::map<std::string, ProfileS
   return info;
 }
 
-StoreReader::StoreReader(const std::filesystem::path& dataset) : dataset_(dataset) {
+const Geometry& SharedParts::geometry() const {
+  return geometry_.get([&] { return store_.read<Geometry>(owner_); });
+}
+
+const OsmIds& SharedParts::osm_ids() const {
+  return osm_ids_.get([&] { return store_.read<OsmIds>(owner_); });
+}
+
+const OsmIndex& SharedParts::osm_index() const {
+  return osm_index_.get([&] { return store_.read<OsmIndex>(owner_); });
+}
+
+StoreReader::StoreReader(const std::filesystem::path& dataset, bool maps) : dataset_(dataset) {
   // RocksDB opens its files by name, one after another. If the folder is swapped meanwhile, they are of two datasets.
   for (;;) {
     const OpenFolder folder = open_dataset_folder(dataset);
     try {
-      open();
+      open(maps);
       if (!folder.has_moved()) return;
     } catch (const Error&) {
       if (!folder.has_moved()) throw;
@@ -108,19 +101,38 @@ StoreReader::StoreReader(const std::filesystem::path& dataset) : dataset_(datase
   }
 }
 
-void StoreReader::open() {
+void StoreReader::open(bool maps) {
   check_marker(dataset_);
   manifest_ = {};
+  shared_.clear();
   std::string text;
   try {
     database_ = std::make_unique<DatabaseReader>(dataset_);
     database_->scan(kManifestKey, [&](std::string_view /*key*/, std::string_view value) { text = value; });
     if (!text.empty()) manifest_ = decode_manifest(text);
+    mapped_ = maps && !is_format_1() ? std::make_shared<MappedDatabase>(dataset_) : nullptr;
   } catch (const std::exception& error) {
     report_damage(error.what());
   }
   // RocksDB opens a database whose own MANIFEST is cut short as if it were empty.
   if (manifest_.info.profiles.empty()) report_damage("its manifest record is missing");
+  for (const ProfileInfo& profile : manifest_.info.profiles) {
+    const std::string owner = is_format_1() ? profile.name : kSharedByAll;
+    shared_.try_emplace(owner, *this, owner);
+  }
+}
+
+Shapes StoreReader::read_shapes(const std::string& profile) const {
+  auto shapes = read<Shapes>(profile);
+  shapes.geometry = &shared_parts(profile).geometry();
+  return shapes;
+}
+
+RoadIndex StoreReader::read_road_index(const std::string& profile, const Shapes& shapes) const {
+  if (is_format_1()) return RoadIndex(shapes);
+  auto road_index = read<RoadIndex>(profile);
+  road_index.shapes = &shapes;
+  return road_index;
 }
 
 void StoreReader::report_damage(std::string_view cause) const {
@@ -134,20 +146,21 @@ const ArrayRecord& StoreReader::record(const std::string& name) const {
 }
 
 void StoreReader::read_array(const std::string& name, std::span<std::byte> room) const {
-  const ArrayRecord& expected = record(name);
-  std::uint64_t checksum = 0;
   try {
-    database_->scan(array_prefix(expected), [&](std::string_view /*key*/, std::string_view chunk) {
-      if (chunk.size() > room.size()) report_damage(fmt::format("the array {} is too long", name));
-      checksum = extend_checksum(checksum, chunk);
-      std::memcpy(room.data(), chunk.data(), chunk.size());
-      room = room.subspan(chunk.size());
-    });
+    if (!read_chunks(*database_, record(name), manifest_.info.format_version, room))
+      report_damage(fmt::format("the array {} fails its checksum", name));
   } catch (const DatabaseError& error) {
     report_damage(error.what());
   }
-  if (!room.empty() || checksum != expected.checksum)
-    report_damage(fmt::format("the array {} fails its checksum", name));
+}
+
+std::shared_ptr<const Mapping> StoreReader::map_array(const std::string& name) const {
+  return map_chunks(mapped_, record(name), [this](std::string_view cause) { report_damage(cause); });
+}
+
+void StoreReader::check_unchanged() const {
+  if (is_mapped() && mapped_->has_changed())
+    report_damage("a file was written to while it was mapped; replace the whole folder instead, and reload");
 }
 
 void StoreReader::verify_checksums() const {

@@ -6,8 +6,10 @@
 #include <span>
 #include <string>
 
+#include "engine/base/lazy.h"
 #include "engine/store/database.h"
 #include "engine/store/folder.h"
+#include "engine/store/format_1.h"
 #include "engine/store/layout.h"
 #include "engine/store/manifest.h"
 
@@ -22,9 +24,8 @@ class StoreWriter {
   template <class Part>
   std::uint64_t write(const std::string& profile, const Part& part) {
     std::uint64_t total = 0;
-    for_each_array(part, [&](const char* name, const auto& values) {
-      total += write_array(profile + "/" + name, bytes_of(values));
-    });
+    for_each_array(part,
+                   [&](const char* name, const auto& values) { total += write_values(profile + "/" + name, values); });
     return total;
   }
 
@@ -33,11 +34,27 @@ class StoreWriter {
 
  private:
   template <class T>
-  static std::span<const std::byte> bytes_of(const Array<T>& values) {
+  std::uint64_t write_values(const std::string& name, const Array<T>& values) {
     static_assert(std::has_unique_object_representations_v<T>, "padding would make equal datasets differ");
-    return std::as_bytes(std::span(values));
+    return write_array(name, std::as_bytes(std::span(values)));
   }
-  static std::span<const std::byte> bytes_of(const std::uint32_t& value) { return std::as_bytes(std::span(&value, 1)); }
+  template <class Id, class T>
+  std::uint64_t write_values(const std::string& name, const Stored<Id, T>& values) {
+    return write_array(name, std::as_bytes(values.span(0, values.size())));
+  }
+  template <class Id, class T>
+  std::uint64_t write_values(const std::string& name, const Paged<Id, T>& values) {
+    return write_values(name, values.joined());
+  }
+  template <class Id, class T>
+  std::uint64_t write_values(const std::string& name, const Packed<Id, T>& values) {
+    std::uint64_t bytes = write_values(name + "/count", values.count);
+    bytes += write_values(name + "/blocks", values.blocks);
+    return bytes + write_values(name + "/words", values.words);
+  }
+  std::uint64_t write_values(const std::string& name, const std::uint32_t& value) {
+    return write_array(name, std::as_bytes(std::span(&value, 1)));
+  }
 
   std::uint64_t write_array(const std::string& name, std::span<const std::byte> bytes);
 
@@ -47,47 +64,106 @@ class StoreWriter {
   Manifest manifest_;
 };
 
+class StoreReader;
+
+// The parts that profiles share. Each is read on first use.
+class SharedParts {
+ public:
+  SharedParts(const StoreReader& store, std::string owner) : store_(store), owner_(std::move(owner)) {}
+
+  const Geometry& geometry() const;
+  const OsmIds& osm_ids() const;
+  const OsmIndex& osm_index() const;
+
+ private:
+  const StoreReader& store_;
+  std::string owner_;
+  Lazy<Geometry> geometry_;
+  Lazy<OsmIds> osm_ids_;
+  Lazy<OsmIndex> osm_index_;
+};
+
 // Reads a dataset's parts when asked, checking each. Throws kBadDataset. Safe to use from many threads.
 class StoreReader {
  public:
-  explicit StoreReader(const std::filesystem::path& dataset);
+  // With `maps`, the arrays that grow with the map stay in the files, and are checked bit by bit as they are read.
+  // Format 1 cannot be mapped, and is loaded even so.
+  explicit StoreReader(const std::filesystem::path& dataset, bool maps = false);
 
   const Manifest& manifest() const { return manifest_; }
+  bool is_mapped() const { return mapped_ != nullptr; }
 
   template <class Part>
   Part read(const std::string& profile) const {
     Part part;
+    if (is_format_1() && convert_format_1(*this, profile, part)) return part;
     for_each_array(part, [&](const char* name, auto& values) {
-      const auto begins_name = [&](std::string_view start) { return std::string_view(name).starts_with(start); };
-      if (manifest_.info.format_version < 2 && std::ranges::any_of(kAddedInFormat2, begins_name)) return;
-      const std::string full_name = profile + "/" + name;
-      read_array(full_name, room_in(values, record(full_name).bytes));
+      if (!is_format_1() || !is_new_in_format_2(name)) read_values(profile + "/" + name, values);
     });
     return part;
+  }
+
+  // These point into this reader, and the last into the shapes.
+  const SharedParts& shared_parts(const std::string& profile) const {
+    return shared_.at(is_format_1() ? profile : kSharedByAll);
+  }
+  Shapes read_shapes(const std::string& profile) const;
+  RoadIndex read_road_index(const std::string& profile, const Shapes& shapes) const;
+
+  // Each takes a full name, such as "car/graph/arcs".
+  template <class T>
+  void read_values(const std::string& name, Array<T>& values) const {
+    values.resize(record(name).bytes / sizeof(T));
+    read_array(name, std::as_writable_bytes(std::span(values)));
+  }
+  template <class Id, class T>
+  void read_values(const std::string& name, Stored<Id, T>& values) const {
+    if (!is_mapped()) return read_values(name, values.own());
+    values = Stored<Id, T>(map_array(name));
+  }
+  template <class Id, class T>
+  void read_values(const std::string& name, Paged<Id, T>& values) const {
+    Stored<Id, T> whole;
+    read_values(name, whole);
+    values = Paged(std::move(whole));
+  }
+  template <class Id, class T>
+  void read_values(const std::string& name, Packed<Id, T>& values) const {
+    if (is_format_1()) {
+      Array<T> plain;
+      read_values(name, plain);
+      values = Packed<Id, T>(plain);
+      return;
+    }
+    read_values(name + "/count", values.count);
+    read_values(name + "/blocks", values.blocks);
+    read_values(name + "/words", values.words);
+  }
+  void read_values(const std::string& name, std::uint32_t& value) const {
+    read_array(name, std::as_writable_bytes(std::span(&value, 1)));
   }
 
   // Also covers the arrays that nobody asks for.
   void verify_checksums() const;
 
+  // Throws if it is mapped, and its files were written to since. It costs a system call then.
+  void check_unchanged() const;
+
   [[noreturn]] void report_damage(std::string_view cause) const;
 
  private:
-  template <class T>
-  static std::span<std::byte> room_in(Array<T>& values, std::uint64_t bytes) {
-    values.resize(bytes / sizeof(T));
-    return std::as_writable_bytes(std::span(values));
-  }
-  static std::span<std::byte> room_in(std::uint32_t& value, std::uint64_t /*bytes*/) {
-    return std::as_writable_bytes(std::span(&value, 1));
-  }
+  bool is_format_1() const { return manifest_.info.format_version == 1; }
 
-  void open();
+  void open(bool maps);
   const ArrayRecord& record(const std::string& name) const;
   void read_array(const std::string& name, std::span<std::byte> room) const;
+  std::shared_ptr<const Mapping> map_array(const std::string& name) const;
 
   std::filesystem::path dataset_;
   std::unique_ptr<DatabaseReader> database_;
+  std::shared_ptr<const MappedDatabase> mapped_;
   Manifest manifest_;
+  std::map<std::string, SharedParts> shared_;  // In format 1, each profile has its own.
 };
 
 }  // namespace waymark

@@ -3,22 +3,31 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/search/landmark_rows.h"
 
 namespace waymark {
 namespace {
 
-template <class Id, class T>
-bool is_sound(const Lists<Id, T>& lists, std::size_t count) {
-  return lists.first.size() == count + 1 && lists.first.front() == 0 && lists.first.back() == lists.items.size() &&
-         std::ranges::is_sorted(lists.first);
+bool are_sound(const auto& first, std::size_t count, std::size_t items) {
+  return first.size() == count + 1 && first[0] == 0 && first.back() == items && std::ranges::is_sorted(first);
 }
 
-template <class Id>
-bool is_order_of(const Array<Id>& order, const Array<std::int64_t>& ids) {
-  return order.size() == ids.size() && std::ranges::all_of(order, [&](Id id) { return index(id) < ids.size(); }) &&
-         std::ranges::is_sorted(order, {}, [&](Id id) { return ids[index(id)]; });
+bool is_sound(const auto& lists, std::size_t count) { return are_sound(lists.first, count, lists.items.size()); }
+
+template <class Id, class T>
+bool is_sound(const Packed<Id, T>& values) {
+  return values.blocks.size() == (values.size() + values.kPerBlock - 1) / values.kPerBlock &&
+         std::ranges::all_of(values.blocks, [&](const auto& block) {
+           return std::accumulate(block.widths.begin(), block.widths.end(), block.first_word + kSpareWords) <=
+                  values.words.size();
+         });
+}
+
+bool is_order_of(const auto& order, const auto& ids) {
+  return order.size() == ids.size() && std::ranges::all_of(order, [&](auto id) { return index(id) < ids.size(); }) &&
+         std::ranges::is_sorted(order, {}, [&](auto id) { return ids.at(index(id)); });
 }
 
 class StructureCheck {
@@ -28,7 +37,10 @@ class StructureCheck {
 
   void run() const {
     check_network();
-    check_shapes(store_.read<Shapes>(profile_), store_.read<OsmIds>(profile_), store_.read<OsmIndex>(profile_));
+    const Shapes shapes = store_.read_shapes(profile_);
+    check_geometry(store_.shared_parts(profile_));
+    check_shapes(shapes, store_.read<SegmentOrder>(profile_));
+    check_road_index(store_.read_road_index(profile_, shapes));
     check_hierarchy(store_.read<Hierarchy>(profile_));
     check_dissection(store_.read<Dissection>(profile_));
     check_vehicle_limits(store_.read<VehicleLimits>(profile_));
@@ -53,8 +65,9 @@ class StructureCheck {
 
   void check_network() const {
     const auto& first_vertex = network_.first_vertex;
-    require(!first_vertex.empty() && std::ranges::is_sorted(first_vertex), "vertices");
-    require(is_sound(network_.exits, first_vertex.size() - 1) && is_sound(network_.moves, index(first_vertex.back())),
+    require(is_sound(first_vertex) && first_vertex.size() > 0 && std::ranges::is_sorted(first_vertex), "vertices");
+    require(is_sound(network_.exits, first_vertex.size() - 1) &&
+                is_sound(network_.moves, index(first_vertex[first_vertex.size() - 1])),
             "lists");
     require(network_.arcs.size() % 2 == 0 && network_.exits.items.size() == network_.arcs.size(), "arcs");
     for (const Arc& arc : network_.arcs) {
@@ -74,23 +87,66 @@ class StructureCheck {
     }
   }
 
-  void check_shapes(const Shapes& shapes, const OsmIds& ids, const OsmIndex& osm_index) const {
-    const std::size_t segments = network_.arcs.size() / 2;
-    require(is_sound(shapes.points, segments) && shapes.offsets.size() == shapes.points.items.size(), "points");
-    require(ids.nodes.size() == shapes.offsets.size() && ids.ways.size() == segments, "OSM ids");
-    require(is_order_of(osm_index.points, ids.nodes) && is_order_of(osm_index.segments, ids.ways), "OSM ids");
-    require(!shapes.names.first.empty() && is_sound(shapes.names, shapes.names.size()) &&
-                shapes.name_ids.size() == segments,
-            "names");
-    for (const SegmentId segment : shapes.points.ids()) {
-      const auto offsets = shapes.offsets_of(segment);
-      require(offsets.size() >= 2 && offsets.front() == 0 && offsets.back() == network_.length(forward_arc(segment)) &&
+  void check_geometry(const SharedParts& shared) const {
+    const auto& [points, way_ids, name_ids, names] = shared.geometry();
+    const OsmIds& ids = shared.osm_ids();
+    const OsmIndex& osm_index = shared.osm_index();
+    require(is_sound(points) && is_sound(ids.nodes) && is_sound(way_ids) && is_sound(osm_index.points) &&
+                is_sound(osm_index.ways) && ids.nodes.size() == points.size() && way_ids.size() == name_ids.size() &&
+                is_order_of(osm_index.points, ids.nodes) && is_order_of(osm_index.ways, way_ids),
+            "OSM ids");
+    require(!names.first.empty() && is_sound(names, names.size()) && is_sound(name_ids), "names");
+    for (const NameId name : name_ids) require(index(name) < shared.geometry().names.size(), "names");
+  }
+
+  void check_shapes(const Shapes& shapes, const SegmentOrder& order) const {
+    const Geometry& geometry = *shapes.geometry;
+    require(is_sound(shapes.extents) && is_sound(shapes.offsets) && 2 * shapes.size() == network_.arcs.size(),
+            "points");
+    for (const SegmentId segment : shapes.ids()) {
+      const auto [first_point, count, first_offset, way] = shapes.extents[segment];
+      require(count >= 2 && std::size_t{first_point} + count <= geometry.points.size() &&
+                  std::size_t{first_offset} + count <= shapes.offsets.size() && index(way) < geometry.name_ids.size(),
+              "points");
+      const Offsets offsets = shapes.offsets_of(segment);
+      require(offsets.front() == 0 && offsets.back() == network_.length(forward_arc(segment)) &&
                   std::ranges::adjacent_find(offsets, std::greater_equal()) == offsets.end(),
               "lengths");
-      require(index(shapes.name_ids[segment]) < shapes.names.size(), "names");
     }
-    check_side_roads(store_.read<SideRoads>(profile_), shapes.offsets.size());
-    check_markings(store_.read<Markings>(profile_), shapes.names.size());
+    const auto is_segment = [&](SegmentId segment) { return index(segment) < shapes.size(); };
+    const auto first_point = [&](SegmentId segment) { return shapes.extents[segment].first_point; };
+    require(is_sound(order.segments) && order.segments.size() == shapes.size() &&
+                std::ranges::all_of(order.segments, is_segment) &&
+                std::ranges::adjacent_find(order.segments, std::greater_equal(), first_point) == order.segments.end(),
+            "segments' order");
+    check_side_roads(store_.read<SideRoads>(profile_), geometry.points.size());
+    check_markings(store_.read<Markings>(profile_), geometry.names.size());
+  }
+
+  // Each piece must be in one run, and be found where it lies.
+  void check_road_index(const RoadIndex& road_index) const {
+    const Shapes& shapes = *road_index.shapes;
+    const auto& first_node = road_index.tree.first_node;
+    std::size_t nodes = 0;
+    std::size_t width = road_index.runs.size();
+    for (const std::uint32_t first : first_node) {
+      width = (width + BoxTree::kFanOut - 1) / BoxTree::kFanOut;
+      require(first == std::exchange(nodes, nodes + width), "spatial index's levels");
+    }
+    require(is_sound(road_index.runs) && width == 1 && nodes == road_index.tree.nodes.size() &&
+                road_index.corners.size() == 2,
+            "spatial index's levels");
+    std::size_t pieces = 0;
+    for (const RoadIndex::Run run : road_index.runs) {
+      require(
+          index(run.first_segment) < shapes.size() && run.first_piece + 1 < shapes.points_of(run.first_segment).size(),
+          "spatial index's runs");
+      const Coordinate start = shapes.points_of(run.first_segment)[run.first_piece].degrees();
+      require(std::ranges::binary_search(road_index.segments_near(start, start), run.first_segment),
+              "spatial index's boxes");
+      pieces += run.piece_count;
+    }
+    require(pieces == shapes.offsets.size() - shapes.size(), "spatial index's runs");
   }
 
   void check_markings(const Markings& markings, std::size_t names) const {
@@ -112,25 +168,31 @@ class StructureCheck {
   }
 
   void check_hierarchy(const Hierarchy& hierarchy) const {
-    const auto& edges = hierarchy.edges.items;
-    require(hierarchy.rank_of.size() == vertex_count() &&
+    require(is_sound(hierarchy.rank_of) && hierarchy.rank_of.size() == vertex_count() &&
                 std::ranges::all_of(hierarchy.rank_of, [&](Rank rank) { return index(rank) < vertex_count(); }),
             "ranks");
-    require(is_sound(hierarchy.edges, 2 * vertex_count()) && hierarchy.halves.size() == edges.size(),
-            "hierarchy's lists");
-    require(hierarchy.top_size <= vertex_count() &&
-                hierarchy.top_weights.size() == std::size_t{hierarchy.top_size} * hierarchy.top_size,
-            "top weights");
-    for (const std::uint32_t list : hierarchy.edges.ids()) {
-      for (const ChEdge& edge : hierarchy.edges[list]) require(index(edge.head) < list / 2, "ranks");
-    }
-    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      const Halves halves = hierarchy.halves[edge];
-      require(halves.is_original()
-                  ? halves.payload() < network_.arcs.size()
-                  : edge < halves.second() && halves.second() < halves.first() && halves.first() < edges.size() &&
-                        edges[halves.first()].cost + edges[halves.second()].cost == edges[edge].cost,
-              "shortcuts");
+    const auto& addresses = hierarchy.addresses;
+    require(addresses.size() == vertex_count() && std::ranges::is_sorted(addresses, std::greater()) &&
+                addresses[Rank{}] + kSpareWords < hierarchy.records.size(),
+            "hierarchy's records");
+    require(
+        hierarchy.top_size <= vertex_count() &&
+            hierarchy.top_weights.size() ==
+                (std::size_t{hierarchy.top_size} * hierarchy.top_size * hierarchy.top_width + 31) / 32 + kSpareWords,
+        "top weights");
+    for (const Rank rank : addresses.ids()) {
+      const Record record = hierarchy.record(rank);
+      for (const std::uint32_t number : IdRange<std::uint32_t>(record.size())) {
+        const ChEdge edge = record.edge(number, rank);
+        require(edge.head < rank, "ranks");
+        const auto [is_original, payload, first, second] = record.halves(number);
+        require(is_original ? payload < network_.arcs.size() : first.record < addresses[rank], "shortcuts");
+        if (is_original) continue;
+        const Record middle(hierarchy.records, first.record);
+        require(second.number < first.number && first.number < middle.size() &&
+                    middle.edge(first.number, {}).cost + middle.edge(second.number, {}).cost == edge.cost,
+                "shortcuts");
+      }
     }
   }
 
@@ -139,9 +201,10 @@ class StructureCheck {
     const std::size_t fronts = dissection.fronts.size();
     require(dissection.order.size() == vertex_count() && dissection.places.size() == vertex_count() &&
                 is_sound(dissection.entrances, fronts) && is_sound(dissection.exits, fronts) &&
-                is_sound(dissection.inputs, fronts) && dissection.inputs.items.size() == network_.moves.items.size() &&
-                dissection.first_front.size() > 1 && std::ranges::is_sorted(dissection.first_front) &&
-                index(dissection.first_front.back()) == fronts,
+                is_sound(dissection.order) && is_sound(dissection.inputs) &&
+                are_sound(dissection.first_input, fronts, dissection.inputs.size()) &&
+                dissection.inputs.size() == network_.moves.items.size() && dissection.first_front.size() > 1 &&
+                std::ranges::is_sorted(dissection.first_front) && index(dissection.first_front.back()) == fronts,
             "fronts' lists");
     std::uint32_t position = 0;
     for (const FrontId id : dissection.fronts.ids()) {
@@ -150,12 +213,13 @@ class StructureCheck {
                   front.end_depth < Dissection::kDepths && front.parent > id &&
                   index(front.block) < dissection.block_count(),
               "fronts");
-      for (const VertexId vertex : std::span(dissection.order).subspan(position, front.size)) {
-        require(dissection.places.contains(vertex) && dissection.places[vertex].front == id &&
+      for (const VertexId vertex : dissection.order.slice(position, front.size)) {
+        require(index(vertex) < vertex_count() && dissection.places[vertex].front == id &&
                     dissection.places[vertex].position == position++,
                 "fronts' vertices");
       }
-      for (const Dissection::Input& input : dissection.inputs[id]) {
+      const auto inputs = dissection.first_input.span(index(id), 2);
+      for (const Dissection::Input input : dissection.inputs.slice(inputs[0], inputs[1] - inputs[0])) {
         require(input.move < network_.moves.items.size() && input.row < dissection.entrances[id].size() + front.size &&
                     input.column < dissection.exits[id].size() + front.size,
                 "fronts' moves");
@@ -165,7 +229,8 @@ class StructureCheck {
 
   void check_vehicle_limits(const VehicleLimits& vehicle_limits) const {
     const auto is_arc = [&](ArcId arc) { return network_.arcs.contains(arc); };
-    require(vehicle_limits.arrivals.size() == vertex_count() && std::ranges::all_of(vehicle_limits.arrivals, is_arc) &&
+    require(is_sound(vehicle_limits.arrivals) && vehicle_limits.arrivals.size() == vertex_count() &&
+                std::ranges::all_of(vehicle_limits.arrivals, is_arc) &&
                 std::ranges::is_sorted(vehicle_limits.at_vertices, {}, &VehicleLimits::AtVertex::vertex),
             "limits");
     for (const auto [arc, limits] : vehicle_limits.on_arcs)
@@ -178,7 +243,8 @@ class StructureCheck {
     const AccessFlags expected =
         access_for(network_, vehicle_limits, {{store_.manifest().settings.at(profile_).vehicle}});
     const auto stored = store_.read<AccessFlags>(profile_);
-    require(stored.arcs == expected.arcs && stored.turns == expected.turns, "access flags");
+    require(stored.arcs.joined() == expected.arcs.joined() && stored.turns.joined() == expected.turns.joined(),
+            "access flags");
   }
 
   bool is_zone(ZoneId zone) const {
@@ -222,11 +288,18 @@ class StructureCheck {
   }
 
   void check_connectivity(const Weighting& weighting) const {
-    require(store_.read<Connectivity>(profile_).arcs == find_connectivity(weighting).arcs, "small components");
+    require(store_.read<Connectivity>(profile_).arcs.joined() == find_connectivity(weighting).arcs.joined(),
+            "small components");
   }
 
   void check_landmarks(const Landmarks& landmarks, const Weighting& weighting) const {
-    require(landmarks.rows.size() == Landmarks::row_size(landmarks.vertices.size()) * vertex_count(), "landmarks");
+    if (landmarks.vertices.empty()) return;
+    for (const Landmarks::Table& table : landmarks.tables) {
+      const std::size_t rows = table.rows.size() / Landmarks::row_size(landmarks.vertices.size());
+      require(table.entries.size() == vertex_count(), "landmarks");
+      for (const auto [row, offset] : table.entries)
+        require(row < rows && offset >= 0 && offset <= kInfinity, "landmarks");
+    }
     for (const VertexId tail : network_.moves.ids()) require(bounds_hold(landmarks, weighting, tail), "landmarks");
   }
 

@@ -18,15 +18,14 @@ class Conditions::Weigher {
         access_(std::move(usual)) {}
 
   Weighting run(Stretches avoided) && {
-    for (std::uint8_t& flags : access_.arcs)
-      flags &= static_cast<std::uint8_t>(~(AccessFlags::kPaced | AccessFlags::kChanging));
+    for (const ArcId arc : access_.arcs.ids()) access_.change(arc, AccessFlags::kPaced | AccessFlags::kChanging, 0);
     if (reading_ == Reading::kBare)
-      return {network_, std::move(access_), std::make_shared<Stretches>(), std::move(avoided)};
+      return {network_, std::move(access_), std::make_shared<StretchMap>(), std::move(avoided)};
     if (reading_ != Reading::kWorstCase) follow_typical_speeds();
     if (conditions_.has_rules() && !map_.hours.empty()) follow_rules();
     if (reading_ == Reading::kBestCase) bound_changing_arcs();
     auto stretches =
-        std::make_shared<Stretches>(overlaid(live_speeds(), caps(), [&](ArcId arc) { return cost_of(arc); }));
+        std::make_shared<StretchMap>(overlaid(live_speeds(), caps(), [&](ArcId arc) { return cost_of(arc); }));
     return {network_, std::move(access_), std::move(stretches), std::move(avoided), std::move(durations_)};
   }
 
@@ -64,7 +63,7 @@ class Conditions::Weigher {
   void set_duration(ArcId arc, std::int32_t duration) {
     if (durations_.empty()) durations_.assign(network_.arcs.size(), 0);
     durations_[arc] = duration;
-    access_.arcs[arc] |= AccessFlags::kPaced;
+    access_.change(arc, 0, AccessFlags::kPaced);
   }
 
   Cost cost_of(ArcId arc) const {
@@ -130,22 +129,20 @@ class Conditions::Weigher {
       flags = preferred(flags.value_or(then), then);
       least = std::min(least, roads_.duration_of(arc, ruling, shares_on(arc)));
     });
-    access_.arcs[arc] = static_cast<std::uint8_t>((access_.arcs[arc] & ~(AccessFlags::kZone | AccessFlags::kBarred)) |
-                                                  flags.value_or(0));
+    access_.change(arc, AccessFlags::kZone | AccessFlags::kBarred, flags.value_or(0));
     if (least != cost_of(arc).duration && reading_ != Reading::kWorstCase) set_duration(arc, least);
   }
 
   void follow_rules_at(VertexId vertex) {
-    const auto turns =
-        std::span(access_.turns).subspan(network_.moves.first[index(vertex)], network_.moves[vertex].size());
     const bool is_worst = reading_ == Reading::kWorstCase;
-    std::ranges::fill(turns, is_worst ? Turn::kFree : Turn::kBarred);
+    std::vector<Turn> turns(network_.moves[vertex].size(), is_worst ? Turn::kFree : Turn::kBarred);
     std::vector<Turn> then(turns.size());
     const bool has_seen_all = for_each_state([&](const TimedRoads::IsInForce& is_in_force) {
       roads_.settle_turns_at(vertex, is_in_force, access_, then.data());
       std::ranges::transform(turns, then, turns.begin(), [&](Turn one, Turn other) { return preferred(one, other); });
     });
     if (!has_seen_all) std::ranges::fill(turns, is_worst ? Turn::kBarred : Turn::kFree);
+    access_.set_turns(network_.moves.first[index(vertex)], turns);
   }
 
   template <class Visit>
@@ -163,13 +160,13 @@ class Conditions::Weigher {
     Stretches live;
     const auto bound = [&](ArcId arc) {
       if (access_.has(arc, AccessFlags::kChanging) || !network_.arcs[arc].is_open()) return;
-      access_.arcs[arc] |= AccessFlags::kChanging;
+      access_.change(arc, 0, AccessFlags::kChanging);
       const Cost usual = cost_of(arc);
       std::int32_t least = kInfinity;
       for (const int share : {conditions_.live_shares_.first, conditions_.live_shares_.second}) {
         live.clear();
         roads_.append_live(arc, usual, nullptr, share, live);
-        least = std::min(least, cost_up_to(network_, usual, usual.distance, live).duration);
+        least = std::min(least, cost_between(network_, usual, 0, usual.distance, live).duration);
       }
       const auto slows = [&](const PlannedStretch& each) {
         return std::isnormal(roads_.kmh_under(outlook.plans[each.plan]));

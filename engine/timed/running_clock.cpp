@@ -67,24 +67,44 @@ const std::uint16_t* RunningClock::shares_in(std::int64_t minute, ArcId arc) {
   return memo.shares;
 }
 
-// Of the whole arc. Leaves in `live` the parts that differ, unless that is null.
-Cost RunningClock::usual_cost(ArcId arc, std::int64_t minute, Stretches* live) {
+const RunningClock::ArcInMinute& RunningClock::state_of(ArcId arc, std::int64_t minute) {
+  // The parts of a long road are priced one by one, and each asks for all the minutes before it.
+  constexpr std::size_t kManyStretches = 64;
+  constexpr std::size_t kMinutesKept = 1024;
+  const bool is_long = states_.front().arc == arc && states_.front().live.size() > kManyStretches;
+  if (is_long) states_.resize(1 + kMinutesKept);
+  ArcInMinute& state = states_[is_long ? 1 + static_cast<std::size_t>(minute) % kMinutesKept : 0];
+  if (state.arc == arc && state.minute == minute) return state;
+
   const Instant instant = to_instant(minute * kMinute);
   const TimedRoads::Case* const ruling = roads_.case_on(arc, schedules_at(minute * kMinute));
-  const Cost usual =
-      network_.cost_at(arc, roads_.duration_of(arc, ruling, shares_in(minute, arc)), network_.length(arc));
-  if (live == nullptr) return usual;
+  state.arc = arc;
+  state.minute = minute;
+  state.usual = network_.cost_at(arc, roads_.duration_of(arc, ruling, shares_in(minute, arc)), network_.length(arc));
+  state.live.clear();
+  state.durations.clear();
+  if (!bound_.access().has(arc, AccessFlags::kChanging)) return state;
 
-  live->clear();
-  roads_.append_live(arc, usual, ruling, roads_.live_share(instant), *live);
+  roads_.append_live(arc, state.usual, ruling, roads_.live_share(instant), state.live);
   std::vector<SpeedCap> caps;
   for (const PlannedStretch& stretch : roads_.outlook().planned_on(arc)) {
     const Plan& plan = roads_.outlook().plans[stretch.plan];
     if (roads_.kmh_under(plan) > 0 && roads_.in_force(plan, Period::at(instant)) == InForce::kAlways)
       caps.push_back({arc, stretch.from, stretch.to, roads_.kmh_under(plan)});
   }
-  if (!caps.empty()) *live = overlaid(*live, caps, [&](ArcId /*arc*/) { return usual; });
-  return usual;
+  if (!caps.empty()) state.live = overlaid(state.live, caps, [&](ArcId /*arc*/) { return state.usual; });
+  for (const Stretch& stretch : state.live) state.durations.push_back(duration_up_to(state, stretch.to));
+  return state;
+}
+
+std::int32_t RunningClock::duration_up_to(const ArcInMinute& state, std::int32_t offset) const {
+  const auto timed = std::span(state.live).first(state.durations.size());
+  const auto passed =
+      static_cast<std::size_t>(std::ranges::upper_bound(timed, offset, {}, &Stretch::to) - timed.begin());
+  return (passed > 0 ? state.durations[passed - 1] : 0) + cost_between(network_, state.usual,
+                                                                       passed > 0 ? timed[passed - 1].to : 0, offset,
+                                                                       std::span(state.live).subspan(passed))
+                                                              .duration;
 }
 
 // If the whole drive were in that minute.
@@ -92,9 +112,8 @@ std::int32_t RunningClock::duration_in(std::int64_t minute, ArcId arc, std::int3
   const bool is_changing = bound_.access().has(arc, AccessFlags::kChanging);
   if (!is_changing && !network_.arcs[arc].has(Arc::kTimed) && to - from == network_.length(arc))
     return roads_.duration_of(arc, nullptr, shares_in(minute, arc));
-  const Cost usual = usual_cost(arc, minute, is_changing ? &live_ : nullptr);
-  const auto live = is_changing ? std::span(live_) : std::span<Stretch>();
-  return (cost_up_to(network_, usual, to, live) - cost_up_to(network_, usual, from, live)).duration;
+  const ArcInMinute& state = state_of(arc, minute);
+  return duration_up_to(state, to) - (from > 0 ? duration_up_to(state, from) : 0);
 }
 
 Cost RunningClock::drive(ArcId arc, std::int32_t from, std::int32_t to, Ticks time, Direction direction) {
@@ -158,8 +177,7 @@ Cost RunningClock::replay(LegPath& leg_path, Ticks time) {
 
 bool RunningClock::is_live(ArcId arc, std::int32_t from, std::int32_t to, Ticks time) {
   if (!bound_.access().has(arc, AccessFlags::kChanging)) return false;
-  usual_cost(arc, minute_of(time), &live_);
-  return std::ranges::any_of(live_, [&](const Stretch& stretch) { return stretch.from <= from && to <= stretch.to; });
+  return is_covered(state_of(arc, minute_of(time)).live, from, to);
 }
 
 }  // namespace waymark

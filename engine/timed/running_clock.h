@@ -60,6 +60,14 @@ class RunningClock {
   bool is_live(ArcId arc, std::int32_t from, std::int32_t to, Ticks time);
 
  private:
+  struct ArcInMinute {
+    ArcId arc = kNone<ArcId>;
+    std::int64_t minute = 0;
+    Cost usual{};
+    Stretches live;                       // The parts that differ from that.
+    std::vector<std::int32_t> durations;  // From the arc's start to the end of each.
+  };
+
   // The typical speeds of one zone in one minute.
   struct Memo {
     std::int64_t key = INT64_MIN;
@@ -69,7 +77,8 @@ class RunningClock {
   TimedRoads::IsInForce schedules_at(Ticks time) const;
   std::uint8_t access_to(ArcId arc, Ticks time) const;
   const std::uint16_t* shares_in(std::int64_t minute, ArcId arc);
-  Cost usual_cost(ArcId arc, std::int64_t minute, Stretches* live);
+  const ArcInMinute& state_of(ArcId arc, std::int64_t minute);
+  std::int32_t duration_up_to(const ArcInMinute& state, std::int32_t offset) const;
   std::int32_t duration_in(std::int64_t minute, ArcId arc, std::int32_t from, std::int32_t to);
 
   const TimedRoads& roads_;
@@ -77,7 +86,7 @@ class RunningClock {
   const Network& network_;
   std::array<Memo, 128> memos_{};
   std::vector<AccessFlags::Turn> turns_;
-  Stretches live_;
+  std::vector<ArcInMinute> states_ = std::vector<ArcInMinute>(1);  // The latest, and more for a long road.
 };
 
 }  // namespace waymark

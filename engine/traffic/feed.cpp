@@ -23,22 +23,16 @@ std::vector<T> collect(const Workers& workers, std::size_t count, const Produce&
 }
 
 // `before`, with what `rows` now make of `arcs`.
-Stretches with_arcs_redone(const ProfileData& profile, const Stretches& before, const SpeedRows& rows,
-                           std::vector<ArcId> arcs) {
+LiveStretches with_arcs_redone(const ProfileData& profile, const StretchMap& before, const RowTable& rows,
+                               std::vector<ArcId> arcs) {
   boost::sort::pdqsort(arcs.begin(), arcs.end());
   arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
   const SpeedMatcher matcher(profile);
   const Stretches redone = collect<Stretch>(profile.workers(), arcs.size(), [&](std::size_t i, Stretches& stretches) {
     matcher.append_stretches(rows, arcs[i], stretches);
   });
-  Stretches all;
-  all.reserve(before.size() + redone.size());
-  auto arc = arcs.begin();
-  for (const Stretch& stretch : before) {
-    while (arc != arcs.end() && *arc < stretch.arc) ++arc;
-    if (arc == arcs.end() || *arc != stretch.arc) all.push_back(stretch);
-  }
-  std::ranges::inplace_merge(all, all.insert(all.end(), redone.begin(), redone.end()));
+  auto all = std::make_shared<StretchMap>(before);
+  all->replace(arcs, redone);
   return all;
 }
 
@@ -61,25 +55,15 @@ Matches match_rows(const ProfileData& profile, const SpeedRows& rows) {
   return matches;
 }
 
-std::size_t closures_in(const SpeedRows& rows) {
-  return static_cast<std::size_t>(std::ranges::count(rows, 0U, &SpeedRow::metres_per_hour));
-}
-
 }  // namespace
 
 Feed merged(const ProfileData& profile, const Feed& before, const SpeedRows& added, UnixMs now,
             SpeedRows* added_unmatched) {
   auto [unmatched, arcs] = match_rows(profile, added);
-  Feed after = {without_expired(merged_rows(before.rows, added), now), before.stretches,
-                without_expired(merged_rows(before.unmatched, unmatched), now), 0, before.updated};
-  after.closures = closures_in(after.rows) - closures_in(after.unmatched);
-  for (const SpeedRow& row : after.rows) after.next_expiry = std::min(after.next_expiry, row.expires);
-  for (const SpeedRow& row : before.rows) {
-    if (row.expires <= now) SpeedMatcher(profile).find_arcs(row, arcs);
-  }
-  if (!arcs.empty())
-    after.stretches =
-        std::make_shared<Stretches>(with_arcs_redone(profile, *before.stretches, after.rows, std::move(arcs)));
+  Feed after = {before.rows.merged(added, now), before.stretches, before.unmatched.merged(unmatched, now),
+                before.updated};
+  for (const SpeedRow& row : before.rows.expired(now)) SpeedMatcher(profile).find_arcs(row, arcs);
+  if (!arcs.empty()) after.stretches = with_arcs_redone(profile, *before.stretches, after.rows, std::move(arcs));
   if (added_unmatched != nullptr) *added_unmatched = std::move(unmatched);
   return after;
 }

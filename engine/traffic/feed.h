@@ -3,18 +3,19 @@
 #include <memory>
 
 #include "engine/routing/traffic_state.h"
-#include "engine/traffic/speed_rows.h"
+#include "engine/traffic/row_table.h"
 
 namespace waymark {
 
 // The live speeds of one profile.
 struct Feed {
-  SpeedRows rows;
-  LiveStretches stretches = std::make_shared<Stretches>();
-  SpeedRows unmatched;       // Those of `rows` that name no road of this map.
-  std::size_t closures = 0;  // Among the others.
+  RowTable rows;
+  LiveStretches stretches = std::make_shared<StretchMap>();
+  RowTable unmatched;  // Those of `rows` that name no road of this map.
   UnixMs updated = 0;
-  UnixMs next_expiry = SpeedRow::kNever;
+
+  // Among the rows that match.
+  std::size_t closures() const { return rows.closures() - unmatched.closures(); }
 };
 
 using SharedFeed = std::shared_ptr<const Feed>;

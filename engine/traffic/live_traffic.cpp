@@ -48,7 +48,7 @@ std::vector<Event> events_in(const EventSet& set) {
   return events;
 }
 
-void check_unmatched(const SpeedRows& rows) {
+void check_unmatched(const RowTable& rows) {
   if (rows.size() > kMostUnmatchedRows)
     throw Error(ErrorCode::kTooBig,
                 fmt::format("More than {} live speeds would name no road of this map.", kMostUnmatchedRows));
@@ -70,12 +70,6 @@ std::vector<std::size_t> positions_of(const SpeedRows& unmatched, std::span<cons
       positions.push_back(i);
   }
   return positions;
-}
-
-SpeedRows rows_only_in(const SpeedRows& before, const SpeedRows& after) {
-  SpeedRows gone;
-  std::ranges::set_difference(before, after, std::back_inserter(gone), {}, &SpeedRow::road, &SpeedRow::road);
-  return gone;
 }
 
 }  // namespace
@@ -136,7 +130,7 @@ LiveTraffic::State LiveTraffic::adopted(TrafficStore::Content content, const Sta
     next.unsaved = own->unsaved;
     for (const auto& [name, feed] : own->feeds) {
       if (own->unsaved.contains(name)) next.feeds[name] = feed;
-      if (is_own(name)) content.profiles[name] = {feed->updated, feed->rows};
+      if (is_own(name)) content.profiles[name] = {feed->updated, feed->rows.all()};
     }
   }
   for (const ProfileData* profile : profiles_) {
@@ -215,7 +209,7 @@ TrafficReport LiveTraffic::update(Profiles profiles, std::span<const LiveSpeed> 
     feed->updated = now;
     next.feeds[name] = feed;
     std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds_road(unmatched_here, row); });
-    removed = merged_rows(removed, rows_only_in(before.rows, feed->rows));
+    removed = merged_rows(removed, before.rows.lacking_in(feed->rows));
     const bool appends = mode == TrafficMode::kMerge && !next.unsaved.contains(name);
     writing.rows.push_back({name, now, &feed->rows, appends ? &rows : nullptr});
     writing.parts.push_back(name);
@@ -293,10 +287,8 @@ TrafficState LiveTraffic::laid_on_roads(const State& next) const {
     if (state_ && live == state_->feeds.at(profile.info().name)->stretches && effects == state_->events->effects(i))
       continue;
     SharedTraffic& before = traffic.profiles.at(&profile);
-    auto after = std::make_shared<const ProfileTraffic>(
-        profile,
-        effects->caps.empty() ? live : std::make_shared<Stretches>(overlaid(profile.network(), *live, effects->caps)),
-        effects->limits, before.get());
+    auto after = std::make_shared<const ProfileTraffic>(profile, overlaid(profile.network(), live, effects->caps),
+                                                        effects->limits, before.get());
     if (!after->is_like(*before)) before = std::move(after);
   }
   return traffic;
@@ -326,16 +318,17 @@ std::shared_ptr<const LiveTraffic::State> LiveTraffic::state() const {
 TrafficInfo LiveTraffic::info(const ProfileData& profile) const {
   const std::shared_ptr<const State> now = state();
   const Feed& feed = *now->feeds.at(profile.info().name);
-  TrafficInfo info = {profile.info().name, now->version, feed.rows.size() - feed.unmatched.size() - feed.closures,
-                      feed.closures, feed.unmatched.size()};
+  TrafficInfo info = {profile.info().name, now->version, feed.rows.size() - feed.unmatched.size() - feed.closures(),
+                      feed.closures(), feed.unmatched.size()};
   if (feed.updated != 0) info.updated = from_unix_ms(feed.updated);
-  if (feed.next_expiry != SpeedRow::kNever) info.next_expiry = from_unix_ms(feed.next_expiry);
+  if (feed.rows.next_expiry() != SpeedRow::kNever) info.next_expiry = from_unix_ms(feed.rows.next_expiry());
   return info;
 }
 
 UnixMs LiveTraffic::next_due() const {
   UnixMs due = state_->events->holds_until();
-  for (const ProfileData* profile : profiles_) due = std::min(due, state_->feeds.at(profile->info().name)->next_expiry);
+  for (const ProfileData* profile : profiles_)
+    due = std::min(due, state_->feeds.at(profile->info().name)->rows.next_expiry());
   return due;
 }
 
@@ -346,7 +339,7 @@ void LiveTraffic::do_what_is_due() {
   State next = *state_;
   for (const ProfileData* profile : profiles_) {
     SharedFeed& feed = next.feeds.at(profile->info().name);
-    if (feed->next_expiry <= now) feed = std::make_shared<Feed>(merged(*profile, *feed, {}, now));
+    if (feed->rows.next_expiry() <= now) feed = std::make_shared<Feed>(merged(*profile, *feed, {}, now));
   }
   if (!next.events->holds_at(now)) next.events = std::make_shared<EventSet>(next.events->successor(now));
   if (next.feeds != state_->feeds || !next.events->has_states_of(*state_->events)) ++next.version;

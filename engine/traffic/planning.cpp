@@ -20,15 +20,19 @@ Outlook outlook_of(const ProfileData& profile, std::size_t number, const Feed& f
   }
 
   // A closure does not fade as a speed does. It holds until it expires.
-  std::ranges::remove_copy_if(*feed.stretches, std::back_inserter(outlook.speeds), &Stretch::is_closed);
+  feed.stretches->for_each([&](const Stretch& stretch) {
+    if (!stretch.is_closed()) outlook.speeds.push_back(stretch);
+  });
   std::map<UnixMs, SpeedRows> closures;
-  for (const SpeedRow& row : feed.rows) {
+  for (const SpeedRow& row : feed.rows.all()) {
     if (row.metres_per_hour == 0) closures[row.expires].push_back(row);
   }
   for (const auto& [expires, rows] : closures) {
     Event closure;
     if (expires != SpeedRow::kNever) closure.ends = from_unix_ms(expires);
-    add({Timetable(closure, nullptr), 0}, *merged(profile, {}, rows, 0).stretches);
+    Stretches closed;
+    merged(profile, {}, rows, 0).stretches->for_each([&](const Stretch& stretch) { closed.push_back(stretch); });
+    add({Timetable(closure, nullptr), 0}, closed);
   }
   std::ranges::sort(outlook.planned);
   return outlook;

@@ -4,15 +4,6 @@
 #include <cmath>
 
 namespace waymark {
-namespace {
-
-const SpeedRow* find_row(const SpeedRows& rows, SpeedRow::Kind kind, std::int64_t first, std::int64_t second) {
-  const auto road = std::tuple(kind, first, second);
-  const auto row = std::ranges::lower_bound(rows, road, {}, &SpeedRow::road);
-  return row != rows.end() && row->road() == road ? &*row : nullptr;
-}
-
-}  // namespace
 
 bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) const {
   const std::size_t size_before = arcs.size();
@@ -30,15 +21,18 @@ bool SpeedMatcher::find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) cons
   return arcs.size() > size_before;
 }
 
-void SpeedMatcher::append_stretches(const SpeedRows& rows, ArcId arc, Stretches& stretches) const {
-  const SpeedRow* const way = find_row(rows, SpeedRow::Kind::kWay, ids_.ways[segment_of(arc)],
+void SpeedMatcher::append_stretches(const RowTable& rows, ArcId arc, Stretches& stretches) const {
+  const auto find_row = [&](SpeedRow::Kind kind, std::int64_t first, std::int64_t second) {
+    return rows.find({.first = first, .second = second, .kind = kind});
+  };
+  const SpeedRow* const way = find_row(SpeedRow::Kind::kWay, shapes_.way_id(segment_of(arc)),
                                        is_forward(arc) ? SpeedRow::kForward : SpeedRow::kBackward);
   const bool has_limit = !limits_.kmh.empty() && limits_.kmh[arc] != 0;
   const double top_kmh = has_limit ? std::min<double>(limits_.kmh[arc], top_speed_kmh_) : top_speed_kmh_;
   const ArcPoints points(shapes_, arc);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const SpeedRow* row =
-        find_row(rows, SpeedRow::Kind::kNodePair, ids_.nodes[points.point(i - 1)], ids_.nodes[points.point(i)]);
+        find_row(SpeedRow::Kind::kNodePair, ids_.nodes[points.point(i - 1)], ids_.nodes[points.point(i)]);
     if (row == nullptr || (way != nullptr && way->metres_per_hour == 0)) row = way;
     if (row == nullptr) continue;
     Stretch stretch = {arc, points.offset(i - 1), points.offset(i), Stretch::kClosed};

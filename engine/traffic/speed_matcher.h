@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/routing/osm_lookup.h"
-#include "engine/traffic/speed_rows.h"
+#include "engine/traffic/row_table.h"
 #include "engine/weighting/stretch.h"
 
 namespace waymark {
@@ -24,7 +24,7 @@ class SpeedMatcher {
   bool find_arcs(const SpeedRow& row, std::vector<ArcId>& arcs) const;
 
   // Appends what `rows` make of the arc, in order.
-  void append_stretches(const SpeedRows& rows, ArcId arc, Stretches& stretches) const;
+  void append_stretches(const RowTable& rows, ArcId arc, Stretches& stretches) const;
 
  private:
   const Network& network_;

@@ -51,7 +51,7 @@ SpeedRows latest_rows(std::vector<SpeedRow> rows) {
   return rows;
 }
 
-SpeedRows merged_rows(const SpeedRows& older, const SpeedRows& newer) {
+SpeedRows merged_rows(const SpeedRows& older, std::span<const SpeedRow> newer) {
   SpeedRows rows;
   rows.reserve(older.size() + newer.size());
   std::ranges::set_union(newer, older, std::back_inserter(rows), {}, &SpeedRow::road, &SpeedRow::road);

@@ -40,7 +40,7 @@ LiveSpeed to_live_speed(const SpeedRow& row);
 SpeedRows latest_rows(std::vector<SpeedRow> rows);
 
 // `newer` overrules `older`.
-SpeedRows merged_rows(const SpeedRows& older, const SpeedRows& newer);
+SpeedRows merged_rows(const SpeedRows& older, std::span<const SpeedRow> newer);
 
 SpeedRows without_expired(SpeedRows rows, UnixMs now);
 

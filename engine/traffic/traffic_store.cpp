@@ -232,7 +232,7 @@ void TrafficStore::write(std::uint64_t version, std::span<const Change> changes,
   for (const auto& [profile, updated, all, added] : changes) {
     const bool appends = added != nullptr && ledger.logs[profile].rows + added->size() <= 2 * all->size() + kSpareRows;
     batch.entries.emplace_back(record_key(profile, version),
-                               encode_record({updated, appends ? 0U : 1U}, appends ? *added : *all));
+                               encode_record({updated, appends ? 0U : 1U}, appends ? *added : all->all()));
     ledger.enter(profile, version, batch.entries.back().second);
   }
   if (!items.changed.empty() || !items.cleared_prefix.empty()) {

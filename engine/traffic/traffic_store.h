@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "engine/traffic/speed_rows.h"
+#include "engine/traffic/row_table.h"
 
 namespace waymark {
 
@@ -32,7 +32,7 @@ class TrafficStore {
   struct Change {
     std::string profile;
     UnixMs updated;
-    const SpeedRows* all;    // Afterwards.
+    const RowTable* all;     // Afterwards.
     const SpeedRows* added;  // Null if they replace all.
   };
 

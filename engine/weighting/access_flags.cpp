@@ -27,8 +27,8 @@ IdArray<ArcId, std::uint8_t> arc_access(const Network& network, const VehicleLim
 }  // namespace
 
 AccessFlags access_for(const Network& network, const VehicleLimits& vehicle_limits, const VehicleKind& vehicle) {
-  AccessFlags access = {arc_access(network, vehicle_limits, vehicle),
-                        Array<AccessFlags::Turn>(network.moves.items.size())};
+  IdArray<ArcId, std::uint8_t> arcs = arc_access(network, vehicle_limits, vehicle);
+  Array<AccessFlags::Turn> turns(network.moves.items.size());
   auto sign = vehicle_limits.at_vertices.begin();
   for (const VertexId vertex : network.moves.ids()) {
     const bool has_sign = sign != vehicle_limits.at_vertices.end() && sign->vertex == vertex;
@@ -40,10 +40,11 @@ AccessFlags access_for(const Network& network, const VehicleLimits& vehicle_limi
                                       : std::min(node, move.has(Move::kIntrudes) ? Access::kPrivate : node);
     };
     settle_turns(
-        network, vertex, in, [&](ArcId arc) { return access.arcs[arc]; }, passage_of,
-        access.turns.data() + network.moves.first[index(vertex)]);
+        network, vertex, in, [&](ArcId arc) { return arcs[arc]; }, passage_of,
+        turns.data() + network.moves.first[index(vertex)]);
   }
-  return access;
+  return {Paged(Stored<ArcId, std::uint8_t>(std::move(arcs))),
+          Paged(Stored<std::size_t, AccessFlags::Turn>(std::move(turns)))};
 }
 
 }  // namespace waymark

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "engine/base/paged.h"
 #include "engine/weighting/vehicle_limits.h"
 
 namespace waymark {
@@ -22,8 +23,17 @@ struct AccessFlags {
 
   enum class Turn : std::uint8_t { kFree, kPenalised, kBarred };
 
-  IdArray<ArcId, std::uint8_t> arcs;
-  Array<Turn> turns;  // By move.
+  Paged<ArcId, std::uint8_t> arcs;
+  Paged<std::size_t, Turn> turns;  // By move.
+
+  // Takes away the flags of `removed`, and then gives those of `added`.
+  void change(ArcId arc, unsigned removed, unsigned added) {
+    arcs.set(arc, static_cast<std::uint8_t>((arcs[arc] & ~removed) | added));
+  }
+
+  void set_turns(std::size_t first_move, std::span<const Turn> values) {
+    for (const Turn turn : values) turns.set(first_move++, turn);
+  }
 
   bool has(ArcId arc, unsigned any_of_flags) const { return (arcs[arc] & any_of_flags) != 0; }
 

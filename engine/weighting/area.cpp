@@ -106,7 +106,7 @@ Area::Area(const Polygon& polygon) {
 Area::~Area() = default;
 
 void Area::add_stretches(const Shapes& shapes, SegmentId segment, Stretches& stretches) const {
-  const auto points = shapes.points[segment];
+  const auto points = shapes.points_of(segment);
   const auto offsets = shapes.offsets_of(segment);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const auto add = [&](double first, double last) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/graph/shapes.h"
 #include "engine/weighting/stretch.h"
 #include "waymark/vehicle.h"
 

@@ -6,20 +6,20 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kSmallestLargePiece = 1000;  // Segments.
+constexpr std::size_t kSmallestLargePiece = Connectivity::kSmallestLargePiece;
 constexpr std::uint8_t kLarge = Connectivity::kEnterable | Connectivity::kEscapes;
 
-// Every closure waits for this, so nearly all moves are looked at just once after the search for the pieces.
+// Every new vehicle waits for this, so nearly all moves are looked at just once after the search for the pieces.
 class ConnectivityFinder {
  public:
   explicit ConnectivityFinder(const Weighting& weighting)
       : network_(weighting.network()),
-        access_(weighting.access()),
+        weighting_(weighting),
         graph_(open_graph()),
         pieces_(strong_components(graph_)) {}
 
   Connectivity run() && {
-    connectivity_.arcs.assign(network_.arcs.size(), 0);
+    arcs_.assign(network_.arcs.size(), 0);
     mark_huge_pieces();
     std::vector<VertexId> others;
     for (const VertexId tail : network_.moves.ids()) {
@@ -36,32 +36,34 @@ class ConnectivityFinder {
     }
     for (const ArcId arc : network_.arcs.ids()) {
       const VertexId head = std::min(network_.arcs[arc].head, nowhere());
-      connectivity_.arcs[arc] |= flags_of(head) & Connectivity::kEscapes;
+      arcs_[arc] |= flags_of(head) & Connectivity::kEscapes;
     }
-    return std::move(connectivity_);
+    return {Paged(Stored<ArcId, std::uint8_t>(std::move(arcs_)))};
   }
 
  private:
   VertexId nowhere() const { return id_at<VertexId>(network_.moves.size()); }
   std::uint8_t flags_of(VertexId vertex) const { return flags_[pieces_.of_vertex[vertex]]; }
-  bool may_turn(const Move& move) const { return access_.turns[network_.position(move)] != AccessFlags::Turn::kBarred; }
+  bool may_turn(const Move& move) const {
+    return weighting_.access().turns[network_.position(move)] != AccessFlags::Turn::kBarred;
+  }
 
   // One edge for each move. Those that are closed lead to an extra vertex.
   Graph open_graph() const {
     Graph graph;
-    graph.first.reserve(network_.moves.first.size() + 1);
-    graph.first.assign(network_.moves.first.begin(), network_.moves.first.end());
-    graph.items.resize(network_.moves.items.size());
-    std::ranges::transform(network_.moves.items, graph.items.begin(), [&](const Move& move) {
-      return Edge{may_turn(move) && !access_.has(move.arc, AccessFlags::kCut) ? move.head : nowhere(), 0};
-    });
+    graph.first.reserve(network_.moves.size() + 2);
+    graph.items.reserve(network_.moves.items.size());
+    for (const VertexId tail : network_.moves.ids()) {
+      for (const Move& move : network_.moves[tail])
+        graph.items.push_back({weighting_.is_open(move) ? move.head : nowhere(), 0});
+      graph.first.push_back(static_cast<std::uint32_t>(graph.items.size()));
+    }
     graph.close_list("edges");
     return graph;
   }
 
   void mark_entries(VertexId tail) {
-    for (const Move& move : network_.moves[tail])
-      connectivity_.arcs[move.arc] |= may_turn(move) ? Connectivity::kEnterable : 0;
+    for (const Move& move : network_.moves[tail]) arcs_[move.arc] |= may_turn(move) ? Connectivity::kEnterable : 0;
   }
 
   // Those with so many vertices that they must have enough junctions, and thus segments.
@@ -83,11 +85,7 @@ class ConnectivityFinder {
           members.emplace_back(pieces_.of_vertex[tail], segment_of(move.arc));
       }
     }
-    std::ranges::sort(members);
-    members.erase(std::unique(members.begin(), members.end()), members.end());
-    for (std::size_t last = kSmallestLargePiece - 1; last < members.size(); ++last) {
-      if (members[last + 1 - kSmallestLargePiece].first == members[last].first) flags_[members[last].first] = kLarge;
-    }
+    for (const std::uint32_t piece : large_pieces(std::move(members))) flags_[piece] = kLarge;
   }
 
   void follow_bridges() {
@@ -97,15 +95,27 @@ class ConnectivityFinder {
   }
 
   const Network& network_;
-  const AccessFlags& access_;
+  const Weighting& weighting_;
   Graph graph_;
   Components pieces_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> bridges_;  // From one piece to another.
   Array<std::uint8_t> flags_;                                     // By piece.
-  Connectivity connectivity_;
+  IdArray<ArcId, std::uint8_t> arcs_;
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> large_pieces(std::vector<std::pair<std::uint32_t, SegmentId>> members) {
+  std::ranges::sort(members);
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  std::vector<std::uint32_t> large;
+  for (std::size_t last = kSmallestLargePiece - 1; last < members.size(); ++last) {
+    const std::uint32_t piece = members[last].first;
+    if (members[last + 1 - kSmallestLargePiece].first == piece && (large.empty() || large.back() != piece))
+      large.push_back(piece);
+  }
+  return large;
+}
 
 Connectivity find_connectivity(const Weighting& weighting) { return ConnectivityFinder(weighting).run(); }
 

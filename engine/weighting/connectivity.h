@@ -15,11 +15,23 @@ struct Connectivity {
     kEscapes = 1U << 1U,    // A trip from the arc's end can get to the wider network.
   };
 
-  IdArray<ArcId, std::uint8_t> arcs;
+  static constexpr std::size_t kSmallestLargePiece = 1000;  // Segments.
+
+  Paged<ArcId, std::uint8_t> arcs;
 
   bool has(ArcId arc, Flag flag) const { return (arcs[arc] & flag) != 0; }
+  void set(ArcId arc, Flag flag, bool holds) {
+    arcs.set(arc, static_cast<std::uint8_t>(holds ? arcs[arc] | flag : arcs[arc] & ~flag));
+  }
 };
 
+// Given a component and a segment for each move that stays within one, those components that are large.
+std::vector<std::uint32_t> large_pieces(std::vector<std::pair<std::uint32_t, SegmentId>> members);
+
+// Reads the whole graph.
 Connectivity find_connectivity(const Weighting& weighting);
+
+// The same, given that of `before`. It looks only around the roads that have opened or closed, unless those are many.
+Connectivity find_connectivity(const Weighting& weighting, const Connectivity& earlier, const Weighting& before);
 
 }  // namespace waymark

@@ -80,4 +80,17 @@ Stretches overlaid(const Stretches& live, std::span<const SpeedCap> caps,
   return result;
 }
 
+LiveStretches overlaid(const Network& network, const LiveStretches& live, std::span<const SpeedCap> caps) {
+  if (caps.empty()) return live;
+  std::vector<ArcId> arcs;
+  Stretches beneath;
+  for (const SpeedCap& cap : caps) {
+    if (arcs.empty() || arcs.back() != cap.arc)
+      std::ranges::copy(live->on(arcs.emplace_back(cap.arc)), std::back_inserter(beneath));
+  }
+  auto result = std::make_shared<StretchMap>(*live);
+  result->replace(arcs, overlaid(beneath, caps, [&](ArcId arc) { return network.arcs[arc].cost; }));
+  return result;
+}
+
 }  // namespace waymark

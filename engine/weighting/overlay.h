@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "engine/weighting/stretch.h"
+#include "engine/weighting/stretch_map.h"
 
 namespace waymark {
 
@@ -21,8 +21,7 @@ struct SpeedCap {
 // `usual_cost` gives that of a whole arc without either.
 Stretches overlaid(const Stretches& live, std::span<const SpeedCap> caps, const std::function<Cost(ArcId)>& usual_cost);
 
-inline Stretches overlaid(const Network& network, const Stretches& live, std::span<const SpeedCap> caps) {
-  return overlaid(live, caps, [&](ArcId arc) { return network.arcs[arc].cost; });
-}
+// The same on a network's own costs. Without caps it is `live` itself.
+LiveStretches overlaid(const Network& network, const LiveStretches& live, std::span<const SpeedCap> caps);
 
 }  // namespace waymark

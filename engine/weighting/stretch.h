@@ -26,8 +26,19 @@ struct Stretch {
 using Stretches = std::vector<Stretch>;
 
 inline std::span<const Stretch> stretches_on(const Stretches& stretches, ArcId arc) {
-  const auto first = std::ranges::lower_bound(stretches, arc, {}, &Stretch::arc);
-  return {first, std::find_if(first, stretches.end(), [&](const Stretch& stretch) { return stretch.arc != arc; })};
+  return std::ranges::equal_range(stretches, arc, {}, &Stretch::arc);
+}
+
+// Those of one arc's stretches that share some length with the part between two offsets.
+inline std::span<const Stretch> overlapping(std::span<const Stretch> stretches, std::int32_t from, std::int32_t to) {
+  const auto first = std::ranges::upper_bound(stretches, from, {}, &Stretch::to);
+  return {first, std::ranges::lower_bound(first, stretches.end(), to, {}, &Stretch::from)};
+}
+
+// Whether one of an arc's stretches holds all of the part between two offsets.
+inline bool is_covered(std::span<const Stretch> stretches, std::int32_t from, std::int32_t to) {
+  const auto last = std::ranges::lower_bound(stretches, to, {}, &Stretch::to);
+  return last != stretches.end() && last->from <= from;
 }
 
 }  // namespace waymark

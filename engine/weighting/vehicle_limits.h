@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "engine/base/packed.h"
 #include "engine/graph/network.h"
 #include "waymark/vehicle.h"
 
@@ -85,14 +86,14 @@ struct VehicleLimits {
 
   IdArray<LimitsId, Limits> limits;
   Array<OnArc> on_arcs;
-  Array<AtVertex> at_vertices;        // In the order of the vertices.
-  IdArray<VertexId, ArcId> arrivals;  // An arc that leads there. Any other has the same access for every vehicle.
+  Array<AtVertex> at_vertices;       // In the order of the vertices.
+  Packed<VertexId, ArcId> arrivals;  // An arc that leads there. Any other has the same access for every vehicle.
   Array<Toll> tolls;
 };
 
 // What signs and the law allow to the profile's class of vehicle, in km/h, or 0. Empty if no arc has such a limit.
 struct ClassSpeedLimits {
-  IdArray<ArcId, std::uint8_t> kmh;
+  Stored<ArcId, std::uint8_t> kmh;
 };
 
 }  // namespace waymark

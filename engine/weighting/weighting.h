@@ -5,7 +5,7 @@
 
 #include "engine/graph/graph.h"
 #include "engine/weighting/access_flags.h"
-#include "engine/weighting/stretch.h"
+#include "engine/weighting/stretch_map.h"
 
 namespace waymark {
 
@@ -14,8 +14,9 @@ inline constexpr Cost kEntryPenalty = {360'000, 0, 0};
 
 using Durations = IdArray<ArcId, std::int32_t>;
 
-// Of the start of an arc that usually costs `whole`, under its live speeds.
-Cost cost_up_to(const Network& network, Cost whole, std::int32_t offset, std::span<const Stretch> live);
+// Of a part of an arc that usually costs `whole`, under its live speeds. Consecutive parts add up exactly.
+Cost cost_between(const Network& network, Cost whole, std::int32_t from, std::int32_t to,
+                  std::span<const Stretch> live);
 
 // What each arc and move costs one request: with its vehicle, its avoided areas, its time and the traffic.
 // Costs are kUnreachable where the way is barred or closed.
@@ -25,18 +26,26 @@ class Weighting {
 
   // Sets kCut and kLive in the access flags anew. `durations` serve the arcs with kPaced, and may be empty if there are
   // none.
-  Weighting(const Network& network, AccessFlags access, std::shared_ptr<const Stretches> live, Stretches avoided,
+  Weighting(const Network& network, AccessFlags access, LiveStretches live, Stretches avoided,
             Durations durations = {});
+
+  // `similar` with other stretches. Its time goes with the stretches that differ, and not with the network.
+  Weighting(const Weighting& similar, LiveStretches live, Stretches avoided);
+
+  // Gives up those of its own pages of flags that `other` has too.
+  void share_with(const Weighting& other);
 
   const Network& network() const { return network_; }
   const AccessFlags& access() const { return access_; }
-  const std::shared_ptr<const Stretches>& live() const { return live_; }
+  const LiveStretches& live() const { return live_; }
   const Stretches& avoided() const { return avoided_; }
   bool has_own_durations() const { return !durations_.empty(); }
 
   // Whether the vehicle may use the arc at all. Parts of it may be closed even so.
   bool admits(ArcId arc) const { return !access_.has(arc, AccessFlags::kBarred); }
   bool is_open(ArcId arc, std::int32_t from, std::int32_t to) const;
+  // Whether none of that part is open. It may overlook one that areas and traffic close only together.
+  bool is_closed_throughout(ArcId arc, std::int32_t from, std::int32_t to) const;
 
   // The arc's excludable flags, as they hold for this vehicle.
   unsigned kinds(ArcId arc) const {
@@ -70,15 +79,28 @@ class Weighting {
   // One edge for each open move.
   Graph graph() const;
 
-  // Whether the same moves are open in both, whatever they cost.
-  bool opens_same_as(const Weighting& other) const;
+  // Whether a search may take it, whatever it costs.
+  bool is_open(const Move& move) const {
+    return access_.turns[network_.position(move)] != AccessFlags::Turn::kBarred &&
+           !access_.has(move.arc, AccessFlags::kCut);
+  }
+
+  // Includes the tail of every move that is open in just one of the two.
+  std::vector<VertexId> vertices_opening_unlike(const Weighting& other) const { return tails_of({}, other); }
 
   // Includes the tail of every move whose cost differs in `other`.
   std::vector<VertexId> vertices_differing_from(const Weighting& other) const;
 
-  std::size_t bytes() const { return bytes_of(access_.arcs, access_.turns, avoided_, durations_); }
+  std::size_t bytes_beyond(const Weighting& other) const {
+    return access_.arcs.bytes_beyond(other.access_.arcs) + access_.turns.bytes_beyond(other.access_.turns) +
+           live_->bytes_beyond(*other.live_) + bytes_of(avoided_, durations_);
+  }
 
  private:
+  void mark_stretches_on(ArcId arc);
+  // Those with a move onto one of `arcs`, or whose turns or open arcs differ in `other`.
+  std::vector<VertexId> tails_of(std::vector<ArcId> arcs, const Weighting& other) const;
+
   // Without closures and live speeds.
   Cost usual_cost(ArcId arc) const {
     const Cost& stored = network_.arcs[arc].cost;
@@ -87,7 +109,7 @@ class Weighting {
 
   const Network& network_;
   AccessFlags access_;
-  std::shared_ptr<const Stretches> live_ = std::make_shared<Stretches>();
+  LiveStretches live_ = std::make_shared<StretchMap>();
   Stretches avoided_;
   Durations durations_;
 };

@@ -33,8 +33,6 @@ int checked(int result) {
   return result;
 }
 
-thread_local bool is_replaced = false;
-
 }  // namespace
 
 ConnectionPool::ConnectionPool(int listener, PoolLimits limits, ConnectionHandlers handlers)
@@ -62,15 +60,10 @@ ConnectionPool::~ConnectionPool() {
 
 void ConnectionPool::stop() {
   eventfd_write(stop_event_, 1);
-  std::unique_lock lock(mutex_);
   do {
+    const std::lock_guard lock(mutex_);
     for (auto& [socket, client] : connections_) client.cut_off();
-  } while (!has_ended_.wait_for(lock, 100ms, [&] { return threads_.empty(); }));
-  if (ended_.joinable()) ended_.join();
-}
-
-void ConnectionPool::start() {
-  for (std::size_t i = 0; i < limits_.threads; ++i) start_thread();
+  } while (!crew_.wait_for_end(100ms));
 }
 
 bool ConnectionPool::drain(std::chrono::seconds patience) {
@@ -89,48 +82,27 @@ std::size_t ConnectionPool::size() const {
   return connections_.size();
 }
 
-void ConnectionPool::start_thread() {
-  const std::lock_guard lock(mutex_);
-  std::list<std::thread> started(1);
-  started.front() = std::thread([this, own = started.begin()] {
-    work();
-    std::unique_lock ending(mutex_);
-    std::thread before = std::exchange(ended_, std::move(*own));
-    threads_.erase(own);
-    has_ended_.notify_all();
-    ending.unlock();
-    if (before.joinable()) before.join();
-  });
-  threads_.splice(threads_.end(), started);
-}
-
-void ConnectionPool::replace_this_thread() {
-  if (!is_replaced) start_thread();
-  is_replaced = true;
-}
-
 // One shot: input wakes a single thread, and no other until the descriptor is watched again.
 bool ConnectionPool::watch(int descriptor, int operation, bool for_output) const {
   epoll_event event = {.events = (for_output ? EPOLLOUT : EPOLLIN) | EPOLLONESHOT, .data = {.fd = descriptor}};
   return epoll_ctl(epoll_, operation, descriptor, &event) == 0;
 }
 
-void ConnectionPool::work() {
-  while (!is_replaced) {
-    epoll_event event{};
-    if (epoll_wait(epoll_, &event, 1, -1) != 1) continue;
-    if (event.data.fd == stop_event_) return;
-    if (event.data.fd == timer_) {
-      if (std::uint64_t ticks = 0; read(timer_, &ticks, sizeof ticks) > 0) end_overdue_connections();
-      watch(timer_, EPOLL_CTL_MOD);
-    } else if (event.data.fd == listener_) {
-      // Out of files or memory, the listener stays ready.
-      if (!accept_one() && errno != EAGAIN && errno != ECONNABORTED) std::this_thread::sleep_for(5ms);
-      if (!is_draining_) watch(listener_, EPOLL_CTL_MOD);
-    } else {
-      serve(event.data.fd);
-    }
+bool ConnectionPool::take_work() {
+  epoll_event event{};
+  if (epoll_wait(epoll_, &event, 1, -1) != 1) return true;
+  if (event.data.fd == stop_event_) return false;
+  if (event.data.fd == timer_) {
+    if (std::uint64_t ticks = 0; read(timer_, &ticks, sizeof ticks) > 0) end_overdue_connections();
+    watch(timer_, EPOLL_CTL_MOD);
+  } else if (event.data.fd == listener_) {
+    // Out of files or memory, the listener stays ready.
+    if (!accept_one() && errno != EAGAIN && errno != ECONNABORTED) std::this_thread::sleep_for(5ms);
+    if (!is_draining_) watch(listener_, EPOLL_CTL_MOD);
+  } else {
+    crew_.watch([&] { serve(event.data.fd); });
   }
+  return true;
 }
 
 void ConnectionPool::serve(int socket) {

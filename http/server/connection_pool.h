@@ -1,13 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <list>
 #include <mutex>
-#include <thread>
 #include <unordered_map>
 
 #include "http/server/connection.h"
+#include "http/server/crew.h"
 
 namespace waymark::http {
 
@@ -30,7 +28,7 @@ class ConnectionPool {
   ConnectionPool(const ConnectionPool&) = delete;
   ConnectionPool& operator=(const ConnectionPool&) = delete;
 
-  void start();
+  void start() { crew_.start(); }
 
   // Cuts off all connections, and waits for the threads.
   void stop();
@@ -40,7 +38,7 @@ class ConnectionPool {
   bool is_draining() const { return is_draining_; }
 
   // From a handler that is about to take long: starts a thread in place of this one, which ends after the request.
-  void replace_this_thread();
+  void replace_this_thread() { crew_.replace_this_thread(); }
 
   std::size_t size() const;
 
@@ -56,8 +54,7 @@ class ConnectionPool {
     bool is_cut_off = false;
   };
 
-  void start_thread();
-  void work();
+  bool take_work();
   bool watch(int descriptor, int operation, bool for_output = false) const;
   void serve(int socket);
   bool accept_one();
@@ -76,9 +73,7 @@ class ConnectionPool {
   std::atomic<std::size_t> waiting_bytes_ = 0;
   mutable std::mutex mutex_;
   std::unordered_map<int, Client> connections_;  // By socket.
-  std::list<std::thread> threads_;
-  std::thread ended_;  // Each thread that ends joins the one before it.
-  std::condition_variable has_ended_;
+  Crew crew_{limits_.threads, [this] { return take_work(); }};
 };
 
 }  // namespace waymark::http

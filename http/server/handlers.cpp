@@ -125,9 +125,10 @@ Reply Handlers::tile(RawRequest raw) const {
 }
 
 Router Handlers::queued(const std::string& profile, bool is_long) const {
-  return with_admission(router_, [&request = request_, profile, is_long](Readiness wait) {
+  return with_admission(router_, [&request = request_, profile, is_long](Readiness wait, const std::string& own_name) {
     request.record.profile = profile;
-    if (wait == Readiness::kNew) return request.job.expect(Delay::kNewVehicle);
+    if (wait == Readiness::kNew) return request.job.expect(Delay::kNewVehicle, own_name);
+    if (wait == Readiness::kOutdated) return request.job.expect(Delay::kOutdatedVehicle, own_name);
     if (wait != Readiness::kReady || is_long) request.job.expect(Delay::kLongWork);
   });
 }

@@ -6,9 +6,9 @@
 
 namespace waymark::http {
 
-void Job::expect(Delay delay) {
+void Job::expect(Delay delay, const std::string& profile) {
   if (delay == Delay::kAdmin) return schedule_.step_aside();
-  WorkQueue* const queue = delay == Delay::kNewVehicle ? &schedule_.new_vehicles : &schedule_.long_work;
+  WorkQueue* const queue = &schedule_.queue_for(delay, profile);
   if (std::exchange(queue_, queue) != queue) take_turn(false);
 }
 
@@ -26,7 +26,7 @@ void Job::check() const {
   const Clock::time_point now = Clock::now();
   if (now > deadline_) {
     throw Refusal("Timeout",
-                  fmt::format("The request took longer than the limit of {} ms.", schedule_.deadline.count()), 504);
+                  fmt::format("The request took longer than the limit of {} ms.", schedule_.deadline().count()), 504);
   }
   if (now < next_look_.load(std::memory_order_relaxed)) return;
   // The status is nginx's for this case.

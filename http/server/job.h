@@ -5,24 +5,9 @@
 #include <functional>
 #include <optional>
 
-#include "http/server/work_queue.h"
+#include "http/server/schedule.h"
 
 namespace waymark::http {
-
-// Why a request may take long.
-enum class Delay {
-  kNewVehicle,  // These two wait in separate queues, so that a flood of one kind holds up only its own.
-  kLongWork,
-  kAdmin,  // It waits in neither.
-};
-
-// What all jobs of a server share.
-struct Schedule {
-  WorkQueue new_vehicles;
-  WorkQueue long_work;
-  std::chrono::milliseconds deadline;
-  std::function<void()> step_aside;  // Frees the calling thread from other requests.
-};
 
 // One request's claim on the server's time. Only `check` may be called from other threads.
 class Job {
@@ -31,7 +16,7 @@ class Job {
       : schedule_(schedule), is_client_gone_(std::move(is_client_gone)) {}
 
   // Before long work, so that other requests do not wait for this thread. May wait, and throw a Refusal.
-  void expect(Delay delay);
+  void expect(Delay delay, const std::string& profile = {});
 
   // Throws a Refusal if the deadline has passed or the client has gone.
   void check() const;
@@ -58,7 +43,7 @@ class Job {
   Schedule& schedule_;
   std::function<bool()> is_client_gone_;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point deadline_ = start_ + schedule_.deadline;
+  Clock::time_point deadline_ = start_ + schedule_.deadline();
   mutable std::atomic<Clock::time_point> next_look_ = start_ + kLookInterval;
   Clock::duration patience_ = kPatience;
   WorkQueue* queue_ = nullptr;

@@ -27,19 +27,19 @@ class Server::Impl {
   Impl(Router router, Settings settings, Log& log)
       : settings_(std::move(settings)),
         log_(log),
-        schedule_{{request_threads(settings_), settings_.max_queued},
-                  {request_threads(settings_), settings_.max_queued},
-                  std::chrono::milliseconds(settings_.deadline_ms),
-                  [this] { pool_->replace_this_thread(); }},
+        schedule_(request_threads(settings_), settings_.max_queued, std::chrono::milliseconds(settings_.deadline_ms),
+                  [this] { pool_->replace_this_thread(); }),
         api_(std::move(router), settings_, log,
              [this] {
-               return Metrics::Readings{pool_->size(), schedule_.new_vehicles.waiting(), schedule_.long_work.waiting()};
+               return Metrics::Readings{
+                   pool_->size(), schedule_.waiting(Delay::kNewVehicle),
+                   schedule_.waiting(Delay::kOutdatedVehicle) + schedule_.waiting(Delay::kLongWork)};
              }),
         adapter_(settings_.host, static_cast<int>(settings_.port), client_timeout(),
                  {std::bind_front(&Api::answer, &api_), [this] { return pool_->is_draining(); }}) {
     pool_.emplace(adapter_.listener(),
                   PoolLimits{request_threads(settings_), settings_.max_connections, settings_.max_waiting_mib << 20U,
-                             client_timeout(), schedule_.deadline + client_timeout()},
+                             client_timeout(), schedule_.deadline() + client_timeout()},
                   ConnectionHandlers{std::bind_front(&Impl::on_request, this),
                                      std::bind_front(&Impl::on_refusal, this),
                                      {settings_.max_url_kib << 10U, settings_.max_header_kib << 10U,

@@ -47,6 +47,7 @@ constexpr auto kSettings = std::to_array<SettingInfo>({
     {"route_cache", "MiB for the replies to recent routes; 0 turns the cache off", &Settings::route_cache, 0,
      1'000'000},
     {"vehicle_cache_mb", "Memory for the vehicles and areas of requests", &Settings::vehicle_cache_mb, 0, 100'000'000},
+    {"mmap", "Serves straight from the dataset's files, without loading them", &Settings::mmap},
     {"prepare", "Profiles to customize at the start, so that their first traffic update is quick too",
      &Settings::prepare},
     {"traffic_file", "A CSV file that replaces the live speeds whenever it changes", &Settings::traffic_file},

@@ -41,6 +41,7 @@ struct Settings {
   std::size_t drain_seconds = 25;
   std::size_t route_cache = 64;  // MiB.
   std::size_t vehicle_cache_mb = RouterOptions().vehicle_cache_mb;
+  bool mmap = false;
   std::string prepare{};
   std::filesystem::path traffic_file{};
   std::string traffic_profiles{};
@@ -58,7 +59,7 @@ struct Settings {
   std::string admin_token{};      // From its variable alone: flags show in the list of processes.
 
   RouterOptions router_options() const {
-    return {static_cast<unsigned>(threads), presets, vehicle_cache_mb, traffic_store, save_traffic};
+    return {static_cast<unsigned>(threads), presets, vehicle_cache_mb, traffic_store, save_traffic, mmap};
   }
 };
 

@@ -35,10 +35,10 @@ constexpr std::size_t kBlocksPerRound = 128;
 
 struct Standing {
   VertexId vertex;
-  std::uint32_t top_position = 0;  // Its row in the top's table, once there is one.
   float growth = 0;                // What contracting it would add, when it was last scored.
-  std::uint16_t level = 0;         // The most vertices contracted beneath it, one above another.
-  bool is_stale = true;
+  std::uint16_t top_position = 0;  // Its row in the top's table, once there is one.
+  std::uint16_t level : 15 = 0;    // The most vertices contracted beneath it, one above another.
+  bool is_stale : 1 = true;
 
   float priority() const {
     return kWeightOfLevel * static_cast<float>(level) + (is_stale ? kStaleDiscount : 1) * growth;
@@ -53,6 +53,9 @@ class Contractor {
     standings_.reserve(graph.size());
     for (const VertexId vertex : graph.ids()) standings_.push_back({vertex});
     result_.order.reserve(graph.size());
+    // Room that is never touched takes no memory, and growing would take twice.
+    result_.edges.first.reserve(2 * graph.size() + 1);
+    result_.edges.items.reserve(4 * graph.items.size());
   }
 
   Contraction run(const Progress& progress) && {
@@ -178,7 +181,7 @@ class Contractor {
     for (const Direction direction : {Direction::kForward, Direction::kBackward}) {
       for (const Link& link : graph_.links(slot, direction)) {
         Standing& neighbour = standings_[link.head];
-        neighbour.level = std::max(neighbour.level, static_cast<std::uint16_t>(standings_[slot].level + 1));
+        neighbour.level = std::max<std::uint16_t>(neighbour.level, standings_[slot].level + 1) & 0x7FFFU;
         neighbour.is_stale = true;
         result_.edges.items.push_back({neighbour.vertex, link.middle});
       }
@@ -194,7 +197,7 @@ class Contractor {
   // them.
   void measure_top() {
     for (const Slot slot : graph_.slots()) {
-      standings_[slot].top_position = index(slot);
+      standings_[slot].top_position = static_cast<std::uint16_t>(index(slot));
       result_.top.push_back(standings_[slot].vertex);
     }
     result_.top_weights = all_pairs_weights(graph_, workers_);

@@ -5,6 +5,9 @@ namespace {
 
 constexpr std::size_t kSlotsPerCopy = 8192;
 
+// A side takes twice its memory while it is rebuilt. Both at once would set a large build's peak.
+constexpr std::size_t kLargestRebuiltAtOnce = 1'000'000;
+
 }  // namespace
 
 void Remainder::Side::make_room() {
@@ -83,7 +86,10 @@ void Remainder::shrink(const IdArray<Slot, Slot>& new_slots, std::size_t new_siz
     side.copy_survivors(old, new_slots, workers);
     for_each_shortcut([&](Slot slot, const Link& link) { side.add_or_improve(slot, link); });
   };
-  workers.both([&] { rebuild(Direction::kForward); }, [&] { rebuild(Direction::kBackward); });
+  if (size() < kLargestRebuiltAtOnce)
+    return workers.both([&] { rebuild(Direction::kForward); }, [&] { rebuild(Direction::kBackward); });
+  rebuild(Direction::kForward);
+  rebuild(Direction::kBackward);
 }
 
 }  // namespace waymark

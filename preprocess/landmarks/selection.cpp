@@ -1,159 +1,118 @@
 #include "preprocess/landmarks/selection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
+
+#include "engine/ch/ch_table.h"
 
 namespace waymark {
 namespace {
 
 // A piece this many times smaller than the largest gets no landmarks of its own.
 constexpr std::uint32_t kNegligibleRatio = 32;
-constexpr std::size_t kVerticesPerBlock = 16'384;
 
-// A tree of lightest paths from a root, within the root's strongly connected piece.
-struct Tree {
-  struct Node {
-    VertexId vertex;
-    std::uint32_t parent;  // Its position in `nodes`, which is before this one's.
-  };
+constexpr std::size_t kLargestSample = 2048;
+constexpr std::size_t kTripsPerVertex = 4;
 
-  Array<Node> nodes;
-  IdArray<VertexId, Weight> weights;
-};
+// From each of the sample to each, row after row.
+Array<Weight> weights_between(const Hierarchy& hierarchy, std::span<const VertexId> sample, const Workers& workers) {
+  std::vector<std::vector<Seed>> seeds;
+  for (const VertexId vertex : sample) seeds.push_back({{vertex, {}}});
+  const TopEdges top_edges(hierarchy);
+  Pool<ChTable::Workspace> workspaces;
+  SearchStats stats;
+  const ChTable table(hierarchy, top_edges, seeds, workspaces, workers, stats);
+  Array<Weight> weights(sample.size() * sample.size());
+  workers.for_blocks(sample.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
+    Array<CostVector> columns(sample.size());
+    SearchStats unused;
+    table.compute(std::span(seeds).subspan(begin, end - begin), false, columns, unused);
+    for (std::size_t row = begin; row < end; ++row) {
+      for (std::size_t column = 0; column < sample.size(); ++column)
+        weights[row * sample.size() + column] = std::min(columns[column].weight[row - begin], kInfinity);
+    }
+  });
+  return weights;
+}
 
-class Selection {
+// How far each candidate's bound falls short on each of some trips.
+class Shortfalls {
  public:
-  Selection(const Graph& graph, const Components& components, const OneToAll& one_to_all, std::size_t count,
-            const Workers& workers)
-      : graph_(graph),
-        components_(components),
-        one_to_all_(one_to_all),
-        count_(count),
-        row_size_(Landmarks::row_size(count)),
-        workers_(workers),
-        random_(graph.size()) {
-    landmarks_.vertices.assign(count, kNone<VertexId>);
-    landmarks_.rows.assign(graph.size() * row_size_, 0);
+  using Row = std::vector<std::uint16_t>;
+
+  Shortfalls(const Array<Weight>& weights, std::size_t size) : rows_(size) {
+    const auto weight = [&](std::size_t from, std::size_t to) { return weights[from * size + to]; };
+    std::vector<std::pair<std::size_t, std::size_t>> trips;
+    std::mt19937_64 random(size);
+    Weight heaviest = 1;
+    for (std::size_t i = 0; i < kTripsPerVertex * size; ++i) {
+      const std::size_t to = random() % size;
+      if (weight(i % size, to) == kInfinity) continue;
+      trips.emplace_back(i % size, to);
+      heaviest = std::max(heaviest, weight(i % size, to));
+    }
+    const double scale = double{UINT16_MAX} / heaviest;
+    std::vector<Weight> to_candidate(size);
+    for (std::size_t candidate = 0; candidate < size; ++candidate) {
+      for (std::size_t from = 0; from < size; ++from) to_candidate[from] = weight(from, candidate);
+      rows_[candidate].reserve(trips.size());
+      for (const auto& [from, to] : trips) {
+        // Every candidate is perfect for its own trips, which says nothing of the others.
+        const Weight bound =
+            from == candidate || to == candidate
+                ? 0
+                : std::max({0, to_candidate[from] - to_candidate[to], weight(candidate, to) - weight(candidate, from)});
+        rows_[candidate].push_back(static_cast<std::uint16_t>((weight(from, to) - bound) * scale));
+      }
+    }
   }
 
-  Landmarks run(const Progress& progress) && {
-    Tree tree = grow_tree(random_root());
-    // The first half is chosen knowing little of the others, so it is chosen once more at the end.
-    const std::size_t choices = count_ + count_ / 2;
-    for (std::size_t choice = 0; choice < choices; ++choice) {
-      const std::size_t i = choice % count_;
-      if (choice >= count_) forget(i);
-      landmarks_.vertices[i] = worst_served_leaf(tree);
-      // The next tree does not depend on this landmark.
-      workers_.both([&] { fill_columns(i); }, [&] { tree = grow_tree(random_root()); });
-      progress(static_cast<double>(choice + 1) / static_cast<double>(choices));
-    }
-    return std::move(landmarks_);
+  // The candidate that leaves the least beside `others`.
+  std::size_t best_beside(std::span<const std::size_t> others) const {
+    Row left(rows_.front().size(), UINT16_MAX);
+    for (const std::size_t other : others) std::ranges::transform(left, rows_[other], left.begin(), std::ranges::min);
+    const auto total_with = [&](const Row& row) {
+      std::uint32_t total = 0;
+      for (std::size_t trip = 0; trip < left.size(); ++trip) total += std::min(left[trip], row[trip]);
+      return total;
+    };
+    std::vector<std::uint32_t> totals(rows_.size());
+    std::ranges::transform(rows_, totals.begin(), total_with);
+    return static_cast<std::size_t>(std::ranges::min_element(totals) - totals.begin());
   }
 
  private:
-  VertexId random_root() {
-    const std::uint32_t smallest = std::ranges::max(components_.sizes) / kNegligibleRatio;
-    while (true) {
-      const auto vertex = id_at<VertexId>(random_() % graph_.size());
-      if (components_.sizes[components_.of_vertex[vertex]] >= smallest) return vertex;
-    }
-  }
-
-  Tree grow_tree(VertexId root) const {
-    Tree tree = {.weights = one_to_all_.weights(root, Direction::kForward)};
-    std::vector<bool> reached(graph_.size());
-    std::vector<Tree::Node> pending = {{root, 0}};
-    tree.nodes.reserve(components_.sizes[components_.of_vertex[root]]);
-    reached[index(root)] = true;
-    while (!pending.empty()) {
-      const auto position = static_cast<std::uint32_t>(tree.nodes.size());
-      const VertexId tail = tree.nodes.emplace_back(pending.back()).vertex;
-      pending.pop_back();
-      for (const auto& [head, cost] : graph_[tail]) {
-        if (tree.weights[tail] + cost != tree.weights[head] || reached[index(head)] ||
-            components_.of_vertex[head] != components_.of_vertex[root])
-          continue;
-        reached[index(head)] = true;
-        pending.push_back({head, position});
-      }
-    }
-    return tree;
-  }
-
-  // How far each vertex's bound from the root falls short.
-  IdArray<VertexId, Weight> shortfalls(const Tree& tree) const {
-    const Seed root = {tree.nodes.front().vertex, {}};
-    const LandmarkBounds bounds(landmarks_, {&root, 1}, {&root, 1});
-    IdArray<VertexId, Weight> shortfalls(graph_.size());
-    workers_.for_blocks(graph_.size(), kVerticesPerBlock, [&](std::size_t begin, std::size_t end) {
-      for (const VertexId vertex : IdRange(id_at<VertexId>(begin), id_at<VertexId>(end))) {
-        shortfalls[vertex] = tree.weights[vertex] - bounds.bounds(vertex).from_sources;
-      }
-    });
-    return shortfalls;
-  }
-
-  // Finds the subtree without a landmark whose shortfalls add up to most, and follows its heaviest branches down.
-  VertexId worst_served_leaf(const Tree& tree) const {
-    constexpr std::int64_t kHasLandmark = -1;
-    const IdArray<VertexId, Weight> own = shortfalls(tree);
-    std::vector<bool> is_landmark(graph_.size());
-    for (const VertexId landmark : landmarks_.vertices) {
-      if (landmark != kNone<VertexId>) is_landmark[index(landmark)] = true;
-    }
-    Array<std::int64_t> sums(tree.nodes.size(), 0);
-    for (std::size_t i = tree.nodes.size(); i-- > 1;) {
-      const auto [vertex, parent] = tree.nodes[i];
-      sums[i] = sums[i] == kHasLandmark || is_landmark[index(vertex)] ? kHasLandmark : sums[i] + own[vertex];
-      sums[parent] = sums[i] == kHasLandmark || sums[parent] == kHasLandmark ? kHasLandmark : sums[parent] + sums[i];
-    }
-    // The nodes are in depth-first order: a subtree is the run that follows its root.
-    auto at = static_cast<std::size_t>(std::ranges::max_element(sums) - sums.begin());
-    Array<std::uint32_t> heaviest_child(tree.nodes.size(), 0);
-    for (std::size_t i = at + 1; i < tree.nodes.size() && tree.nodes[i].parent >= at; ++i) {
-      std::uint32_t& heaviest = heaviest_child[tree.nodes[i].parent];
-      if (heaviest == 0 || sums[i] > sums[heaviest]) heaviest = static_cast<std::uint32_t>(i);
-    }
-    while (heaviest_child[at] != 0) at = heaviest_child[at];
-    return tree.nodes[at].vertex;
-  }
-
-  Weight* columns(VertexId vertex, std::size_t landmark) {
-    return &landmarks_.rows[index(vertex) * row_size_ + 2 * landmark];
-  }
-
-  void forget(std::size_t landmark) {
-    landmarks_.vertices[landmark] = kNone<VertexId>;
-    for (const VertexId vertex : graph_.ids()) std::fill_n(columns(vertex, landmark), 2, 0);
-  }
-
-  void fill_columns(std::size_t landmark) {
-    const auto to = one_to_all_.weights(landmarks_.vertices[landmark], Direction::kBackward);
-    const auto from = one_to_all_.weights(landmarks_.vertices[landmark], Direction::kForward);
-    for (const VertexId vertex : graph_.ids()) {
-      Weight* const pair = columns(vertex, landmark);
-      pair[0] = to[vertex];
-      pair[1] = -from[vertex];
-    }
-  }
-
-  const Graph& graph_;
-  const Components& components_;
-  const OneToAll& one_to_all_;
-  std::size_t count_;
-  std::size_t row_size_;
-  const Workers& workers_;
-  std::mt19937_64 random_;
-  Landmarks landmarks_;
+  std::vector<Row> rows_;  // By candidate.
 };
 
 }  // namespace
 
-Landmarks select_landmarks(const Graph& graph, const Components& components, const OneToAll& one_to_all,
-                           std::size_t count, const Workers& workers, const Progress& progress) {
-  if (count == 0) return {};
-  return Selection(graph, components, one_to_all, count, workers).run(progress);
+std::vector<VertexId> sample_vertices(const Components& components) {
+  const std::size_t vertex_count = components.of_vertex.size();
+  const std::size_t size = std::min(kLargestSample, static_cast<std::size_t>(2 * std::sqrt(vertex_count)));
+  const std::uint32_t smallest = std::ranges::max(components.sizes) / kNegligibleRatio;
+  std::mt19937_64 random(vertex_count);
+  std::vector<VertexId> sample;
+  while (sample.size() < size) {
+    const auto vertex = id_at<VertexId>(random() % vertex_count);
+    if (components.sizes[components.of_vertex[vertex]] >= smallest) sample.push_back(vertex);
+  }
+  return sample;
+}
+
+Array<VertexId> select_landmarks(const Hierarchy& hierarchy, std::span<const VertexId> sample, std::size_t count,
+                                 const Workers& workers) {
+  const Shortfalls shortfalls(weights_between(hierarchy, sample, workers), sample.size());
+  // The first are chosen knowing little of the others, so all are chosen twice more.
+  std::vector<std::size_t> chosen;
+  for (std::size_t choice = 0; choice < 3 * count; ++choice) {
+    if (chosen.size() == count) chosen.erase(chosen.begin());
+    chosen.push_back(shortfalls.best_beside(chosen));
+  }
+  Array<VertexId> landmarks(count);
+  std::ranges::transform(chosen, landmarks.begin(), [&](std::size_t candidate) { return sample[candidate]; });
+  return landmarks;
 }
 
 }  // namespace waymark

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/base/workers.h"
-#include "engine/search/landmarks.h"
-#include "preprocess/landmarks/one_to_all.h"
-#include "preprocess/progress.h"
+#include "engine/ch/hierarchy.h"
 
 namespace waymark {
 
-// Chooses `count` landmarks by Goldberg and Werneck's "avoid": each goes to the far end of the region for which
-// those before it give the worst bounds. A graph with few vertices may get the same one twice.
-Landmarks select_landmarks(const Graph& graph, const Components& components, const OneToAll& one_to_all,
-                           std::size_t count, const Workers& workers, const Progress& progress);
+// Vertices spread evenly over the graph's components, but for the negligible ones. Some may be there twice.
+std::vector<VertexId> sample_vertices(const Components& components);
+
+// Chooses `count` of the sample, so that their bounds fall short as little as possible on trips between the others.
+// A graph with few vertices may get the same one twice.
+Array<VertexId> select_landmarks(const Hierarchy& hierarchy, std::span<const VertexId> sample, std::size_t count,
+                                 const Workers& workers);
 
 }  // namespace waymark

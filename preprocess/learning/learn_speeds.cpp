@@ -90,7 +90,7 @@ std::vector<SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& 
                      (to_seconds(std::max(usual.duration, 1)) * model.slowness(profile.network(), arc, kRushHour));
     const ArcPoints points(profile.shapes(), arc);
     for (std::size_t i = 0; i < points.size(); ++i)
-      road.line.push_back(profile.shapes().points.items[points.point(i)].degrees());
+      road.line.push_back(profile.shapes().location(points.point(i)).degrees());
   }
   return roads;
 }

@@ -30,12 +30,15 @@ class SpeedsWriter {
     for (std::size_t i = 0; i < kRoadClasses.size(); ++i) {
       if (kRoadClasses[i] != "ferry") write_class(i);
     }
-    const std::span<const SegmentId> segments = profile_.osm_index().segments;
-    for (std::size_t first = 0; first < segments.size();) {
-      const std::span<const SegmentId> way = OsmLookup(profile_).segments_of(profile_.osm_ids().ways[segments[first]]);
+    const OsmLookup lookup(profile_);
+    std::optional<std::int64_t> last;
+    for (const WayNumber number : profile_.osm_index().ways) {
+      const std::int64_t id = profile_.shapes().geometry->way_ids[number];
+      if (std::exchange(last, id) == id) continue;
+      const std::vector<SegmentId> way = lookup.segments_of(id);
+      if (way.empty()) continue;
       write_way(way, true);
       write_way(way, false);
-      first += way.size();
     }
     return std::move(text_);
   }
@@ -75,7 +78,8 @@ class SpeedsWriter {
     const OsmIds& ids = profile_.osm_ids();
     const double of_way = usual > 0 && is_worth_a_row(taken / usual) ? taken / usual : 1;
     if (of_way != 1)
-      write_row(fmt::format(",{},{},,", ids.ways[segments.front()], is_along ? "forward" : "backward"), "", of_way);
+      write_row(fmt::format(",{},{},,", profile_.shapes().way_id(segments.front()), is_along ? "forward" : "backward"),
+                "", of_way);
     for (const ArcId arc : arcs) {
       const ArcPoints points(profile_.shapes(), arc);
       for (std::size_t i = 1; i < points.size() && is_worth_a_row(model_.of_arc[arc] / of_way); ++i)

@@ -30,12 +30,13 @@ Weighting weighting_for(const RoutingGraph& graph, const SpeedModel* model) {
   Durations durations(network.arcs.size(), 0);
   for (const ArcId arc : network.arcs.ids()) {
     if (!network.arcs[arc].is_open()) continue;
-    access.arcs[arc] |= AccessFlags::kPaced;
+    access.change(arc, 0, AccessFlags::kPaced);
     const double duration =
         network.arcs[arc].cost.duration * (model != nullptr ? model->slowness(network, arc, kTypicalHour) : 1);
     durations[arc] = static_cast<std::int32_t>(std::min<double>(std::round(duration), kHeaviestArc));
   }
-  return {network, std::move(access), std::make_shared<Stretches>(), graph.weighting().avoided(), std::move(durations)};
+  return {network, std::move(access), std::make_shared<StretchMap>(), graph.weighting().avoided(),
+          std::move(durations)};
 }
 
 void predict_one(const RoutingGraph& graph, Pathfinder& pathfinder, const SpeedModel* model, Prediction& prediction) {

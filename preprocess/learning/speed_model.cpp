@@ -58,8 +58,9 @@ class Estimator {
     levels_ = {{[this](ArcId arc) { return SpeedModel::kind_of(network_.arcs[arc]); }, kKindPriorS},
                {[this](ArcId arc) { return cell_of(arc, kDistrictM); }, kDistrictPriorS},
                {[this](ArcId arc) { return cell_of(arc, kQuarterM); }, kQuarterPriorS},
-               {[&ways = profile.osm_ids().ways](ArcId arc) {
-                  return 2 * static_cast<std::uint64_t>(ways[segment_of(arc)]) + (is_forward(arc) ? 1 : 0);
+               {[&profile](ArcId arc) {
+                  return 2 * static_cast<std::uint64_t>(profile.shapes().way_id(segment_of(arc))) +
+                         (is_forward(arc) ? 1 : 0);
                 },
                 kWayPriorS},
                {[](ArcId arc) { return index(arc); }, kArcPriorS}};

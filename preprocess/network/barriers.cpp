@@ -10,8 +10,8 @@ void charge_toll(Network& network, std::span<const ArcId> exits) {
   const ArcId longest = std::ranges::max(exits, {}, [&](ArcId arc) { return network.length(arc); });
   for (const ArcId arc : exits) {
     if (arc == longest) continue;
-    network.arcs[arc].flags |= Arc::kToll;
-    network.arcs[opposite(arc)].flags |= Arc::kToll;
+    network.arcs.own()[arc].flags |= Arc::kToll;
+    network.arcs.own()[opposite(arc)].flags |= Arc::kToll;
   }
 }
 
@@ -20,7 +20,8 @@ void charge_toll(Network& network, std::span<const ArcId> exits) {
 void settle_barriers(const MapRules& rules, Segments& segments) {
   const auto way_of = [&](ArcId arc) -> const WayRules& { return rules.ways[segments.way_of[segment_of(arc)]]; };
   for (const JunctionId junction : segments.junction_rules.ids()) {
-    NodeRules& node = segments.junction_rules[junction];
+    if (segments.junction_rules.numbers[junction] == 0) continue;
+    NodeRules& node = segments.junction_rules.own[segments.junction_rules.numbers[junction]];
     const auto exits = segments.network.exits[junction];
     // Where a main road ends, a barrier cuts nothing.
     const bool depends_on_road = node.access != node.access_on_main_road || node.timed != node.timed_on_main_road;

@@ -7,7 +7,7 @@ DrivingSides::DrivingSides(const Segments& segments, const MapRules& rules) {
     if (!rules.ways[way].tells_driving_side) continue;
     std::vector<Location> points;
     for (const SegmentId segment : segments.of_way[way]) {
-      const auto part = segments.shapes.points[segment];
+      const auto part = segments.shapes.points_of(segment);
       points.insert(points.end(), part.begin() + (points.empty() ? 0 : 1), part.end());
     }
     double bend = 0;

@@ -16,9 +16,9 @@ std::array<Coordinate, 2> example_trip(const Weighting& weighting, const Shapes&
              !network.arcs[candidate.arc].has(Arc::kFerry);
     });
     if (components.of_vertex[tail] == largest && move != moves.end())
-      places.push_back(shapes.points[segment_of(move->arc)].front());
+      places.push_back(shapes.points_of(segment_of(move->arc)).front());
   }
-  if (places.empty()) places.push_back(shapes.points.items.front());
+  if (places.empty()) places.push_back(shapes.start_of(ArcId{}));
 
   // A tenth of the way in from the south-west, and from the north-east.
   const auto at_tenth = [&](std::size_t tenths) {

@@ -1,4 +1,7 @@
 #include "preprocess/network/expansion.h"
+#include "waymark/error.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -7,10 +10,14 @@ namespace {
 
 using State = TurnAutomaton::State;
 
+// Those of 64 two-way roads. Contraction takes time for the square of a junction's turns.
+constexpr std::size_t kMostTurns = 4096;
+
 class Expansion {
  public:
   Expansion(Segments& segments, const TurnAutomaton& automaton, const TurnCosts& turn_costs, bool u_turns_anywhere)
-      : network_(segments.network),
+      : segments_(segments),
+        network_(segments.network),
         vehicle_limits_(segments.vehicle_limits),
         timed_(segments.timed),
         junction_rules_(segments.junction_rules),
@@ -28,20 +35,37 @@ class Expansion {
         if (const Arc& arc = network_.arcs[automaton_.last_arc(state)]; arc.is_open()) add(arc.to, state);
       }
     });
-    network_.first_vertex = {VertexId{}};
+    // Room that is never touched takes no memory, and growing would take twice.
+    all_moves_.items.reserve(3 * automaton_.state_count());
     for (const JunctionId junction : states_at.ids()) {
-      for (const State state : states_at[junction])
+      const std::size_t moves_before = all_moves_.items.size();
+      for (const State state : states_at[junction]) {
         vertex_of_[state] = find_or_add_vertex(state, junction_rules_[junction]);
-      network_.first_vertex.push_back(id_at<VertexId>(network_.moves.size()));
+        // A junction of one vertex has no turns, however many roads leave it.
+        if (all_moves_.first[all_moves_.size() - 1] > moves_before + kMostTurns) throw too_many_turns(junction);
+      }
+      first_vertex_.push_back(id_at<VertexId>(all_moves_.size()));
     }
-    for (Move& move : network_.moves.items) move.head = vertex_of_[id_at<State>(index(move.head))];
+    for (Move& move : all_moves_.items) move.head = vertex_of_[id_at<State>(index(move.head))];
     for (const ArcId arc : network_.arcs.ids()) {
-      network_.arcs[arc].head = vertex_of_[TurnAutomaton::after(arc)];
-      if (turn_costs_.side(segment_of(arc)) == DrivingSide::kLeft) network_.arcs[arc].flags |= Arc::kLeftHand;
+      network_.arcs.own()[arc].head = vertex_of_[TurnAutomaton::after(arc)];
+      if (turn_costs_.side(segment_of(arc)) == DrivingSide::kLeft) network_.arcs.own()[arc].flags |= Arc::kLeftHand;
     }
+    network_.first_vertex = Packed<std::size_t, VertexId>(first_vertex_);
+    network_.moves = StoredLists(std::move(all_moves_));
+    vehicle_limits_.arrivals = Packed<VertexId, ArcId>(arrivals_);
   }
 
  private:
+  Error too_many_turns(JunctionId junction) const {
+    const auto exits = network_.exits[junction];
+    const std::int64_t node = segments_.osm_ids->nodes[ArcPoints(segments_.shapes, exits.front()).point(0)];
+    return {ErrorCode::kTooBig,
+            fmt::format(
+                "{} roads meet at node {}, which makes more than the limit of {} turns; look for copies of a way there",
+                exits.size(), node, kMostTurns)};
+  }
+
   // Until every vertex is known, a move's head holds a state.
   void find_moves(State state, const NodeRules& node) {
     const ArcId in = automaton_.last_arc(state);
@@ -98,32 +122,36 @@ class Expansion {
   VertexId find_or_add_vertex(State state, const NodeRules& node) {
     const ArcId in = automaton_.last_arc(state);
     find_moves(state, node);
-    const auto fresh = id_at<VertexId>(network_.moves.size());
-    for (const VertexId vertex : IdRange(is_timed_ ? fresh : network_.first_vertex.back(), fresh)) {
+    const auto fresh = id_at<VertexId>(all_moves_.size());
+    for (const VertexId vertex : IdRange(is_timed_ ? fresh : first_vertex_.back(), fresh)) {
       // At a node with limits, the arc also tells which move turns back.
-      const ArcId other = vehicle_limits_.arrivals[vertex];
-      if (std::ranges::equal(network_.moves[vertex], moves_) &&
+      const ArcId other = arrivals_[vertex];
+      if (std::ranges::equal(all_moves_[vertex], moves_) &&
           (other == in || (!node.has_limits() && zone_of(other) == zone_of(in))))
         return vertex;
     }
     if (timed_at(node, in) != kNone<TimedRuleId>) timed_.vertices.emplace_back(fresh, timed_at(node, in));
-    for (const auto& [position, rule] : bans_) timed_.moves.emplace_back(network_.moves.items.size() + position, rule);
-    network_.moves.items.insert(network_.moves.items.end(), moves_.begin(), moves_.end());
-    network_.moves.close_list("edges");
-    vehicle_limits_.arrivals.push_back(in);
+    for (const auto& [position, rule] : bans_) timed_.moves.emplace_back(all_moves_.items.size() + position, rule);
+    all_moves_.items.insert(all_moves_.items.end(), moves_.begin(), moves_.end());
+    all_moves_.close_list("edges");
+    arrivals_.push_back(in);
     if (limits_at(node, in) != kNone<LimitsId>) vehicle_limits_.at_vertices.push_back({fresh, limits_at(node, in)});
     return fresh;
   }
 
+  const Segments& segments_;
   Network& network_;
   VehicleLimits& vehicle_limits_;
   TimedPlaces& timed_;
-  const IdArray<JunctionId, NodeRules>& junction_rules_;
+  const JunctionRules& junction_rules_;
   const TurnAutomaton& automaton_;
   const TurnCosts& turn_costs_;
   bool u_turns_anywhere_;
   IdArray<State, VertexId> vertex_of_;
   IdArray<ArcId, LimitsId> limits_of_;
+  Array<VertexId> first_vertex_ = {VertexId{}};
+  Lists<VertexId, Move> all_moves_;
+  IdArray<VertexId, ArcId> arrivals_;
   // Of the state in hand.
   std::vector<Move> moves_;
   std::vector<std::pair<std::size_t, TimedRuleId>> bans_;  // By position among those.

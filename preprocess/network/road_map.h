@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 #include "preprocess/profiles/rules.h"
 #include "waymark/build.h"
 

@@ -24,22 +24,19 @@ Weight arc_ticks(double value) { return static_cast<Weight>(std::min<double>(std
 
 class Cutter {
  public:
-  Cutter(const RoadMap& map, const MapRules& rules, bool weighs_distance)
-      : map_(map), rules_(rules), nodes_(map.way_nodes.items) {
+  Cutter(const RoadMap& map, const SharedWays& ways, const MapRules& rules, bool weighs_distance)
+      : map_(map), ways_(ways), rules_(rules), nodes_(map.way_nodes.items) {
     result_.network.weighs_distance = weighs_distance ? 1 : 0;
+    result_.shapes.geometry = &ways.geometry;
+    result_.osm_ids = &ways.osm_ids;
     result_.vehicle_limits.limits = rules.limits.all();
   }
 
   Segments run(const Workers& workers) && {
     number_junctions();
     cut();
-    copy_points();
-    index_osm_ids();
-    Array<double> metres(spans_.size());
-    workers.for_blocks(spans_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) metres[i] = measure(id_at<SegmentId>(i));
-    });
-    make_arcs(metres);
+    find_extents();
+    make_arcs(measure_all(workers));
     add_waits();
     settle_barriers(rules_, result_);
     return std::move(result_);
@@ -89,9 +86,12 @@ class Cutter {
       junction_of_[node] = id_at<JunctionId>(result_.node_of.size());
       result_.node_of.push_back(node);
     }
-    result_.junction_rules.assign(order.size(), NodeRules{});
+    auto& [numbers, own] = result_.junction_rules;
+    numbers.assign(order.size(), 0);
     for (const auto& [node, rules] : rules_.nodes) {
-      if (junction_of_[node] != kNone<JunctionId>) result_.junction_rules[junction_of_[node]] = rules;
+      if (junction_of_[node] == kNone<JunctionId>) continue;
+      numbers[junction_of_[node]] = static_cast<std::uint32_t>(own.size());
+      own.push_back(rules);
     }
   }
 
@@ -118,43 +118,43 @@ class Cutter {
     });
   }
 
-  void copy_points() {
-    Shapes& shapes = result_.shapes;
-    shapes.points.items.reserve(nodes_.size() + spans_.size());
-    result_.osm_ids.nodes.reserve(nodes_.size() + spans_.size());
-    for (const Span& span : spans_) {
-      for (std::uint32_t i = span.first; i <= span.last; ++i) {
-        if (repeats(span, i)) continue;
-        shapes.points.items.push_back(map_.locations[nodes_[i]]);
-        result_.osm_ids.nodes.push_back(map_.node_ids[nodes_[i]]);
+  void find_extents() {
+    IdArray<SegmentId, Shapes::Extent> extents(spans_.size());
+    for (const WayId way : result_.of_way.ids()) {
+      std::uint32_t position = map_.way_nodes.first[index(way)];
+      std::uint32_t points_before = ways_.places[way].first_point;
+      const auto point_at = [&](std::uint32_t goal) {
+        for (; position <= goal; ++position) points_before += is_point(map_, way, position) ? 1 : 0;
+        return points_before - 1;
+      };
+      for (const SegmentId segment : result_.of_way[way]) {
+        const std::uint32_t first = point_at(spans_[segment].first);
+        extents[segment] = {first, point_at(spans_[segment].last) + 1 - first, 0, ways_.places[way].number};
       }
-      shapes.points.close_list("points");
-      shapes.name_ids.push_back(map_.way_names[span.way]);
-      result_.osm_ids.ways.push_back(map_.way_ids[span.way]);
-      result_.way_of.push_back(span.way);
     }
-    shapes.offsets.resize(shapes.points.items.size());
-    shapes.names = map_.names;
+    std::size_t offsets = 0;
+    for (Shapes::Extent& extent : extents)
+      extent.first_offset = checked_count(std::exchange(offsets, offsets + extent.point_count), "points");
+    result_.shapes.extents = Packed<SegmentId, Shapes::Extent>(extents);
+    for (const Span& span : spans_) result_.way_of.push_back(span.way);
   }
 
-  // Nodes and ways are numbered in the order of their ids already.
-  void index_osm_ids() {
-    const auto by_node = [&](const auto& add) {
-      std::uint32_t point = 0;
-      for (const Span& span : spans_) {
-        for (std::uint32_t i = span.first; i <= span.last; ++i) {
-          if (!repeats(span, i)) add(nodes_[i], point++);
-        }
-      }
-    };
-    result_.osm_index = {group_into_lists<NodeId, std::uint32_t>(map_.node_ids.size(), by_node).items,
-                         result_.of_way.items};
+  // Fills in the offsets, and returns each segment's exact length.
+  Array<double> measure_all(const Workers& workers) {
+    Shapes& shapes = result_.shapes;
+    Array<double> metres(spans_.size());
+    if (spans_.empty()) return metres;
+    const Shapes::Extent last = shapes.extents.at(spans_.size() - 1);
+    Array<std::int32_t> offsets(std::size_t{last.first_offset} + last.point_count);
+    workers.for_blocks(spans_.size(), kSegmentsPerBlock, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i)
+        metres[i] = measure(shapes.points_of(id_at<SegmentId>(i)), &offsets[shapes.extents.at(i).first_offset]);
+    });
+    shapes.offsets = Packed<std::size_t, std::int32_t>(offsets);
+    return metres;
   }
 
-  // Fills in the segment's offsets, and returns its exact length.
-  double measure(SegmentId segment) {
-    const auto points = result_.shapes.points[segment];
-    std::int32_t* const offsets = &result_.shapes.offsets[result_.shapes.points.first[index(segment)]];
+  static double measure(const Points& points, std::int32_t* offsets) {
     double metres = 0;
     offsets[0] = 0;
     for (std::size_t i = 1; i < points.size(); ++i) {
@@ -189,13 +189,13 @@ class Cutter {
     if (rules.limits[direction] != kNone<LimitsId>) limits.on_arcs.push_back({arc, rules.limits[direction]});
     if (rules.toll_payers[direction] != WeightRange()) limits.tolls.push_back({arc, rules.toll_payers[direction]});
     if (rules.class_limit_kmh[direction] == 0) return;
-    result_.speed_limits.kmh.resize(2 * spans_.size(), 0);
-    result_.speed_limits.kmh[arc] = rules.class_limit_kmh[direction];
+    result_.speed_limits.kmh.own().resize(2 * spans_.size(), 0);
+    result_.speed_limits.kmh.own()[arc] = rules.class_limit_kmh[direction];
   }
 
   void make_arcs(std::span<const double> metres) {
     Network& network = result_.network;
-    network.arcs.reserve(2 * spans_.size());
+    network.arcs.own().reserve(2 * spans_.size());
     for (const SegmentId segment : spans_.ids()) {
       const Span& span = spans_[segment];
       const WayRules& rules = rules_.ways[span.way];
@@ -209,13 +209,13 @@ class Cutter {
         }
         const JunctionId to = junction_of_[nodes_[direction == 0 ? span.last : span.first]];
         add_limits(id_at<ArcId>(network.arcs.size()), rules, direction);
-        network.arcs.push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,
-                                rules.road_class, rules.is_link});
+        network.arcs.own().push_back({cost(segment, direction, metres[index(segment)]), to, kNone<VertexId>, flags,
+                                      rules.road_class, rules.is_link});
       }
     }
-    network.exits = group_into_lists<JunctionId, ArcId>(result_.node_of.size(), [&](const auto& add) {
+    network.exits = StoredLists(group_into_lists<JunctionId, ArcId>(result_.node_of.size(), [&](const auto& add) {
       for (const ArcId arc : network.arcs.ids()) add(network.from(arc), arc);
-    });
+    }));
   }
 
   // A wait goes on a ferry's first arc, unless that only continues another ferry's way on open water.
@@ -228,7 +228,7 @@ class Cutter {
       for (const ArcId first : {forward_arc(result_.of_way[way].front()), backward_arc(result_.of_way[way].back())}) {
         if (!network.arcs[first].is_open() || std::ranges::all_of(network.exits[network.from(first)], is_ferry))
           continue;
-        Cost& total = network.arcs[first].cost;
+        Cost& total = network.arcs.own()[first].cost;
         total.duration = arc_ticks(total.duration + wait);
         if (network.weighs_distance == 0) total.weight = arc_ticks(total.weight + wait);
       }
@@ -236,6 +236,7 @@ class Cutter {
   }
 
   const RoadMap& map_;
+  const SharedWays& ways_;
   const MapRules& rules_;
   const Array<NodeId>& nodes_;
   IdArray<NodeId, JunctionId> junction_of_;
@@ -245,12 +246,20 @@ class Cutter {
 
 }  // namespace
 
-Segments cut_into_segments(const RoadMap& map, const MapRules& rules, bool weighs_distance, const Workers& workers) {
-  return Cutter(map, rules, weighs_distance).run(workers);
+Segments cut_into_segments(const RoadMap& map, const SharedWays& ways, const MapRules& rules, bool weighs_distance,
+                           const Workers& workers) {
+  return Cutter(map, ways, rules, weighs_distance).run(workers);
+}
+
+SegmentOrder order_by_point(const Shapes& shapes) {
+  Array<std::pair<std::uint32_t, SegmentId>> order(shapes.size());
+  for (const SegmentId segment : shapes.ids()) order[index(segment)] = {shapes.extents[segment].first_point, segment};
+  boost::sort::pdqsort(order.begin(), order.end());
+  return {{order.size(), [&](std::size_t i) { return order[i].second; }}};
 }
 
 double initial_heading(const Shapes& shapes, ArcId arc) {
-  const auto points = shapes.points[segment_of(arc)];
+  const auto points = shapes.points_of(segment_of(arc));
   const auto offsets = shapes.offsets_of(segment_of(arc));
   const std::size_t last = points.size() - 1;
   const auto point = [&](std::size_t step) { return is_forward(arc) ? step : last - step; };

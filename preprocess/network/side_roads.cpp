@@ -27,8 +27,8 @@ std::optional<double> bearing_along(const RoadMap& map, std::span<const NodeId> 
 }
 
 // `direction` is the way's that leads out of the mouth.
-SideRoad side_road_of(const WayRules& way, std::size_t direction, std::uint32_t point, double bearing) {
-  SideRoad road = {point, 0, way.road_class, 0};
+SideRoad side_road_of(const WayRules& way, std::size_t direction, double bearing) {
+  SideRoad road = {0, 0, way.road_class, 0};
   road.bearing = static_cast<std::uint16_t>(std::lround(bearing * SideRoad::kTicksPerDegree) % SideRoad::kFullCircle);
   if (way.is_banned(direction)) road.flags |= SideRoad::kOutbound;
   if (way.is_banned(1 - direction)) road.flags |= SideRoad::kInbound;
@@ -38,22 +38,41 @@ SideRoad side_road_of(const WayRules& way, std::size_t direction, std::uint32_t 
 
 }  // namespace
 
-SideRoads find_side_roads(const RoadMap& map, const MapRules& rules, const Segments& segments) {
-  SideRoads found;
+SideRoads find_side_roads(const RoadMap& map, const SharedWays& ways, const MapRules& rules) {
+  struct Mouth {
+    NodeId node;
+    SideRoad road;
+  };
+  std::vector<bool> is_on_road(map.locations.size());
+  for (const WayId way : map.way_nodes.ids()) {
+    if (rules.ways[way].is_usable()) for_each_point(map, way, [&](NodeId node) { is_on_road[index(node)] = true; });
+  }
+  Array<Mouth> mouths;
+  std::vector<bool> is_mouth(map.locations.size());
   for (const WayId way : map.way_nodes.ids()) {
     if (!rules.ways[way].is_side_road()) continue;
     const auto nodes = map.way_nodes[way];
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (nodes[i] == kNone<NodeId> || (i > 0 && nodes[i] == nodes[i - 1])) continue;
-      const auto points = std::ranges::equal_range(segments.osm_index.points, map.node_ids[nodes[i]], {},
-                                                   [&](std::uint32_t point) { return segments.osm_ids.nodes[point]; });
-      for (const std::uint32_t point : points) {
-        for (const std::size_t direction : {0, 1}) {
-          if (const auto bearing = bearing_along(map, nodes, static_cast<std::ptrdiff_t>(i), direction == 0 ? 1 : -1))
-            found.all.push_back(side_road_of(rules.ways[way], direction, point, *bearing));
-        }
+      if (nodes[i] == kNone<NodeId> || (i > 0 && nodes[i] == nodes[i - 1]) || !is_on_road[index(nodes[i])]) continue;
+      is_mouth[index(nodes[i])] = true;
+      for (const std::size_t direction : {0, 1}) {
+        if (const auto bearing = bearing_along(map, nodes, static_cast<std::ptrdiff_t>(i), direction == 0 ? 1 : -1))
+          mouths.push_back({nodes[i], side_road_of(rules.ways[way], direction, *bearing)});
       }
     }
+  }
+  std::ranges::sort(mouths, {}, &Mouth::node);
+
+  SideRoads found;
+  for (const WayId way : map.way_nodes.ids()) {
+    if (!rules.ways[way].is_usable()) continue;
+    std::uint32_t next_point = ways.places[way].first_point;
+    for_each_point(map, way, [&](NodeId node) {
+      const std::uint32_t point = next_point++;
+      if (!is_mouth[index(node)]) return;
+      for (const Mouth& mouth : std::ranges::equal_range(mouths, node, {}, &Mouth::node))
+        found.all.emplace_back(mouth.road).point = point;
+    });
   }
   std::ranges::sort(found.all, {}, [](const SideRoad& road) {
     return std::tuple(road.point, road.bearing, road.road_class, road.flags);

@@ -19,10 +19,11 @@ double interpolate(const TurnTimes::ByAngle& seconds, double angle) {
 
 TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const TurnTimes& times, const Workers& workers)
     : segments_(segments),
-      rules_(rules),
       times_(times),
+      speeds_kmh_(rules.ways.size()),
       headings_(segments.network.arcs.size()),
       sides_(segments.way_of.size()) {
+  std::ranges::transform(rules.ways, speeds_kmh_.begin(), &WayRules::speed_kmh);
   const DrivingSides sides(segments, rules);
   workers.for_blocks(sides_.size(), kHeadingsPerBlock, [&](std::size_t begin, std::size_t end) {
     for (const SegmentId segment : IdRange(id_at<SegmentId>(begin), id_at<SegmentId>(end))) {
@@ -31,7 +32,7 @@ TurnCosts::TurnCosts(const Segments& segments, const MapRules& rules, const Turn
       }
       DrivingSide side = rules.ways[segments.way_of[segment]].side;
       if (side == DrivingSide::kUnknown) side = times.side;
-      sides_[segment] = side == DrivingSide::kUnknown ? sides.at(segments.shapes.points[segment].front()) : side;
+      sides_[segment] = side == DrivingSide::kUnknown ? sides.at(segments.shapes.points_of(segment).front()) : side;
     }
   });
 }
@@ -80,7 +81,7 @@ double TurnCosts::turn_round_s(ArcId in, ArcId out, double room_m) const {
   const TurnTimes::Round& round = times_.round;
   if (room_m >= round.room_m) return 0;
   const auto speed_kmh = [&](ArcId arc) {
-    return rules_.ways[segments_.way_of[segment_of(arc)]].speed_kmh[is_forward(arc) ? 0 : 1];
+    return speeds_kmh_[segments_.way_of[segment_of(arc)]][is_forward(arc) ? 0 : 1];
   };
   return round.seconds * (1 - room_m / round.room_m) *
          (1 + std::max(speed_kmh(in), speed_kmh(out)) / round.doubles_at_kmh);

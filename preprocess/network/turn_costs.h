@@ -26,8 +26,8 @@ class TurnCosts {
   bool follows_signal(ArcId arc) const;
 
   const Segments& segments_;
-  const MapRules& rules_;
   const TurnTimes& times_;
+  IdArray<WayId, std::array<float, 2>> speeds_kmh_;  // A copy, so that the ways' rules can go.
   IdArray<ArcId, float> headings_;
   IdArray<SegmentId, DrivingSide> sides_;
 };

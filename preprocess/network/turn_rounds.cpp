@@ -22,7 +22,7 @@ struct StraightPiece {
 
 // Those that begin within `room_m` of each arc's start.
 Lists<ArcId, StraightPiece> first_pieces(const Segments& segments, double room_m) {
-  const auto& places = segments.shapes.points.items;
+  const auto& places = segments.shapes.geometry->points;
   Lists<ArcId, StraightPiece> pieces;
   for (const ArcId arc : segments.network.arcs.ids()) {
     const ArcPoints points(segments.shapes, arc);

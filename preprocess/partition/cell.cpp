@@ -31,12 +31,12 @@ Cell whole_network(const Network& network, const Shapes& shapes) {
   Cell cell;
   IdArray<ArcId, std::uint32_t> end_of(network.arcs.size());
   for (std::uint32_t end = 0; end < network.exits.items.size(); ++end) end_of[network.exits.items[end]] = end;
-  cell.ends.first = network.exits.first;
+  cell.ends.first.assign(network.exits.first.begin(), network.exits.first.end());
   cell.ends.items.reserve(network.exits.items.size());
   for (const ArcId exit : network.exits.items)
     cell.ends.items.push_back({index(network.arcs[exit].to), end_of[opposite(exit)]});
 
-  const Coordinate origin = shapes.points.items[shapes.points.items.size() / 2].degrees();
+  const Coordinate origin = shapes.points_of(id_at<SegmentId>(shapes.size() / 2)).front().degrees();
   const double east_scale = std::cos(origin.lat * kRadiansPerDegree);
   cell.nodes.reserve(network.exits.size());
   for (const JunctionId junction : network.exits.ids()) {

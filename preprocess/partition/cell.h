@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 
 namespace waymark {
 

@@ -14,9 +14,8 @@ constexpr std::size_t kLargestBlock = 1024;  // Vertices.
 class FrontLayout {
  public:
   explicit FrontLayout(const Network& network) : network_(network), degrees_(network.moves.size(), {0, 0}) {
-    result_.places.resize(network.moves.size());
-    result_.order.reserve(network.moves.size());
-    result_.first_front = {FrontId{}};
+    places_.resize(network.moves.size());
+    order_.reserve(network.moves.size());
     for (const VertexId tail : network.moves.ids()) {
       degrees_[tail].out = static_cast<std::uint16_t>(network.moves[tail].size());
       for (const Move& move : network.moves[tail]) ++degrees_[move.head].in;
@@ -26,18 +25,25 @@ class FrontLayout {
   Dissection run(SeparatorTree tree) && {
     add_front(tree, 0, true);
     release(tree);
-    const auto moves = moves_by_front();
-    result_.inputs.first = moves.first;
-    result_.inputs.items.reserve(moves.items.size());
-    for (const FrontId front : result_.fronts.ids()) {
-      add_border(front, moves[front], &Ends::tail, result_.entrances);
-      add_border(front, moves[front], &Ends::head, result_.exits);
+    auto moves = moves_by_front();
+    Array<Dissection::Input> inputs;
+    inputs.reserve(moves.items.size());
+    for (const FrontId front : fronts_.ids()) {
+      add_border(front, moves[front], &Ends::tail, entrances_);
+      add_border(front, moves[front], &Ends::head, exits_);
       for (const Ends& ends : moves[front]) {
-        result_.inputs.items.push_back({ends.move, index_in(front, result_.entrances[front], ends.tail),
-                                        index_in(front, result_.exits[front], ends.head)});
+        inputs.push_back(
+            {ends.move, index_in(front, entrances_[front], ends.tail), index_in(front, exits_[front], ends.head)});
       }
     }
-    return std::move(result_);
+    return {Packed<std::size_t, VertexId>(order_),
+            Stored<VertexId, Dissection::Place>(std::move(places_)),
+            Stored<FrontId, Dissection::Front>(std::move(fronts_)),
+            StoredLists(std::move(entrances_)),
+            StoredLists(std::move(exits_)),
+            Stored<std::size_t, std::uint32_t>(std::move(moves.first)),
+            Packed<std::size_t, Dissection::Input>(inputs),
+            std::move(first_front_)};
   }
 
  private:
@@ -59,30 +65,30 @@ class FrontLayout {
     for (std::size_t i = 0; i < tree.children.size(); ++i)
       children[i] = add_front(tree.children[i], end_depth, tree.size > kLargestBlock);
 
-    const auto id = id_at<FrontId>(result_.fronts.size());
-    for (std::size_t i = 0; i < tree.children.size(); ++i) result_.fronts[children[i]].parent = id;
-    result_.fronts.push_back({static_cast<std::uint32_t>(result_.order.size()),
-                              static_cast<Depth>(tree.vertices.size()), static_cast<Depth>(end_depth), kNone<FrontId>,
-                              children, id_at<BlockId>(result_.block_count())});
-    if (ends_block) result_.first_front.push_back(id_at<FrontId>(result_.fronts.size()));
+    const auto id = id_at<FrontId>(fronts_.size());
+    for (std::size_t i = 0; i < tree.children.size(); ++i) fronts_[children[i]].parent = id;
+    fronts_.push_back({static_cast<std::uint32_t>(order_.size()), static_cast<Depth>(tree.vertices.size()),
+                       static_cast<Depth>(end_depth), kNone<FrontId>, children,
+                       id_at<BlockId>(first_front_.size() - 1)});
+    if (ends_block) first_front_.push_back(id_at<FrontId>(fronts_.size()));
     // Those that join the fewest others go first.
     std::ranges::sort(tree.vertices, {}, [&](VertexId vertex) {
       return std::pair(std::size_t{degrees_[vertex].in} * degrees_[vertex].out, vertex);
     });
     for (const VertexId vertex : tree.vertices) {
-      result_.places[vertex] = {id, static_cast<std::uint32_t>(result_.order.size())};
-      result_.order.push_back(vertex);
+      places_[vertex] = {id, static_cast<std::uint32_t>(order_.size())};
+      order_.push_back(vertex);
     }
     return id;
   }
 
   Lists<FrontId, Ends> moves_by_front() const {
-    const auto depth = [&](Dissection::Place place) { return result_.fronts[place.front].depth_of(place.position); };
-    return group_into_lists<FrontId, Ends>(result_.fronts.size(), [&](const auto& add) {
+    const auto depth = [&](Dissection::Place place) { return fronts_[place.front].depth_of(place.position); };
+    return group_into_lists<FrontId, Ends>(fronts_.size(), [&](const auto& add) {
       for (const VertexId tail : network_.moves.ids()) {
         for (const Move& move : network_.moves[tail]) {
-          const Dissection::Place from = result_.places[tail];
-          const Dissection::Place to = result_.places[move.head];
+          const Dissection::Place from = places_[tail];
+          const Dissection::Place to = places_[move.head];
           add(std::min(from.front, to.front),
               Ends{static_cast<std::uint32_t>(network_.position(move)), depth(from), depth(to)});
         }
@@ -91,7 +97,7 @@ class FrontLayout {
   }
 
   void add_border(FrontId id, std::span<const Ends> moves, Depth Ends::*end, Lists<FrontId, Depth>& borders) {
-    const Dissection::Front& front = result_.fronts[id];
+    const Dissection::Front& front = fronts_[id];
     border_.clear();
     for (const Ends& ends : moves) border_.push_back(ends.*end);
     for (const FrontId child : front.children) {
@@ -104,14 +110,20 @@ class FrontLayout {
   }
 
   Depth index_in(FrontId id, std::span<const Depth> border, Depth depth) const {
-    const int own = depth - (result_.fronts[id].end_depth - result_.fronts[id].size);
+    const int own = depth - (fronts_[id].end_depth - fronts_[id].size);
     return static_cast<Depth>(std::ranges::lower_bound(border, depth) - border.begin() + std::max(own, 0));
   }
 
   const Network& network_;
   IdArray<VertexId, Degree> degrees_;
   std::vector<Depth> border_;
-  Dissection result_;
+  // What the Dissection is made of.
+  Array<VertexId> order_;
+  IdArray<VertexId, Dissection::Place> places_;
+  IdArray<FrontId, Dissection::Front> fronts_;
+  Lists<FrontId, Depth> entrances_;
+  Lists<FrontId, Depth> exits_;
+  Array<FrontId> first_front_ = {FrontId{}};
 };
 
 }  // namespace

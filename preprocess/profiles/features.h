@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/graph/network.h"
+#include "engine/graph/shapes.h"
 #include "preprocess/profiles/profile.h"
 #include "preprocess/profiles/tags.h"
 

@@ -14,12 +14,12 @@ TimedRules place_timed_rules(const MapRules& rules, const RoadZones& zones, Segm
   for (const auto& [arc, rule] : segments.timed.arcs) placed.on_arcs.push_back({arc, beside(arc, rule)});
   for (const auto& [vertex, rule] : segments.timed.vertices) {
     placed.at_vertices.push_back({vertex, beside(segments.vehicle_limits.arrivals[vertex], rule)});
-    for (const Move& move : network.moves[vertex]) network.arcs[move.arc].flags |= Arc::kTimed;
+    for (const Move& move : network.moves[vertex]) network.arcs.own()[move.arc].flags |= Arc::kTimed;
   }
   for (const auto& [move, rule] : segments.timed.moves) {
     const ArcId onto = network.moves.items[move].arc;
     placed.on_moves.push_back({move, beside(onto, rule)});
-    network.arcs[onto].flags |= Arc::kTimed;
+    network.arcs.own()[onto].flags |= Arc::kTimed;
   }
   std::ranges::sort(placed.on_moves);
 

@@ -42,7 +42,7 @@ class PatternFinder {
     for (const ArcId arc : segments_.network.arcs.ids()) {
       const Arc& road = segments_.network.arcs[arc];
       const bool has_speeds = road.is_open() && !road.has(Arc::kFerry) && find_week(arc);
-      speeds.on_arcs.push_back(has_speeds ? with_pattern(arc) : TypicalSpeeds::OnArc{});
+      speeds.on_arcs.own().push_back(has_speeds ? with_pattern(arc) : TypicalSpeeds::OnArc{});
     }
     if (patterns_.all().empty()) return {};
     lay_out_rows(speeds);
@@ -82,7 +82,7 @@ class PatternFinder {
     }
     week_ = of_class;
     const bool way_has_rows =
-        apply({Kind::kWay, segments_.osm_ids.ways[segment], static_cast<std::int64_t>(direction)}, week_);
+        apply({Kind::kWay, segments_.shapes.way_id(segment), static_cast<std::int64_t>(direction)}, week_);
     return apply_node_pairs(arc) || way_has_rows || class_has_rows;
   }
 
@@ -90,7 +90,7 @@ class PatternFinder {
   bool apply_node_pairs(ArcId arc) {
     const ArcPoints points(segments_.shapes, arc);
     const auto pair_at = [&](std::size_t i) {
-      const Array<std::int64_t>& nodes = segments_.osm_ids.nodes;
+      const auto& nodes = segments_.osm_ids->nodes;
       return SpeedsFile::Place{Kind::kNodePair, nodes[points.point(i - 1)], nodes[points.point(i)]};
     };
     const double length = segments_.network.length(arc);

@@ -92,12 +92,12 @@ ZoneId ZoneMap::id_of(const std::string& zone) {
 
 RoadZones ZoneMap::zones_of(const Shapes& shapes) {
   if (file_.empty()) return {};
-  IdArray<SegmentId, ZoneId> zones(shapes.points.size(), kNoZone);
+  IdArray<SegmentId, ZoneId> zones(shapes.size(), kNoZone);
   for (const auto& [zone, polygon] : regions_) {
     const Rectangle bounds(polygon);
     std::optional<Area> area;
     for (const SegmentId segment : zones.ids()) {
-      if (zones[segment] != kNoZone || !bounds.holds(shapes.points[segment].front().degrees())) continue;
+      if (zones[segment] != kNoZone || !bounds.holds(shapes.points_of(segment).front().degrees())) continue;
       Stretches inside;
       (area ? *area : area.emplace(polygon)).add_stretches(shapes, segment, inside);
       if (!inside.empty()) zones[segment] = id_of(zone);
@@ -112,7 +112,7 @@ RoadZones ZoneMap::zones_of(const Shapes& shapes) {
   ZoneId before = *first;
   for (ZoneId& zone : zones) before = zone = zone != kNoZone ? zone : before;
   if (std::ranges::max(zones) == ZoneId{}) return {};
-  return {std::move(zones)};
+  return {Stored<SegmentId, ZoneId>(std::move(zones))};
 }
 
 }  // namespace waymark

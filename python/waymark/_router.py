@@ -43,6 +43,7 @@ class Router:
         vehicle_cache_mb: int = 1024,
         traffic_store: Path | None = None,
         save_traffic: bool = True,
+        mmap: bool = False,
     ) -> None:
         """Opens a dataset that `build` made.
 
@@ -52,6 +53,7 @@ class Router:
             vehicle_cache_mb: Memory for what is prepared for requests' own vehicles and areas.
             traffic_store: The folder that keeps live speeds. Without one, the dataset's path plus ".traffic".
             save_traffic: If false, stored speeds are read, but updates live in memory alone.
+            mmap: Reads the dataset where it lies in its files, so that all processes share one copy.
         """
         vehicles = [_arguments.vehicle(preset, Preset) | {"name": name} for name, preset in (presets or {}).items()]
         self._router = _core.open_router(
@@ -62,6 +64,7 @@ class Router:
                 vehicle_cache_mb=vehicle_cache_mb,
                 traffic_store=traffic_store,
                 save_traffic=save_traffic,
+                mmap=mmap,
             )
         )
         cores = len(os.sched_getaffinity(0))

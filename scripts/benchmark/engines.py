@@ -67,11 +67,11 @@ class Waymark:
         more: list[object] = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile, *options]
         return BuildCost().add_step(self.program, "build", source, *more, "-o", self.dataset, "--threads", threads)
 
-    def serve(self, threads: int) -> Service:
+    def serve(self, threads: int, *options: object) -> Service:
         port = free_port()
         return Service(
             port,
-            [self.program, "serve", self.dataset, "--host", "127.0.0.1", "--port", port, "--threads", threads],
+            [self.program, "serve", self.dataset, "--port", port, "--threads", threads, "--host=127.0.0.1", *options],
             {"WAYMARK_ADMIN_TOKEN": ADMIN_TOKEN, "WAYMARK_ROUTE_CACHE": "0", "WAYMARK_LOG_REQUESTS": "false"},
         )
 

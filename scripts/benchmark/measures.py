@@ -15,6 +15,7 @@ from benchmark.family import measure_family
 from benchmark.fleet import FleetBench
 from benchmark.guidance import GuidanceBench
 from benchmark.report import plot_ranks, print_row
+from benchmark.scale import ScaleBench
 from benchmark.service import Service
 from benchmark.valhalla import Valhalla
 
@@ -27,6 +28,7 @@ SECTIONS = [
     "customization",
     "guidance",
     "fleet",
+    "scale",
     "clock",
     "family",
 ]
@@ -48,8 +50,7 @@ class Bench:
         self.threads = threads
 
     def run(self, sections: Sequence[str]) -> None:
-        for threads in self.threads:
-            self.build(threads)
+        peak_mb = max(self.build(threads) for threads in self.threads)
         self.sizes()
         if "queries" in sections:
             self.queries()
@@ -73,6 +74,8 @@ class Bench:
             fleet.queries()
             fleet.updates(self.osrm)
             fleet.events()
+        if "scale" in sections:
+            ScaleBench(self.name, self.waymark, self.points).run(peak_mb)
         if "clock" in sections:
             ClockBench(self.name, self.waymark, self.points, self.source).run()
         if "family" in sections:
@@ -108,13 +111,15 @@ class Bench:
     def table_target(self, size: int, suffix: str, first: int = 0) -> str:
         return f"/table/v1/car/{';'.join(self.points[first : first + size])}{suffix}"
 
-    def build(self, threads: int) -> None:
+    def build(self, threads: int) -> float:
+        """Returns its peak memory in MB."""
         ours = self.waymark.build(self.source, threads)
         theirs = self.osrm.build(self.source, threads) if self.osrm else None
         print_row(self.name, "map to dataset", threads, "s", ours.seconds, theirs.seconds if theirs else None)
         print_row(self.name, "its peak memory", threads, "MB", ours.peak_mb, theirs.peak_mb if theirs else None)
         ch_seconds = self.waymark.command("info")["profiles"][0]["build_seconds"]["ch"]
         print_row(self.name, "CH build", threads, "s", ch_seconds, self.routingkit.get("build_s"))
+        return ours.peak_mb
 
     def sizes(self) -> None:
         profile = self.waymark.command("info")["profiles"][0]

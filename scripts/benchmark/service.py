@@ -46,7 +46,7 @@ class Service:
             if self.process.poll() is not None or time.monotonic() > start + 300:
                 self.process.kill()
                 raise SystemExit(f"{command[0]} did not start")
-            time.sleep(0.005)
+            time.sleep(0.001)
         self.ready_seconds = time.monotonic() - start
 
     def __enter__(self) -> "Service":

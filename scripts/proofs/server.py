@@ -60,7 +60,7 @@ class Server:
             stderr=subprocess.PIPE,
             text=True,
             errors="replace",
-            env=environment(WAYMARK_ADMIN_TOKEN=ADMIN_TOKEN),
+            env=environment(WAYMARK_ADMIN_TOKEN=ADMIN_TOKEN, WAYMARK_MMAP=str(int(trial.next_mode() == "mapped"))),
         )
         self._ready_or_gone = threading.Event()
         self._reader = threading.Thread(target=self._read_log, daemon=True)

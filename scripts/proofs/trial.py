@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 PATIENCE_SECONDS = 120  # Whatever takes longer counts as a hang.
+MODES = ("loaded", "mapped")
 
 
 class Violation(Exception):
@@ -34,11 +35,18 @@ class Trial:
     map: Path
     folder: Path  # Empty at first, and removed afterwards.
     random: Random
+    mode: str = "both"  # How servers open their datasets: "loaded", "mapped", or by turns.
     rounds: int = 0
     seconds: int = 0
     connections: int = 0
     rate: int = 0  # Requests a second.
     counts: Counter[str] = field(default_factory=Counter)  # Printed at the end.
+
+    def next_mode(self) -> str:
+        """For the next server."""
+        mode = self.mode if self.mode != "both" else min(MODES, key=lambda each: self.counts[f"servers {each}"])
+        self.counts[f"servers {mode}"] += 1
+        return mode
 
     def attempt(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
         """Runs waymark, which may fail with an error, but neither hang nor crash."""

@@ -131,8 +131,8 @@ void print_csv(const std::vector<LiveSpeed>& speeds) {
 
 void print_ways(const std::string& dataset) {
   const StoreReader store(dataset);
-  const auto ids = store.read<OsmIds>(store.manifest().info.profiles.front().name);
-  for (const std::int64_t way : std::set(ids.ways.begin(), ids.ways.end())) fmt::print("{}\n", way);
+  const auto& ways = store.shared_parts(store.manifest().info.profiles.front().name).geometry().way_ids;
+  for (const std::int64_t way : std::set(ways.begin(), ways.end())) fmt::print("{}\n", way);
 }
 
 void register_queries(const std::string& prefix, const Workload& workload) {

@@ -17,8 +17,8 @@ template <class IsWanted>
 std::vector<NodePair> shuffled_pairs(const std::string& dataset, unsigned seed, const IsWanted& is_wanted) {
   const StoreReader store(dataset);
   const auto network = read_first<Network>(store);
-  const auto shapes = read_first<Shapes>(store);
-  const auto ids = read_first<OsmIds>(store);
+  const auto shapes = store.read_shapes(store.manifest().info.profiles.front().name);
+  const OsmIds& ids = store.shared_parts(store.manifest().info.profiles.front().name).osm_ids();
   std::vector<NodePair> pairs;
   for (const ArcId arc : network.arcs.ids()) {
     if (!network.arcs[arc].is_open() || !is_wanted(network.arcs[arc])) continue;
@@ -35,12 +35,12 @@ std::vector<NodePair> shuffled_pairs(const std::string& dataset, unsigned seed, 
 std::vector<Point> random_points(const std::string& dataset, std::size_t count) {
   const StoreReader store(dataset);
   const auto network = read_first<Network>(store);
-  const auto shapes = read_first<Shapes>(store);
+  const auto shapes = store.read_shapes(store.manifest().info.profiles.front().name);
   const auto access = read_first<AccessFlags>(store);
   const auto connectivity = read_first<Connectivity>(store);
   std::vector<SegmentId> segments;
   for (const int wanted_connectivity : {Connectivity::kEnterable | Connectivity::kEscapes, 0}) {
-    for (const SegmentId segment : shapes.points.ids()) {
+    for (const SegmentId segment : shapes.ids()) {
       const ArcId arc = forward_arc(segment);
       if (access.arcs[arc] == 0 && connectivity.arcs[arc] == wanted_connectivity && !network.arcs[arc].has(Arc::kFerry))
         segments.push_back(segment);
@@ -50,7 +50,7 @@ std::vector<Point> random_points(const std::string& dataset, std::size_t count) 
   std::mt19937_64 random(1);
   std::vector<Point> points;
   while (points.size() < count && !segments.empty()) {
-    const auto line = shapes.points[segments[random() % segments.size()]];
+    const auto line = shapes.points_of(segments[random() % segments.size()]);
     const Coordinate a = line[0].degrees();
     const Coordinate b = line[1].degrees();
     points.emplace_back((a.lon + b.lon) / 2, (a.lat + b.lat) / 2);

@@ -31,6 +31,7 @@ TEST(ReleasedFormats, EveryReleasedVersionHasASoundSample) {
     EXPECT_EQ(describe(dataset).format_version, version);
     EXPECT_GT(verify(dataset).routes, 0);
     EXPECT_GT(Router(dataset).traffic().version, 0);
+    EXPECT_EQ(Router(dataset, {.mmap = true}).compare({.queries = 20}).algorithms.back().mismatches, 0);
     const std::string receipt = read_file(scratch / "town.waymark.traffic/ACKNOWLEDGED");
     traffic_headings.insert(receipt.substr(0, receipt.find('\n')));
   }

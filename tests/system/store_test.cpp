@@ -29,16 +29,23 @@ class Store : public testing::Test {
   // Writes the dataset again with valid checksums, after `change` has had one part.
   template <class Part>
   void rewrite(const std::function<void(Part&)>& change) {
+    rewrite_all([&](Parts& parts) { change(std::get<Part>(parts)); });
+  }
+
+  using Parts =
+      std::tuple<Network, Shapes, SegmentOrder, RoadIndex, VehicleLimits, AccessFlags, Connectivity, Dissection,
+                 Hierarchy, Landmarks, SideRoads, Markings, ClassSpeedLimits, TimedRules, TypicalSpeeds, RoadZones>;
+
+  void rewrite_all(const std::function<void(Parts&)>& change) {
     const StoreReader reader(dataset);
     StoreWriter writer(dataset);
-    auto parts =
-        std::tuple(reader.read<Network>("car"), reader.read<Shapes>("car"), reader.read<OsmIds>("car"),
-                   reader.read<OsmIndex>("car"), reader.read<VehicleLimits>("car"), reader.read<AccessFlags>("car"),
-                   reader.read<Connectivity>("car"), reader.read<Dissection>("car"), reader.read<Hierarchy>("car"),
-                   reader.read<Landmarks>("car"), reader.read<SideRoads>("car"), reader.read<Markings>("car"),
-                   reader.read<ClassSpeedLimits>("car"), reader.read<TimedRules>("car"),
-                   reader.read<TypicalSpeeds>("car"), reader.read<RoadZones>("car"));
-    change(std::get<Part>(parts));
+    const SharedParts& shared = reader.shared_parts("car");
+    writer.write(kSharedByAll, shared.geometry());
+    writer.write(kSharedByAll, shared.osm_ids());
+    writer.write(kSharedByAll, shared.osm_index());
+    Parts parts;
+    std::apply([&]<class... Part>(Part&... part) { ((part = reader.read<Part>("car")), ...); }, parts);
+    change(parts);
     std::apply([&](const auto&... part) { (writer.write("car", part), ...); }, parts);
     writer.commit(reader.manifest().info, reader.manifest().settings);
   }
@@ -167,7 +174,7 @@ TEST_F(Store, DamageToAFileIsFound) {
 }
 
 TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
-  rewrite<Network>([](Network& network) { network.moves.items[5].head = id_at<VertexId>(1'000'000); });
+  rewrite<Network>([](Network& network) { network.moves.items.own()[5].head = id_at<VertexId>(1'000'000); });
   EXPECT_THAT(refusal(), HasSubstr("moves of profile car"));
   build_in(scratch, {town});
   rewrite<SideRoads>([](SideRoads& roads) { roads.all.push_back({.point = 1'000'000}); });
@@ -180,17 +187,20 @@ TEST_F(Store, VerifyFindsFaultsThatChecksumsCannot) {
   EXPECT_THAT(refusal(), HasSubstr("timed rules of profile car"));
   build_in(scratch, {town});
   rewrite<Landmarks>([](Landmarks& landmarks) {
-    for (Weight& weight : landmarks.rows) weight *= std::abs(weight) < kInfinity ? 2 : 1;
+    for (Weight& weight : landmarks.tables[0].rows.own()) weight *= weight < kInfinity ? 2 : 1;
   });
   EXPECT_THAT(refusal(), HasSubstr("landmarks of profile car"));
   build_in(scratch, {town});
-  rewrite<Hierarchy>([](Hierarchy& hierarchy) { std::ranges::fill(hierarchy.top_weights, kInfinity); });
+  rewrite<Hierarchy>([](Hierarchy& hierarchy) { std::ranges::fill(hierarchy.top_weights.own(), UINT32_MAX); });
   EXPECT_THAT(refusal(), HasSubstr("ch disagrees with Dijkstra"));
   build_in(scratch, {town});
   rewrite<Dissection>([](Dissection& dissection) {
-    for (Dissection::Input& input : dissection.inputs.items) input.move /= 2;
+    for (auto& block : dissection.inputs.blocks.own()) block.least[0] /= 2;
   });
   EXPECT_THAT(refusal(), HasSubstr("ch disagrees with Dijkstra"));
+  build_in(scratch, {town});
+  rewrite<RoadIndex>([](RoadIndex& road_index) { road_index.tree.nodes.own().front().high[0].fill(0); });
+  EXPECT_THAT(refusal(), HasSubstr("spatial index's boxes of profile car"));
 }
 
 class StoredTraffic : public testing::Test {
@@ -201,7 +211,8 @@ class StoredTraffic : public testing::Test {
     const SpeedRows added = {{way, 0, SpeedRow::kNever, 0, SpeedRow::Kind::kWay}};
     store->lock();
     const SpeedRows all = mode == TrafficMode::kMerge ? merged_rows(rows[profile], added) : added;
-    const TrafficStore::Change change = {profile, 1, &all, mode == TrafficMode::kMerge ? &added : nullptr};
+    const RowTable table = RowTable().merged(all, 0);
+    const TrafficStore::Change change = {profile, 1, &table, mode == TrafficMode::kMerge ? &added : nullptr};
     store->write(version + 1, {&change, 1});
     ++version;
     rows[profile] = all;

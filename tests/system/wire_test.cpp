@@ -201,7 +201,7 @@ TEST_F(Wire, InflatingLeavesTheSharedThreadsOnceItGrowsLarge) {
   const auto bytes_on_shared_thread = [&](const std::string& method, std::string_view target, const std::string& body) {
     bool is_shared = true;
     std::size_t most = 0;
-    http::Schedule schedule = {{1, 1}, {1, 1}, std::chrono::hours(1), [&] { is_shared = false; }};
+    http::Schedule schedule = {1, 1, std::chrono::hours(1), [&] { is_shared = false; }};
     http::Job job(schedule, [] { return false; });
     http::Record record;
     http::Request request = {.job = job, .record = record, .target = target, .method = method};

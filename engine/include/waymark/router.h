@@ -34,6 +34,9 @@ struct RouterOptions {
   // it.
   std::filesystem::path traffic_store{};
   bool save_traffic = true;  // If false, stored traffic is still read, but updates live in memory alone.
+  // Reads the dataset where it lies in its files, and checks each part when it is first needed. Any call may then throw
+  // kBadDataset. A dataset of format 1 is loaded even so.
+  bool mmap = false;
 };
 
 // Answers queries on one dataset. Every method is safe to call from many threads, and throws Error on a bad request.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "engine/base/stored.h"
+#include "engine/store/database.h"
+#include "engine/store/manifest.h"
+
+namespace waymark {
+
+// Each array lies in the database as a row of chunks. All of these throw DatabaseError.
+
+// Fills in the record, but for its number.
+void write_chunks(DatabaseWriter& database, ArrayRecord& record, std::span<const std::byte> bytes);
+
+// Tells whether the chunks fill `room`, and have the record's checksum.
+bool read_chunks(const DatabaseReader& database, const ArrayRecord& record, std::uint32_t format,
+                 std::span<std::byte> room);
+
+// For format 2. The mapping passes the cause of any damage to `report`, which must throw.
+std::shared_ptr<const Mapping> map_chunks(std::shared_ptr<const MappedDatabase> database, const ArrayRecord& record,
+                                          std::function<void(std::string_view cause)> report);
+
+// Each part's hash is seeded with the one before.
+std::uint64_t extend_checksum(std::uint64_t checksum, std::string_view part);
+
+}  // namespace waymark
