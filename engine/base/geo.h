@@ -74,6 +74,14 @@ class Plane {
     return std::sqrt(east * east + north * north);
   }
 
+  // No Foot within so many metres on the sphere has a greater square. The plane errs by under 1% unless the way is long
+  // or a pole is near.
+  double square_within(double metres) const {
+    if (metres > 10'000 || east_scale_ < 0.1) return INFINITY;
+    const double degrees = (1.01 * metres + 0.01) / kMetresPerDegree;
+    return degrees * degrees;
+  }
+
   // The nearest place on the line from `a` to `b`, between two shares of it.
   Foot foot_on(Coordinate a, Coordinate b, double first = 0, double last = 1) const {
     const double x = wrap_degrees(a.lon - point_.lon) * east_scale_;

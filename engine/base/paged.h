@@ -43,10 +43,23 @@ class Paged {
     pages_[position / kPageSize].get()[position % kPageSize] = value;
   }
 
+  // Calls `visit(id)` for each that has any of the bits. It may set that element.
+  template <class Visit>
+  void for_each_with(unsigned bits, const Visit& visit) const {
+    for (std::size_t first = 0; first < size_; first += kRun) {
+      const std::size_t count = std::min(kRun, size_ - first);
+      T all = 0;
+      for (const T value : values_in(first / kPageSize).subspan(first % kPageSize, count)) all |= value;
+      if ((all & bits) == 0) continue;
+      for (const Id id : IdRange(id_at<Id>(first), id_at<Id>(first + count))) {
+        if (((*this)[id] & bits) != 0) visit(id);
+      }
+    }
+  }
+
   // Calls `visit(id, own, others)` wherever it differs from an array of the same size.
   template <class Visit>
   void for_each_difference(const Paged& other, const Visit& visit) const {
-    constexpr std::size_t kRun = 256;
     for (std::size_t page = 0; page < pages_.size(); ++page) {
       if (pages_[page] == other.pages_[page] && (pages_[page] || mapped_ == other.mapped_)) continue;
       const std::span<const T> own = values_in(page);
@@ -88,6 +101,7 @@ class Paged {
  private:
   static_assert(sizeof(T) == 1);
   static constexpr std::size_t kPageSize = 16'384;
+  static constexpr std::size_t kRun = 256;  // So many are looked at in one step.
 
   [[gnu::noinline]] T mapped(Id id) const { return (*mapped_)[id]; }
 

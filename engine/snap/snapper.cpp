@@ -18,16 +18,28 @@ constexpr std::int32_t kJunctionTolerance = 1;
 // A point this near to a road's middle is on neither side.
 constexpr double kOnTheLineM = 0.25;
 
+// The nearest place on a segment.
+struct Foot {
+  double square;  // Of its distance in the plane that touches the Earth at the point.
+  double distance_m = kUnlimited;
+  SegmentId segment = kNone<SegmentId>;
+  std::uint32_t piece = 0;
+  double share = 0;  // Of its piece.
+  Coordinate location{};
+  bool forward = false;
+  bool backward = false;
+};
+
 // Keeps `found` sorted, no longer than `count`, and with one place for each segment.
-void keep_if_near(std::vector<Snap>& found, const Snap& snap, std::size_t count) {
-  const auto order = [](const Snap& s) { return std::tuple(s.distance_m, s.segment, s.piece); };
-  if (found.size() == count && order(found.back()) <= order(snap)) return;
-  if (const auto twin = std::ranges::find(found, snap.segment, &Snap::segment); twin != found.end()) {
-    if (order(*twin) <= order(snap)) return;
+void keep_if_near(std::vector<Foot>& found, const Foot& foot, std::size_t count) {
+  const auto order = [](const Foot& each) { return std::tuple(each.distance_m, each.segment, each.piece); };
+  if (found.size() == count && order(found.back()) <= order(foot)) return;
+  if (const auto twin = std::ranges::find(found, foot.segment, &Foot::segment); twin != found.end()) {
+    if (order(*twin) <= order(foot)) return;
     found.erase(twin);
   }
-  found.insert(std::ranges::upper_bound(found, order(snap), {}, order), snap);
-  if (found.size() > count) found.pop_back();
+  if (found.size() == count) found.pop_back();
+  found.insert(std::ranges::upper_bound(found, order(foot), {}, order), foot);
 }
 
 // Each is a part of the one before.
@@ -60,18 +72,20 @@ class Snapper {
 
   std::vector<Snap> search(const Filter& filter, std::size_t count) {
     filter_ = filter;
-    std::vector<Snap> found;
+    std::vector<Foot> found;
     NearestBoxes boxes(index_.tree, closed_boxes_, to_space(point_.location));
     while (const auto box = boxes.next(filter_.radius_m)) {
       bool is_closed = true;
       index_.for_each_part(index_.runs[*box], [&](const RoadIndex::Part& part) {
         is_closed = is_closed && is_closed_both_ways(part);
-        if (const auto snap = project(part)) keep_if_near(found, *snap, count);
+        if (const auto foot = project(part)) keep_if_near(found, *foot, count);
         if (found.size() == count) filter_.radius_m = found.back().distance_m;
       });
       if (is_closed) closed_boxes_.add(index_.tree, *box);
     }
-    return found;
+    std::vector<Snap> snaps(found.size());
+    std::ranges::transform(found, snaps.begin(), [&](const Foot& foot) { return snap_at(foot); });
+    return snaps;
   }
 
  private:
@@ -84,12 +98,6 @@ class Snapper {
     double last_share = 1;
     std::int32_t from = 0;  // Offsets on the segment, which matter only if it is cut.
     std::int32_t to = 0;
-  };
-
-  struct Foot {
-    double square = kUnlimited;  // Of its distance in the plane that touches the Earth at the point.
-    double share = 0;            // Of its piece.
-    Snap snap{};
   };
 
   bool is_wanted(SegmentId segment) const {
@@ -110,29 +118,27 @@ class Snapper {
            weighting_.is_closed_throughout(opposite(forward), offsets.back() - to, offsets.back() - from);
   }
 
-  std::optional<Snap> project(const RoadIndex::Part& part) const {
-    const ArcId forward = forward_arc(part.segment);
-    if (!is_wanted(part.segment)) return std::nullopt;
-    const bool is_cut = weighting_.access().has(forward, AccessFlags::kCut) ||
-                        weighting_.access().has(opposite(forward), AccessFlags::kCut);
-    Foot foot;
+  // Most parts are too far away, and then only their points are read.
+  std::optional<Foot> project(const RoadIndex::Part& part) const {
+    Foot foot = {plane_.square_within(filter_.radius_m)};
     std::uint32_t point = part.first_piece;
     Coordinate last{};
     part.points.for_each([&](Location place) {
       const Line piece = {point - 1, std::exchange(last, place.degrees()), last};
-      if (point++ == part.first_piece) return;
-      is_cut ? consider_between_closures(part.segment, piece, foot) : consider(part.segment, piece, foot);
+      if (point++ != part.first_piece && plane_.foot_on(piece.start, piece.end).square < foot.square)
+        consider_piece(part.segment, piece, foot);
     });
-    if (foot.square == kUnlimited) return std::nullopt;
-
-    Snap& snap = foot.snap;
+    if (foot.segment == kNone<SegmentId>) return std::nullopt;
     // To the millimetre, so that a radius of 0 finds a point that lies on the road.
-    snap.distance_m = std::round(great_circle_m(point_.location, snap.location) * 1000) / 1000;
-    if (snap.distance_m > filter_.radius_m) return std::nullopt;
-    snap.segment = part.segment;
-    snap.wanted = point_.location;
-    place_on_segment(snap, foot.share);
-    return std::move(snap);
+    foot.distance_m = std::round(great_circle_m(point_.location, foot.location) * 1000) / 1000;
+    return foot.distance_m <= filter_.radius_m ? std::optional(foot) : std::nullopt;
+  }
+
+  void consider_piece(SegmentId segment, const Line& piece, Foot& foot) const {
+    if (!is_wanted(segment)) return;
+    const bool is_cut = weighting_.access().has(forward_arc(segment), AccessFlags::kCut) ||
+                        weighting_.access().has(backward_arc(segment), AccessFlags::kCut);
+    is_cut ? consider_between_closures(segment, piece, foot) : consider(segment, piece, foot);
   }
 
   // Live closures end where pieces do, but areas end anywhere. They are alike in both directions.
@@ -164,12 +170,7 @@ class Snapper {
     const unsigned uses = (forward ? uses_of(forward_arc(segment), line.from, line.to) : 0) |
                           (backward ? uses_of(backward_arc(segment), length - line.to, length - line.from) : 0);
     if (filter_.allow_small_components ? uses == 0 : uses != (kStand | kArrive | kLeave)) return;
-    foot.square = square;
-    foot.share = share;
-    foot.snap.piece = line.piece;
-    foot.snap.location = place;
-    foot.snap.forward = forward;
-    foot.snap.backward = backward;
+    foot = {square, kUnlimited, segment, line.piece, share, place, forward, backward};
   }
 
   // For a vehicle at `place`, on the line of an arc that runs from `from` to `to`.
@@ -195,14 +196,15 @@ class Snapper {
     return kStand | (arrives ? kArrive : 0U) | (leaves ? kLeave : 0U);
   }
 
-  void place_on_segment(Snap& snap, double share) const {
-    const auto offsets = shapes_.offsets_of(snap.segment);
-    const std::int32_t piece_length = offsets[snap.piece + 1] - offsets[snap.piece];
-    snap.offset = offsets[snap.piece] + static_cast<std::int32_t>(std::lround(share * piece_length));
-    snap.junction = kNone<JunctionId>;
+  Snap snap_at(const Foot& foot) const {
+    const auto offsets = shapes_.offsets_of(foot.segment);
+    const std::int32_t start = offsets[foot.piece];
+    const auto along = static_cast<std::int32_t>(std::lround(foot.share * (offsets[foot.piece + 1] - start)));
+    Snap snap = {foot.segment,    foot.piece,   start + along, foot.location,     point_.location,
+                 foot.distance_m, foot.forward, foot.backward, kNone<JunctionId>, {}};
 
     const std::int32_t to_end = offsets.back() - snap.offset;
-    if (std::min(snap.offset, to_end) > kJunctionTolerance) return;
+    if (std::min(snap.offset, to_end) > kJunctionTolerance) return snap;
     const bool at_start = snap.offset <= to_end;
     const auto points = shapes_.points_of(snap.segment);
     snap.offset = at_start ? 0 : offsets.back();
@@ -214,6 +216,7 @@ class Snapper {
     } else {
       snap.junction = junction;
     }
+    return snap;
   }
 
   std::vector<Position> arc_ends_facing(JunctionId junction) const {

@@ -18,7 +18,8 @@ class Conditions::Weigher {
         access_(std::move(usual)) {}
 
   Weighting run(Stretches avoided) && {
-    for (const ArcId arc : access_.arcs.ids()) access_.change(arc, AccessFlags::kPaced | AccessFlags::kChanging, 0);
+    constexpr unsigned kOfOtherTimes = AccessFlags::kPaced | AccessFlags::kChanging;
+    access_.arcs.for_each_with(kOfOtherTimes, [&](ArcId arc) { access_.change(arc, kOfOtherTimes, 0); });
     if (reading_ == Reading::kBare)
       return {network_, std::move(access_), std::make_shared<StretchMap>(), std::move(avoided)};
     if (reading_ != Reading::kWorstCase) follow_typical_speeds();
@@ -115,9 +116,7 @@ class Conditions::Weigher {
 
   void follow_rules() {
     for (const auto& binding : map_.rules.on_arcs) follow_rule(binding.id);
-    for (const VertexId vertex : network_.moves.ids()) {
-      if (!network_.moves[vertex].empty() && network_.moves[vertex].front().has(Move::kTimed)) follow_rules_at(vertex);
-    }
+    for (const VertexId vertex : map_.timed_vertices()) follow_rules_at(vertex);
   }
 
   void follow_rule(ArcId arc) {

@@ -24,9 +24,7 @@ Outlook outlook_of(const ProfileData& profile, std::size_t number, const Feed& f
     if (!stretch.is_closed()) outlook.speeds.push_back(stretch);
   });
   std::map<UnixMs, SpeedRows> closures;
-  for (const SpeedRow& row : feed.rows.all()) {
-    if (row.metres_per_hour == 0) closures[row.expires].push_back(row);
-  }
+  for (const SpeedRow& row : feed.rows.closing()) closures[row.expires].push_back(row);
   for (const auto& [expires, rows] : closures) {
     Event closure;
     if (expires != SpeedRow::kNever) closure.ends = from_unix_ms(expires);

@@ -62,6 +62,16 @@ SpeedRows RowTable::all() const {
   return rows;
 }
 
+SpeedRows RowTable::closing() const {
+  SpeedRows rows;
+  for (const SharedChunk& chunk : chunks_) {
+    if (chunk->closures > 0)
+      std::ranges::copy_if(chunk->rows, std::back_inserter(rows),
+                           [](const SpeedRow& row) { return row.metres_per_hour == 0; });
+  }
+  return rows;
+}
+
 SpeedRows RowTable::expired(UnixMs now) const {
   SpeedRows rows;
   for (const SharedChunk& chunk : chunks_) {

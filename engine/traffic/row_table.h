@@ -22,6 +22,7 @@ class RowTable {
   RowTable merged(std::span<const SpeedRow> added, UnixMs now) const;
 
   SpeedRows all() const;
+  SpeedRows closing() const;
   SpeedRows expired(UnixMs now) const;
   // Those for whose roads `other` has none.
   SpeedRows lacking_in(const RowTable& other) const;

@@ -30,9 +30,7 @@ Weighting::Weighting(const Network& network, AccessFlags access, LiveStretches l
       live_(std::move(live)),
       avoided_(std::move(avoided)),
       durations_(std::move(durations)) {
-  for (const ArcId arc : access_.arcs.ids()) {
-    if (access_.has(arc, kStretched)) mark_stretches_on(arc);
-  }
+  access_.arcs.for_each_with(kStretched, [&](ArcId arc) { mark_stretches_on(arc); });
   live_->for_each([&](const Stretch& stretch) {
     access_.change(stretch.arc, 0, stretch.is_closed() ? AccessFlags::kCut : AccessFlags::kLive);
   });

@@ -122,3 +122,10 @@ def test_python_can_exit_while_daemon_threads_work(dataset: Path) -> None:
             started.acquire()
     """
     assert run_script(script, dataset).returncode == 0
+
+
+def test_a_mapped_router_answers_from_the_datasets_own_files(dataset: Path, router: Router) -> None:
+    assert str(dataset) not in Path("/proc/self/maps").read_text()
+    mapped = Router(dataset, mmap=True)
+    assert str(dataset) in Path("/proc/self/maps").read_text()
+    assert np.array_equal(mapped.table(random_places(20)).durations, router.table(random_places(20)).durations)
