@@ -72,6 +72,12 @@ void print_json(const Comparison& comparison, std::uint64_t seed) {
                })
         .raw("}");
   });
+  if (const auto& labels = comparison.labels) {
+    json.raw(fmt::format(R"(,"labels":{{"mean_us":{:.3f},"p99_us":{:.3f},"mean_hubs":{:.1f},)"
+                         R"("preprocessing_seconds":{:.6f},"index_bytes":{},"mismatches":{}}})",
+                         labels->mean_us, labels->p99_us, labels->mean_hubs, labels->index.build_seconds,
+                         labels->index.bytes, labels->mismatches));
+  }
   fmt::print("{}\n", json.raw("}").take());
 }
 
@@ -96,8 +102,8 @@ void run_compare(CompareArguments arguments) {
     report->write(report_page(router, arguments.request, comparison, conditions_text(router, arguments)));
     report->commit();
   }
-  if (std::ranges::any_of(comparison.algorithms,
-                          [](const AlgorithmFigures& figures) { return figures.mismatches > 0; })) {
+  const auto errs = [](const auto& figures) { return figures.mismatches > 0; };
+  if (std::ranges::any_of(comparison.algorithms, errs) || (comparison.labels && errs(*comparison.labels))) {
     throw std::runtime_error("some weights differ from Dijkstra's");
   }
 }

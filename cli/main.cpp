@@ -156,6 +156,7 @@ void add_compare(CLI::App& app, CompareArguments& arguments) {
       ->check(CLI::Range(1, 10'000'000));
   command.add_option("--seed", request.seed, "Decides the trips")->capture_default_str();
   command.add_flag("--by-rank", arguments.by_rank, "Also measure by Dijkstra rank, from a tenth as many sources");
+  command.add_flag("--labels", request.labels, "Also measure a cost oracle's hub labels, made for the trips' ends");
   command.add_option("--report", arguments.report, "Also write a self-contained HTML page, with charts and a picture");
   command.add_flag("--json", arguments.as_json, "Print JSON");
   command.callback([&] { run_compare(arguments); });

@@ -32,6 +32,15 @@ std::uint64_t whole_number(py::handle value, std::uint64_t most) {
   throw unsuitable(value, "an integer from 0 to " + std::to_string(most));
 }
 
+template <class T>
+void copy_buffer(py::handle value, std::vector<T>& items) {
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(value.ptr(), &buffer, PyBUF_SIMPLE) != 0) throw py::error_already_set();
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&buffer, PyBuffer_Release);
+  items.resize(static_cast<std::size_t>(buffer.len) / sizeof(T));
+  if (!items.empty()) std::memcpy(items.data(), buffer.buf, items.size() * sizeof(T));
+}
+
 }  // namespace
 
 Error unsuitable(py::handle value, std::string_view expectation) {
@@ -70,13 +79,9 @@ void from_python(py::handle value, std::chrono::system_clock::time_point& time) 
       std::chrono::duration_cast<std::chrono::system_clock::duration>(std::chrono::duration<double>(seconds)));
 }
 
-void from_python(py::handle value, std::vector<Coordinate>& places) {
-  Py_buffer buffer;
-  if (PyObject_GetBuffer(value.ptr(), &buffer, PyBUF_SIMPLE) != 0) throw py::error_already_set();
-  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&buffer, PyBuffer_Release);
-  places.resize(static_cast<std::size_t>(buffer.len) / sizeof(Coordinate));
-  if (!places.empty()) std::memcpy(places.data(), buffer.buf, places.size() * sizeof(Coordinate));
-}
+void from_python(py::handle value, std::vector<Coordinate>& places) { copy_buffer(value, places); }
+
+void from_python(py::handle value, Indices& indices) { copy_buffer(value, indices.values); }
 
 void from_python(py::handle value, Bearing& bearing) {
   std::vector<double> numbers;

@@ -18,6 +18,10 @@ namespace py = pybind11;
 
 Error unsuitable(py::handle value, std::string_view expectation);
 
+struct Indices {
+  std::vector<std::size_t> values;
+};
+
 // Each throws an Error if the value does not suit.
 void from_python(py::handle value, bool& flag);
 void from_python(py::handle value, double& number);
@@ -27,6 +31,7 @@ void from_python(py::handle value, std::string& text);
 void from_python(py::handle value, std::filesystem::path& path);
 void from_python(py::handle value, std::chrono::system_clock::time_point& time);  // From Unix seconds.
 void from_python(py::handle value, std::vector<Coordinate>& places);              // From a dense array of doubles.
+void from_python(py::handle value, Indices& indices);  // From a dense array of 64-bit integers.
 void from_python(py::handle value, Bearing& bearing);
 void from_python(py::handle value, Polygon& polygon);
 void from_python(py::handle value, Preset& preset);

@@ -27,9 +27,9 @@ struct Held {
 // Runs `make` without the GIL, and hands its result to Python.
 template <class Make>
 py::object hold(const Make& make) {
-  using Made = Held<std::invoke_result_t<Make>>;
+  using Made = Held<std::invoke_result_t<Make, const Budget&>>;
   std::unique_ptr<Made> made;
-  without_gil([&](const Budget& /*budget*/) { made.reset(new Made{make()}); });
+  without_gil([&](const Budget& budget) { made.reset(new Made{make(budget)}); });
   return py::capsule(made.release(), [](void* pointer) {
     if (const auto* const closing = static_cast<Made*>(pointer); closing->process == getpid()) delete closing;
   });
@@ -51,8 +51,8 @@ void define(py::module_& module, const char* name, py::object (*method)(Object&,
     auto& held = *capsule.get_pointer<Held<std::remove_const_t<Object>>>();
     if (held.process != getpid()) {
       throw std::runtime_error(
-          "A Router does not survive a fork, nor do its searches, replanners and flow fields. Share it among threads, "
-          "or open one in each process, with multiprocessing's start method 'spawn' or 'forkserver'.");
+          "A Router does not survive a fork, nor do its searches, replanners, flow fields and oracles. Share it among "
+          "threads, or open one in each process, with multiprocessing's start method 'spawn' or 'forkserver'.");
     }
     if (!std::is_const_v<Object> && held.is_in_use.exchange(true))
       throw std::runtime_error("A RouteSearch or Replanner serves one call at a time, and this one is in use.");
@@ -63,9 +63,10 @@ void define(py::module_& module, const char* name, py::object (*method)(Object&,
   module.def(name, call);
 }
 
-void define_services(py::module_& module);
-void define_logs(py::module_& module);      // A Router's methods that answer at once.
+void define_services(py::module_& module);  // A Router's methods that answer at once.
+void define_logs(py::module_& module);
 void define_searches(py::module_& module);  // RouteSearch, Replanner and FlowField.
+void define_cost_oracle(py::module_& module);
 
 }  // namespace python
 }  // namespace waymark

@@ -20,7 +20,7 @@ py::object open_router(const py::dict& values) {
   arguments.read("save_traffic", options.save_traffic);
   arguments.read("mmap", options.mmap);
   let_forks_exit();
-  return hold([&] { return Router(dataset, options); });
+  return hold([&](const Budget& /*budget*/) { return Router(dataset, options); });
 }
 
 py::object build_dataset(const py::dict& values, const py::object& progress) {
@@ -71,6 +71,7 @@ void define_module(py::module_& module) {
   define_services(module);
   define_logs(module);
   define_searches(module);
+  define_cost_oracle(module);
 }
 
 }  // namespace

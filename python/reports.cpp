@@ -15,8 +15,12 @@ py::object to_python(const AlgorithmFigures& figures) {
                 figures.mean_ratio, figures.worst_ratio);
 }
 
+py::object to_python(const LabelFigures& figures) {
+  return record("LabelFigures", figures.mean_us, figures.p99_us, figures.mean_hubs, figures.mismatches, figures.index);
+}
+
 py::object to_python(const Comparison& comparison) {
-  return record("Comparison", comparison.profile, comparison.queries, comparison.algorithms);
+  return record("Comparison", comparison.profile, comparison.queries, comparison.algorithms, comparison.labels);
 }
 
 py::object to_python(const SourceInfo& info) { return record("SourceInfo", info.name, info.timestamp, info.bytes); }

@@ -10,20 +10,6 @@ py::object line_or_none(const std::vector<Coordinate>& places) {
   return places.empty() ? py::none() : construct("LineString", {array_of(places)});
 }
 
-py::object columns_of(const std::vector<Waypoint>& waypoints) {
-  std::vector<Coordinate> locations;
-  std::vector<double> distances;
-  std::string names;
-  std::vector<double> name_bounds = {0};
-  for (const Waypoint& waypoint : waypoints) {
-    locations.push_back(waypoint.location);
-    distances.push_back(waypoint.distance_m);
-    name_bounds.push_back(static_cast<double>(names.append(waypoint.name).size()));
-  }
-  return construct("Waypoints", {array_of(locations), array_of(std::move(distances)), py::bytes(names),
-                                 array_of(std::move(name_bounds))});
-}
-
 std::string_view name_of(Exclude kind) {
   switch (kind) {
     case Exclude::kToll:
@@ -41,6 +27,20 @@ std::string_view name_of(Exclude kind) {
 }
 
 }  // namespace
+
+py::object columns_of(const std::vector<Waypoint>& waypoints) {
+  std::vector<Coordinate> locations;
+  std::vector<double> distances;
+  std::string names;
+  std::vector<double> name_bounds = {0};
+  for (const Waypoint& waypoint : waypoints) {
+    locations.push_back(waypoint.location);
+    distances.push_back(waypoint.distance_m);
+    name_bounds.push_back(static_cast<double>(names.append(waypoint.name).size()));
+  }
+  return construct("Waypoints", {array_of(locations), array_of(std::move(distances)), py::bytes(names),
+                                 array_of(std::move(name_bounds))});
+}
 
 py::object to_python(Algorithm algorithm) { return to_python(to_string(algorithm)); }
 

@@ -20,6 +20,7 @@ py::object to_python(const Trip& trip);
 py::object to_python(const Waypoint& point);
 
 // These keep the memory that they are given, and make no object for a cell, a point or a route.
+py::object columns_of(const std::vector<Waypoint>& waypoints);
 py::object to_python(Table&& table);
 py::object to_python(std::vector<std::optional<Route>>&& routes);
 

@@ -13,7 +13,7 @@ Point vehicle_position(const Arguments& arguments) {
 
 py::object start_route(const Router& router, const Arguments& arguments) {
   const auto request = arguments.request<RouteRequest>();
-  return hold([&] { return router.start_route(request); });
+  return hold([&](const Budget& /*budget*/) { return router.start_route(request); });
 }
 
 py::object search_advance(RouteSearch& search, const Arguments& arguments) {
@@ -29,7 +29,7 @@ py::object search_stats(RouteSearch& search, const Arguments& /*arguments*/) { r
 
 py::object replanner(const Router& router, const Arguments& arguments) {
   const auto request = arguments.request<DestinationRequest>();
-  return hold([&] { return router.replanner(request); });
+  return hold([&](const Budget& /*budget*/) { return router.replanner(request); });
 }
 
 py::object replanner_route_from(Replanner& replanner, const Arguments& arguments) {
@@ -44,7 +44,7 @@ py::object replanner_forget_route(Replanner& replanner, const Arguments& /*argum
 
 py::object flow_field(const Router& router, const Arguments& arguments) {
   const auto request = arguments.request<DestinationRequest>();
-  return hold([&] { return router.flow_field(request); });
+  return hold([&](const Budget& /*budget*/) { return router.flow_field(request); });
 }
 
 py::object field_at(const FlowField& field, const Arguments& arguments) {

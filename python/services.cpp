@@ -56,6 +56,7 @@ py::object compare(const Router& router, const Arguments& arguments) {
   auto request = arguments.request<CompareRequest>();
   arguments.read("queries", request.queries);
   arguments.read("seed", request.seed);
+  arguments.read("labels", request.labels);
   if (arguments.get<bool>("by_rank")) request.rank_sources = (request.queries + 9) / 10;
   return answer([&](const Budget& /*budget*/) { return router.compare(request); });
 }

@@ -13,6 +13,8 @@ inline constexpr std::size_t kMostCorners = 10'000;  // Of all polygons together
 inline constexpr std::size_t kMostVisits = 100'000;
 inline constexpr double kLongestTtlS = 1e9;
 inline constexpr std::size_t kMostEvents = 50'000;
+inline constexpr std::size_t kMostLabelledStops = 2'000'000;
+inline constexpr std::size_t kMostNeighbours = 1000;
 inline constexpr double kLongestServiceS = 2 * 24 * 3600;
 
 }  // namespace waymark

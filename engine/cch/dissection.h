@@ -80,11 +80,13 @@ struct Dissection {
     return fronts[place.front].depth_of(place.position);
   }
 
-  // The vertex at `depth` on the way from `front` to the root. Leaves `front` at that vertex's, for a lesser depth.
-  VertexId climb_to(std::uint32_t depth, const Front*& front) const {
+  // The position at `depth` on the way from `front` to the root. Leaves `front` at that vertex's, for a lesser depth.
+  std::uint32_t position_at(std::uint32_t depth, const Front*& front) const {
     while (depth + front->size < front->end_depth) front = &fronts[front->parent];
-    return order[front->first_position + front->end_depth - 1 - depth];
+    return front->first_position + front->end_depth - 1 - depth;
   }
+
+  VertexId climb_to(std::uint32_t depth, const Front*& front) const { return order[position_at(depth, front)]; }
 };
 
 }  // namespace waymark

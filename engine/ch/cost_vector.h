@@ -32,7 +32,10 @@ struct alignas(64) CostVector {
   }
 };
 
-// Relaxes edges in all slots at once, ordering costs exactly as Cost does. An edge's head indexes `rows`.
+// Which of two equally light costs stays: the one that Cost orders first, or the one that was there.
+enum class Ties { kCheapest, kFirst };
+
+// Relaxes edges in all slots at once. An edge's head indexes `rows`.
 struct VectorKernels {
   // Improves each head's row with `from` plus the edge.
   void (*push)(const CostVector& from, std::span<const ChEdge> edges, CostVector* rows);
@@ -40,7 +43,7 @@ struct VectorKernels {
   void (*pull)(CostVector& to, std::span<const ChEdge> edges, const CostVector* rows);
 
   // The fastest that this processor runs. Without distances they leave those slots alone, and take a third less.
-  static VectorKernels choose(bool with_distances);
+  static VectorKernels choose(bool with_distances, Ties ties = Ties::kCheapest);
 };
 
 }  // namespace waymark

@@ -57,8 +57,35 @@ class CustomizedHierarchy final : public RoutingHierarchy {
 
   PartInfo info() const override { return profile_.info().cch; }
 
+  Rank rank_of(VertexId vertex) const override {
+    return id_at<Rank>(from_the_top(dissection_.places[vertex].position));
+  }
+
+  void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
+    for_each_edge_at(
+        dissection_.order[from_the_top(index(rank))], direction,
+        [&](std::uint32_t position, Weight weight, const MetricBlock::Side& side, std::uint32_t edge) {
+          edges.push_back({id_at<Rank>(from_the_top(position)), Cost{weight, 0, 0} + side.measures_of(edge)});
+        });
+  }
+
+  Ties ties() const override { return Ties::kFirst; }
+
   template <class Visit>
   void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
+    for_each_edge_at(vertex, direction, [&](std::uint32_t position, Weight weight, const auto&... /*edge*/) {
+      visit(dissection_.order[position], weight);
+    });
+  }
+
+  auto top_down() const { return std::views::reverse(dissection_.order); }
+
+ private:
+  std::size_t from_the_top(std::size_t position) const { return dissection_.order.size() - 1 - position; }
+
+  // Calls `visit(position, weight, side, edge)` with the position of each edge's upper end.
+  template <class Visit>
+  void for_each_edge_at(VertexId vertex, Direction direction, const Visit& visit) const {
     const Dissection::Place place = dissection_.places[vertex];
     const Dissection::Front* front = &dissection_.fronts[place.front];
     const MetricBlock& block = metric_[front->block];
@@ -66,13 +93,10 @@ class CustomizedHierarchy final : public RoutingHierarchy {
     const auto [first, count] = side.lists.view()[place.position - block.first_position];
     for (std::uint32_t edge = first + count; edge-- > first;) {
       const auto [depth, weight] = side.edges.view()[edge];
-      visit(dissection_.climb_to(depth, front), static_cast<Weight>(weight));
+      visit(dissection_.position_at(depth, front), static_cast<Weight>(weight), side, edge);
     }
   }
 
-  auto top_down() const { return std::views::reverse(dissection_.order); }
-
- private:
   const ProfileData& profile_;
   const Dissection& dissection_;
   const Metric& metric_;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/ch/table_search.h"
+#include "engine/labels/upward_graph.h"
 #include "engine/routing/exact_weights.h"
 #include "engine/search/path.h"
 #include "waymark/dataset.h"
@@ -28,10 +29,8 @@ class HierarchyQuery {
 
 // What services ask of a contraction hierarchy, be it the stored one or a customized one. Safe to use from many
 // threads. It must outlive what it hands out.
-class RoutingHierarchy {
+class RoutingHierarchy : public UpwardGraph {
  public:
-  virtual ~RoutingHierarchy() = default;
-
   virtual std::unique_ptr<HierarchyQuery> query() const = 0;
   virtual std::unique_ptr<TableSearch> table_towards(SeedLists targets, SearchStats& stats) const = 0;
   // Forwards the weights are from the seeds, backwards to them.

@@ -72,6 +72,14 @@ class StoredHierarchy final : public RoutingHierarchy {
 
   PartInfo info() const override { return profile_.info().ch; }
 
+  Rank rank_of(VertexId vertex) const override { return hierarchy_.rank_of[vertex]; }
+
+  void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
+    hierarchy_.record(rank).for_each_edge(rank, direction, [&](const ChEdge& edge) { edges.push_back(edge); });
+  }
+
+  Ties ties() const override { return Ties::kCheapest; }
+
   template <class Visit>
   void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
     const auto& vertex_of = profile_.vertices_by_rank();

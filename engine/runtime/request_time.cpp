@@ -60,6 +60,10 @@ TimeWish wish_of(const TableRequest& request) {
           true};
 }
 
+TimeWish wish_of(const CostOracleRequest& request) {
+  return {request.timing, first_of(request.points), {}, Clock::kFrozen, true};
+}
+
 TimeWish wish_of(const TripRequest& request) {
   return {request.timing, first_of(request.points), {}, Clock::kRunning, true};
 }

@@ -5,6 +5,7 @@
 
 #include "engine/clock/calendar.h"
 #include "waymark/compare.h"
+#include "waymark/cost_oracle.h"
 #include "waymark/isochrone.h"
 #include "waymark/match.h"
 #include "waymark/route.h"
@@ -33,6 +34,7 @@ struct TimeWish {
 
 TimeWish wish_of(const RouteRequest& request);
 TimeWish wish_of(const TableRequest& request);
+TimeWish wish_of(const CostOracleRequest& request);
 TimeWish wish_of(const TripRequest& request);
 TimeWish wish_of(const IsochroneRequest& request);
 TimeWish wish_of(const NearestRequest& request);

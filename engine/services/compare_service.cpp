@@ -6,6 +6,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/cch/cells.h"
 #include "engine/cch/customization.h"
+#include "engine/labels/hub_labels.h"
 #include "engine/routing/pathfinder.h"
 #include "engine/routing/running_pathfinder.h"
 #include "waymark/error.h"
@@ -136,6 +137,34 @@ PartInfo index_of(const RoutingGraph& graph, Algorithm algorithm) {
   return {stopwatch.seconds(), cells.bytes() + metric.bytes_beyond(nullptr)};
 }
 
+LabelFigures measure_labels(const Context& context, std::span<const Query> trips, const Run& reference) {
+  const Stopwatch stopwatch;
+  std::vector<VertexId> ends;
+  for (const auto& [source, target] : trips) ends.insert(ends.end(), {source.vertex, target.vertex});
+  std::vector<std::uint32_t> order(ends.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t stop) { return ends[stop]; });
+  const auto seeds_at = [&](std::size_t stop, Direction /*direction*/) { return std::vector{Seed{ends[stop], {}}}; };
+  const HubLabels labels(context.graph->hierarchy(), order, seeds_at, context.workers(), context.meter());
+  const PartInfo index = {stopwatch.seconds(), labels.bytes()};
+
+  // Its queries are for the same trips, with stops in place of vertices.
+  std::vector<Query> pairs(trips.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i)
+    pairs[i] = {{id_at<VertexId>(2 * i), {}}, {id_at<VertexId>(2 * i + 1), {}}};
+  SearchStats stats;
+  const auto answer = [&](const Query& pair) {
+    const auto from = static_cast<std::size_t>(pair.source.vertex);
+    const auto to = static_cast<std::size_t>(pair.target.vertex);
+    stats.settled += labels.of(from, Direction::kForward).size() + labels.of(to, Direction::kBackward).size();
+    return labels.between(from, to).weight;
+  };
+  const Run run = measure(pairs, answer, stats);
+  AlgorithmFigures checked;
+  check_weights(reference, run, run, checked);
+  return {run.mean_us(), run.percentile_us(99), run.mean_settled, checked.mismatches, index};
+}
+
 }  // namespace
 
 Comparison compare_algorithms(const Context& context, const CompareRequest& request) {
@@ -144,6 +173,7 @@ Comparison compare_algorithms(const Context& context, const CompareRequest& requ
   if (request.queries == 0) throw Error(ErrorCode::kInvalidOptions, "A comparison needs at least one query.");
   const std::vector<Algorithm> algorithms =
       request.algorithms.empty() ? available_algorithms(profile.info()) : request.algorithms;
+  if (request.labels && context.clock_runs()) throw Error(ErrorCode::kInvalidOptions, "Labels need a frozen clock.");
   // Refuses a wrong epsilon before the work.
   const auto weighted = std::ranges::find_if(algorithms, takes_epsilon);
   Pathfinder(graph, weighted != algorithms.end() ? *weighted : algorithms.front()).set_epsilon(request.epsilon);
@@ -179,6 +209,7 @@ Comparison compare_algorithms(const Context& context, const CompareRequest& requ
     }
     comparison.algorithms.push_back(std::move(figures));
   }
+  if (request.labels) comparison.labels = measure_labels(context, trips, reference);
   return comparison;
 }
 

@@ -5,15 +5,6 @@
 namespace waymark {
 namespace {
 
-// Every segment that a trip from or to `snap` may begin or end on.
-std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
-  const JunctionId junction = junction_under(network, snap);
-  if (junction == kNone<JunctionId>) return {snap.segment};
-  std::vector<SegmentId> segments;
-  for (const ArcId exit : network.exits[junction]) segments.push_back(segment_of(exit));
-  return segments;
-}
-
 Departure as_last_resort(const Departure& departure) {
   return {departure.from,
           {departure.seed.vertex, capped(departure.seed.cost + kLastResort)},
@@ -92,14 +83,9 @@ void CostTable::add_direct_trips(const TableEnd& source, std::span<const Departu
     for (; entry != columns_by_segment_.end() && entry->first == segment; ++entry) {
       const TableEnd& target = targets_[entry->second];
       const bool is_there = (!source.pose || !target.pose) && share_junction(network, source.snap, target.snap);
-      Cost best = is_there ? Cost{} : columns[entry->second].get(slot);
-      for (const Position end : end_positions(weighting_, target.snap)) {
-        for (const Departure& start : starts) {
-          const Cost cost = capped(direct_cost(weighting_, start, end).value_or(kUnreachable));
-          best = std::min(best, capped(cost + surcharge(target, {end, start.seed.vertex})));
-        }
-      }
-      columns[entry->second].set(slot, best);
+      const Cost direct =
+          cheapest_direct(weighting_, starts, target.snap, [&](Pose arrival) { return surcharge(target, arrival); });
+      columns[entry->second].set(slot, is_there ? Cost{} : std::min(direct, columns[entry->second].get(slot)));
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "engine/services/handles.h"
 
+#include "engine/services/neighbours.h"
+
 namespace waymark {
 
 const std::vector<Waypoint>& TableRows::sources() const { return impl_->sources(); }
@@ -12,6 +14,21 @@ void TableRows::compute(std::size_t first, std::size_t count, Measures measures,
 }
 
 SearchStats TableRows::stats() const { return impl_->stats(); }
+
+const std::vector<Waypoint>& CostOracle::stops() const { return impl_->waypoints(); }
+
+PairCost CostOracle::cost(std::size_t from, std::size_t to) const { return impl_->cost(from, to); }
+
+std::vector<PairCost> CostOracle::costs(std::span<const std::size_t> from, std::span<const std::size_t> to,
+                                        const Budget& budget) const {
+  return impl_->costs(from, to, Meter(budget));
+}
+
+std::vector<std::vector<Neighbour>> CostOracle::nearest(std::size_t count, const Budget& budget) const {
+  return find_neighbours(*impl_, count, Meter(budget));
+}
+
+std::size_t CostOracle::bytes() const { return impl_->bytes(); }
 
 const Waypoint& FlowField::destination() const { return impl_->destination(); }
 

@@ -5,6 +5,7 @@
 
 #include "engine/runtime/reloadable_dataset.h"
 #include "engine/services/flow_service.h"
+#include "engine/services/labelled_stops.h"
 #include "engine/services/replan_service.h"
 #include "engine/services/route_service.h"
 #include "engine/services/table_service.h"
@@ -14,6 +15,10 @@ namespace waymark {
 
 struct TableRows::Impl : PreparedTable {
   using PreparedTable::PreparedTable;
+};
+
+struct CostOracle::Impl : LabelledStops {
+  using LabelledStops::LabelledStops;
 };
 
 struct FlowField::Impl : PreparedFlows {

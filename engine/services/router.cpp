@@ -64,6 +64,10 @@ TableRows Router::table_rows(const TableRequest& request, const Budget& budget) 
   return TableRows(std::make_shared<TableRows::Impl>(impl_->context_of(request, budget), request));
 }
 
+CostOracle Router::cost_oracle(const CostOracleRequest& request, const Budget& budget) const {
+  return CostOracle(std::make_shared<CostOracle::Impl>(impl_->context_of(request, budget), request));
+}
+
 std::vector<NearestRoad> Router::nearest(const NearestRequest& request) const {
   return find_nearest(impl_->context_of(request), request);
 }

@@ -102,6 +102,14 @@ JunctionId junction_under(const Network& network, const Snap& snap) {
   return snap.offset == network.length(arc) ? network.arcs[arc].to : kNone<JunctionId>;
 }
 
+std::vector<SegmentId> segments_at(const Network& network, const Snap& snap) {
+  const JunctionId junction = junction_under(network, snap);
+  if (junction == kNone<JunctionId>) return {snap.segment};
+  std::vector<SegmentId> segments;
+  for (const ArcId exit : network.exits[junction]) segments.push_back(segment_of(exit));
+  return segments;
+}
+
 bool share_junction(const Network& network, const Snap& from, const Snap& to) {
   return (from.junction != kNone<JunctionId> && from.junction == junction_under(network, to)) ||
          (to.junction != kNone<JunctionId> && to.junction == junction_under(network, from));

@@ -66,6 +66,23 @@ std::vector<Pose> poses(const Weighting& weighting, const Snap& snap);
 // The cost of reaching `end` before the departure's arc is over, if it lies ahead on that arc.
 std::optional<Cost> direct_cost(const Weighting& weighting, const Departure& departure, Position end);
 
+// The cheapest such trip to `snap`, which no search sees, or kUnreachable. `surcharge(pose)` adds to each.
+template <class Surcharge>
+Cost cheapest_direct(const Weighting& weighting, std::span<const Departure> starts, const Snap& snap,
+                     const Surcharge& surcharge) {
+  Cost best = kUnreachable;
+  for (const Position end : end_positions(weighting, snap)) {
+    for (const Departure& start : starts) {
+      const Cost cost = capped(direct_cost(weighting, start, end).value_or(kUnreachable));
+      best = std::min(best, capped(cost + surcharge(Pose{end, start.seed.vertex})));
+    }
+  }
+  return best;
+}
+
+// Every segment that a trip from or to `snap` may begin or end on.
+std::vector<SegmentId> segments_at(const Network& network, const Snap& snap);
+
 // The junction that `snap` lies on, whether or not a bearing ties it to its segment; else kNone.
 JunctionId junction_under(const Network& network, const Snap& snap);
 

@@ -7,6 +7,7 @@ Coordinates are (longitude, latitude). Units are metres, seconds and tonnes; liv
 from . import _core, results
 from ._arguments import Options, Preset, RouteOptions, Vehicle
 from ._build import build
+from ._cost_oracle import CostOracle
 from ._error import Error
 from ._integers import UNREACHABLE, as_integers
 from ._router import Router
@@ -15,6 +16,7 @@ from ._searches import FlowField, Replanner, RouteSearch
 __version__: str = _core.version
 __all__ = [
     "UNREACHABLE",
+    "CostOracle",
     "Error",
     "FlowField",
     "Options",

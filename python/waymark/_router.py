@@ -23,6 +23,7 @@ from ._arguments import (
     not_empty,
     words,
 )
+from ._cost_oracle import CostOracle
 from ._searches import FlowField, Replanner, RouteSearch
 
 
@@ -203,6 +204,22 @@ class Router:
         request.update(_arguments.timing(depart_at=depart_at, clock=clock))
         return _core.table(self._router, request)
 
+    def cost_oracle(
+        self,
+        coordinates: Coordinates,
+        *,
+        snapping: Snapping = "default",
+        depart_at: Time | None = None,
+        **options: Unpack[Options],
+    ) -> CostOracle:
+        """Prepares the coordinates on all cores, so that any cell of their `table` is known without a search.
+
+        The clock is frozen at `depart_at`.
+        """
+        request = _arguments.request(coordinates, options)
+        request.update(_arguments.timing(depart_at=depart_at), snapping=snapping)
+        return CostOracle(_core.cost_oracle(self._router, request))
+
     def nearest(
         self,
         coordinate: Coordinate,
@@ -344,6 +361,7 @@ class Router:
         queries: int = 1000,
         seed: int = 1,
         by_rank: bool = False,
+        labels: bool = False,
         epsilon: float = 1,
         depart_at: Time | None = None,
         clock: Clock | None = None,
@@ -354,11 +372,12 @@ class Router:
         Args:
             algorithms: Without them, all that the dataset supports.
             by_rank: Also measures trips to the vertex that Dijkstra settles 2^k-th, for each k.
+            labels: Also measures the hub labels of a `cost_oracle`, made for the queries' ends.
             epsilon: For "astar" and "alt", as in `route`.
         """
         request = _arguments.vehicle(vehicle)
         request.update(algorithms=not_empty("algorithms", words(algorithms)), queries=queries)
-        request.update(seed=seed, by_rank=by_rank, epsilon=epsilon)
+        request.update(seed=seed, by_rank=by_rank, labels=labels, epsilon=epsilon)
         request.update(_arguments.timing(depart_at=depart_at, clock=clock))
         return _core.compare(self._router, request)
 

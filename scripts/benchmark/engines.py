@@ -59,9 +59,9 @@ def free_port() -> int:
 
 
 class Waymark:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, programs: Path = ROOT / "build") -> None:
         self.dataset = folder / "waymark"
-        self.program = ROOT / "build" / "waymark"
+        self.program = programs.resolve() / "waymark"
 
     def build(self, source: Path, threads: int, profile: str = "car", *options: object) -> BuildCost:
         more: list[object] = [coordinates_of(source)] if is_dimacs(source) else ["--profile", profile, *options]
@@ -79,7 +79,7 @@ class Waymark:
         return json.loads(subprocess.check_output([self.program, name, self.dataset, "--json", *map(str, options)]))
 
     def benchmarks(self, *options: str) -> str:
-        command = [str(ROOT / "build" / "waymark_benchmarks"), str(self.dataset), *options]
+        command = [f"{self.program}_benchmarks", str(self.dataset), *options]
         return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
 
 

@@ -23,6 +23,7 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kPointCount = 20'000;
+constexpr std::size_t kOracleStops = 100'000;
 constexpr double kLiveShare = 0.05;
 
 enum class Setting { kPlain, kVehicle, kTraffic };
@@ -62,6 +63,41 @@ void route(benchmark::State& state, const Workload& workload, Overview overview)
                                            .vehicle = workload.vehicle(),
                                            .overview = overview}));
   }
+}
+
+CostOracleRequest many_stops(const Workload& workload) {
+  return {.points = random_points(workload.dataset, kOracleStops), .vehicle = workload.vehicle()};
+}
+
+void prepare_oracle(benchmark::State& state, const Workload& workload) {
+  const Router router = workload.open();
+  const CostOracleRequest request = many_stops(workload);
+  while (state.KeepRunning())
+    state.counters["bytes_a_stop"] = static_cast<double>(router.cost_oracle(request).bytes()) / kOracleStops;
+}
+
+// Each pair depends on the last one's answer, so that their waits for memory cannot overlap.
+void oracle_pair(benchmark::State& state, const Workload& workload) {
+  const CostOracle oracle = workload.open().cost_oracle(many_stops(workload));
+  std::mt19937_64 random(1);
+  for (std::uint64_t last = 0; state.KeepRunning();)
+    last = std::bit_cast<std::uint64_t>(
+        oracle.cost((random() ^ last) % kOracleStops, (random() ^ last) % kOracleStops).duration_s);
+}
+
+void oracle_batch(benchmark::State& state, const Workload& workload) {
+  const CostOracle oracle = workload.open().cost_oracle(many_stops(workload));
+  std::vector<std::size_t> stops(2 * kOracleStops);
+  std::mt19937_64 random(1);
+  while (state.KeepRunningBatch(kOracleStops)) {
+    std::ranges::generate(stops, [&] { return random() % kOracleStops; });
+    benchmark::DoNotOptimize(oracle.costs(std::span(stops).first(kOracleStops), std::span(stops).last(kOracleStops)));
+  }
+}
+
+void oracle_neighbours(benchmark::State& state, const Workload& workload) {
+  const CostOracle oracle = workload.open().cost_oracle(many_stops(workload));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(oracle.nearest(20));
 }
 
 void nearest(benchmark::State& state, const Workload& workload) {
@@ -148,6 +184,11 @@ void register_queries(const std::string& prefix, const Workload& workload) {
                                        {"route/simplified", Overview::kSimplified},
                                        {"route/full", Overview::kFull}})
     benchmark::RegisterBenchmark((prefix + name).c_str(), route, workload, overview)->Unit(benchmark::kMicrosecond);
+  for (const auto& [name, measure, unit] : {std::tuple{"oracle/prepare", &prepare_oracle, benchmark::kSecond},
+                                            {"oracle/pair", &oracle_pair, benchmark::kMicrosecond},
+                                            {"oracle/batch", &oracle_batch, benchmark::kMicrosecond},
+                                            {"oracle/neighbours", &oracle_neighbours, benchmark::kSecond}})
+    benchmark::RegisterBenchmark((prefix + name).c_str(), measure, workload)->UseRealTime()->Unit(unit);
 }
 
 void run(const std::string& dataset, std::string_view mode, unsigned seed) {

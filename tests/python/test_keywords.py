@@ -8,7 +8,9 @@ import pytest
 from waymark import Router, _arguments, _core
 
 # What the other front ends give as a part of the path, or as a flag of one command.
-NO_OPTIONS = {"profile", "queries", "seed", "by_rank"}
+NO_OPTIONS = {"profile", "queries", "seed", "by_rank", "labels"}
+OF_TABLES_ALONE = {"sources", "destinations", "annotations", "scale_factor", "continue_straight", "clock"}
+OF_TABLES_ALONE |= {"fallback_speed", "fallback_coordinate"}
 
 
 def keywords_of(method: typing.Any) -> set[str]:
@@ -28,6 +30,7 @@ def keywords_of(method: typing.Any) -> set[str]:
         (Router.start_route, "route", set()),
         (Router.route_many, "route", {"alternatives", "waypoints", "continue_straight", "service_times"}),
         (Router.table, "table", set()),
+        (Router.cost_oracle, "table", OF_TABLES_ALONE),
         (Router.nearest, "nearest", set()),
         (Router.match, "match", {"snapping"}),  # Only OSRM's protocol has it there, and it changes nothing.
         (Router.trip, "trip", set()),

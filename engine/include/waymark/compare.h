@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct CompareRequest {
   std::size_t rank_sources = 0;
   double epsilon = 1;  // For kAstar and kAlt, as in a RouteRequest.
   Timing timing{};
+  bool labels = false;  // Also measures a CostOracle's hub labels, made for the queries' ends.
 };
 
 struct RankFigures {
@@ -46,10 +48,19 @@ struct AlgorithmFigures {
   double worst_ratio = 1;
 };
 
+struct LabelFigures {
+  double mean_us = 0;  // To find the weight, the duration and the distance.
+  double p99_us = 0;
+  double mean_hubs = 0;  // In the two labels of a query.
+  std::size_t mismatches = 0;
+  PartInfo index;  // For twice as many stops as there are queries.
+};
+
 struct Comparison {
   std::string profile;
   std::size_t queries = 0;
   std::vector<AlgorithmFigures> algorithms;
+  std::optional<LabelFigures> labels{};
 };
 
 }  // namespace waymark

@@ -8,6 +8,7 @@
 
 #include "waymark/budget.h"
 #include "waymark/compare.h"
+#include "waymark/cost_oracle.h"
 #include "waymark/dataset.h"
 #include "waymark/destination.h"
 #include "waymark/error.h"
@@ -65,6 +66,9 @@ class Router {
 
   // Snaps the points and leaves the rows for later. `request.measures` is not used.
   TableRows table_rows(const TableRequest& request, const Budget& budget = {}) const;
+
+  // Snaps the points and prepares them, on all cores, so that any cell of their table takes under a microsecond.
+  CostOracle cost_oracle(const CostOracleRequest& request, const Budget& budget = {}) const;
 
   // Up to `request.count` roads, closest first. The first is where routes and tables put the point.
   std::vector<NearestRoad> nearest(const NearestRequest& request) const;

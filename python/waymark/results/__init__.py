@@ -5,7 +5,7 @@ Later releases may add fields anywhere, so read them by name and do not construc
 
 # results.cpp and reports.cpp fill each class's fields in the order that they are declared.
 
-from ._arrays import Routes, Table, Waypoints
+from ._arrays import Neighbours, Routes, Table, Waypoints
 from ._geometry import LineString, MultiPolygon, Waypoint
 from ._logs import (
     CommonContradiction,
@@ -23,6 +23,7 @@ from ._reports import (
     Comparison,
     DatasetInfo,
     EventReport,
+    LabelFigures,
     PartInfo,
     ProfileInfo,
     RankFigures,
@@ -60,6 +61,7 @@ __all__ = [
     "Flow",
     "Intersection",
     "Isochrone",
+    "LabelFigures",
     "Lane",
     "LearnReport",
     "Leg",
@@ -72,6 +74,7 @@ __all__ = [
     "Matching",
     "MultiPolygon",
     "NearestRoad",
+    "Neighbours",
     "PartInfo",
     "Piece",
     "PredictionError",

@@ -67,6 +67,21 @@ class Routes(_OnDemand[Route | None]):
 
 
 @dataclass(slots=True, eq=False)
+class Neighbours:
+    """Matrices with a row for each stop, and in it the others that it reaches soonest, the soonest first.
+
+    If a stop reaches too few, its row ends in -1 for `stops` and in infinity for the rest.
+    """
+
+    stops: NDArray[np.int64]
+    durations: NDArray[np.float64]
+    distances: NDArray[np.float64]
+
+    def __post_init__(self) -> None:
+        self.stops = self.stops.astype(np.int64)
+
+
+@dataclass(slots=True, eq=False)
 class Table:
     """Matrices with a row for each source and a column for each destination. A cell without a route is infinite.
 

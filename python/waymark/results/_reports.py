@@ -43,12 +43,24 @@ class AlgorithmFigures:
 
 
 @dataclass(slots=True)
+class LabelFigures:
+    """Microseconds to find the weight, the duration and the distance in hub labels, made for the queries' ends."""
+
+    mean_us: float
+    p99_us: float
+    mean_hubs: float
+    mismatches: int
+    index: PartInfo
+
+
+@dataclass(slots=True)
 class Comparison:
     """How the algorithms did on the same queries."""
 
     profile: str
     queries: int
     algorithms: list[AlgorithmFigures]
+    labels: LabelFigures | None = None
 
 
 @dataclass(slots=True)
