@@ -193,8 +193,8 @@ class Bench:
 
     def durations(self, osrm: Osrm) -> None:
         tables = []
-        for serve in (self.waymark.serve, osrm.serve):
-            with serve(1) as service:
+        for is_ours in (True, False):
+            with self.waymark.serve(1) if is_ours else osrm.serve(1) as service:
                 tables.append([cell for row in service.get(self.table_target(100, ""))["durations"] for cell in row])
         ratios = [ours / theirs for ours, theirs in zip(*tables, strict=True) if ours and theirs]
         print_row(self.name, "median duration, of OSRM's", None, "%", 100 * statistics.median(ratios))

@@ -77,12 +77,13 @@ class ScaleBench:
 
     def snapping(self, service: Service) -> None:
         places = [tuple(map(float, point.split(","))) for point in self.points[:SAMPLES]]
-        for kind, points in {
+        kinds: dict[str, Sequence[tuple[float, ...]]] = {
             "on a road": places,
             "at 0,0": [(0, 0)] * SAMPLES,
             "given latitude first": [(lat, lon) for lon, lat in places],
             "on the far side of the Earth": [(lon - math.copysign(180, lon), -lat) for lon, lat in places],
-        }.items():
+        }
+        for kind, points in kinds.items():
             targets = (f"/nearest/v1/car/{lon},{lat}" for lon, lat in points)
             self.row(f"nearest road to a point {kind}", "ms", median_ms(service, targets))
         self.tables(service, "loaded")
