@@ -60,19 +60,16 @@ void add_serve(CLI::App& app, ServeArguments& arguments) {
       ->type_name("PATH")
       ->envname("WAYMARK_CONFIG");
   for (const http::SettingInfo& info : http::setting_infos()) {
-    // The flag of a switch that is off by default turns it on without a value.
-    const bool stands_alone = info.value_in({}) == "false";
-    const auto keep = [&arguments, &info, stands_alone](const std::string& value) {
-      arguments.settings[info.key] = stands_alone && value.empty() ? "true" : value;
-    };
-    CLI::Option* const option =
-        command.add_option_function<std::string>(info.flag(), keep, fmt::format("{} ({})", info.help, info.variable()));
-    option->type_name(std::string(info.type_name()));
-    if (stands_alone) {
-      option->expected(0, 1);
-    } else {
-      option->default_str(info.value_in({}));
+    const auto keep = [&arguments, &info](const std::string& value) { arguments.settings[info.key] = value; };
+    const std::string help = fmt::format("{} ({})", info.help, info.variable());
+    if (info.is_switch) {
+      command.add_flag_function(
+          info.flag(), [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
+      continue;
     }
+    command.add_option_function<std::string>(info.flag(), keep, help)
+        ->type_name(std::string(info.type_name()))
+        ->default_str(info.value_in({}));
   }
   command.callback([&] { run_serve(arguments); });
 }

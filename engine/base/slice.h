@@ -12,7 +12,7 @@ template <class Container>
 class PositionIterator {
  public:
   using iterator_category = std::random_access_iterator_tag;
-  using value_type = typename Container::value_type;
+  using value_type = Container::value_type;
   using difference_type = std::ptrdiff_t;
   using reference = decltype(std::declval<const Container&>().at(0));
   using pointer = void;

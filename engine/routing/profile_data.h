@@ -41,6 +41,7 @@ class ProfileData {
 
   const ProfileInfo& info() const { return info_; }
   const ProfileSettings& settings() const { return settings_; }
+  const StoreReader& store() const { return store_; }
   const Workers& workers() const { return workers_; }
   const std::shared_ptr<const Holidays>& holidays() const { return holidays_; }
   SearchPools& pools() const { return *pools_; }

@@ -23,6 +23,9 @@ Readiness readiness(const Router& router, std::string_view profile, const Vehicl
 // That of `Router::info`, without a copy of all the rest.
 std::string dataset_version(const Router& router);
 
+// Throws what every query would, if the files of a mapped dataset were written to.
+void check_unchanged(const Router& router);
+
 // Otherwise it is from a DIMACS graph.
 bool is_from_osm(const Router& router);
 

@@ -156,6 +156,8 @@ Context context_of(const Router& router, const MatchRequest& request) {
 
 std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
 
+void check_unchanged(const Router& router) { RouterAccess::of(router).current()->resolve({}, {}); }
+
 bool is_from_osm(const Router& router) {
   return !RouterAccess::of(router).current()->resolve({}, {}).profile->settings().definition.empty();
 }

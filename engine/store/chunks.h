@@ -17,9 +17,9 @@ namespace waymark {
 // Fills in the record, but for its number.
 void write_chunks(DatabaseWriter& database, ArrayRecord& record, std::span<const std::byte> bytes);
 
-// Tells whether the chunks fill `room`, and have the record's checksum.
+// Hands over each chunk, and then tells whether they have the record's size and checksum.
 bool read_chunks(const DatabaseReader& database, const ArrayRecord& record, std::uint32_t format,
-                 std::span<std::byte> room);
+                 const std::function<void(std::size_t offset, std::string_view chunk)>& on_chunk);
 
 // For format 2. The mapping passes the cause of any damage to `report`, which must throw.
 std::shared_ptr<const Mapping> map_chunks(std::shared_ptr<const MappedDatabase> database, const ArrayRecord& record,

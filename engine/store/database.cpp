@@ -80,6 +80,14 @@ void remove_debris(const std::filesystem::path& folder) {
   }
 }
 
+// In table format 5 an entry has three lengths in groups of seven bits, its key, and a sequence number.
+std::size_t bytes_before_value(std::size_t key_bytes, std::size_t value_bytes) {
+  constexpr std::size_t kSequenceBytes = 8;
+  const auto length_bytes = [](std::size_t length) { return (std::bit_width(length | 1U) + 6) / 7; };
+  return length_bytes(0) + length_bytes(key_bytes + kSequenceBytes) + length_bytes(value_bytes) + key_bytes +
+         kSequenceBytes;
+}
+
 std::string past(std::string_view prefix) { return std::string(prefix) + '\xff'; }
 
 // Takes the database that one of RocksDB's `Open` functions hands out.
@@ -132,17 +140,17 @@ DatabaseWriter::DatabaseWriter(const std::filesystem::path& folder) : impl_(std:
 DatabaseWriter::~DatabaseWriter() = default;
 
 void DatabaseWriter::put(std::string_view key, std::string_view value) {
-  constexpr std::size_t kAfterValue = 13;  // One restart point, their count, the block's type and its checksum.
   check(impl_->table.Put(key, value));
-  impl_->written = offset_of_next(key.size(), value.size()) + value.size() + kAfterValue;
+  impl_->written += bytes_of_entry(key.size(), value.size());
 }
 
-// In table format 5 an entry has three lengths in groups of seven bits, its key, and a sequence number.
 std::uint64_t DatabaseWriter::offset_of_next(std::size_t key_bytes, std::size_t value_bytes) const {
-  constexpr std::size_t kSequenceBytes = 8;
-  const auto length_bytes = [](std::size_t length) { return (std::bit_width(length | 1U) + 6) / 7; };
-  return impl_->written + length_bytes(0) + length_bytes(key_bytes + kSequenceBytes) + length_bytes(value_bytes) +
-         key_bytes + kSequenceBytes;
+  return impl_->written + bytes_before_value(key_bytes, value_bytes);
+}
+
+std::size_t DatabaseWriter::bytes_of_entry(std::size_t key_bytes, std::size_t value_bytes) {
+  constexpr std::size_t kAfterValue = 13;  // One restart point, their count, the block's type and its checksum.
+  return bytes_before_value(key_bytes, value_bytes) + value_bytes + kAfterValue;
 }
 
 void DatabaseWriter::finish() {

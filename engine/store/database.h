@@ -40,6 +40,9 @@ class DatabaseWriter {
   // Where in its file the next value would begin, given its key's size and its own.
   std::uint64_t offset_of_next(std::size_t key_bytes, std::size_t value_bytes) const;
 
+  // What such a key and value take in the file.
+  static std::size_t bytes_of_entry(std::size_t key_bytes, std::size_t value_bytes);
+
   // Everything is on disk when this returns.
   void finish();
 

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cstring>
+
 #include "engine/store/chunks.h"
 #include "waymark/error.h"
 
@@ -145,13 +147,21 @@ const ArrayRecord& StoreReader::record(const std::string& name) const {
   return found->second;
 }
 
-void StoreReader::read_array(const std::string& name, std::span<std::byte> room) const {
+void StoreReader::scan_array(const std::string& name,
+                             const std::function<void(std::size_t, std::string_view)>& on_chunk) const {
   try {
-    if (!read_chunks(*database_, record(name), manifest_.info.format_version, room))
+    if (!read_chunks(*database_, record(name), manifest_.info.format_version, on_chunk))
       report_damage(fmt::format("the array {} fails its checksum", name));
   } catch (const DatabaseError& error) {
     report_damage(error.what());
   }
+}
+
+void StoreReader::read_array(const std::string& name, std::span<std::byte> room) const {
+  if (room.size() != record(name).bytes) report_damage(fmt::format("the array {} has the wrong size", name));
+  scan_array(name, [&](std::size_t offset, std::string_view chunk) {
+    std::memcpy(room.subspan(offset).data(), chunk.data(), chunk.size());
+  });
 }
 
 std::shared_ptr<const Mapping> StoreReader::map_array(const std::string& name) const {
@@ -163,13 +173,10 @@ void StoreReader::check_unchanged() const {
     report_damage("a file was written to while it was mapped; replace the whole folder instead, and reload");
 }
 
+// RocksDB's own check opens the files again by name, which may be another dataset's by now.
 void StoreReader::verify_checksums() const {
-  try {
-    // RocksDB's own check opens the files again by name, which may be another dataset's by now.
-    database_->scan("", [](std::string_view /*key*/, std::string_view /*value*/) {});
-  } catch (const DatabaseError& error) {
-    report_damage(error.what());
-  }
+  for (const auto& [name, record] : manifest_.arrays)
+    scan_array(name, [](std::size_t /*offset*/, std::string_view /*chunk*/) {});
 }
 
 }  // namespace waymark

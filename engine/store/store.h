@@ -156,6 +156,7 @@ class StoreReader {
 
   void open(bool maps);
   const ArrayRecord& record(const std::string& name) const;
+  void scan_array(const std::string& name, const std::function<void(std::size_t, std::string_view)>& on_chunk) const;
   void read_array(const std::string& name, std::span<std::byte> room) const;
   std::shared_ptr<const Mapping> map_array(const std::string& name) const;
 

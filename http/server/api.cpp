@@ -201,6 +201,7 @@ void Api::reload() {
 
 Reply Api::on_health(const Request& /*request*/, std::string_view target) {
   require_bare_path(target);
+  check_unchanged(router_);
   const DatasetInfo info = router_.info();
   JsonWriter json;
   json.raw(R"({"code":"Ok","dataset_version":)").string(info.version).raw(R"(,"profiles":)");

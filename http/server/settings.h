@@ -72,6 +72,7 @@ struct SettingInfo {
   std::size_t lowest = 0;
   std::size_t highest = 0;
   std::string_view choices{};  // For a text: all that it may be, with commas between.
+  bool is_switch = false;      // Its flag takes no value.
 
   // Throws `code`, and names `origin`, if the setting cannot take that value.
   void assign(Settings& settings, std::string_view text, std::string_view origin, ErrorCode code) const;

@@ -24,10 +24,13 @@ class MappedArray : public testing::Test {
  protected:
   static constexpr std::uint32_t kCount = 60'000;
 
-  MappedArray() {
+  MappedArray() { write_moves(dataset, 0); }
+
+  static void write_moves(const fs::path& path, std::uint16_t flags) {
     Network network;
-    for (const VertexId head : IdRange<VertexId>(kCount)) network.moves.items.own().push_back({.head = head});
-    StoreWriter writer(dataset);
+    for (const VertexId head : IdRange<VertexId>(kCount))
+      network.moves.items.own().push_back({.head = head, .flags = flags});
+    StoreWriter writer(path);
     writer.write("car", network);
     writer.commit({.profiles = {{.name = "car"}}}, {});
   }
@@ -57,6 +60,18 @@ TEST_F(MappedArray, DamageIsFoundWhenItsChunkIsFirstRead) {
   EXPECT_EQ(index(moves.back().head), kCount - 1);
   for (int attempt = 0; attempt < 2; ++attempt)
     EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { moves.at(24'000); }), HasSubstr("damaged dataset"));
+}
+
+// As when a copy over the old files is cut short. Each block is sound in itself.
+TEST_F(MappedArray, ChunksOfAnotherDatasetAreRefused) {
+  write_moves(scratch / "other", 1);
+  constexpr std::size_t kCopied = 400'000;
+  write_file(table_in(dataset),
+             read_file(table_in(scratch / "other")).substr(0, kCopied) + read_file(table_in(dataset)).substr(kCopied));
+  const StoreReader store(dataset, /*maps=*/true);
+  const auto moves = store.read<Network>("car").moves.items;
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { moves.at(0); }), HasSubstr("another dataset"));
+  EXPECT_THAT(error_of(ErrorCode::kBadDataset, [&] { store.verify_checksums(); }), HasSubstr("another dataset"));
 }
 
 TEST(Mapped, ItAnswersAsALoadedDatasetDoesUntilAFileIsWrittenTo) {
