@@ -98,12 +98,12 @@ GraphProvider::Successor GraphProvider::prepare_successor(TrafficState traffic) 
   {
     const std::lock_guard lock(mutex_);
     const auto add = [&](const ResolvedVehicle& vehicle) {
+      if (!traffic.profiles.contains(vehicle.profile)) return;
       const Wanted wanted = under(traffic, vehicle);
       const auto is_same = [&](const auto& added) {
         return added.first.profile == vehicle.profile && added.first.key == wanted.vehicle.key;
       };
-      if (wanted.traffic != traffic_.profiles.at(vehicle.profile) && std::ranges::none_of(successor.graphs, is_same) &&
-          (!wanted.is_stored() || cache_.peek(*vehicle.profile, {})))
+      if (std::ranges::none_of(successor.graphs, is_same) && (!wanted.is_stored() || cache_.peek(*vehicle.profile, {})))
         successor.graphs.emplace_back(wanted.vehicle, nullptr);
     };
     for (const auto& [profile, live] : traffic.profiles) add(own_vehicle(*profile));
@@ -119,10 +119,12 @@ GraphProvider::Successor GraphProvider::prepare_successor(TrafficState traffic) 
 void GraphProvider::publish(Successor&& successor) {
   GraphCache::Dropped dropped;
   const std::lock_guard lock(mutex_);
-  for (const auto& [profile, live] : successor.traffic.profiles) {
-    if (live != traffic_.profiles.at(profile)) cache_.unpin(*profile);  // A preset's key may have changed.
+  traffic_.version = successor.traffic.version;
+  for (auto& [profile, outlook] : successor.traffic.outlooks) traffic_.outlooks.at(profile).swap(outlook);
+  for (auto& [profile, live] : successor.traffic.profiles) {
+    traffic_.profiles.at(profile).swap(live);
+    cache_.unpin(*profile);  // A preset's key may have changed.
   }
-  std::swap(traffic_, successor.traffic);
   for (auto& [vehicle, graph] : successor.graphs)
     cache_.put(vehicle, std::move(graph), traffic_.profiles.at(vehicle.profile), dropped);
   cache_.measure_all();

@@ -29,7 +29,7 @@ class GraphProvider {
     SharedGraph stored;
   };
 
-  // Other traffic and its pinned graphs, which no query sees yet.
+  // The parts of the traffic that change, and their pinned graphs, which no query sees yet.
   struct Successor {
     TrafficState traffic;
     std::vector<std::pair<ResolvedVehicle, SharedGraph>> graphs;
@@ -57,7 +57,7 @@ class GraphProvider {
   void prepare(const ProfileData& profile);
 
   TrafficState traffic();
-  // Does the work for new traffic, without holding up any query. One update at a time.
+  // Does the work for new traffic, without holding up any query.
   Successor prepare_successor(TrafficState traffic);
   void publish(Successor&& successor);
 

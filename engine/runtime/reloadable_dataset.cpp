@@ -55,6 +55,7 @@ void ReloadableDataset::reload() {
   other->check();
   other->prepare_like(*current_);
   {
+    const std::lock_guard no_new_updates(before_changing_traffic_);
     const std::lock_guard no_updates(changing_traffic_);
     other->take_traffic_from(*current_);
     const std::lock_guard lock(swapping_);

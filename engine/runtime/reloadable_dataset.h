@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 
 #include "engine/runtime/dataset.h"
 
@@ -31,7 +32,9 @@ class ReloadableDataset {
   // Of the live speeds or the events.
   template <class Update>
   auto update(const Update& update, FileSource* file = nullptr) {
-    const std::lock_guard lock(changing_traffic_);
+    std::unique_lock entering(before_changing_traffic_);
+    const std::shared_lock lock(changing_traffic_);
+    entering.unlock();
     return current()->update(update, file);
   }
 
@@ -43,7 +46,8 @@ class ReloadableDataset {
   RouterOptions options_;
   WallClock clock_;
   std::mutex reloading_;
-  std::mutex changing_traffic_;  // No update may fall between the hand-over and the swap.
+  std::mutex before_changing_traffic_;  // So that updates that overlap cannot keep a reload out for ever.
+  std::shared_mutex changing_traffic_;  // No update may fall between the hand-over and the swap.
   mutable std::mutex swapping_;
   std::shared_ptr<Dataset> current_;
 };

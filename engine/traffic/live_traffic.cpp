@@ -6,6 +6,7 @@
 
 #include "engine/events/event_json.h"
 #include "engine/events/event_update.h"
+#include "engine/store/store.h"
 #include "engine/traffic/planning.h"
 #include "waymark/error.h"
 
@@ -177,9 +178,40 @@ bool LiveTraffic::is_news(const FileSource* file, const std::string& part) const
   return file->changed > updated || updated > clock_();
 }
 
+bool LiveTraffic::Draft::holds_in(const State& state) const {
+  return basis && basis->events == state.events && std::ranges::all_of(feeds, [&](const auto& feed) {
+           return basis->feeds.at(feed.first) == state.feeds.at(feed.first);
+         });
+}
+
+LiveTraffic::Draft LiveTraffic::drafted(Profiles profiles, const SpeedRows& rows, TrafficMode mode) const {
+  Draft draft = {.basis = state(), .unmatched = rows};
+  const UnixMs now = clock_();
+  const Feed none;
+  State next = *draft.basis;
+  SpeedRows removed;
+  for (const ProfileData* profile : profiles) {
+    const std::string& name = profile->info().name;
+    const Feed& before = *draft.basis->feeds.at(name);
+    SpeedRows unmatched;
+    const auto feed =
+        std::make_shared<Feed>(merged(*profile, mode == TrafficMode::kMerge ? before : none, rows, now, &unmatched));
+    check_unmatched(feed->unmatched);
+    feed->updated = now;
+    next.feeds[name] = draft.feeds[name] = feed;
+    std::erase_if(draft.unmatched, [&](const SpeedRow& row) { return !holds_road(unmatched, row); });
+    removed = merged_rows(removed, before.rows.lacking_in(feed->rows));
+  }
+  draft.removed = removed.size();
+  draft.successor = successor_for(next, draft.basis.get());
+  return draft;
+}
+
 TrafficReport LiveTraffic::update(Profiles profiles, std::span<const LiveSpeed> speeds, TrafficMode mode,
                                   FileSource* file) {
   const SpeedRows rows = rows_of(speeds);
+  // Before the lock, so that other profiles need not wait for it.
+  Draft draft = file == nullptr && !profiles.empty() ? drafted(profiles, rows, mode) : Draft();
   const std::lock_guard lock(updating_);
   auto standing =
       file != nullptr && profiles.empty() ? std::make_shared<StandingRows>(StandingRows{rows, file->stamp}) : standing_;
@@ -193,30 +225,18 @@ TrafficReport LiveTraffic::update(Profiles profiles, std::span<const LiveSpeed> 
   }
 
   const bool saves = lock_store(file);
-  const UnixMs now = clock_();
-  const Feed none;
+  if (!draft.holds_in(*state_)) draft = drafted(named, rows, mode);
   State next = *state_;
   Writing writing;
-  SpeedRows unmatched = rows;
-  SpeedRows removed;
-  for (const ProfileData* profile : named) {
-    const std::string& name = profile->info().name;
-    const Feed& before = *state_->feeds.at(name);
-    SpeedRows unmatched_here;
-    const auto feed = std::make_shared<Feed>(
-        merged(*profile, mode == TrafficMode::kMerge ? before : none, rows, now, &unmatched_here));
-    check_unmatched(feed->unmatched);
-    feed->updated = now;
+  for (const auto& [name, feed] : draft.feeds) {
     next.feeds[name] = feed;
-    std::erase_if(unmatched, [&](const SpeedRow& row) { return !holds_road(unmatched_here, row); });
-    removed = merged_rows(removed, before.rows.lacking_in(feed->rows));
     const bool appends = mode == TrafficMode::kMerge && !next.unsaved.contains(name);
-    writing.rows.push_back({name, now, &feed->rows, appends ? &rows : nullptr});
+    writing.rows.push_back({name, feed->updated, &feed->rows, appends ? &rows : nullptr});
     writing.parts.push_back(name);
   }
-  TrafficReport report = {next.version + 1, 0, positions_of(unmatched, speeds), removed.size()};
+  TrafficReport report = {next.version + 1, 0, positions_of(draft.unmatched, speeds), draft.removed};
   report.applied = speeds.size() - report.unmatched.size();
-  commit(std::move(next), std::move(writing), saves, file);
+  commit(std::move(next), std::move(draft.successor), std::move(writing), saves, file);
   standing_ = std::move(standing);
   return report;
 }
@@ -246,61 +266,63 @@ EventReport LiveTraffic::update(EventUpdate update, FileSource* file) {
   }
   EventReport report = {.version = next.version + 1, .removed = removed.size()};
   for (const SharedEvent& bound : added) report.events.push_back(next.events->find(bound->event.id)->status());
-  commit(std::move(next), std::move(writing), saves, file);
+  Successor successor = successor_for(next, state_.get());
+  commit(std::move(next), std::move(successor), std::move(writing), saves, file);
   return report;
 }
 
-void LiveTraffic::commit(State next, Writing writing, bool saves, FileSource* file) {
+void LiveTraffic::commit(State next, Successor successor, Writing writing, bool saves, FileSource* file) {
   ++next.version;
   for (const std::string& part : writing.parts) {
     next.unsaved.insert(part);
     if (file != nullptr) writing.items.changed[item_key(kStampItem, part)] = next.file_stamps[part] = file->stamp;
   }
-  put_in_force(std::move(next), [&](State& state) {
-    if (!saves) return;
-    try {
-      store_->write(state.version, writing.rows, writing.items);
-    } catch (const Error& error) {
-      if (file == nullptr || error.code() != ErrorCode::kIo) throw;
-      file->unsaved = error.what();
-      return;
+  try {
+    if (saves) {
+      store_->write(next.version, writing.rows, writing.items);
+      stored_version_ = next.version;
+      for (const std::string& part : writing.parts) next.unsaved.erase(part);
     }
-    stored_version_ = state.version;
-    for (const std::string& part : writing.parts) state.unsaved.erase(part);
-  });
+  } catch (const Error& error) {
+    if (file == nullptr || error.code() != ErrorCode::kIo) throw;
+    file->unsaved = error.what();
+  }
+  publish(std::move(next), std::move(successor));
 }
 
-// A profile whose roads are as they were keeps its traffic's pointer, and so all of its graphs.
-TrafficState LiveTraffic::laid_on_roads(const State& next) const {
-  TrafficState traffic = graphs_.traffic();
-  traffic.version = next.version;
+// A profile whose roads are as they were is left out, and so keeps all of its graphs.
+LiveTraffic::Successor LiveTraffic::successor_for(const State& next, const State* before) const {
+  const TrafficState current = graphs_.traffic();
+  TrafficState changed;
   for (std::size_t i = 0; i < profiles_.size(); ++i) {
     const ProfileData& profile = *profiles_[i];
     const SharedFeed& feed = next.feeds.at(profile.info().name);
-    if (!state_ || feed != state_->feeds.at(profile.info().name) || !next.events->has_events_of(*state_->events)) {
-      traffic.outlooks.at(&profile) = std::make_shared<LazyOutlook>(
+    const Feed* const old_feed = before != nullptr ? before->feeds.at(profile.info().name).get() : nullptr;
+    if (before == nullptr || feed.get() != old_feed || !next.events->has_events_of(*before->events)) {
+      changed.outlooks[&profile] = std::make_shared<LazyOutlook>(
           [&profile, i, feed, events = next.events] { return outlook_of(profile, i, *feed, *events); });
     }
 
-    const LiveStretches& live = feed->stretches;
     const auto& effects = next.events->effects(i);
-    if (state_ && live == state_->feeds.at(profile.info().name)->stretches && effects == state_->events->effects(i))
-      continue;
-    SharedTraffic& before = traffic.profiles.at(&profile);
-    auto after = std::make_shared<const ProfileTraffic>(profile, overlaid(profile.network(), live, effects->caps),
-                                                        effects->limits, before.get());
-    if (!after->is_like(*before)) before = std::move(after);
+    if (before != nullptr && feed->stretches == old_feed->stretches && effects == before->events->effects(i)) continue;
+    const ProfileTraffic& old_traffic = *current.profiles.at(&profile);
+    auto traffic = std::make_shared<const ProfileTraffic>(
+        profile, overlaid(profile.network(), feed->stretches, effects->caps), effects->limits, &old_traffic);
+    if (!traffic->is_like(old_traffic)) changed.profiles[&profile] = std::move(traffic);
   }
-  return traffic;
+  return graphs_.prepare_successor(std::move(changed));
 }
 
-void LiveTraffic::put_in_force(State next, const std::function<void(State&)>& save) {
-  const auto state = std::make_shared<State>(std::move(next));
-  GraphProvider::Successor successor = graphs_.prepare_successor(laid_on_roads(*state));
-  if (save) save(*state);
-  if (saves_ && state->version > stored_version_) store_->note_reached(state->version);
+void LiveTraffic::put_in_force(State next) {
+  Successor successor = successor_for(next, state_.get());
+  publish(std::move(next), std::move(successor));
+}
+
+void LiveTraffic::publish(State next, Successor successor) {
+  successor.traffic.version = next.version;
+  if (saves_ && next.version > stored_version_) store_->note_reached(next.version);
+  std::shared_ptr<const State> replaced = std::make_shared<State>(std::move(next));
   graphs_.publish(std::move(successor));
-  std::shared_ptr<const State> replaced = state;
   {
     const std::lock_guard lock(reading_);
     state_.swap(replaced);
@@ -336,6 +358,7 @@ UnixMs LiveTraffic::next_due() const {
 void LiveTraffic::do_what_is_due() {
   const UnixMs now = clock_();
   if (now < next_due() && state_->events->holds_at(now)) return;
+  profiles_.front()->store().check_unchanged();
   State next = *state_;
   for (const ProfileData* profile : profiles_) {
     SharedFeed& feed = next.feeds.at(profile->info().name);
@@ -358,7 +381,7 @@ void LiveTraffic::watch_clock(const std::stop_token& stop) {
     try {
       do_what_is_due();
     } catch (const std::exception&) {
-      // Out of memory, most likely. It stays due, so the next round tries again.
+      // Out of memory, or the dataset is damaged. It stays due, so the next round tries again.
     }
     const UnixMs now = clock_();
     if (state_.get() != seen || next_due() <= now) {

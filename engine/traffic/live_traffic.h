@@ -17,8 +17,9 @@
 
 namespace waymark {
 
-// Takes updates of live speeds and of events one at a time, stores them, puts them in force, and keeps them in step
-// with the clock. Safe to use from many threads. If a call throws, nothing has changed.
+// Takes updates of live speeds and of events, stores them one at a time, puts them in force, and keeps them in step
+// with the clock. Speeds for different profiles are customized side by side. Safe to use from many threads. If a call
+// throws, nothing has changed.
 class LiveTraffic {
  public:
   // Puts what the store holds in force.
@@ -42,6 +43,8 @@ class LiveTraffic {
   std::shared_ptr<const EventSet> events() const { return state()->events; }
 
  private:
+  using Successor = GraphProvider::Successor;
+
   // One version of it all. Its large parts are shared with the next.
   struct State {
     std::uint64_t version = 0;
@@ -63,15 +66,28 @@ class LiveTraffic {
     std::vector<std::string> parts;
   };
 
+  // All the work of an update of speeds. It holds while the events and those profiles' feeds are as in `basis`.
+  struct Draft {
+    std::shared_ptr<const State> basis;
+    std::map<std::string, SharedFeed> feeds;
+    SpeedRows unmatched;
+    std::size_t removed = 0;
+    Successor successor;
+
+    bool holds_in(const State& state) const;
+  };
+
   std::shared_ptr<const State> state() const;
+  Draft drafted(Profiles profiles, const SpeedRows& rows, TrafficMode mode) const;
+  Successor successor_for(const State& next, const State* before) const;
 
   // These need `updating_`.
   State adopted(TrafficStore::Content content, const State* own) const;
   bool lock_store(FileSource* file);
   bool is_news(const FileSource* file, const std::string& part) const;
-  void commit(State next, Writing writing, bool saves, FileSource* file);
-  TrafficState laid_on_roads(const State& next) const;
-  void put_in_force(State next, const std::function<void(State&)>& save = {});
+  void commit(State next, Successor successor, Writing writing, bool saves, FileSource* file);
+  void put_in_force(State next);
+  void publish(State next, Successor successor);
   UnixMs next_due() const;
   void do_what_is_due();
 

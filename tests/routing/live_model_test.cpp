@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <future>
 #include <random>
 
 #include "engine/runtime/reloadable_dataset.h"
@@ -184,6 +185,27 @@ class LiveModel {
   std::uint64_t version_ = 0;
   std::vector<double> seen_;
 };
+
+// The first update stands still where it reads the clock, in the midst of its work.
+TEST(LiveData, UpdatesThatOverlapNeitherWaitForEachOtherNorGetLost) {
+  const Scratch scratch;
+  build_in(scratch, {sample_map()}, {.profiles = {"car", "truck"}, .landmarks = 0});
+  for (const std::string other : {"truck", "car"}) {
+    std::function<void()> meanwhile;
+    ReloadableDataset dataset(scratch / "dataset", {.traffic_store = scratch / other}, [&] {
+      if (meanwhile) std::async(std::launch::async, std::exchange(meanwhile, nullptr)).get();
+      return kFirstMidnight;
+    });
+    const auto close = [&](const std::string& profile, std::int64_t way) {
+      return dataset.update(TrafficUpdate{{profile}, {{Way{way}, 0}}, TrafficMode::kMerge}).version;
+    };
+    meanwhile = [&] { EXPECT_EQ(close(other, 1), 1); };
+    EXPECT_EQ(close("car", 2), 2);
+    dataset.reload();
+    const auto rows_of = [&](const char* profile) { return dataset.current()->feed(profile)->rows.size(); };
+    EXPECT_EQ(std::pair(rows_of("car"), rows_of("truck")), other == "car" ? std::pair(4UL, 0UL) : std::pair(2UL, 2UL));
+  }
+}
 
 TEST(LiveData, AgreesWithAModelThroughAllThatCanHappen) {
   for (unsigned seed = 0; seed < 4; seed += kSeedStep) {
