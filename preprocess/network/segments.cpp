@@ -11,6 +11,8 @@ namespace {
 // Mappers draw the first metres of a road with little care for their direction.
 constexpr std::int32_t kHeadingBaseline = 100;
 constexpr std::int64_t kLongestSegment = 400'000'000;  // Once round the Earth.
+// Some work on a segment grows faster than its points, such as timing each of them with a running clock.
+constexpr std::uint32_t kMostPieces = 500;
 constexpr std::size_t kSegmentsPerBlock = 4096;
 
 // Where a segment lies in `RoadMap::way_nodes.items`.
@@ -75,6 +77,12 @@ class Cutter {
     };
     for (const auto& [node, rules] : rules_.nodes) promote(node);
     for (const Restriction& restriction : rules_.restrictions) promote(restriction.via_node);
+    for_each_run([&](const Span& run) {
+      for (std::uint32_t first = run.first, i = first; i < run.last; ++i) {
+        if (i - first == kMostPieces) promote(nodes_[i]);
+        if (uses[nodes_[i]] == kJunction) first = i;
+      }
+    });
 
     Array<std::pair<std::uint64_t, NodeId>> order;
     for (const NodeId node : uses.ids()) {

@@ -81,7 +81,8 @@ std::string ways_along_a_line(int nodes, int copies) {
 TEST(Scale, ThePiecesOfAVeryLongWayWithALiveSpeedAddUp) {
   constexpr int kNodes = 5000;
   const Scratch scratch;
-  build_in(scratch, {scratch.write("line.osm", ways_along_a_line(kNodes, 1))}, {.timezone = "UTC"});
+  const auto report = build_in(scratch, {scratch.write("line.osm", ways_along_a_line(kNodes, 1))}, {.timezone = "UTC"});
+  EXPECT_EQ(report.dataset.profiles.at(0).segments, kNodes / 500);
   const Router router(scratch / "dataset", {.save_traffic = false});
   router.update_traffic({.speeds = {{Way{1}, 36}}});
   for (const Timing& timing : {Timing(), Timing{.depart_at = Time::now()}}) {
