@@ -15,15 +15,15 @@ Cost join_labels(const HubLabel& forward, const HubLabel& backward) {
   Weight least = kInfinity;
   std::size_t best_up = 0;
   std::size_t best_down = 0;
-  const HubLabel::Group* ups = forward.groups.data();
-  const HubLabel::Group* downs = backward.groups.data();
+  const HubLabel::Group* ups = forward.groups;
+  const HubLabel::Group* downs = backward.groups;
   while (ups->mask != 0 && downs->mask != 0) {
     const std::uint32_t number = std::min(ups->number, downs->number);
     for (std::uint64_t both = ups->number == downs->number ? ups->mask & downs->mask : 0; both != 0; both &= both - 1) {
       const std::uint64_t before = (both - 1) & ~both;
       const std::size_t up = ups->first_hub + hwy::PopCount(ups->mask & before);
       const std::size_t down = downs->first_hub + hwy::PopCount(downs->mask & before);
-      const Weight weight = forward.weights[up] + backward.weights[down];
+      const Weight weight = forward.weight(up) + backward.weight(down);
       bool is_better = weight < least;
       if (weight == least) [[unlikely]]
         is_better = forward.cost(up) + backward.cost(down) < forward.cost(best_up) + backward.cost(best_down);
@@ -49,33 +49,41 @@ HWY_EXPORT(label_join);
 
 HubLabel::Join HubLabel::choose_join() { return HWY_DYNAMIC_DISPATCH(label_join)(); }
 
-HubLabel::Storage HubLabel::store(std::span<const std::vector<Hub>> lists, std::span<HubLabel> labels) {
-  Storage storage;
-  auto& [groups, weights, measures] = storage;
-  for (const std::vector<Hub>& hubs : lists) {
-    for (std::uint32_t i = 0; i < hubs.size(); ++i) {
-      const auto [rank, cost] = hubs[i];
-      if (i == 0 || groups.back().number != index(rank) / kRanksPerGroup)
-        groups.push_back({index(rank) / kRanksPerGroup, i, 0});
-      groups.back().mask |= std::uint64_t{1} << index(rank) % kRanksPerGroup;
-      weights.push_back(cost.weight);
-      measures.push_back({cost.duration, cost.distance});
-    }
-    groups.push_back({UINT32_MAX, static_cast<std::uint32_t>(hubs.size()), 0});
+HubLabel LabelStore::add(std::span<const Hub> hubs) {
+  constexpr std::uint32_t kRanks = HubLabel::kRanksPerGroup;
+  HubLabel label = {.size = static_cast<std::uint32_t>(hubs.size())};
+  std::vector<HubLabel::Group> groups;
+  groups.reserve(hubs.size() + 1);
+  std::uint32_t all_durations = 0;
+  std::uint32_t all_distances = 0;
+  for (std::uint32_t i = 0; i < hubs.size(); ++i) {
+    const auto [rank, cost] = hubs[i];
+    if (i == 0 || groups.back().number != index(rank) / kRanks) groups.push_back({index(rank) / kRanks, i, 0});
+    groups.back().mask |= std::uint64_t{1} << index(rank) % kRanks;
+    all_durations |= static_cast<std::uint32_t>(cost.duration);
+    all_distances |= static_cast<std::uint32_t>(cost.distance);
   }
-  groups.shrink_to_fit();
-  weights.shrink_to_fit();
-  measures.shrink_to_fit();
+  groups.push_back({UINT32_MAX, label.size, 0});
+  label.group_count = static_cast<std::uint32_t>(groups.size());
+  label.duration_width = static_cast<std::uint8_t>(width_for(all_durations));
+  label.distance_width = static_cast<std::uint8_t>(width_for(all_distances));
 
-  auto group = groups.begin();
-  std::size_t first_hub = 0;
-  for (HubLabel& label : labels) {
-    const auto last = std::ranges::find(group, groups.end(), 0U, &Group::mask);
-    label = {{group, last + 1}, std::span(weights).subspan(first_hub, last->first_hub), measures.data() + first_hub};
-    group = last + 1;
-    first_hub += last->first_hub;
+  Array<std::uint32_t> words;
+  words.reserve(3 * hubs.size() + kSpareWords);
+  BitWriter writer(words);
+  for (const Hub& hub : hubs) writer.append(static_cast<std::uint32_t>(hub.cost.weight), 32);
+  for (const Hub& hub : hubs) {
+    writer.append(static_cast<std::uint32_t>(hub.cost.duration), label.duration_width);
+    writer.append(static_cast<std::uint32_t>(hub.cost.distance), label.distance_width);
   }
-  return storage;
+  label.bytes = static_cast<std::uint32_t>(std::span(groups).size_bytes() + std::span(words).size_bytes());
+
+  std::unique_lock lock(mutex_);
+  auto* const place = static_cast<HubLabel::Group*>(arena_.allocate(label.bytes, alignof(HubLabel::Group)));
+  lock.unlock();
+  std::ranges::copy(words, reinterpret_cast<std::uint32_t*>(std::ranges::copy(groups, place).out));
+  label.groups = place;
+  return label;
 }
 
 }  // namespace waymark

@@ -9,8 +9,7 @@ namespace waymark {
 
 HubLabels::HubLabels(const UpwardGraph& graph, std::span<const std::uint32_t> order, const SeedsOf& seeds_of,
                      const Workers& workers, const Meter& meter)
-    : labels_{Array<HubLabel>(order.size()), Array<HubLabel>(order.size())},
-      batches_(order.size() / CostVector::kSize + 1) {
+    : labels_{Array<HubLabel>(order.size()), Array<HubLabel>(order.size())} {
   Pool<Cone> cones;
   workers.for_blocks(order.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     meter.check_in();
@@ -22,17 +21,16 @@ HubLabels::HubLabels(const UpwardGraph& graph, std::span<const std::uint32_t> or
     const auto cone = cones.borrow();
     cone->gather(graph, {seeds[0], seeds[1]});
     for (const Direction direction : {Direction::kForward, Direction::kBackward}) {
-      std::array<HubLabel, CostVector::kSize> made;
-      batches_[begin / CostVector::kSize][index(direction)] = HubLabel::store(cone->find_hubs(direction), made);
-      for (std::size_t slot = 0; slot < stops.size(); ++slot) labels_[index(direction)][stops[slot]] = made[slot];
+      const auto& hubs = cone->find_hubs(direction);
+      for (std::size_t slot = 0; slot < stops.size(); ++slot)
+        labels_[index(direction)][stops[slot]] = store_.add(hubs[slot]);
     }
   });
 }
 
 std::size_t HubLabels::bytes() const {
-  std::size_t bytes = bytes_of(labels_[0], labels_[1], batches_);
-  for (const HubLabel::Storage& storage : std::views::join(batches_))
-    bytes += bytes_of(storage.groups, storage.weights, storage.measures);
+  std::size_t bytes = bytes_of(labels_[0], labels_[1]);
+  for (const HubLabel& label : std::views::join(labels_)) bytes += label.bytes;
   return bytes;
 }
 

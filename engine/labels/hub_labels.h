@@ -33,7 +33,7 @@ class HubLabels {
 
  private:
   std::array<Array<HubLabel>, 2> labels_;  // By Direction.
-  std::vector<std::array<HubLabel::Storage, 2>> batches_;
+  LabelStore store_;
   HubLabel::Join join_ = HubLabel::choose_join();
 };
 

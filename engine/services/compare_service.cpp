@@ -156,7 +156,7 @@ LabelFigures measure_labels(const Context& context, std::span<const Query> trips
   const auto answer = [&](const Query& pair) {
     const auto from = static_cast<std::size_t>(pair.source.vertex);
     const auto to = static_cast<std::size_t>(pair.target.vertex);
-    stats.settled += labels.of(from, Direction::kForward).size() + labels.of(to, Direction::kBackward).size();
+    stats.settled += labels.of(from, Direction::kForward).size + labels.of(to, Direction::kBackward).size;
     return labels.between(from, to).weight;
   };
   const Run run = measure(pairs, answer, stats);

@@ -31,6 +31,13 @@ def test_the_delivery_day_serves_each_stop_in_time(dataset: Path, tmp_path: Path
     assert max(loads.values()) <= 30
 
 
+def test_merged_tours_serve_all_stops_and_are_well_filled(dataset: Path) -> None:
+    command = [sys.executable, EXAMPLES / "merge_tours.py", dataset, "--stops", "2000", "--capacity", "50"]
+    tours, stops = map(int, re.findall(r"\d+", subprocess.check_output(command, text=True))[:2])
+    assert stops == 2000
+    assert 40 <= tours <= 200
+
+
 def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
