@@ -6,8 +6,10 @@
 #include <algorithm>
 
 #include "engine/base/stopwatch.h"
+#include "engine/cch/customization.h"
 #include "engine/store/store.h"
 #include "preprocess/ch/assembly.h"
+#include "preprocess/ch/dissected.h"
 #include "preprocess/dimacs/dimacs_reader.h"
 #include "preprocess/landmarks/selection.h"
 #include "preprocess/landmarks/tables.h"
@@ -143,6 +145,7 @@ class Build {
         ProfileInfo{.name = profiles_[position].name, .landmark_count = options_.landmarks});
     Network network;
     std::optional<OriginalEdges> originals;  // For the profile's own vehicle.
+    AccessFlags access;
     std::vector<VertexId> sample;
     Cell whole;
     info.graph.build_seconds = stage(info.name + " graph", [&](const Progress& progress) {
@@ -165,17 +168,22 @@ class Build {
       if (position + 1 == profiles_.size()) release(ways_);
       release(network.exits);
       originals.emplace(weighting);
+      access = weighting.access();
     });
 
+    std::optional<Dissection> grid;
     info.cch.build_seconds = stage(info.name + " CCH", [&](const Progress& progress) {
-      info.cch.bytes = store_.write(
-          info.name, lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress)));
+      Dissection dissection = lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress));
+      info.cch.bytes = store_.write(info.name, dissection);
+      if (is_grid_like(dissection)) grid = std::move(dissection);
     });
-    release(network);
+    if (!grid) release(network);
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {
-      Contraction contraction = contract(originals->graph(), workers_, progress);
+      Contraction contraction =
+          grid ? contract_as_dissected(*grid, customize(*grid, Weighting(network, access), workers_))
+               : contract(originals->graph(), workers_, progress);
       info.ch_edges = contraction.edges.items.size();
       hierarchy = assemble_hierarchy(std::move(contraction), *originals);
       originals.reset();

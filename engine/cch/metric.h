@@ -7,6 +7,7 @@
 
 #include "engine/cch/dissection.h"
 #include "engine/cch/pair_array.h"
+#include "engine/graph/direction.h"
 #include "engine/graph/network.h"
 
 namespace waymark {
@@ -92,5 +93,30 @@ struct Metric {
     return bytes;
   }
 };
+
+struct MetricEdge {
+  std::uint32_t position;  // Of its upper end.
+  Weight weight;
+  const MetricBlock::Side& side;
+  std::uint32_t number;
+
+  Cost cost() const { return Cost{weight, 0, 0} + side.measures_of(number); }
+  Via via() const { return side.via_of(number); }
+};
+
+// Calls `visit(edge)` for each that a search in `direction` climbs from the vertex, the lowest end first.
+template <class Visit>
+void for_each_edge_up(const Dissection& dissection, const Metric& metric, VertexId vertex, Direction direction,
+                      const Visit& visit) {
+  const Dissection::Place place = dissection.places[vertex];
+  const Dissection::Front* front = &dissection.fronts[place.front];
+  const MetricBlock& block = metric[front->block];
+  const MetricBlock::Side& side = block.sides[index(direction)];
+  const auto [first, count] = side.lists.view()[place.position - block.first_position];
+  for (std::uint32_t edge = first + count; edge-- > first;) {
+    const auto [depth, weight] = side.edges.view()[edge];
+    visit(MetricEdge{dissection.position_at(depth, front), static_cast<Weight>(weight), side, edge});
+  }
+}
 
 }  // namespace waymark

@@ -62,40 +62,24 @@ class CustomizedHierarchy final : public RoutingHierarchy {
   }
 
   void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
-    for_each_edge_at(
-        dissection_.order[from_the_top(index(rank))], direction,
-        [&](std::uint32_t position, Weight weight, const MetricBlock::Side& side, std::uint32_t edge) {
-          edges.push_back({id_at<Rank>(from_the_top(position)), Cost{weight, 0, 0} + side.measures_of(edge)});
-        });
+    waymark::for_each_edge_up(dissection_, metric_, dissection_.order[from_the_top(index(rank))], direction,
+                              [&](const MetricEdge& edge) {
+                                edges.push_back({id_at<Rank>(from_the_top(edge.position)), edge.cost()});
+                              });
   }
 
   Ties ties() const override { return Ties::kFirst; }
 
   template <class Visit>
   void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
-    for_each_edge_at(vertex, direction, [&](std::uint32_t position, Weight weight, const auto&... /*edge*/) {
-      visit(dissection_.order[position], weight);
-    });
+    waymark::for_each_edge_up(dissection_, metric_, vertex, direction,
+                              [&](const MetricEdge& edge) { visit(dissection_.order[edge.position], edge.weight); });
   }
 
   auto top_down() const { return std::views::reverse(dissection_.order); }
 
  private:
   std::size_t from_the_top(std::size_t position) const { return dissection_.order.size() - 1 - position; }
-
-  // Calls `visit(position, weight, side, edge)` with the position of each edge's upper end.
-  template <class Visit>
-  void for_each_edge_at(VertexId vertex, Direction direction, const Visit& visit) const {
-    const Dissection::Place place = dissection_.places[vertex];
-    const Dissection::Front* front = &dissection_.fronts[place.front];
-    const MetricBlock& block = metric_[front->block];
-    const MetricBlock::Side& side = block.sides[index(direction)];
-    const auto [first, count] = side.lists.view()[place.position - block.first_position];
-    for (std::uint32_t edge = first + count; edge-- > first;) {
-      const auto [depth, weight] = side.edges.view()[edge];
-      visit(dissection_.position_at(depth, front), static_cast<Weight>(weight), side, edge);
-    }
-  }
 
   const ProfileData& profile_;
   const Dissection& dissection_;

@@ -10,13 +10,6 @@
 namespace waymark {
 namespace {
 
-// The top's table takes 20 bytes for each vertex of the graph. A small graph can afford twice that, up to 10 MB,
-// and a huge one stops at 1 GB.
-double top_size_for(double vertex_count) {
-  const double root = std::sqrt(vertex_count);
-  return std::clamp(2.25 * root, std::min(3.2 * root, 1600.0), 16'384.0);
-}
-
 // Only this share of the vertices, the least important, may leave in a round.
 constexpr double kShareConsidered = 0.4;
 
@@ -60,7 +53,7 @@ class Contractor {
 
   Contraction run(const Progress& progress) && {
     const auto size = static_cast<double>(graph_.size());
-    const double top_size = top_size_for(size);
+    const auto top_size = static_cast<double>(top_size_for(graph_.size()));
     while (static_cast<double>(graph_.size()) > top_size) {
       // Each halving of the remainder takes about as long as the one before.
       progress(std::log(size / static_cast<double>(graph_.size())) / std::log(size / top_size));
@@ -213,6 +206,13 @@ class Contractor {
 };
 
 }  // namespace
+
+// The top's table takes 20 bytes for each vertex of the graph. A small graph can afford twice that, up to 10 MB,
+// and a huge one stops at 1 GB.
+std::size_t top_size_for(std::size_t vertex_count) {
+  const double root = std::sqrt(vertex_count);
+  return static_cast<std::size_t>(std::clamp(2.25 * root, std::min(3.2 * root, 1600.0), 16'384.0));
+}
 
 Error too_heavy() {
   return {ErrorCode::kTooBig, fmt::format("routes on this map could weigh more than {}, the limit", kInfinity)};

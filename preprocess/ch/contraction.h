@@ -20,6 +20,8 @@ struct Contraction {
   Array<Weight> top_weights;
 };
 
+std::size_t top_size_for(std::size_t vertex_count);
+
 // What contraction and assembly throw if a weight could overflow.
 Error too_heavy();
 

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <thread>
 
+#include "engine/store/store.h"
+#include "preprocess/ch/dissected.h"
 #include "tests/support/built_town.h"
 #include "tests/support/random_graph.h"
 
@@ -128,6 +130,23 @@ TEST(Oracle, DimacsWeightsAreKeptAndTiesBreakAlike) {
           {.points = {graph.points[from], graph.points[to]}, .algorithm = kAlgorithms[trip % kAlgorithms.size()]}));
       EXPECT_EQ(route.weight, weights[from][to] / 100);
     }
+    check_table_against_routes(router, {graph.points.begin(), graph.points.begin() + 40});
+    EXPECT_GT(verify(scratch / "dataset").routes, 0);
+  }
+}
+
+TEST(Oracle, AGridIsContractedAsItIsDissected) {
+  for (unsigned seed = 0; seed < 6; seed += kSeedStep) {
+    SCOPED_TRACE(seed);
+    const RandomGraph graph(seed, 34, seed % 3 == 2 ? RandomGraph::kLengths : RandomGraph::kTies);
+    const Scratch scratch;
+    graph.build_in(scratch);
+    ASSERT_TRUE(is_grid_like(StoreReader(scratch / "dataset").read<Dissection>("graph")));
+    const Router router(scratch / "dataset");
+    EXPECT_EQ(router.compare({.algorithms = {Algorithm::kDijkstra, Algorithm::kCh}, .queries = 500})
+                  .algorithms.at(1)
+                  .mismatches,
+              0);
     check_table_against_routes(router, {graph.points.begin(), graph.points.begin() + 40});
     EXPECT_GT(verify(scratch / "dataset").routes, 0);
   }
