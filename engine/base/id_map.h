@@ -32,6 +32,8 @@ class DenseMap {
   // The id must be present.
   T& at(Id id) { return slots_[id].value; }
 
+  [[gnu::always_inline]] void prefetch(Id id) const { __builtin_prefetch(&slots_[id]); }
+
   // The id's value, and whether it is new and thus holds nothing yet.
   std::pair<T&, bool> find_or_add(Id id) {
     Slot& slot = slots_[id];

@@ -100,6 +100,8 @@ struct StoredLists {
     const auto bounds = first.span(index(id), 2);
     return items.span(bounds[0], bounds[1] - bounds[0]);
   }
+
+  [[gnu::always_inline]] void prefetch(Id id) const { items.prefetch(first[index(id)]); }
 };
 
 }  // namespace waymark

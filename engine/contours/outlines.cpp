@@ -18,15 +18,13 @@ constexpr std::size_t kSmallestHole = 12;
 // Squares that share only a corner belong together.
 class Tracer {
  public:
-  Tracer(const Raster& raster, float limit)
+  explicit Tracer(const Raster& raster)
       : raster_(raster),
         columns_(static_cast<std::ptrdiff_t>(raster.columns)),
         steps_({1, columns_, -1, -columns_}),
-        is_inside_(raster.values.size()),
-        polygon_of_(raster.values.size(), kUnknown),
-        is_traced_(raster.values.size()) {
-    std::ranges::transform(raster.values, is_inside_.begin(), [&](float value) { return value <= limit ? 1 : 0; });
-  }
+        is_inside_(raster.is_inside),
+        polygon_of_(is_inside_.size(), kUnknown),
+        is_traced_(is_inside_.size()) {}
 
   // Going along the rows, a polygon's outline is met before its holes. Each run of squares belongs to the ring at its
   // start.
@@ -87,7 +85,7 @@ class Tracer {
   const Raster& raster_;
   std::ptrdiff_t columns_;
   std::array<std::ptrdiff_t, 4> steps_;  // By Side.
-  std::vector<std::uint8_t> is_inside_;
+  std::span<const std::uint8_t> is_inside_;
   std::vector<std::uint32_t> polygon_of_;  // Known once the square's western side is traced.
   std::vector<std::uint8_t> is_traced_;    // Its eastern side.
   std::vector<Polygon> polygons_;
@@ -95,6 +93,6 @@ class Tracer {
 
 }  // namespace
 
-std::vector<Polygon> outlines_of(const Raster& raster, float limit) { return Tracer(raster, limit).run(); }
+std::vector<Polygon> outlines_of(const Raster& raster) { return Tracer(raster).run(); }
 
 }  // namespace waymark

@@ -7,7 +7,7 @@
 
 namespace waymark {
 
-// Valid polygons around the squares whose value is at most `limit`, the largest first. No two rings touch.
-std::vector<Polygon> outlines_of(const Raster& raster, float limit);
+// Valid polygons around the squares that are inside, the largest first. No two rings touch.
+std::vector<Polygon> outlines_of(const Raster& raster);
 
 }  // namespace waymark

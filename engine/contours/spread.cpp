@@ -11,8 +11,6 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kTypicalPieces = 4;  // Of an arc.
-
 class Spread {
  public:
   Spread(const RoutingGraph& graph, Direction direction, SpreadLimit limit, SpreadClock time)
@@ -27,22 +25,21 @@ class Spread {
         scratch_(graph.profile().pools().spreads.borrow(network_.moves.size(), network_.arcs.size())),
         search_(scratch_->search) {}
 
-  Strokes run(const Snap& origin, Meter meter, SearchStats& stats) && {
+  Reach run(const Snap& origin, Meter meter, SearchStats& stats) && {
     search_.clear();
     scratch_->costs_of_arcs.clear();
     start_at(origin);
     while (!search_.done() && search_.min_key() <= horizon_) {
       const VertexId vertex = search_.pop();
       meter.count_settled(search_.settled());
+      if (is_forward_ && search_.upcoming() != kNone<VertexId>) prefetch_beyond(search_.upcoming());
       if (is_lightest(vertex)) is_forward_ ? go_on_from(vertex) : go_back_from(vertex);
     }
     search_.add_to(stats);
-    boost::sort::spreadsort::integer_sort(arcs_.begin(), arcs_.end());  // Into the order of their points.
-    for (const std::uint32_t arc : arcs_) check_rivals(id_at<ArcId>(arc));
-    const std::size_t half = clock_ != nullptr ? 0 : arcs_.size() / 2;  // A clock is for one thread.
-    graph_.profile().workers().both([&] { trace_all(std::span(arcs_).first(half), strokes_[0]); },
-                                    [&] { trace_all(std::span(arcs_).subspan(half), strokes_[1]); });
-    return std::move(strokes_);
+    boost::sort::spreadsort::integer_sort(segments_.begin(), segments_.end());
+    reach_.whole.reserve(segments_.size());
+    for (const std::uint32_t segment : segments_) trace(id_at<SegmentId>(segment));
+    return std::move(reach_);
   }
 
  private:
@@ -51,7 +48,7 @@ class Spread {
       for (Departure departure : departures(weighting_, origin)) {
         if (clock_ != nullptr) departure = clock_->priced(departure, origin.junction, origin_time_);
         seeds_.push_back(departure.seed);
-        maker_.trace(departure.from.arc, departure.from.offset, departure.entry, strokes_[0]);
+        maker_.trace(departure.from.arc, departure.from.offset, departure.entry, reach_.strokes);
       }
     } else {
       for (auto [at, seed, head] : arrivals(weighting_, origin)) {
@@ -61,7 +58,8 @@ class Spread {
                                   at.offset, origin_time_);
         seeds_.push_back(seed);
       }
-      for (const Position end : end_positions(weighting_, origin)) maker_.trace(end.arc, end.offset, {}, strokes_[0]);
+      for (const Position end : end_positions(weighting_, origin))
+        maker_.trace(end.arc, end.offset, {}, reach_.strokes);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
   }
@@ -73,9 +71,18 @@ class Spread {
       search_.offer(vertex, cost);
       if (maker_.is_within(cost)) horizon_ = std::max<std::int64_t>(horizon_, cost.weight);
     } else if (maker_.is_within(cost)) {
-      if (search_.offer(vertex, cost) && is_forward_) __builtin_prefetch(network_.moves[vertex].data());
+      if (search_.offer(vertex, cost) && is_forward_) network_.moves.prefetch(vertex);
     } else {
       lightest_dropped_ = std::min(lightest_dropped_, cost.weight);
+    }
+  }
+
+  // Waiting for memory is most of the search's time.
+  [[gnu::always_inline]] void prefetch_beyond(VertexId tail) const {
+    for (const Move& move : network_.moves[tail]) {
+      scratch_->costs_of_arcs.prefetch(move.arc);
+      network_.arcs.prefetch(index(move.arc));
+      search_.prefetch(move.head);
     }
   }
 
@@ -92,9 +99,9 @@ class Spread {
 
   // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
   void check_rivals(ArcId noted) {
-    if (clock_ != nullptr ||
-        scratch_->costs_of_arcs.at(noted).weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <=
-            lightest_dropped_)
+    const Cost* const base = scratch_->costs_of_arcs.find(noted);
+    if (clock_ != nullptr || base == nullptr ||
+        base->weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <= lightest_dropped_)
       return;
     for (const ArcId arc : {noted, opposite(noted)}) {
       if (!weighting_.admits(arc)) continue;
@@ -135,14 +142,14 @@ class Spread {
   // `cost` holds at the arc's start going forwards, and at its end going backwards.
   void note(ArcId arc, Cost cost) {
     const auto [known, added] = scratch_->costs_of_arcs.find_or_add(arc);
-    if (added) arcs_.push_back(index(arc));
+    if (added && scratch_->costs_of_arcs.find(opposite(arc)) == nullptr) segments_.push_back(index(segment_of(arc)));
     if (added || cost < known) known = cost;
     if (clock_ != nullptr && maker_.is_within(cost))
       horizon_ = std::max(horizon_, std::int64_t{cost.weight} +
                                         clock_->drive(arc, 0, network_.length(arc), time_at(cost), direction_).weight);
   }
 
-  void go_on_from(VertexId tail) {
+  [[gnu::flatten]] void go_on_from(VertexId tail) {
     const Cost base = search_.cost(tail);
     for (const Move& move : network_.moves[tail]) {
       const Cost entered = capped(
@@ -168,17 +175,18 @@ class Spread {
     }
   }
 
-  void trace_all(std::span<const std::uint32_t> arcs, Array<Stroke>& result) const {
-    Array<Stroke> strokes = std::move(result);  // Apart from the other thread's.
-    strokes.reserve(strokes.size() + kTypicalPieces * arcs.size());
-    for (const std::uint32_t number : arcs) {
-      const auto arc = id_at<ArcId>(number);
-      const Cost base = scratch_->costs_of_arcs.at(arc);
-      const std::int32_t length = own_length(arc, base);
-      if (length == network_.length(arc) && maker_.trace_whole(arc, base, strokes)) continue;
-      maker_.trace(arc, is_forward_ ? 0 : network_.length(arc), base, strokes, length);
+  void trace(SegmentId segment) {
+    const std::array arcs = {forward_arc(segment), backward_arc(segment)};
+    for (const ArcId arc : arcs) check_rivals(arc);
+    const auto is_plain = [&](ArcId arc) {
+      const Cost* const base = scratch_->costs_of_arcs.find(arc);
+      return base == nullptr || maker_.is_plain(arc, *base);
+    };
+    if (std::ranges::all_of(arcs, is_plain)) return reach_.whole.push_back(segment);
+    for (const ArcId arc : arcs) {
+      if (const Cost* const base = scratch_->costs_of_arcs.find(arc))
+        maker_.trace(arc, is_forward_ ? 0 : network_.length(arc), *base, reach_.strokes, own_length(arc, *base));
     }
-    result = std::move(strokes);
   }
 
   const RoutingGraph& graph_;
@@ -195,14 +203,14 @@ class Spread {
   Weight lightest_dropped_ = kInfinity;
   std::int64_t horizon_ = clock_ != nullptr ? 0 : kInfinity;  // No heavier way matters.
   std::unique_ptr<ExactWeights> exact_;
-  Array<std::uint32_t> arcs_;
-  Strokes strokes_;
+  Array<std::uint32_t> segments_;  // Those with a noted arc.
+  Reach reach_;
 };
 
 }  // namespace
 
-Strokes spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit,
-                    SpreadClock time, Meter meter, SearchStats& stats) {
+Reach spread_from(const RoutingGraph& graph, const Snap& origin, Direction direction, SpreadLimit limit,
+                  SpreadClock time, Meter meter, SearchStats& stats) {
   return Spread(graph, direction, limit, time).run(origin, meter, stats);
 }
 

@@ -19,25 +19,7 @@ StrokeMaker::StrokeMaker(const Weighting& weighting, const Shapes& shapes, Direc
       shapes_(shapes),
       is_forward_(direction == Direction::kForward),
       is_distance_(limit.is_distance),
-      ticks_per_unit_(limit.is_distance ? kTicksPerMetre : kTicksPerSecond),
-      limit_(limit.value * ticks_per_unit_) {}
-
-bool StrokeMaker::trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const {
-  const Cost cost = weighting_.cost(arc);
-  if (time_.clock != nullptr || cost.weight == kInfinity ||
-      weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive) || network_.arcs[arc].has(Arc::kFerry) ||
-      measure(base + cost) > limit_)
-    return false;
-  const ArcPoints points(shapes_, is_forward_ ? arc : opposite(arc));
-  const double first = measure(base) / ticks_per_unit_;
-  const double slope = measure(cost) / ticks_per_unit_ / cost.distance;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    strokes.push_back({shapes_.location(points.point(i - 1)), shapes_.location(points.point(i)),
-                       static_cast<float>(first + slope * points.offset(i - 1)),
-                       static_cast<float>(first + slope * points.offset(i))});
-  }
-  return true;
-}
+      limit_(limit.value * (limit.is_distance ? kTicksPerMetre : kTicksPerSecond)) {}
 
 // The offsets are in the direction of the walk, which began on this arc at `first`.
 Cost StrokeMaker::cost_of_piece(ArcId arc, std::int32_t first, std::int32_t from, std::int32_t to, Cost base) const {
@@ -60,7 +42,7 @@ Cost StrokeMaker::cost_of_piece(ArcId arc, std::int32_t first, std::int32_t from
 }
 
 void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last) const {
-  if (network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
+  if (last == 0 || network_.arcs[arc].has(Arc::kFerry) || measure(base) > limit_) return;
   const ArcId walked = is_forward_ ? arc : opposite(arc);
   const std::int32_t length = network_.length(arc);
   const ArcPoints points(shapes_, walked);
@@ -88,8 +70,7 @@ void StrokeMaker::trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>
                                   shapes_.location(points.point(i)).degrees(),
                                   (at - points.offset(i - 1)) / (points.offset(i) - points.offset(i - 1))));
     };
-    strokes.push_back({place(from), place(reached), static_cast<float>(value / ticks_per_unit_),
-                       static_cast<float>((value + added) / ticks_per_unit_)});
+    strokes.push_back({place(from), place(reached)});
     value += added;
     from = to;
   }

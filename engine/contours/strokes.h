@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "engine/graph/direction.h"
@@ -9,15 +8,17 @@
 
 namespace waymark {
 
-// A straight part of a road, with the seconds or metres of the routes to its two ends.
+// A straight part of a road.
 struct Stroke {
   Location start;
   Location end;
-  float start_value;
-  float end_value;
 };
 
-using Strokes = std::array<Array<Stroke>, 2>;  // One list for each of two threads.
+// The roads that routes reach.
+struct Reach {
+  Array<SegmentId> whole;  // Rising.
+  Array<Stroke> strokes;   // Of those that they reach in part.
+};
 
 struct SpreadLimit {
   bool is_distance;
@@ -41,8 +42,12 @@ class StrokeMaker {
   // From `offset`, up to the limit, a closure or `last`.
   void trace(ArcId arc, std::int32_t offset, Cost base, Array<Stroke>& strokes, std::int32_t last = INT32_MAX) const;
 
-  // Quicker, if the arc is like nearly all: at one speed, and within the limit. Tells whether it is.
-  bool trace_whole(ArcId arc, Cost base, Array<Stroke>& strokes) const;
+  // Whether the arc is like nearly all: at one speed, and within the limit up to its end. Then it needs no strokes.
+  bool is_plain(ArcId arc, Cost base) const {
+    return time_.clock == nullptr && !network_.arcs[arc].has(Arc::kFerry) &&
+           !weighting_.access().has(arc, AccessFlags::kBarred | AccessFlags::kCut | AccessFlags::kLive) &&
+           is_within(base + weighting_.cost(arc));
+  }
 
  private:
   double measure(Cost cost) const { return is_distance_ ? cost.distance : cost.duration; }
@@ -55,7 +60,6 @@ class StrokeMaker {
   const Shapes& shapes_;
   bool is_forward_;
   bool is_distance_;
-  double ticks_per_unit_;
   double limit_;  // In ticks.
 };
 

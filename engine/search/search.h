@@ -96,6 +96,10 @@ class Search {
     return vertex;
   }
 
+  // These two serve to fetch memory early. The first is what `pop` will probably give, or kNone.
+  Vertex upcoming() const { return queue_.empty() ? kNone<Vertex> : queue_.min_vertex(); }
+  [[gnu::always_inline]] void prefetch(Vertex vertex) const { labels_.prefetch(vertex); }
+
   // Null if the vertex has not been reached.
   const Label* find(Vertex vertex) const { return labels_.find(vertex); }
 

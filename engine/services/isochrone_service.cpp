@@ -24,25 +24,25 @@ Isochrone find_isochrone(const Context& context, const IsochroneRequest& request
 
   const RoutingGraph& graph = *context.graph;
   Context at_origin = context;
-  std::optional<RunningClock> clock;
-  SpreadClock spread_clock;
-  if (const std::optional<RequestTime>& time = context.time; time && time->runs) {
-    at_origin.graph = time->graphs->get(Period::at(time->instant), Reading::kWorstCase, context.meter());
-    spread_clock = {&clock.emplace(time->graphs->roads(), graph.weighting()), to_ticks(time->instant)};
-  }
+  if (context.clock_runs())
+    at_origin.graph =
+        context.time->graphs->get(Period::at(context.time->instant), Reading::kWorstCase, context.meter());
   const Snap origin = snap_one(at_origin, request.point, request.snapping);
-  SearchStats stats = context.stamped({.algorithm = Algorithm::kDijkstra});
-  const Raster raster =
-      rasterize(graph, origin.location,
-                spread_from(graph, origin, request.reverse ? Direction::kBackward : Direction::kForward,
-                            {request.seconds.empty(), std::ranges::max(limits)}, spread_clock, context.meter(), stats));
-  Isochrone isochrone = {to_waypoint(graph.profile(), origin), std::vector<Contour>(limits.size()), stats};
+  Isochrone isochrone = {to_waypoint(graph.profile(), origin), std::vector<Contour>(limits.size()),
+                         context.stamped({.algorithm = Algorithm::kDijkstra})};
+  std::vector<SearchStats> efforts(limits.size());
+  // Each has a search and a grid of its own, so it is the same whatever others are asked for.
   context.workers().for_blocks(limits.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
     context.meter().check_in();
-    // A stroke that ends on the limit must not be lost to rounding.
-    isochrone.contours[i] = {limits[i],
-                             outlines_of(raster, static_cast<float>(std::min(limits[i], 1e30) * (1 + 1e-6)))};
+    std::optional<RunningClock> clock;
+    SpreadClock time;
+    if (context.clock_runs())
+      time = {&clock.emplace(context.time->graphs->roads(), graph.weighting()), to_ticks(context.time->instant)};
+    const Reach reach = spread_from(graph, origin, request.reverse ? Direction::kBackward : Direction::kForward,
+                                    {request.seconds.empty(), limits[i]}, time, context.meter(), efforts[i]);
+    isochrone.contours[i] = {limits[i], outlines_of(rasterize(graph, origin.location, reach))};
   });
+  for (const SearchStats& effort : efforts) add_stats(isochrone.stats, effort);
   return isochrone;
 }
 

@@ -44,16 +44,14 @@ struct RoadIndex {
     }
   }
 
-  // Both find all that touch the rectangle, and some more near it, by rising segment.
+  // These find all that touch the rectangle, and some more near it, by rising segment.
+  std::vector<Run> runs_near(Coordinate south_west, Coordinate north_east) const;
+  std::vector<SegmentId> segments_near(Coordinate south_west, Coordinate north_east) const;
+
   template <class Visit>
   void for_each_part_near(Coordinate south_west, Coordinate north_east, const Visit& visit) const {
     for (const Run& run : runs_near(south_west, north_east)) for_each_part(run, visit);
   }
-
-  std::vector<SegmentId> segments_near(Coordinate south_west, Coordinate north_east) const;
-
- private:
-  std::vector<Run> runs_near(Coordinate south_west, Coordinate north_east) const;
 };
 
 }  // namespace waymark

@@ -81,6 +81,18 @@ TEST(Isochrones, HoldExactlyTheRoadsThatTablesReach) {
   EXPECT_LE(tally.wrongly_held, tally.outside / 1000);
 }
 
+TEST(Isochrones, AContourIsTheSameAloneAsWithOthers) {
+  BuiltTown built(7, 12);
+  const Point origin = built.points(built.random_stops(1))[0];
+  const auto first_of = [&](std::vector<double> seconds) {
+    return built.router.isochrone({.point = origin, .seconds = std::move(seconds)})
+        .contours.at(0)
+        .polygons.at(0)
+        .outline;
+  };
+  EXPECT_EQ(first_of({60}), first_of({60, 300, 1200}));
+}
+
 TEST(Isochrones, LeaveAHoleForWhatIsNotReachedAndCrossAFerry) {
   const SketchMap map({.picture = "a-------b-----------c-1-d\n\n   x-y\n\ne-------f",
                        .ways = {{"abfea", ""}, {"xy", ""}, {"bc", "route=ferry,duration=1"}, {"cd", ""}}});
