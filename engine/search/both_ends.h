@@ -45,8 +45,18 @@ struct BothEnds {
     if (query.weight() < kInfinity &&
         query.tree(kDirection).cost(vertex) + guide.bounds(vertex).*kRest >= query.weight())
       return false;
-    for (const Edge& edge : edges<kDirection>()[vertex]) guide.prefetch(edge.head);
+    prefetch_beyond<kDirection>(query, vertex);
     return true;
+  }
+
+  template <Direction kDirection>
+  [[gnu::always_inline]] void prefetch_beyond(GraphQuery& query, VertexId vertex) const {
+    for (const Edge& edge : edges<kDirection>()[vertex]) {
+      guide.prefetch(edge.head);
+      query.tree(kDirection).prefetch(edge.head);
+      query.tree(opposite(kDirection)).prefetch(edge.head);
+      __builtin_prefetch(edges<kDirection>()[edge.head].data());
+    }
   }
 
   // Whether to stop, given the least weight that the queues' keys promise.
@@ -71,7 +81,7 @@ bool ends_have_met(GraphQuery& query, const Ends& ends) {
 
 // Grows whichever tree has fewer vertices waiting. Otherwise as `search_from_one_end`.
 template <class Ends, class OnSettle>
-bool search_from_both_ends(GraphQuery& query, const Ends& ends, const OnSettle& on_settle) {
+[[gnu::flatten]] bool search_from_both_ends(GraphQuery& query, const Ends& ends, const OnSettle& on_settle) {
   const auto step = [&]<Direction kDirection>() {
     const VertexId vertex = query.tree(kDirection).pop();
     on_settle(vertex, kDirection);

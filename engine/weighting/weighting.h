@@ -56,14 +56,16 @@ class Weighting {
   // Between two offsets. The costs of consecutive parts add up exactly to that of the whole.
   Cost cost(ArcId arc, std::int32_t from, std::int32_t to) const;
 
-  Cost cost(ArcId arc) const {
+  [[gnu::always_inline]] Cost cost(ArcId arc) const {
     constexpr unsigned kUneven = AccessFlags::kBarred | AccessFlags::kCut | AccessFlags::kLive;
     if (!access_.has(arc, kUneven | AccessFlags::kPaced)) return network_.arcs[arc].cost;
     return access_.has(arc, kUneven) ? cost(arc, 0, network_.length(arc)) : usual_cost(arc);
   }
 
   // The move must be one of the network's own, not a copy.
-  Cost turn_cost(const Move& move) const { return turn_cost(move, access_.turns[network_.position(move)]); }
+  [[gnu::always_inline]] Cost turn_cost(const Move& move) const {
+    return turn_cost(move, access_.turns[network_.position(move)]);
+  }
 
   Cost turn_cost(const Move& move, AccessFlags::Turn turn) const {
     if (turn == AccessFlags::Turn::kBarred) return kUnreachable;
@@ -71,7 +73,7 @@ class Weighting {
     return turn == AccessFlags::Turn::kPenalised ? cost + kEntryPenalty : cost;
   }
 
-  Cost cost(const Move& move) const { return capped(turn_cost(move) + cost(move.arc)); }
+  [[gnu::always_inline]] Cost cost(const Move& move) const { return capped(turn_cost(move) + cost(move.arc)); }
 
   // The cheapest move from `tail` to `head`, which must exist.
   const Move& best_move(VertexId tail, VertexId head) const;

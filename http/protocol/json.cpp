@@ -67,6 +67,14 @@ char* write_tenths(char* out, double value) {
   return out + (tenth == 0 ? 0 : 2);
 }
 
+[[gnu::flatten]] char* write_tenths(char* out, std::span<const double> values) {
+  for (const double value : values) {
+    out = write_tenths(out, value);
+    *out++ = ',';
+  }
+  return out;
+}
+
 JsonWriter& JsonWriter::string(std::string_view text) {
   constexpr std::size_t kLongestEscape = 6;
   const std::string valid = valid_utf8(text);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,9 @@ inline constexpr std::size_t kLongestNumber = 32;
 
 // Writes `value` rounded to a tenth, without a trailing `.0`, or `null` if it is infinite. Returns the text's end.
 char* write_tenths(char* out, double value);
+
+// The same for each, with a comma after it.
+char* write_tenths(char* out, std::span<const double> values);
 
 // The whole number of tenths that it writes.
 inline double to_tenths(double value) { return std::floor(value * 10 + 0.5); }

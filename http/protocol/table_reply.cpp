@@ -24,10 +24,7 @@ std::string json_row(std::span<const double> cells, bool is_first) {
   char* out = scratch.get();
   *out++ = is_first ? '[' : ',';
   *out++ = '[';
-  for (const double cell : cells) {
-    out = write_tenths(out, cell);
-    *out++ = ',';
-  }
+  out = write_tenths(out, cells);
   out[-1] = ']';
   return {scratch.get(), out};
 }
