@@ -43,6 +43,13 @@ def overlap(truth: Pieces, matched: Pieces) -> float:
     return shared / (sum(truth.values()) + sum(matched.values()) - shared)
 
 
+def trip_minutes(trip: Any, durations: Sequence[Sequence[float | None]]) -> float:
+    """0 if there is none."""
+    stops = trip.get("waypoints", [])
+    order = sorted(range(len(stops)), key=[stop["waypoint_index"] for stop in stops].__getitem__)
+    return sum(durations[a][b] or 0 for a, b in itertools.pairwise(order + order[:1])) / 60
+
+
 def record(route: Any, noise: random.Random) -> Trace:
     places = []
     ahead = 0.0
@@ -130,10 +137,9 @@ class GuidanceBench:
                 durations = self.ours.get(f"/table/v1/car/{places}?skip_waypoints=true")["durations"]
                 for service, own_lengths, own_times in zip(self.services(), lengths, times, strict=True):
                     start = time.monotonic()
-                    stops = service.get(f"/trip/v1/car/{places}?overview=false").get("waypoints", [])
+                    trip = service.get(f"/trip/v1/car/{places}?overview=false")
                     own_times.append(1000 * (time.monotonic() - start))
-                    order = sorted(range(len(stops)), key=[stop["waypoint_index"] for stop in stops].__getitem__)
-                    own_lengths.append(sum(durations[a][b] or 0 for a, b in itertools.pairwise(order + order[:1])) / 60)
+                    own_lengths.append(trip_minutes(trip, durations))
             solved = [pair for pair in zip(*lengths, strict=True) if all(pair)]
             if solved:
                 self.row(

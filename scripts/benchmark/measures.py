@@ -28,6 +28,7 @@ SECTIONS = [
     "customization",
     "guidance",
     "fleet",
+    "oracle",
     "scale",
     "clock",
     "family",
@@ -38,12 +39,16 @@ REPEATS = 5
 BOTH = "?annotations=duration,distance"
 
 
+def name_of(source: Path) -> str:
+    return source.name.removesuffix(".gz").removesuffix(".gr").split(".osm")[0]
+
+
 class Bench:
     def __init__(
         self, source: Path, waymark: Waymark, osrm: Osrm | None, routingkit: Path | None, threads: Sequence[int]
     ) -> None:
         self.source = source
-        self.name = source.name.removesuffix(".gz").removesuffix(".gr").split(".osm")[0]
+        self.name = name_of(source)
         self.waymark = waymark
         self.osrm = None if is_dimacs(source) else osrm
         self.routingkit_program = routingkit if is_dimacs(source) else None
@@ -74,6 +79,8 @@ class Bench:
             fleet.queries()
             fleet.updates(self.osrm)
             fleet.events()
+        if "oracle" in sections:
+            self.oracle()
         if "scale" in sections:
             ScaleBench(self.name, self.waymark, self.points).run(peak_mb)
         if "clock" in sections:
@@ -153,6 +160,14 @@ class Bench:
         for threads in self.threads:
             ours = self.best_time(f"customization/cores:{threads}")
             print_row(self.name, "customization", threads, "ms", ours, self.routingkit.get(f"customize_{threads}_ms"))
+
+    def oracle(self) -> None:
+        report = json.loads(self.waymark.benchmarks("--benchmark_filter=/oracle/", "--benchmark_format=json"))
+        for result in report["benchmarks"]:
+            setting, _, measure, _ = result["name"].split("/")
+            print_row(self.name, f"cost oracle, {setting}: {measure}", None, result["time_unit"], result["real_time"])
+            if "bytes_a_stop" in result:
+                print_row(self.name, f"cost oracle, {setting}: a stop", None, "B", result["bytes_a_stop"])
 
     def algorithms(self) -> None:
         options = ("--algorithms", "dijkstra,astar,alt,ch", "--queries", SLOW_QUERIES)

@@ -1,9 +1,10 @@
 """Prints figures as a Markdown table, and plots them."""
 
+import statistics
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 STYLES = {
@@ -37,15 +38,45 @@ def _amount(value: float, unit: str) -> str:
     return f"{value:,.0f} {unit}" if value >= 99.95 else f"{value:#.3g} {unit}"
 
 
+def is_more_better(unit: str) -> bool:
+    return unit in ("/s", "%")
+
+
+class Row(NamedTuple):
+    name: str
+    measure: str
+    threads: int | None
+    unit: str
+    ours: float
+    theirs: float | None
+
+    def __str__(self) -> str:
+        rival = ["", ""]
+        if self.theirs:
+            ratio = self.ours / self.theirs if is_more_better(self.unit) else self.theirs / self.ours
+            rival = [_amount(self.theirs, self.unit), f"{ratio:,.2f}x" if ratio >= 0.5 else f"1/{1 / ratio:,.1f}"]
+        cells = [self.name, self.measure, str(self.threads or ""), _amount(self.ours, self.unit), *rival]
+        return f"| {' | '.join(cells)} |"
+
+
+_printed: list[Row] = []
+
+
 def print_row(
     name: str, measure: str, threads: int | None, unit: str, ours: float, theirs: float | None = None
 ) -> None:
-    """Less is better, except in rates and shares."""
-    rival = ["", ""]
-    if theirs:
-        ratio = ours / theirs if unit in ("/s", "%") else theirs / ours
-        rival = [_amount(theirs, unit), f"{ratio:,.1f}x" if ratio >= 0.5 else f"1/{1 / ratio:,.1f}"]
-    print("|", " | ".join([name, measure, str(threads or ""), _amount(ours, unit), *rival]), "|", flush=True)
+    _printed.append(Row(name, measure, threads, unit, ours, theirs))
+    print(_printed[-1], flush=True)
+
+
+def print_medians(runs: int) -> None:
+    """Of the rows so far, which must be from so many runs of the same measures."""
+    print(f"\nMedians of {runs} runs:\n")
+    print_header()
+    size = len(_printed) // runs
+    for rows in (_printed[first::size] for first in range(size)):
+        ours, theirs = statistics.median(row.ours for row in rows), statistics.median(row.theirs or 0 for row in rows)
+        print(rows[0]._replace(ours=ours, theirs=theirs))
 
 
 def plot_ranks(name: str, algorithms: Sequence[Any], file: Path) -> None:

@@ -84,12 +84,12 @@ class Service:
             raise SystemExit(f"{target[:60]}... was answered with {status!r}")
         return time.monotonic() - start
 
-    def requests_per_second(self, targets: Sequence[str]) -> float:
-        """Counts only replies with status 200."""
+    def requests_per_second(self, targets: Sequence[str], quick: bool = False) -> float:
+        """Counts only replies with status 200. If `quick`, only the first of the client's modes is tried."""
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "load.lua").write_text(WRK_SCRIPT)
             Path(folder, "targets").write_text("\n".join(targets))
-            return max(self._load(folder, *mode) for mode in CLIENT_MODES)
+            return max(self._load(folder, *mode) for mode in CLIENT_MODES[: 1 if quick else None])
 
     def _load(self, folder: str, connections: int, reuse: str) -> float:
         options = ["-t1", f"-c{connections}", f"-d{LOAD_SECONDS}s", "-H", f"Connection: {reuse}", "-s", "load.lua"]
