@@ -177,7 +177,10 @@ class Build {
       info.cch.bytes = store_.write(info.name, dissection);
       if (is_grid_like(dissection)) grid = std::move(dissection);
     });
-    if (!grid) release(network);
+    if (!grid) {
+      release(network);
+      release(access);
+    }
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {

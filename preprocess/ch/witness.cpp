@@ -1,5 +1,7 @@
 #include "preprocess/ch/witness.h"
 
+#include "engine/search/search.h"
+
 namespace waymark {
 namespace {
 
@@ -11,8 +13,21 @@ Weight lightest_link(std::span<const Link> links, Slot except) {
 
 }  // namespace
 
-void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle,
-                                   std::size_t most_settled, Passages& needed) {
+inline void WitnessSearch::reach(Slot slot, Weight weight) {
+  label_of(slot) = {slot, weight};
+  reached_.push_back(slot);
+  queue_.push(static_cast<std::uint32_t>(weight), slot);
+}
+
+void WitnessSearch::start_at(Slot source) {
+  for (const Slot slot : reached_) label_of(slot) = {};
+  reached_.clear();
+  queue_.clear();
+  reach(source, 0);
+}
+
+[[gnu::flatten]] void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving,
+                                                    Slot middle, std::size_t most_settled, Passages& needed) {
   // A witness ends with some other link into its target, so the search can stop that much earlier.
   const auto outs = graph.out(middle);
   Weight heaviest_out = 0;
@@ -24,27 +39,27 @@ void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, s
   }
 
   for (const Link& in : graph.in(middle)) {
+    std::size_t settled = 0;
     const auto settle_next = [&] {
-      const Slot tail = search_.pop();
+      const auto [tail, weight] = std::pair(queue_.min_vertex(), static_cast<Weight>(queue_.min_key()));
+      queue_.pop();
+      if (weight > weight_of(tail)) return;
+      ++settled;
       // Two vertices that leave together must not be each other's witness, so a path through one has to be lighter.
-      const Weight base = search_.cost(tail) + leaving[tail];
+      const Weight base = weight + leaving[tail];
       for (const Link& link : graph.out(tail)) {
-        if (link.head != middle && base + link.cost <= in.cost + heaviest_out)
-          search_.offer(link.head, base + link.cost);
+        if (base + link.cost < std::min(weight_of(link.head), in.cost + heaviest_out + 1) && link.head != middle)
+          reach(link.head, base + link.cost);
       }
     };
     // One search serves all targets, and goes only as far as the one in question needs.
-    search_.clear();
-    search_.offer(in.head, 0);
+    start_at(in.head);
     for (std::size_t i = 0; i < outs.size(); ++i) {
+      if (outs[i].head == in.head) continue;
       const Weight through_middle = in.cost + outs[i].cost;
-      const auto has_witness = [&] {
-        const auto* label = search_.find(outs[i].head);
-        return label != nullptr && label->cost <= through_middle;
-      };
-      while (!has_witness()) {
-        if (search_.done() || search_.min_key() > through_middle - last_steps_[i] ||
-            search_.settled() >= most_settled) {
+      while (weight_of(outs[i].head) > std::min(through_middle, kInfinity - 1)) {
+        if (queue_.empty() || std::cmp_greater(queue_.min_key(), through_middle - last_steps_[i]) ||
+            settled >= most_settled) {
           needed.emplace_back(&in, &outs[i]);
           break;
         }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
-#include "engine/search/search.h"
+#include "engine/search/queue.h"
 #include "preprocess/ch/remainder.h"
 
 namespace waymark {
@@ -19,7 +20,20 @@ class WitnessSearch {
                       std::size_t most_settled, Passages& needed);
 
  private:
-  Search<Slot, Weight, SparseMap> search_;
+  // One for many vertices. Another that takes its place only costs a search some work.
+  struct Label {
+    Slot slot = kNone<Slot>;
+    Weight weight = 0;
+  };
+
+  Label& label_of(Slot slot) { return labels_[index(slot) % labels_.size()]; }
+  Weight weight_of(Slot slot) { return label_of(slot).slot == slot ? label_of(slot).weight : kInfinity; }
+  void start_at(Slot source);
+  void reach(Slot slot, Weight weight);
+
+  std::array<Label, 2048> labels_;
+  std::vector<Slot> reached_;
+  Queue<Slot> queue_;
   std::vector<Weight> last_steps_;
 };
 
