@@ -38,24 +38,42 @@ void append_rule(const ProfileData& profile, RuleId rule, const Traversal& where
   }
 }
 
+bool has_turn_rules(const TimedMap& map, JunctionId junction) {
+  const auto has_rule = [&](const Move& move) {
+    return !TimedRules::find(map.rules.on_moves, static_cast<std::uint32_t>(map.network.position(move))).empty();
+  };
+  bool has_any = false;
+  for (const VertexId vertex : map.network.vertices_at(junction)) {
+    has_any |= !TimedRules::find(map.rules.at_vertices, vertex).empty() ||
+               std::ranges::any_of(map.network.moves[vertex], has_rule);
+  }
+  return has_any;
+}
+
 void append_rules_on(const ProfileData& profile, const Size& vehicle, const LegPath& leg_path,
                      std::vector<TimedRestriction>& list) {
   const TimedMap& map = profile.timed_map();
+  // Following the moves takes longer than the search did, so they are followed only as far as a turn has a rule.
   VertexId vertex = leg_path.head;
+  const Traversal* after_vertex = leg_path.traversals.data() + 1;
+  const auto next_move = [&]() -> const Move& {
+    return *std::ranges::find(map.network.moves[vertex], after_vertex->arc, &Move::arc);
+  };
   std::size_t first_of_way = list.size();
   for (const Traversal& traversal : leg_path.traversals) {
-    if (!list.empty() && list.back().way != profile.shapes().way_id(segment_of(traversal.arc)))
+    if (first_of_way < list.size() && list.back().way != profile.shapes().way_id(segment_of(traversal.arc)))
       first_of_way = list.size();
+    if (!map.network.arcs[traversal.arc].has(Arc::kTimed)) continue;
     const auto add = [&](const auto& bindings) {
       for (const auto& binding : bindings) {
         if (concerns(map, binding.rule, vehicle)) append_rule(profile, binding.rule, traversal, first_of_way, list);
       }
     };
-    if (&traversal != leg_path.traversals.data()) {
-      const Move& move = *std::ranges::find(map.network.moves[vertex], traversal.arc, &Move::arc);
+    if (&traversal >= after_vertex && has_turn_rules(map, map.network.from(traversal.arc))) {
+      for (; after_vertex != &traversal; ++after_vertex) vertex = next_move().head;
+      const Move& move = next_move();
       if (move.arc != opposite(map.limits.arrivals[vertex])) add(TimedRules::find(map.rules.at_vertices, vertex));
       add(TimedRules::find(map.rules.on_moves, static_cast<std::uint32_t>(map.network.position(move))));
-      vertex = move.head;
     }
     if (traversal.from < traversal.to) add(TimedRules::find(map.rules.on_arcs, traversal.arc));
   }
@@ -67,11 +85,8 @@ std::vector<TimedRestriction> timed_restrictions_on(const ProfileData& profile, 
                                                     std::span<const LegPath> leg_paths) {
   std::vector<TimedRestriction> list;
   if (profile.info().timed_rules == 0) return list;
-  const auto is_timed = [&](const Traversal& traversal) {
-    return profile.network().arcs[traversal.arc].has(Arc::kTimed);
-  };
   for (const LegPath& leg_path : leg_paths) {
-    if (std::ranges::any_of(leg_path.traversals, is_timed)) append_rules_on(profile, vehicle, leg_path, list);
+    if (!leg_path.traversals.empty()) append_rules_on(profile, vehicle, leg_path, list);
   }
   return list;
 }
