@@ -45,7 +45,8 @@ class BlockMaker {
     constexpr std::size_t kAhead = 16;
     first_input_ = dissection_.first_input[index(dissection_.first_front[index(block)])];
     inputs_.resize(dissection_.first_input[index(dissection_.first_front[index(block) + 1])] - first_input_);
-    for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = dissection_.inputs[first_input_ + i];
+    Dissection::Input* next = inputs_.data();
+    dissection_.inputs.for_each(first_input_, inputs_.size(), [&](const Dissection::Input& input) { *next++ = input; });
     const Network& network = weighting_.network();
     const auto move_at = [&](std::size_t i) { return inputs_[std::min(i, inputs_.size() - 1)].move; };
     moves_.resize(inputs_.size());

@@ -3,7 +3,7 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kTargetsPerBlock = 32;
+constexpr std::size_t kTargetsPerBlock = 16;
 
 // Each round reads a column of the top's table, and saves an edge in every batch for each entrance that it drops.
 constexpr std::size_t kPruningRounds = 2;

@@ -11,7 +11,7 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kPointsPerBlock = 32;
+constexpr std::size_t kPointsPerBlock = 16;
 
 // False for NaN.
 bool within(double value, double low, double high) { return value >= low && value <= high; }
