@@ -53,7 +53,8 @@ def main() -> None:
     tours = merge_tours(oracle, arguments.capacity)
     visits = np.concatenate([[DEPOT], *(np.append(tour, DEPOT) for tour in tours)])
     seconds, metres = oracle.costs(visits[:-1], visits[1:])
-    print(f"{len(tours)} tours serve {sum(map(len, tours))} stops: {metres.sum() / 1000:.0f} km, {seconds.sum() / 3600:.1f} h")
+    served = sum(map(len, tours))
+    print(f"{len(tours)} tours serve {served} stops: {metres.sum() / 1000:.0f} km, {seconds.sum() / 3600:.1f} h")
 
 
 if __name__ == "__main__":

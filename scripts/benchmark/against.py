@@ -28,7 +28,9 @@ def is_loss(ours: Sequence[float], theirs: Sequence[float]) -> bool:
 
 
 def mean_us(waymark: Waymark, algorithm: str, queries: int) -> float:
-    return float(waymark.command("compare", "--algorithms", algorithm, "--queries", queries)["algorithms"][0]["mean_us"])
+    return float(
+        waymark.command("compare", "--algorithms", algorithm, "--queries", queries)["algorithms"][0]["mean_us"]
+    )
 
 
 def customization_ms(waymark: Waymark) -> float:
@@ -57,7 +59,9 @@ class Duel:
     def http_losses(self, services: Sequence[Service]) -> Iterator[str]:
         trips = zip(self.points[::2], self.points[1::2], strict=True)
         routes = [f"/route/v1/car/{start};{end}?overview=false&generate_hints=false" for start, end in trips]
-        yield from self.compare("HTTP routes", "/s", services, lambda side: side.requests_per_second(routes, quick=True))
+        yield from self.compare(
+            "HTTP routes", "/s", services, lambda side: side.requests_per_second(routes, quick=True)
+        )
         for measure, targets in {
             "HTTP table, 100 x 100": self.targets("table", 100, 41, BOTH),
             "HTTP table, 1000 x 1000": self.targets("table", 1000, 5, BOTH),

@@ -15,6 +15,6 @@ import pytest
         ([80, 82, 79, 85, 81], False),
     ],
 )
-def test_only_a_clear_loss_is_flagged(monkeypatch, ours, expected):
+def test_only_a_clear_loss_is_flagged(monkeypatch: pytest.MonkeyPatch, ours: list[float], expected: bool) -> None:
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
     assert importlib.import_module("benchmark.against").is_loss(ours, [100, 101, 99, 100, 101]) == expected
