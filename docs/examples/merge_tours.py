@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 import waymark
 
@@ -38,6 +39,16 @@ def merge_tours(oracle: waymark.CostOracle, most_stops: int) -> list[list[int]]:
     return list(by_start.values())
 
 
+def random_stops(router: waymark.Router, count: int) -> NDArray[np.float64]:
+    """The depot, and then so many places beside roads."""
+    random = np.random.default_rng(1)
+    depot, far = np.array(router.info().profiles[0].example_trip)
+    anywhere = random.normal((depot + far) / 2, np.abs(far - depot).max() / 4, (count, 2))
+    snapped = router.table(anywhere, sources=[0], radiuses=np.inf).destinations
+    on_roads = random.choice(snapped.locations[snapped.distances < 100], count)
+    return np.vstack([depot, random.normal(on_roads, 1e-4)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path)
@@ -46,9 +57,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     router = waymark.Router(arguments.dataset)
-    depot, far = np.array(router.info().profiles[0].example_trip)
-    places = np.random.default_rng(1).normal((depot + far) / 2, np.abs(far - depot).max() / 4, (arguments.stops, 2))
-    oracle = router.cost_oracle(np.vstack([depot, places]), radiuses=np.inf)
+    oracle = router.cost_oracle(random_stops(router, arguments.stops))
 
     tours = merge_tours(oracle, arguments.capacity)
     visits = np.concatenate([[DEPOT], *(np.append(tour, DEPOT) for tour in tours)])

@@ -88,7 +88,7 @@ class Duel:
             for side in (0, 1) if turn % 2 == 0 else (1, 0):  # Neither always finds the caches warm.
                 figures[side].append(run(sides[side]))
         name = name_of(self.source)
-        print_row(name, measure, None, unit, *map(statistics.median, figures))
+        print_row(name, measure, None, unit, statistics.median(figures[0]), statistics.median(figures[1]))
         if is_loss(*reversed(figures) if is_more_better(unit) else figures):
             yield f"{name}: {measure}"
 
