@@ -8,8 +8,8 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kNeighbours = 10;
-constexpr std::size_t kKicksPerStop = 8;
-constexpr std::size_t kMostKickedStops = 6'000'000;  // Each kick costs time for every stop.
+constexpr std::size_t kKicksPerStop = 10;
+constexpr std::size_t kMostKickedStops = 9'000'000;  // A kick takes longer in a longer tour.
 constexpr std::size_t kLongestKickedRun = 30;
 
 Tour greedy_tour(const TourCosts& costs) {
