@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kSquaresAcross = 600;
 constexpr double kSmallestSquareM = 5;
+constexpr double kSizesPerDoubling = 2;
 constexpr double kLeastEastScale = 0.01;  // Keeps the grid finite at the poles.
 constexpr double kBorder = kEnclosedMargin + 4;
 constexpr double kMetresPerUnit = kMetresPerDegree / Location::kUnitsPerDegree;
@@ -60,10 +61,13 @@ class Painter {
     const auto [low, high] = std::pair(frame.low, frame.high);
     const double east_scale = std::max(kLeastEastScale, std::cos(origin.lat * kRadiansPerDegree));
     const double extent_m = std::max((high.x - low.x) * east_scale, high.y - low.y) * kMetresPerUnit;
-    const double square_m = std::max(kSmallestSquareM, extent_m / kSquaresAcross);
+    // Contours of much the same size thus have the same squares, and do not cross.
+    const double steps =
+        std::round(kSizesPerDoubling * std::log2(std::max(1.0, extent_m / kSquaresAcross / kSmallestSquareM)));
+    const double square_m = kSmallestSquareM * std::exp2(steps / kSizesPerDoubling);
     grid_.step = {square_m / kMetresPerDegree / east_scale, square_m / kMetresPerDegree};
     scale_ = {1 / (grid_.step.lon * Location::kUnitsPerDegree), 1 / (grid_.step.lat * Location::kUnitsPerDegree)};
-    origin_on_grid_ = {kBorder - low.x * scale_.x, kBorder - low.y * scale_.y};
+    origin_on_grid_ = {std::ceil(kBorder - low.x * scale_.x), std::ceil(kBorder - low.y * scale_.y)};
     grid_.corner = {origin.lon - (origin_on_grid_.x - 0.5) * grid_.step.lon,
                     origin.lat - (origin_on_grid_.y - 0.5) * grid_.step.lat};
     size_ = {std::floor(origin_on_grid_.x + high.x * scale_.x + kBorder + 1),
