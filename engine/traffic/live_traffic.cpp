@@ -211,7 +211,7 @@ TrafficReport LiveTraffic::update(Profiles profiles, std::span<const LiveSpeed> 
                                   FileSource* file) {
   const SpeedRows rows = rows_of(speeds);
   // Before the lock, so that other profiles need not wait for it.
-  Draft draft = file == nullptr && !profiles.empty() ? drafted(profiles, rows, mode) : Draft();
+  Draft draft = !profiles.empty() && (file == nullptr || !file->only_if_new) ? drafted(profiles, rows, mode) : Draft();
   const std::lock_guard lock(updating_);
   auto standing =
       file != nullptr && profiles.empty() ? std::make_shared<StandingRows>(StandingRows{rows, file->stamp}) : standing_;

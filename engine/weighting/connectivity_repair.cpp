@@ -157,6 +157,21 @@ class Prospector {
   Graph ball_;  // Between positions in `seen_`. In place of a weight, an edge has its segment.
 };
 
+// The tails and the heads of those moves from `tails` that are open in just the first weighting.
+std::array<std::vector<Site>, 2> ends_of_lost_moves(std::span<const VertexId> tails, const Weighting& with,
+                                                    const Weighting& without) {
+  const Network& network = with.network();
+  std::array<std::vector<Site>, 2> ends;
+  for (const VertexId tail : tails) {
+    for (const Move& move : network.moves[tail]) {
+      if (!with.is_open(move) || without.is_open(move)) continue;
+      ends[index(Direction::kForward)].push_back({tail, network.from(move.arc)});
+      ends[index(Direction::kBackward)].push_back({move.head, network.arcs[move.arc].to});
+    }
+  }
+  return ends;
+}
+
 // A vertex that led to a large component and no longer does still leads to the tail of some move that has closed. That
 // tail is stranded too, as is all on the way there. An opening is the same backwards in time.
 std::optional<Connectivity> repair(Connectivity connectivity, const Weighting& before, const Weighting& after) {
@@ -170,14 +185,7 @@ std::optional<Connectivity> repair(Connectivity connectivity, const Weighting& b
   std::vector<Site> changed;
   for (const auto& [prospector, with, without] :
        {std::tuple(&now, &before, &after), std::tuple(&then, &after, &before)}) {
-    std::array<std::vector<Site>, 2> ends;
-    for (const VertexId tail : tails) {
-      for (const Move& move : network.moves[tail]) {
-        if (!with->is_open(move) || without->is_open(move)) continue;
-        ends[index(Direction::kForward)].push_back({tail, network.from(move.arc)});
-        ends[index(Direction::kBackward)].push_back({move.head, network.arcs[move.arc].to});
-      }
-    }
+    auto ends = ends_of_lost_moves(tails, *with, *without);
     for (const Direction direction : {Direction::kForward, Direction::kBackward})
       prospector->append_stranded(std::move(ends[index(direction)]), direction, changed);
   }

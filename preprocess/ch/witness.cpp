@@ -26,6 +26,20 @@ void WitnessSearch::start_at(Slot source) {
   reach(source, 0);
 }
 
+inline bool WitnessSearch::settle_next(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle,
+                                       Weight heaviest) {
+  const auto [tail, weight] = std::pair(queue_.min_vertex(), static_cast<Weight>(queue_.min_key()));
+  queue_.pop();
+  if (weight > weight_of(tail)) return false;
+  // Two vertices that leave together must not be each other's witness, so a path through one has to be lighter.
+  const Weight base = weight + leaving[tail];
+  for (const Link& link : graph.out(tail)) {
+    if (base + link.cost < std::min(weight_of(link.head), heaviest + 1) && link.head != middle)
+      reach(link.head, base + link.cost);
+  }
+  return true;
+}
+
 [[gnu::flatten]] void WitnessSearch::find_shortcuts(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving,
                                                     Slot middle, std::size_t most_settled, Passages& needed) {
   // A witness ends with some other link into its target, so the search can stop that much earlier.
@@ -40,18 +54,6 @@ void WitnessSearch::start_at(Slot source) {
 
   for (const Link& in : graph.in(middle)) {
     std::size_t settled = 0;
-    const auto settle_next = [&] {
-      const auto [tail, weight] = std::pair(queue_.min_vertex(), static_cast<Weight>(queue_.min_key()));
-      queue_.pop();
-      if (weight > weight_of(tail)) return;
-      ++settled;
-      // Two vertices that leave together must not be each other's witness, so a path through one has to be lighter.
-      const Weight base = weight + leaving[tail];
-      for (const Link& link : graph.out(tail)) {
-        if (base + link.cost < std::min(weight_of(link.head), in.cost + heaviest_out + 1) && link.head != middle)
-          reach(link.head, base + link.cost);
-      }
-    };
     // One search serves all targets, and goes only as far as the one in question needs.
     start_at(in.head);
     for (std::size_t i = 0; i < outs.size(); ++i) {
@@ -63,7 +65,7 @@ void WitnessSearch::start_at(Slot source) {
           needed.emplace_back(&in, &outs[i]);
           break;
         }
-        settle_next();
+        settled += settle_next(graph, leaving, middle, in.cost + heaviest_out) ? 1 : 0;
       }
     }
   }

@@ -30,6 +30,8 @@ class WitnessSearch {
   Weight weight_of(Slot slot) { return label_of(slot).slot == slot ? label_of(slot).weight : kInfinity; }
   void start_at(Slot source);
   void reach(Slot slot, Weight weight);
+  // Goes round `middle`, and no farther than `heaviest`. False if the queue's first entry was stale.
+  bool settle_next(const Remainder& graph, const IdArray<Slot, std::uint8_t>& leaving, Slot middle, Weight heaviest);
 
   std::array<Label, 2048> labels_;
   std::vector<Slot> reached_;

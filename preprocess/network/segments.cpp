@@ -63,8 +63,9 @@ class Cutter {
     return position > span.first && nodes_[position] == nodes_[position - 1];
   }
 
-  void number_junctions() {
-    enum Use : std::uint8_t { kUnused, kPassed, kJunction };
+  enum Use : std::uint8_t { kUnused, kPassed, kJunction };
+
+  IdArray<NodeId, Use> uses_of_nodes() const {
     IdArray<NodeId, Use> uses(map_.locations.size(), kUnused);
     for_each_run([&](const Span& run) {
       for (std::uint32_t i = run.first; i <= run.last; ++i) {
@@ -83,7 +84,11 @@ class Cutter {
         if (uses[nodes_[i]] == kJunction) first = i;
       }
     });
+    return uses;
+  }
 
+  void number_junctions() {
+    const IdArray<NodeId, Use> uses = uses_of_nodes();
     Array<std::pair<std::uint64_t, NodeId>> order;
     for (const NodeId node : uses.ids()) {
       if (uses[node] == kJunction) order.emplace_back(hilbert_key(map_.locations[node]), node);

@@ -36,25 +36,23 @@ SideRoad side_road_of(const WayRules& way, std::size_t direction, double bearing
   return road;
 }
 
-}  // namespace
+struct Mouth {
+  NodeId node;
+  SideRoad road;
+};
 
-SideRoads find_side_roads(const RoadMap& map, const SharedWays& ways, const MapRules& rules) {
-  struct Mouth {
-    NodeId node;
-    SideRoad road;
-  };
+// By rising node.
+Array<Mouth> find_mouths(const RoadMap& map, const MapRules& rules) {
   std::vector<bool> is_on_road(map.locations.size());
   for (const WayId way : map.way_nodes.ids()) {
     if (rules.ways[way].is_usable()) for_each_point(map, way, [&](NodeId node) { is_on_road[index(node)] = true; });
   }
   Array<Mouth> mouths;
-  std::vector<bool> is_mouth(map.locations.size());
   for (const WayId way : map.way_nodes.ids()) {
     if (!rules.ways[way].is_side_road()) continue;
     const auto nodes = map.way_nodes[way];
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (nodes[i] == kNone<NodeId> || (i > 0 && nodes[i] == nodes[i - 1]) || !is_on_road[index(nodes[i])]) continue;
-      is_mouth[index(nodes[i])] = true;
       for (const std::size_t direction : {0, 1}) {
         if (const auto bearing = bearing_along(map, nodes, static_cast<std::ptrdiff_t>(i), direction == 0 ? 1 : -1))
           mouths.push_back({nodes[i], side_road_of(rules.ways[way], direction, *bearing)});
@@ -62,7 +60,15 @@ SideRoads find_side_roads(const RoadMap& map, const SharedWays& ways, const MapR
     }
   }
   std::ranges::sort(mouths, {}, &Mouth::node);
+  return mouths;
+}
 
+}  // namespace
+
+SideRoads find_side_roads(const RoadMap& map, const SharedWays& ways, const MapRules& rules) {
+  const Array<Mouth> mouths = find_mouths(map, rules);
+  std::vector<bool> is_mouth(map.locations.size());
+  for (const Mouth& mouth : mouths) is_mouth[index(mouth.node)] = true;
   SideRoads found;
   for (const WayId way : map.way_nodes.ids()) {
     if (!rules.ways[way].is_usable()) continue;

@@ -52,8 +52,11 @@ TEST(CostOracle, HasTheCellsOfTheTableForAnyVehicleAndTraffic) {
     BuiltTown built(seed, 4 + static_cast<int>(seed), true);
     Dispatcher dispatcher(built, seed);
     CostOracleRequest request = {.points = built.points(built.random_stops(40)), .snapping = Snapping::kAny};
-    for (std::size_t i = 0; i < 8; ++i)
-      request.points.emplace_back(Point(request.points[i])).bearing = Bearing{90.0 * static_cast<double>(i % 4), 60};
+    for (std::size_t i = 0; i < 8; ++i) {
+      Point facing = request.points[i];
+      facing.bearing = Bearing{90.0 * static_cast<double>(i % 4), 60};
+      request.points.push_back(facing);
+    }
     for (int round = 0; round < 3; ++round) {
       SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
       if (round == 1) dispatcher.send_random_update(20);
