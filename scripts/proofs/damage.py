@@ -14,6 +14,9 @@ Harm = Callable[[Path, Random], str]  # Says what it has done.
 
 LARGE_BYTES = 100_000  # Such a file is damaged several times a round.
 
+# A mapped dataset is refused after any write to its file, even to a byte that nothing reads.
+WRITTEN = "refused for the write itself"
+
 
 def prove(trial: Trial) -> None:
     """Damages each file of a dataset and of a traffic store in every round: a clear error, or the same answers."""
@@ -41,7 +44,7 @@ def damage_dataset(trial: Trial, whole: Path) -> None:
             raise Violation(f"with {file.name} {deed}: {violation}") from None
         verify = trial.attempt("verify", dataset)
         require(verify.returncode == 0 or str(dataset) in verify.stderr, f"verify is unclear: {verify.stderr}")
-        require(verify.returncode != 0 or outcome == "harmless", f"verify overlooks {file.name} {deed}")
+        require(verify.returncode != 0 or outcome in ("harmless", WRITTEN), f"verify overlooks {file.name} {deed}")
         trial.counts[f"dataset damage {outcome}"] += 1
 
 
@@ -86,6 +89,8 @@ def judge(replies: list[Reply], expected: list[Reply]) -> str:
     for reply, right in zip(replies, expected, strict=True):
         is_refusal = reply.status >= 500 and b"damaged dataset" in reply.body
         require(reply == right or is_refusal, f"an answer is wrong: {reply.status} {reply.body[:300]!r}")
+    if all(b"written to while it was mapped" in reply.body for reply in replies):
+        return WRITTEN
     return "harmless" if replies == expected else "refused on first use"
 
 
