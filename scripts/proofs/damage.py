@@ -38,6 +38,8 @@ def damage_dataset(trial: Trial, whole: Path) -> None:
             with Server(trial, dataset) as server:
                 deed = deed or harm(file, trial.random)
                 outcome = judge(ask(server, questions), expected)
+                if is_running and server.request("GET", "/health").status == 500:
+                    outcome = WRITTEN
         except DidNotStart as error:
             outcome = judge_refusal(error, dataset)
         except Violation as violation:
@@ -89,8 +91,6 @@ def judge(replies: list[Reply], expected: list[Reply]) -> str:
     for reply, right in zip(replies, expected, strict=True):
         is_refusal = reply.status >= 500 and b"damaged dataset" in reply.body
         require(reply == right or is_refusal, f"an answer is wrong: {reply.status} {reply.body[:300]!r}")
-    if all(b"written to while it was mapped" in reply.body for reply in replies):
-        return WRITTEN
     return "harmless" if replies == expected else "refused on first use"
 
 
