@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kNeighbours = 10;
 constexpr std::size_t kKicksPerStop = 10;
-constexpr std::size_t kMostKickedStops = 9'000'000;  // A kick takes longer in a longer tour.
+constexpr std::size_t kMostKickedStops = 7'000'000;  // A kick takes longer in a longer tour.
 constexpr std::size_t kLongestKickedRun = 30;
 
 Tour greedy_tour(const TourCosts& costs) {
@@ -49,13 +49,22 @@ class TourSearch {
   }
 
  private:
+  struct Neighbour {
+    std::int64_t cost;  // Looking it up again would miss the cache.
+    std::size_t stop;
+
+    friend auto operator<=>(const Neighbour&, const Neighbour&) = default;
+  };
+
   template <class CostOf>
-  std::vector<std::size_t> nearest(std::size_t stop, const CostOf& cost_of) const {
-    std::vector<std::size_t> others(size_);
-    std::iota(others.begin(), others.end(), 0);
-    std::erase(others, stop);
+  std::vector<Neighbour> nearest(std::size_t stop, const CostOf& cost_of) const {
+    std::vector<Neighbour> others;
+    others.reserve(size_);
+    for (std::size_t other = 0; other < size_; ++other) {
+      if (other != stop) others.push_back({cost_of(other), other});
+    }
     const auto end = others.begin() + static_cast<std::ptrdiff_t>(std::min(kNeighbours, others.size()));
-    std::ranges::partial_sort(others, end, {}, [&](std::size_t other) { return std::pair(cost_of(other), other); });
+    std::ranges::partial_sort(others, end);
     return {others.begin(), end};
   }
 
@@ -77,30 +86,38 @@ class TourSearch {
     tour_.exchange(a, b, c);
   }
 
-  bool improve_after(std::size_t a) {
+  // With a new link from `a` to the stop after `b`, which has gained so much. As in Lin and Kernighan's search, the
+  // next link must cost less than that.
+  bool close_exchange(std::size_t a, std::size_t b, std::int64_t gain) {
     const std::size_t after_a = tour_.next(a);
-    for (const std::size_t target : successors_[a]) {
-      const std::int64_t gain = tour_.cost_after(a) - costs_(a, target);
-      if (gain <= 0) break;
-      if (gain + tour_.cost_after(target) - costs_(after_a, tour_.next(target)) >
-          tour_.reversal_cost(after_a, target)) {
-        look_at_links({target, a});
-        tour_.reverse(a, target);
-        return true;
-      }
-      const std::size_t b = tour_.before(target);
-      const auto closes = [&](std::size_t c) {
-        if (tour_.steps(a, c) < tour_.steps(a, target) ||
-            gain + tour_.cost_after(b) + tour_.cost_after(c) <= costs_(c, after_a) + costs_(b, tour_.next(c)))
-          return false;
-        exchange(a, b, c);
-        return true;
-      };
-      if (std::ranges::any_of(predecessors_[after_a], closes) ||
-          std::ranges::any_of(successors_[b], [&](std::size_t after_c) { return closes(tour_.before(after_c)); }))
-        return true;
+    const auto closes = [&](std::size_t c, std::int64_t cost, std::size_t from, std::size_t to) {
+      if (tour_.steps(a, c) <= tour_.steps(a, b) || gain + tour_.cost_after(c) <= cost + costs_(from, to)) return false;
+      exchange(a, b, c);
+      return true;
+    };
+    for (const auto [cost, c] : predecessors_[after_a]) {
+      if (cost >= gain) break;
+      if (closes(c, cost, b, tour_.next(c))) return true;
+    }
+    for (const auto [cost, after_c] : successors_[b]) {
+      if (cost >= gain) break;
+      if (closes(tour_.before(after_c), cost, tour_.before(after_c), after_a)) return true;
     }
     return false;
+  }
+
+  void improve_after(std::size_t a) {
+    const std::size_t after_a = tour_.next(a);
+    for (const auto [cost, target] : successors_[a]) {
+      const std::int64_t gain = tour_.cost_after(a) - cost;
+      if (gain <= 0) return;
+      const std::int64_t room = gain + tour_.cost_after(target) - tour_.reversal_cost(after_a, target);
+      if (room > 0 && room > costs_(after_a, tour_.next(target))) {
+        look_at_links({target, a});
+        return tour_.reverse(a, target);
+      }
+      if (close_exchange(a, tour_.before(target), gain + tour_.cost_after(tour_.before(target)))) return;
+    }
   }
 
   void descend() {
@@ -126,8 +143,8 @@ class TourSearch {
 
   const TourCosts& costs_;
   std::size_t size_;
-  std::vector<std::vector<std::size_t>> successors_;    // By stop: the cheapest to go to,
-  std::vector<std::vector<std::size_t>> predecessors_;  // and to come from.
+  std::vector<std::vector<Neighbour>> successors_;    // By stop: the cheapest to go to,
+  std::vector<std::vector<Neighbour>> predecessors_;  // and to come from.
   EditableTour tour_;
   std::vector<std::size_t> pending_;
   std::vector<bool> is_pending_;
