@@ -5,6 +5,7 @@
 
 #include "engine/graph/inbound.h"
 #include "engine/routing/exact_weights.h"
+#include "engine/routing/phast.h"
 #include "engine/routing/search_pools.h"
 #include "engine/snap/trip_ends.h"
 
@@ -32,13 +33,28 @@ class Spread {
     while (!search_.done() && search_.min_key() <= horizon_) {
       const VertexId vertex = search_.pop();
       meter.count_settled(search_.settled());
+      is_sweeping_ = will_cover_much(search_.cost(vertex));
+      if (is_sweeping_) break;
       if (is_forward_ && search_.upcoming() != kNone<VertexId>) prefetch_beyond(search_.upcoming());
-      if (is_lightest(vertex)) is_forward_ ? go_on_from(vertex) : go_back_from(vertex);
+      if (is_lightest(vertex)) go_on(vertex, search_.cost(vertex));
     }
-    search_.add_to(stats);
+    SearchStats own;
+    search_.add_to(own);
+    if (is_sweeping_) own.settled = sweep(meter);
+    add_stats(stats, own);
     boost::sort::spreadsort::integer_sort(segments_.begin(), segments_.end());
-    reach_.whole.reserve(segments_.size());
-    for (const std::uint32_t segment : segments_) trace(id_at<SegmentId>(segment));
+    if (clock_ == nullptr && !is_sweeping_) {
+      for (const std::uint32_t segment : segments_) {
+        check_rivals(forward_arc(id_at<SegmentId>(segment)));
+        check_rivals(backward_arc(id_at<SegmentId>(segment)));
+      }
+    }
+    const std::size_t half = clock_ != nullptr ? 0 : segments_.size() / 2;  // A clock is for one thread.
+    Reach later;
+    graph_.profile().workers().both([&] { reach_ = traced(std::span(segments_).first(half), std::move(reach_)); },
+                                    [&] { later = traced(std::span(segments_).subspan(half), {}); });
+    reach_.whole.insert(reach_.whole.end(), later.whole.begin(), later.whole.end());
+    reach_.strokes.insert(reach_.strokes.end(), later.strokes.begin(), later.strokes.end());
     return std::move(reach_);
   }
 
@@ -62,6 +78,25 @@ class Spread {
         maker_.trace(end.arc, end.offset, {}, reach_.strokes);
     }
     for (const Seed& seed : seeds_) offer(seed.vertex, seed.cost);
+  }
+
+  // A sweep over the whole hierarchy takes as long as a search of a quarter of the graph. An area goes with the square
+  // of its radius, so a search that has seen a thirty-second within a third of the limit is likely to see more.
+  bool will_cover_much(Cost latest) const {
+    return clock_ == nullptr && search_.settled() == network_.moves.size() / 32 &&
+           maker_.is_within(capped(latest + latest) + latest);
+  }
+
+  // Notes all arcs, so no rival is left to be found. Returns the number of vertices within the limit.
+  std::uint64_t sweep(Meter meter) {
+    const IdArray<VertexId, Cost> costs = costs_of_all(graph_, direction_, seeds_);
+    std::uint64_t within = 0;
+    for (const VertexId vertex : costs.ids()) {
+      if (costs[vertex].weight == kInfinity) continue;
+      if (maker_.is_within(costs[vertex])) meter.count_settled(++within);
+      go_on(vertex, costs[vertex]);
+    }
+    return within;
   }
 
   void offer(VertexId vertex, Cost cost) {
@@ -100,8 +135,7 @@ class Spread {
   // The same goes for the ways onto a segment, from either end. A lighter one past the limit is noted as a rival.
   void check_rivals(ArcId noted) {
     const Cost* const base = scratch_->costs_of_arcs.find(noted);
-    if (clock_ != nullptr || base == nullptr ||
-        base->weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <= lightest_dropped_)
+    if (base == nullptr || base->weight + std::min(weighting_.cost(noted).weight, kHeaviestArc) <= lightest_dropped_)
       return;
     for (const ArcId arc : {noted, opposite(noted)}) {
       if (!weighting_.admits(arc)) continue;
@@ -149,44 +183,53 @@ class Spread {
                                         clock_->drive(arc, 0, network_.length(arc), time_at(cost), direction_).weight);
   }
 
-  [[gnu::flatten]] void go_on_from(VertexId tail) {
-    const Cost base = search_.cost(tail);
+  void go_on(VertexId vertex, Cost cost) { is_forward_ ? go_on_from(vertex, cost) : go_back_from(vertex, cost); }
+
+  [[gnu::flatten]] void go_on_from(VertexId tail, Cost base) {
     for (const Move& move : network_.moves[tail]) {
       const Cost entered = capped(
           base + (clock_ != nullptr ? clock_->turn_cost(tail, move, time_at(base)) : weighting_.turn_cost(move)));
       if (entered.weight == kInfinity) continue;
       note(move.arc, entered);
+      if (is_sweeping_) continue;
       offer(move.head,
             clock_ != nullptr ? base + clock_->cost(tail, move, time_at(base)) : entered + weighting_.cost(move.arc));
     }
   }
 
-  void go_back_from(VertexId head) {
-    const Cost onward = search_.cost(head);
+  void go_back_from(VertexId head, Cost onward) {
     const auto& [junction_of, moves_into] = graph_.profile().inbound();
+    for (const ArcId exit : network_.exits[junction_of[head]]) {
+      if (weighting_.admits(opposite(exit)) && network_.arcs[opposite(exit)].head == head) note(opposite(exit), onward);
+    }
+    if (is_sweeping_) return;
     for (const auto [tail, position] : moves_into[head]) {
       const Move& move = network_.moves.items[position];
       offer(tail,
             onward + (clock_ != nullptr ? clock_->cost_before(tail, move, network_.length(move.arc), time_at(onward))
                                         : weighting_.cost(move)));
     }
-    for (const ArcId exit : network_.exits[junction_of[head]]) {
-      if (weighting_.admits(opposite(exit)) && network_.arcs[opposite(exit)].head == head) note(opposite(exit), onward);
-    }
   }
 
-  void trace(SegmentId segment) {
-    const std::array arcs = {forward_arc(segment), backward_arc(segment)};
-    for (const ArcId arc : arcs) check_rivals(arc);
+  // Adds to `reach`.
+  Reach traced(std::span<const std::uint32_t> segments, Reach reach) const {
     const auto is_plain = [&](ArcId arc) {
       const Cost* const base = scratch_->costs_of_arcs.find(arc);
       return base == nullptr || maker_.is_plain(arc, *base);
     };
-    if (std::ranges::all_of(arcs, is_plain)) return reach_.whole.push_back(segment);
-    for (const ArcId arc : arcs) {
-      if (const Cost* const base = scratch_->costs_of_arcs.find(arc))
-        maker_.trace(arc, is_forward_ ? 0 : network_.length(arc), *base, reach_.strokes, own_length(arc, *base));
+    reach.whole.reserve(segments.size());
+    for (const std::uint32_t number : segments) {
+      const auto segment = id_at<SegmentId>(number);
+      if (is_plain(forward_arc(segment)) && is_plain(backward_arc(segment))) {
+        reach.whole.push_back(segment);
+        continue;
+      }
+      for (const ArcId arc : {forward_arc(segment), backward_arc(segment)}) {
+        if (const Cost* const base = scratch_->costs_of_arcs.find(arc))
+          maker_.trace(arc, is_forward_ ? 0 : network_.length(arc), *base, reach.strokes, own_length(arc, *base));
+      }
     }
+    return reach;
   }
 
   const RoutingGraph& graph_;
@@ -200,6 +243,7 @@ class Spread {
   Pool<SpreadMemory>::Loan scratch_;
   Search<VertexId, Cost, DenseMap>& search_;
   std::vector<Seed> seeds_;
+  bool is_sweeping_ = false;
   Weight lightest_dropped_ = kInfinity;
   std::int64_t horizon_ = clock_ != nullptr ? 0 : kInfinity;  // No heavier way matters.
   std::unique_ptr<ExactWeights> exact_;

@@ -1,5 +1,3 @@
-#include <ranges>
-
 #include "engine/cch/cch_query.h"
 #include "engine/cch/cch_table.h"
 #include "engine/routing/lazy_phast.h"
@@ -75,8 +73,6 @@ class CustomizedHierarchy final : public RoutingHierarchy {
     waymark::for_each_edge_up(dissection_, metric_, vertex, direction,
                               [&](const MetricEdge& edge) { visit(dissection_.order[edge.position], edge.weight); });
   }
-
-  auto top_down() const { return std::views::reverse(dissection_.order); }
 
  private:
   std::size_t from_the_top(std::size_t position) const { return dissection_.order.size() - 1 - position; }

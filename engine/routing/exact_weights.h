@@ -13,8 +13,6 @@ class ExactWeights {
   virtual ~ExactWeights() = default;
 
   virtual Weight of(VertexId vertex) = 0;
-  // For every vertex at once.
-  virtual IdArray<VertexId, Weight> all() const = 0;
   // All vertices looked at so far. The first are those above the seeds.
   virtual const std::vector<VertexId>& seen() const = 0;
 };

@@ -10,9 +10,9 @@
 namespace waymark {
 
 // Exact weights on demand. One search climbs the hierarchy from the seeds; each question then looks only at what lies
-// above its vertex and is not known yet. `all` is one sweep from the top down.
+// above its vertex and is not known yet.
 //
-// `UpwardGraph` has `for_each_edge_up(vertex, direction, visit)`, and `top_down()` for all its vertices.
+// `UpwardGraph` has `for_each_edge_up(vertex, direction, visit)`.
 template <class UpwardGraph>
 class LazyPhast final : public ExactWeights {
  public:
@@ -33,18 +33,6 @@ class LazyPhast final : public ExactWeights {
     graph_.for_each_edge_up(vertex, opposite(direction_),
                             [&](VertexId upper, Weight weight) { least = std::min(least, of(upper) + weight); });
     return known_.find_or_add(vertex).first = least;
-  }
-
-  IdArray<VertexId, Weight> all() const override {
-    IdArray<VertexId, Weight> weights(graph_.top_down().size(), kInfinity);
-    for (const VertexId vertex : seen_) weights[vertex] = climb_.weight(vertex);
-    for (const VertexId vertex : graph_.top_down()) {
-      Weight least = weights[vertex];
-      graph_.for_each_edge_up(vertex, opposite(direction_),
-                              [&](VertexId upper, Weight weight) { least = std::min(least, weights[upper] + weight); });
-      weights[vertex] = least;
-    }
-    return weights;
   }
 
   const std::vector<VertexId>& seen() const override { return seen_; }

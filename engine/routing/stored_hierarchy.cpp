@@ -74,7 +74,7 @@ class StoredHierarchy final : public RoutingHierarchy {
 
   Rank rank_of(VertexId vertex) const override { return hierarchy_.rank_of[vertex]; }
 
-  void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
+  [[gnu::flatten]] void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
     hierarchy_.record(rank).for_each_edge(rank, direction, [&](const ChEdge& edge) { edges.push_back(edge); });
   }
 
@@ -87,8 +87,6 @@ class StoredHierarchy final : public RoutingHierarchy {
     hierarchy_.record(rank).for_each_edge(rank, direction,
                                           [&](const ChEdge& edge) { visit(vertex_of[edge.head], edge.cost.weight); });
   }
-
-  std::span<const VertexId> top_down() const { return profile_.vertices_by_rank(); }
 
  private:
   const ProfileData& profile_;

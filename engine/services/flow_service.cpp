@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/guidance/crossing.h"
+#include "engine/routing/phast.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/waypoints.h"
 
@@ -11,7 +12,10 @@ namespace {
 
 FlowTree flow_towards(const RoutingGraph& graph, const Snap& end) {
   const std::vector<Seed> targets = seeds_of(arrivals(graph.weighting(), end));
-  return {graph.weighting(), targets, graph.hierarchy().exact_weights(Direction::kBackward, targets)->all()};
+  const IdArray<VertexId, Cost> costs = costs_of_all(graph, Direction::kBackward, targets);
+  IdArray<VertexId, Weight> weights(costs.size());
+  std::ranges::transform(costs, weights.begin(), &Cost::weight);
+  return {graph.weighting(), targets, std::move(weights)};
 }
 
 Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, const Traversal& after) {
