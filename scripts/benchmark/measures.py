@@ -1,7 +1,6 @@
 """What is measured on one map."""
 
 import contextlib
-import gzip
 import json
 import statistics
 import subprocess
@@ -107,13 +106,11 @@ class Bench:
     def routingkit(self) -> dict[str, float]:
         if not self.routingkit_program:
             return {}
-        files = (self.source, coordinates_of(self.source))
-        graph = b"".join(gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files)
-        return dict(
-            json.loads(
-                subprocess.check_output([self.routingkit_program.resolve(), str(CH_QUERIES), "1000"], input=graph)
-            )
-        )
+        # Not through this process: a child's peak memory counts that of its parent.
+        unpack = ["gzip", "--decompress", "--stdout", "--force", str(self.source), str(coordinates_of(self.source))]
+        with subprocess.Popen(unpack, stdout=subprocess.PIPE) as graph:
+            command = [str(self.routingkit_program.resolve()), str(CH_QUERIES), "1000"]
+            return dict(json.loads(subprocess.check_output(command, stdin=graph.stdout)))
 
     def table_target(self, size: int, suffix: str, first: int = 0) -> str:
         return f"/table/v1/car/{';'.join(self.points[first : first + size])}{suffix}"
