@@ -1,5 +1,8 @@
 #include "engine/cch/customization.h"
 
+#include <bit>
+#include <numeric>
+
 #include "engine/base/pool.h"
 #include "engine/cch/front_matrix.h"
 
@@ -14,10 +17,19 @@ MetricBlock::Side side_of(const FrontMatrix::Edges& edges) {
   const Depth* const depths = edges.depths.data();
   const Shortest* const entries = edges.entries.data();
   const std::uint32_t* const first = edges.first.data();
-  return {{edges.first.size() - 1, [=](std::size_t i) { return PairArray::Pair(first[i], first[i + 1] - first[i]); }},
-          {size, [=](std::size_t i) { return PairArray::Pair(depths[i], entries[i].cost.weight); }},
-          {size, [=](std::size_t i) { return PairArray::Pair(entries[i].cost.duration, entries[i].cost.distance); }},
-          {size, [=](std::size_t i) { return entries[i].via.as_pair(); }}};
+  using Pair = PairArray::Pair;
+  std::array<std::uint32_t, 4> bits{};
+  for (const Shortest& entry : std::span(entries, size))
+    std::ranges::transform(bits, std::bit_cast<decltype(bits)>(entry), bits.begin(), std::bit_or());
+  const auto any = std::bit_cast<Shortest>(bits);
+  const Depth any_depth = std::reduce(depths, depths + size, Depth{0}, std::bit_or<Depth>());
+  return {
+      {edges.first.size() - 1, Pair(size, any_depth + 1),
+       [=](std::size_t i) { return Pair(first[i], first[i + 1] - first[i]); }},
+      {size, Pair(any_depth, any.cost.weight), [=](std::size_t i) { return Pair(depths[i], entries[i].cost.weight); }},
+      {size, Pair(any.cost.duration, any.cost.distance),
+       [=](std::size_t i) { return Pair(entries[i].cost.duration, entries[i].cost.distance); }},
+      {size, any.via.as_pair(), [=](std::size_t i) { return entries[i].via.as_pair(); }}};
 }
 
 class BlockMaker {

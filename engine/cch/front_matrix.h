@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bit>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -49,9 +49,13 @@ class FrontMatrix {
   // Without a branch, which would be taken at random.
   static void improve(Shortest& known, const Shortest& offered) {
     using Words = std::int32_t __attribute__((vector_size(sizeof(Shortest))));
-    const Words is_lighter = Words{} - static_cast<std::int32_t>(offered.cost.weight < known.cost.weight);
-    known = std::bit_cast<Shortest>((std::bit_cast<Words>(offered) & is_lighter) |
-                                    (std::bit_cast<Words>(known) & ~is_lighter));
+    Words old_words;
+    Words new_words;
+    std::memcpy(&old_words, &known, sizeof known);  // With a bit_cast, GCC goes through the stack.
+    std::memcpy(&new_words, &offered, sizeof offered);
+    const Words is_lighter = Words{} + (new_words < old_words)[0];
+    const Words better = (new_words & is_lighter) | (old_words & ~is_lighter);
+    std::memcpy(static_cast<void*>(&known), &better, sizeof known);
   }
 
   Shortest& at(std::size_t row, std::size_t column) { return entries_[row * stride_ + column]; }

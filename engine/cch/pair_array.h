@@ -31,10 +31,9 @@ class PairArray {
 
   PairArray() = default;
 
+  // No number may have more bits than that in `any`.
   template <class PairAt>
-  PairArray(std::size_t size, const PairAt& pair_at) {
-    Pair any = {0, 0};
-    for (std::size_t i = 0; i < size; ++i) any = {any.first | pair_at(i).first, any.second | pair_at(i).second};
+  PairArray(std::size_t size, Pair any, const PairAt& pair_at) {
     const unsigned shift = width_for(any.first);
     const unsigned stride = (shift + width_for(any.second) + 7) / 8;
     bytes_.resize(size * stride + sizeof(std::uint64_t));
