@@ -22,7 +22,7 @@ MetricBlock::Side side_of(const FrontMatrix::Edges& edges) {
   for (const Shortest& entry : std::span(entries, size))
     std::ranges::transform(bits, std::bit_cast<decltype(bits)>(entry), bits.begin(), std::bit_or());
   const auto any = std::bit_cast<Shortest>(bits);
-  const Depth any_depth = std::reduce(depths, depths + size, Depth{0}, std::bit_or<Depth>());
+  const unsigned any_depth = std::reduce(depths, depths + size, 0U, std::bit_or());
   return {
       {edges.first.size() - 1, Pair(size, any_depth + 1),
        [=](std::size_t i) { return Pair(first[i], first[i + 1] - first[i]); }},

@@ -15,7 +15,7 @@ FlowTree flow_towards(const RoutingGraph& graph, const Snap& end) {
   const IdArray<VertexId, Cost> costs = costs_of_all(graph, Direction::kBackward, targets);
   IdArray<VertexId, Weight> weights(costs.size());
   std::ranges::transform(costs, weights.begin(), &Cost::weight);
-  return {graph.weighting(), targets, std::move(weights)};
+  return {graph.weighting(), targets, weights};
 }
 
 Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, const Traversal& after) {

@@ -29,7 +29,7 @@ TEST(Packed, GivesBackValuesOfEveryWidth) {
     const auto pair_at = [&](std::size_t i) {
       return PairArray::Pair(ids[i] & mask_of((width + 1) / 2), ids[i] >> 7 & mask_of(1 + width * 7 % 32));
     };
-    const PairArray pairs(ids.size(), pair_at);
+    const PairArray pairs(ids.size(), {mask_of((width + 1) / 2), mask_of(1 + width * 7 % 32)}, pair_at);
     for (std::size_t i = 0; i < ids.size(); ++i) ASSERT_EQ(pairs.view()[i], pair_at(i));
   }
 }
