@@ -27,7 +27,7 @@ class Queue {
   void push(std::uint32_t key, Vertex vertex, std::uint32_t weight = 0) {
     if (size_ + kArity >= entries_.size()) [[unlikely]]
       entries_.resize(2 * entries_.size(), kVacant);
-    const Entry entry = (Entry{key} << kKeyShift) | (Entry{kLightestFirst ? weight : 0} << 32U) | index(vertex);
+    const Entry entry = entry_of(key, vertex, weight);
     std::size_t hole = size_++;
     for (; hole > 0 && entries_[(hole - 1) / kArity] > entry; hole = (hole - 1) / kArity) {
       entries_[hole] = entries_[(hole - 1) / kArity];
@@ -36,9 +36,27 @@ class Queue {
   }
 
   void pop() {
-    const std::size_t size = --size_;
-    const Entry entry = std::exchange(entries_[size], kVacant);
-    if (size == 0) return;
+    const Entry last = std::exchange(entries_[--size_], kVacant);
+    if (size_ > 0) sink(last);
+  }
+
+  // Quicker than `pop` and then `push`, above all for a small key.
+  void replace_min(std::uint32_t key, Vertex vertex, std::uint32_t weight = 0) { sink(entry_of(key, vertex, weight)); }
+
+ private:
+  // The key above the vertex: one comparison orders both, so equal keys pop in the same order everywhere.
+  using Entry = std::conditional_t<kLightestFirst, __uint128_t, std::uint64_t>;
+  static constexpr unsigned kKeyShift = kLightestFirst ? 64 : 32;
+  static constexpr Entry kVacant = ~Entry{0};
+  static constexpr std::size_t kArity = 4;
+
+  static Entry entry_of(std::uint32_t key, Vertex vertex, std::uint32_t weight) {
+    return (Entry{key} << kKeyShift) | (Entry{kLightestFirst ? weight : 0} << 32U) | index(vertex);
+  }
+
+  // Puts it in place of the least.
+  void sink(Entry entry) {
+    const std::size_t size = size_;
     std::size_t hole = 0;
     for (std::size_t first = 1; first < size; first = hole * kArity + 1) {
       // Vacant places compare last, so the smallest child is found without branches.
@@ -51,13 +69,6 @@ class Queue {
     }
     entries_[hole] = entry;
   }
-
- private:
-  // The key above the vertex: one comparison orders both, so equal keys pop in the same order everywhere.
-  using Entry = std::conditional_t<kLightestFirst, __uint128_t, std::uint64_t>;
-  static constexpr unsigned kKeyShift = kLightestFirst ? 64 : 32;
-  static constexpr Entry kVacant = ~Entry{0};
-  static constexpr std::size_t kArity = 4;
 
   std::vector<Entry> entries_ = std::vector<Entry>(64, kVacant);
   std::size_t size_ = 0;

@@ -47,7 +47,7 @@ class Search {
 
   void clear() {
     labels_.clear();
-    queue_.clear();
+    stop();
     settled_ = 0;
     peak_queue_ = 0;
   }
@@ -58,7 +58,9 @@ class Search {
     Label* const label = improve(vertex, cost, parent);
     if (label == nullptr) return false;
     label->key = static_cast<std::uint32_t>(weight_of(cost) + potential(vertex));
-    queue_.push(label->key, vertex, static_cast<std::uint32_t>(weight_of(cost)));
+    const auto weight = static_cast<std::uint32_t>(weight_of(cost));
+    std::exchange(is_min_spent_, false) ? queue_.replace_min(label->key, vertex, weight)
+                                        : queue_.push(label->key, vertex, weight);
     return true;
   }
 
@@ -75,10 +77,14 @@ class Search {
   }
 
   // Forgets the vertices that wait, and keeps all labels.
-  void stop() { queue_.clear(); }
+  void stop() {
+    queue_.clear();
+    is_min_spent_ = false;
+  }
 
   // Must be false right before `min_key` or `pop`.
   bool done() {
+    if (std::exchange(is_min_spent_, false)) queue_.pop();
     for (; !queue_.empty(); queue_.pop()) {
       if (labels_.at(queue_.min_vertex()).key == queue_.min_key()) return false;
     }
@@ -90,14 +96,14 @@ class Search {
   Vertex pop() {
     const Vertex vertex = queue_.min_vertex();
     peak_queue_ = std::max(peak_queue_, queue_.size());
-    queue_.pop();
+    is_min_spent_ = true;
     labels_.at(vertex).key = kSettled;
     ++settled_;
     return vertex;
   }
 
   // These two serve to fetch memory early. The first is what `pop` will probably give, or kNone.
-  Vertex upcoming() const { return queue_.empty() ? kNone<Vertex> : queue_.min_vertex(); }
+  Vertex upcoming() { return done() ? kNone<Vertex> : queue_.min_vertex(); }
   [[gnu::always_inline]] void prefetch(Vertex vertex) const { labels_.prefetch(vertex); }
 
   // Null if the vertex has not been reached.
@@ -118,7 +124,7 @@ class Search {
   Value cost(Vertex vertex) { return labels_.at(vertex).cost; }
   Vertex parent(Vertex vertex) { return labels_.at(vertex).parent; }
 
-  std::size_t queue_size() const { return queue_.size(); }
+  std::size_t queue_size() const { return queue_.size() - (is_min_spent_ ? 1 : 0); }
   std::size_t peak_queue() const { return peak_queue_; }
   std::size_t settled() const { return settled_; }
 
@@ -138,6 +144,7 @@ class Search {
 
   Map<Vertex, Label> labels_;
   Queue<Vertex, kLightestFirst> queue_;
+  bool is_min_spent_ = false;  // `pop` leaves its entry, for the next offer to take its place.
   std::size_t settled_ = 0;
   std::size_t peak_queue_ = 0;
 };
