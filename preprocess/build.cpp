@@ -175,12 +175,13 @@ class Build {
     info.cch.build_seconds = stage(info.name + " CCH", [&](const Progress& progress) {
       Dissection dissection = lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress));
       info.cch.bytes = store_.write(info.name, dissection);
-      if (is_grid_like(dissection)) grid = std::move(dissection);
+      if (is_grid_like(dissection)) {
+        grid = std::move(dissection);
+      } else {
+        release(network);
+        release(access);
+      }
     });
-    if (!grid) {
-      release(network);
-      release(access);
-    }
 
     Hierarchy hierarchy;
     info.ch.build_seconds = stage(info.name + " CH", [&](const Progress& progress) {

@@ -23,8 +23,10 @@ MetricBlock::Side side_of(const FrontMatrix::Edges& edges) {
     std::ranges::transform(bits, std::bit_cast<decltype(bits)>(entry), bits.begin(), std::bit_or());
   const auto any = std::bit_cast<Shortest>(bits);
   const unsigned any_depth = std::reduce(depths, depths + size, 0U, std::bit_or());
+  const unsigned any_count =
+      std::transform_reduce(first + 1, first + edges.first.size(), first, 0U, std::bit_or(), std::minus());
   return {
-      {edges.first.size() - 1, Pair(size, any_depth + 1),
+      {edges.first.size() - 1, Pair(size, any_count),
        [=](std::size_t i) { return Pair(first[i], first[i + 1] - first[i]); }},
       {size, Pair(any_depth, any.cost.weight), [=](std::size_t i) { return Pair(depths[i], entries[i].cost.weight); }},
       {size, Pair(any.cost.duration, any.cost.distance),

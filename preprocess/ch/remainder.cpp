@@ -45,7 +45,11 @@ Remainder::Side Remainder::side_of(const Graph& graph) {
   return side;
 }
 
-Remainder::Remainder(const Graph& graph) : sides_{side_of(graph), side_of(reversed(graph))} {}
+// In this order, the reversed graph is gone before both sides take memory.
+Remainder::Remainder(const Graph& graph) {
+  sides_[index(Direction::kBackward)] = side_of(reversed(graph));
+  sides_[index(Direction::kForward)] = side_of(graph);
+}
 
 void Remainder::Side::copy_survivors(const Side& old, const IdArray<Slot, Slot>& new_slots, const Workers& workers) {
   workers.for_blocks(new_slots.size(), kSlotsPerCopy, [&](std::size_t begin, std::size_t end) {

@@ -17,6 +17,7 @@ from benchmark.service import Service
 
 ROUNDS = 5
 THREADS = 2
+TRIPS = 10
 LEAST_LOSS = 1.03
 
 Side = TypeVar("Side")
@@ -70,10 +71,12 @@ class Duel:
         }.items():
             yield from self.compare(measure, "ms", services, median_ms_of(targets))
 
-        places = ";".join(self.points[:1000])
-        durations = services[0].get(f"/table/v1/car/{places}?skip_waypoints=true")["durations"]
-        lengths = [trip_minutes(side.get(f"/trip/v1/car/{places}?overview=false"), durations) for side in services]
-        print_row(name_of(self.source), "its length, on our durations", None, "min", *lengths)
+        lengths = [0.0, 0.0]
+        for target in self.targets("trip", 1000, TRIPS, ""):
+            durations = services[0].get(f"{target.replace('/trip/', '/table/')}?skip_waypoints=true")["durations"]
+            for side, service in enumerate(services):
+                lengths[side] += trip_minutes(service.get(f"{target}?overview=false"), durations) / TRIPS
+        print_row(name_of(self.source), "its mean length, on our durations", None, "min", *lengths)
 
     @cached_property
     def points(self) -> list[str]:
