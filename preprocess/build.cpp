@@ -167,7 +167,6 @@ class Build {
       whole = whole_network(network, shapes);
       if (position + 1 == profiles_.size()) release(ways_);
       release(network.exits);
-      originals.emplace(weighting);
       access = weighting.access();
     });
 
@@ -175,12 +174,13 @@ class Build {
     info.cch.build_seconds = stage(info.name + " CCH", [&](const Progress& progress) {
       Dissection dissection = lay_out_fronts(network, find_separators(network, std::move(whole), workers_, progress));
       info.cch.bytes = store_.write(info.name, dissection);
-      if (is_grid_like(dissection)) {
-        grid = std::move(dissection);
-      } else {
-        release(network);
-        release(access);
-      }
+      if (is_grid_like(dissection)) grid = std::exchange(dissection, {});
+      release(dissection);
+      // Only now, because laying out the fronts is the peak of a build's memory.
+      originals.emplace(Weighting(network, access));
+      if (grid) return;
+      release(network);
+      release(access);
     });
 
     Hierarchy hierarchy;

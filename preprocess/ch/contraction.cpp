@@ -68,7 +68,7 @@ class Contractor {
   void contract_round() {
     leaving_.assign(graph_.size(), 0);
     rescore(priority_limit());
-    std::vector<Slot> chosen = choose(priority_limit());
+    const std::vector<Slot> chosen = choose(priority_limit());
     const std::vector<std::vector<Shortcut>> shortcuts = shortcuts_for(chosen);
     for (const Slot slot : chosen) retire(slot);
 
@@ -78,10 +78,6 @@ class Contractor {
       if (leaving_[slot] == 0) standings_[new_slots[slot] = id_at<Slot>(size++)] = standings_[slot];
     }
     standings_.resize(size);
-    // The first round's shrinking is the peak of a build's memory.
-    standings_.shrink_to_fit();
-    release(chosen);
-    release(leaving_);
     graph_.shrink(new_slots, size, shortcuts, workers_);
   }
 
