@@ -54,7 +54,6 @@ struct BothEnds {
     for (const Edge& edge : edges<kDirection>()[vertex]) {
       guide.prefetch(edge.head);
       query.tree(kDirection).prefetch(edge.head);
-      query.tree(opposite(kDirection)).prefetch(edge.head);
       __builtin_prefetch(edges<kDirection>()[edge.head].data());
     }
   }
