@@ -51,6 +51,7 @@ class Duel:
         yield from self.compare("map to dataset", "s", builds, lambda side: side.build(self.source, THREADS).seconds)
         yield from self.compare("CH query", "us", builds, lambda side: mean_us(side, "ch", 20_000))
         yield from self.compare("ALT query", "us", builds, lambda side: mean_us(side, "alt", 1000))
+        yield from self.compare("ALT on two threads", "us", builds, lambda side: mean_us(side, "parallel_alt", 1000))
         yield from self.compare("customization, one thread", "ms", builds, customization_ms)
         if is_dimacs(self.source):
             return
