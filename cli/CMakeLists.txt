@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(waymark ${sources} ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp)
 waymark_configure(waymark)
 # CLI11 is slow to compile, and runs once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_target_properties(waymark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(waymark PRIVATE waymark::preprocess waymark_http CLI11::CLI11 fmt::fmt)
 

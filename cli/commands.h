@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -43,18 +44,20 @@ struct QueryArguments {
   std::string events_file;
   std::string encoding;                             // Of the CSV files.
   std::multimap<std::string, std::string> options;  // As a URL names them.
+  std::string output;
+  std::string format;
+  std::optional<double> radius_m;  // For the places of a list.
 };
 
 struct RouteArguments : QueryArguments {
   std::vector<std::string> coordinates;
-  std::string format = "text";
+  std::string pairs_file;
 };
 
 struct TableArguments : QueryArguments {
   std::string stops_file;
-  std::string output;
-  std::string format;
-  double radius_m = 1000;
+  std::string sources_file;
+  std::string destinations_file;
 };
 
 struct CompareArguments : QueryArguments {
@@ -83,6 +86,9 @@ struct LogArguments {
 void run_build(const BuildArguments& arguments);
 void run_serve(const ServeArguments& arguments);
 void run_route(const RouteArguments& arguments);
+void run_pairs(const RouteArguments& arguments);
+void run_trip(const RouteArguments& arguments);
+void run_isochrone(const RouteArguments& arguments);
 void run_nearest(const RouteArguments& arguments);
 void run_table(const TableArguments& arguments);
 void run_compare(CompareArguments arguments);

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "engine/base/csv.h"
 #include "engine/services/front_ends.h"
 #include "engine/services/watched_file.h"
-#include "http/server/settings.h"
 
 namespace waymark::cli {
 
@@ -15,8 +17,44 @@ void warn_of_misfits(const Router& router) {
   }
 }
 
+http::Settings settings_of(const QueryArguments& arguments) {
+  return http::resolve_settings({}, arguments.config_file);
+}
+
+Preset preset_of(const http::Settings& settings, std::string_view name) {
+  const auto found = std::ranges::find(settings.presets, name, &Preset::name);
+  return found != settings.presets.end() ? *found : Preset();
+}
+
+double radius_of(const QueryArguments& arguments, const Preset& preset) {
+  constexpr double kUsualRadiusM = 1000;
+  return arguments.radius_m.value_or(preset.radius_m.value_or(kUsualRadiusM));
+}
+
+Snapping stop_snapping(const Preset& preset) {
+  return preset.snapping == Snapping::kDefault ? Snapping::kStop : preset.snapping;
+}
+
+std::string suffix_of(const std::filesystem::path& file) { return plain_heading(file.extension().string()); }
+
+std::string format_of(const std::string& given, const std::filesystem::path& output,
+                      std::initializer_list<std::string_view> formats) {
+  if (!given.empty()) return given;
+  const std::string suffix = suffix_of(output);
+  if (suffix == "xlsx" || suffix == "xls" || suffix == "ods")
+    throw UsageError("workbooks are not written; name the output .csv, which spreadsheets open");
+  return std::ranges::count(formats, suffix) > 0 ? suffix : std::string(*formats.begin());
+}
+
+void check_output(const std::filesystem::path& output, const std::vector<std::string>& lists) {
+  for (const std::string& list : lists) {
+    if (std::error_code error; std::filesystem::equivalent(list, output, error))
+      throw UsageError("the output would replace the list of stops");
+  }
+}
+
 Router open_router(const QueryArguments& arguments) {
-  const http::Settings settings = http::resolve_settings({}, arguments.config_file);
+  const http::Settings settings = settings_of(arguments);
   RouterOptions options = settings.router_options();
   options.save_traffic = false;
   Router router(arguments.dataset, options);

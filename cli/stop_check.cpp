@@ -18,63 +18,63 @@ Coordinate swapped(Coordinate place) { return {place.lat, place.lon}; }
 
 bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::abs(place.lat) <= 90; }
 
-struct RoadFinder {
-  // Infinitely far if there is none.
-  Waypoint road_for(const Point& point) const {
-    const auto roads =
-        is_on_earth(point.location)
-            ? router.nearest({request.profile, point, request.vehicle, 1, request.snapping, request.timing})
-            : std::vector<NearestRoad>();
-    return roads.empty() ? Waypoint{point.location, INFINITY, ""} : roads.front().waypoint;
-  }
-
-  double distance_m(Coordinate place) const { return road_for(place).distance_m; }
-
-  bool is_near(Coordinate place) const { return distance_m(place) <= radius_m; }
-
-  std::string why_far(Coordinate place) const {
-    if (is_near(swapped(place))) return "on the map only if longitude and latitude are swapped";
-    if (!is_on_earth(place)) return "not in degrees; is it in metres, or did it lose its decimal mark?";
-    const double metres = distance_m(place);
-    return (std::isfinite(metres) ? distance_text(metres) : "far") +
-           " from the nearest road that the vehicle may stop on";
-  }
-
-  const Router& router;
-  const TableRequest& request;
-  double radius_m;
-};
-
 void settle_order(const RoadFinder& roads, StopList& list) {
   const auto first = std::ranges::find_if(list.stops, &ListedStop::is_order_guessed);
-  std::size_t near = 0;
-  std::size_t near_if_swapped = 0;
+  std::vector<Coordinate> guessed;
   for (const ListedStop& stop : list.stops) {
-    near += stop.is_order_guessed && roads.is_near(stop.place) ? 1 : 0;
-    near_if_swapped += stop.is_order_guessed && roads.is_near(swapped(stop.place)) ? 1 : 0;
+    if (stop.is_order_guessed) guessed.push_back(stop.place);
   }
+  const auto [near, near_if_swapped] = roads.count_near(guessed);
   if (near_if_swapped == 0 || near_if_swapped < near) return;
   for (ListedStop& stop : list.stops) {
     if (near_if_swapped > near && stop.is_order_guessed) stop.place = swapped(stop.place);
   }
   list.notes.push_back(
       {first->line, fmt::format("read as longitude {} and latitude {}, and so are the others; {}", first->place.lon,
-                                first->place.lat,
-                                near_if_swapped > near ? "the two were swapped to fit the map"
-                                                       : "swapped they fit the map too, so head them lon and lat")});
-}
-
-void print_remarks(const std::string& file, const StopList& list) {
-  std::vector<Remark> remarks = list.notes;
-  remarks.insert(remarks.end(), list.faults.begin(), list.faults.end());
-  std::ranges::stable_sort(remarks, {}, &Remark::line);
-  for (const auto& [line, text] : remarks) fmt::print(stderr, "{}: line {}: {}\n", printable(file), line, text);
+                                first->place.lat, RoadFinder::order_note(near_if_swapped > near))});
 }
 
 }  // namespace
 
-void check_stops(const Router& router, const TableRequest& request, const TableArguments& arguments, StopList& list) {
-  const RoadFinder roads = {router, request, arguments.radius_m};
+Waypoint RoadFinder::road_for(const Point& point) const {
+  NearestRequest own = request;
+  own.point = point;
+  own.point.radius_m = INFINITY;
+  const auto roads = is_on_earth(point.location) ? router.nearest(own) : std::vector<NearestRoad>();
+  return roads.empty() ? Waypoint{point.location, INFINITY, ""} : roads.front().waypoint;
+}
+
+std::string RoadFinder::why_far(Coordinate place) const {
+  if (is_near(swapped(place))) return "on the map only if longitude and latitude are swapped";
+  if (!is_on_earth(place)) return "not in degrees; is it in metres, or did it lose its decimal mark?";
+  const double metres = road_for(place).distance_m;
+  return (std::isfinite(metres) ? distance_text(metres) : "far") +
+         " from the nearest road that the vehicle may stop on";
+}
+
+std::pair<std::size_t, std::size_t> RoadFinder::count_near(std::span<const Coordinate> places) const {
+  return {std::ranges::count_if(places, [&](Coordinate place) { return is_near(place); }),
+          std::ranges::count_if(places, [&](Coordinate place) { return is_near(swapped(place)); })};
+}
+
+std::string_view RoadFinder::order_note(bool were_swapped) {
+  return were_swapped ? "the two were swapped to fit the map"
+                      : "swapped they fit the map too, so head them lon and lat";
+}
+
+std::runtime_error swapped_columns() {
+  return std::runtime_error(
+      "longitude and latitude are swapped in every row; head their columns lat and lon as they really are");
+}
+
+void print_remarks(const std::string& file, std::span<const Remark> notes, std::span<const Remark> faults) {
+  std::vector<Remark> remarks(notes.begin(), notes.end());
+  remarks.insert(remarks.end(), faults.begin(), faults.end());
+  std::ranges::stable_sort(remarks, {}, &Remark::line);
+  for (const auto& [line, text] : remarks) fmt::print(stderr, "{}: line {}: {}\n", printable(file), line, text);
+}
+
+void check_stops(const RoadFinder& roads, const std::string& file, std::size_t fewest, StopList& list) {
   settle_order(roads, list);
   const std::size_t unreadable = list.faults.size();
   std::size_t swapped_stops = 0;
@@ -90,17 +90,18 @@ void check_stops(const Router& router, const TableRequest& request, const TableA
                                                   roads.why_far(stop.place))});
     swapped_stops += roads.is_near(swapped(stop.place)) ? 1 : 0;
   }
-  print_remarks(arguments.stops_file, list);
+  print_remarks(file, list.notes, list.faults);
 
   if (unreadable > 0) throw std::runtime_error("not every row can be read as a stop; mend those above");
-  if (list.stops.size() < 2) throw std::runtime_error(arguments.stops_file + ": a table needs at least two stops");
-  if (swapped_stops == list.stops.size())
-    throw std::runtime_error(
-        "longitude and latitude are swapped in every row; head their columns lat and lon as they really are");
+  if (list.stops.size() < fewest)
+    throw std::runtime_error(file +
+                             (fewest > 1 ? ": a table or a trip needs at least two stops" : ": it has no stops"));
+  if (swapped_stops == list.stops.size()) throw swapped_columns();
   if (!list.faults.empty())
     throw std::runtime_error(fmt::format("{} of {} stops are more than {} from a road; mend them, or raise --radius",
-                                         list.faults.size(), list.stops.size(), distance_text(arguments.radius_m)));
-  if (std::ranges::count(list.stops, list.stops.front().place, &ListedStop::place) == std::ssize(list.stops))
+                                         list.faults.size(), list.stops.size(), distance_text(roads.radius_m)));
+  if (list.stops.size() > 1 &&
+      std::ranges::count(list.stops, list.stops.front().place, &ListedStop::place) == std::ssize(list.stops))
     fmt::print(stderr, "All stops are at one place; are the right columns headed lon and lat?\n");
 }
 

@@ -22,10 +22,6 @@ constexpr std::size_t kLargestListMib = 64;
 constexpr std::size_t kRowsToSample = 200;  // For the separator and the columns.
 constexpr std::size_t kMostFaults = 1000;
 
-using Cells = std::span<const std::string_view>;
-
-std::string_view cell_at(Cells cells, std::size_t column) { return column < cells.size() ? cells[column] : ""; }
-
 std::vector<std::string_view> cut_at(char separator, std::string_view text) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
@@ -33,7 +29,7 @@ std::vector<std::string_view> cut_at(char separator, std::string_view text) {
   return parts;
 }
 
-bool is_comment(Cells cells) { return cells.front().starts_with("# "); }
+bool is_comment(CsvRow cells) { return cells.front().starts_with("# "); }
 
 bool has_letters(std::string_view cell) {
   return std::ranges::any_of(cell, [](unsigned char byte) { return std::isalpha(byte) != 0 || byte >= 0x80; });
@@ -52,27 +48,6 @@ bool is_unit(std::string_view cell) {
   return cell.starts_with("°") || is_one_of(cell, {"deg", "degrees", "decimaldegrees", "dd", "grad", "wgs84"});
 }
 
-// A row's longitude and latitude, as far as the columns tell which is which.
-std::optional<std::array<Angle, 2>> angles_in(Cells cells, const StopColumns& columns) {
-  if (!columns.is_one_cell()) {
-    // The letters may have columns of their own.
-    const bool has_sides = is_one_of(cell_at(cells, columns.lon + 1), {"e", "w"}) &&
-                           is_one_of(cell_at(cells, columns.lat + 1), {"n", "s"});
-    const auto angle_at = [&](std::size_t column) {
-      return parse_angle(std::string(cell_at(cells, column)).append(has_sides ? cells[column + 1] : ""));
-    };
-    const std::optional<Angle> lon = angle_at(columns.lon);
-    const std::optional<Angle> lat = angle_at(columns.lat);
-    return lon && lat ? std::optional(std::array{*lon, *lat}) : std::nullopt;
-  }
-  auto pair = parse_angle_pair(cell_at(cells, columns.lon));
-  // Typed without quotes, the pair runs on beyond the last column.
-  if (!pair && columns.lon + 1 == columns.heading_width && cells.size() == columns.heading_width + 1)
-    pair = parse_angle_pair(fmt::format("{};{}", cells[columns.lon], cells.back()));
-  if (pair && columns.is_latitude_first) std::swap(pair->front(), pair->back());
-  return pair;
-}
-
 class StopListReader {
  public:
   StopListReader(std::string_view bytes, CsvDialect dialect, const StopColumns& columns)
@@ -84,7 +59,7 @@ class StopListReader {
   }
 
  private:
-  void read_row(Cells cells) {
+  void read_row(CsvRow cells) {
     const auto angles = angles_in(cells, columns_);
     if (holds_several_stops(cells)) return fault("a quote opens here, and closes only after the next stop");
     if (!angles && columns_.heading_width > 0 && !is_below_heading_ && columns_by_content(cells))
@@ -105,7 +80,7 @@ class StopListReader {
   }
 
   // Without a place, a row is passed over only if it cannot be meant as a stop.
-  void read_other_row(Cells cells) {
+  void read_other_row(CsvRow cells) {
     // "X-Ray Clinic,Calle Ortega y Gasset,," is a stop without a place, and no second heading.
     const bool may_head = list_.stops.empty() || !cell_at(cells, columns_.lon).empty();
     if (const std::optional<StopColumns> columns = columns_by_heading(cells, csv_.line());
@@ -132,7 +107,7 @@ class StopListReader {
   }
 
   // A quote that lacks its partner takes in the lines up to the next one.
-  bool holds_several_stops(Cells cells) const {
+  bool holds_several_stops(CsvRow cells) const {
     std::string row;
     for (const std::string_view cell : cells) row.append(cell) += csv_.separator();
     std::ranges::replace(row, '\r', '\n');
@@ -150,9 +125,9 @@ class StopListReader {
            std::abs(angles.back().degrees - sum_.lat) < 0.01;
   }
 
-  bool is_too_wide(Cells cells) const { return is_below_heading_ && cells.size() > columns_.heading_width; }
+  bool is_too_wide(CsvRow cells) const { return is_below_heading_ && cells.size() > columns_.heading_width; }
 
-  std::string why_unreadable(Cells cells) const {
+  std::string why_unreadable(CsvRow cells) const {
     if (is_too_wide(cells))
       return "it has more cells than the heading; is a comma in a name or a number without quotes?";
     const std::string_view lon = cell_at(cells, columns_.lon);
@@ -161,18 +136,11 @@ class StopListReader {
       const auto first = std::ranges::find_if_not(cells, &std::string_view::empty);
       return fmt::format("{} has no coordinates; give them, or delete the row", quote(*first));
     }
-    if (columns_.is_one_cell()) return fmt::format("expected two coordinates in degrees, but found {}", quote(lon));
-    const bool is_lon_sound = parse_angle(lon).has_value();
-    const std::string_view cell = is_lon_sound ? lat : lon;
-    const bool is_grouped = cell.find_first_not_of("-0123456789., '") == std::string_view::npos &&
-                            std::ranges::count_if(cell, [](char letter) { return letter < '0' && letter != '-'; }) > 1;
-    return fmt::format("expected a {} in degrees, but found {}{}", is_lon_sound ? "latitude" : "longitude",
-                       cell.empty() ? "nothing" : quote(cell),
-                       is_grouped ? "; if a spreadsheet added thousands separators, import the column as text" : "");
+    return why_no_place(cells, columns_);
   }
 
   // Without a heading for it, the first column with text, or else a number that leads the row.
-  void choose_name_column(Cells cells) {
+  void choose_name_column(CsvRow cells) {
     const auto is_free = [&](std::size_t column) {
       return column != columns_.lon && column != columns_.lat &&
              (!is_below_heading_ || column < columns_.heading_width);
@@ -183,7 +151,7 @@ class StopListReader {
     if (columns_.name == kNoColumn && is_free(0) && !cells.front().empty()) columns_.name = 0;
   }
 
-  void add_stop(Cells cells, std::array<Angle, 2> angles) {
+  void add_stop(CsvRow cells, std::array<Angle, 2> angles) {
     auto& [lon, lat] = angles;
     const bool is_lettered = lon.axis != Axis::kUnknown || lat.axis != Axis::kUnknown;
     if (is_lettered && lon.axis == lat.axis) return fault("it has two longitudes or two latitudes");
@@ -230,19 +198,6 @@ std::optional<StopColumns> find_columns(std::string_view bytes, CsvDialect diale
   }
   // "Location" may have headed addresses, or been a title.
   return by_heading && !(by_content && by_heading->is_order_guessed) ? by_heading : by_content;
-}
-
-// A spreadsheet that has whole lines in its first column saves each in quotes. Nothing if this is another kind of file.
-std::optional<std::string> without_line_quotes(std::string_view bytes, std::string_view encoding) {
-  if (bytes.find('"') == std::string_view::npos) return std::nullopt;
-  std::string text;
-  std::size_t line = 1;
-  const CsvDialect dialect = {.separator = '\t', .has_comments = false, .encoding = encoding};
-  for (CsvReader csv(bytes, dialect); csv.next_row(); line = csv.line()) {
-    if (csv.cells().size() > 1 || csv.cell(0).find_first_of("\r\n") != std::string_view::npos) return std::nullopt;
-    text.append(csv.line() - line, '\n').append(csv.cell(0));
-  }
-  return text;
 }
 
 // Names and decimal marks bring commas of their own, so the separator is the one by which most stops can be read.

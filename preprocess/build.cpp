@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/base/stopwatch.h"
 #include "engine/cch/customization.h"
@@ -38,8 +39,8 @@ std::vector<InputFile> inspect_inputs(const BuildOptions& options) {
   std::vector<InputFile> inputs;
   inputs.reserve(options.inputs.size());
   for (const std::filesystem::path& path : options.inputs) inputs.push_back(inspect_input(path));
-  if (!options.speeds.empty() && inputs.front().is_dimacs())
-    throw Error(ErrorCode::kInvalidOptions, "a DIMACS graph brings its own weights and takes no speeds");
+  if ((!options.speeds.empty() || !options.patches.empty()) && inputs.front().is_dimacs())
+    throw Error(ErrorCode::kInvalidOptions, "a DIMACS graph brings its own weights and takes no speeds or patches");
   return inputs;
 }
 
@@ -114,19 +115,32 @@ class Build {
     return report_.stages.back().seconds;
   }
 
+  RoadMap read_osm_inputs(const Progress& progress) {
+    std::vector<InputFile> patch_files;
+    for (const std::filesystem::path& path : options_.patches)
+      report_.dataset.sources.push_back(patch_files.emplace_back(open_input(path)).source);
+    Patches patches(patch_files, profiles_);
+
+    // The largest first, so that the order of the arguments decides no tie.
+    std::vector<std::size_t> order(inputs_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater(), [&](std::size_t i) {
+      return std::tie(inputs_[i].source.bytes, inputs_[i].source.name, inputs_[i].path);
+    });
+    std::vector<OsmFile> files;
+    files.reserve(order.size());
+    for (const std::size_t i : order) files.emplace_back(inputs_[i], options_.threads);
+    RoadMap map = read_osm(files, patches, profiles_, progress);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      if (!files[i].timestamp().empty()) report_.dataset.sources[order[i]].timestamp = files[i].timestamp();
+    }
+    std::ranges::move(patches.warnings(), std::back_inserter(map.warnings));
+    return map;
+  }
+
   void read_map(const Progress& progress) {
     for (const InputFile& input : inputs_) report_.dataset.sources.push_back(input.source);
-    if (is_dimacs_) {
-      map_ = read_dimacs(inputs_);
-    } else {
-      std::vector<OsmFile> files;
-      files.reserve(inputs_.size());
-      for (const InputFile& input : inputs_) files.emplace_back(input, options_.threads);
-      map_ = read_osm(files, profiles_, progress);
-      for (std::size_t i = 0; i < files.size(); ++i) {
-        if (!files[i].timestamp().empty()) report_.dataset.sources[i].timestamp = files[i].timestamp();
-      }
-    }
+    map_ = is_dimacs_ ? read_dimacs(inputs_) : read_osm_inputs(progress);
     report_.ways = map_.way_ids.size();
     report_.nodes = map_.node_ids.size() - map_.missing_nodes;
     report_.warnings = std::move(map_.warnings);

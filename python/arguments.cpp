@@ -103,6 +103,25 @@ void from_python(py::handle value, Preset& preset) {
   arguments.read("name", preset.name);
 }
 
+void from_python(py::handle value, Zone& zone) {
+  const Arguments arguments(value.cast<py::dict>());
+  zone = arguments.request<Zone>();
+  arguments.read("name", zone.name);
+}
+
+void from_python(py::handle value, std::map<std::string, double>& factors) {
+  if (!py::hasattr(value, "items")) throw unsuitable(value, "a mapping such as {'residential': 1.5}");
+  for (const auto& [road, factor] : py::dict(py::reinterpret_borrow<py::object>(value)))
+    from_python(factor, factors[cast_to<std::string>(road, "a string")]);
+}
+
+// From (polygons, factor).
+void from_python(py::handle value, AreaFactor& weighted) {
+  const auto pair = value.cast<py::tuple>();
+  from_python(pair[0], weighted.area);
+  from_python(pair[1], weighted.factor);
+}
+
 // From (position, from, to, speed, expires), or for a way with its id and direction in place of the nodes.
 void from_python(py::handle value, LiveSpeed& speed) {
   const auto row = value.cast<py::tuple>();

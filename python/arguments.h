@@ -34,7 +34,10 @@ void from_python(py::handle value, std::vector<Coordinate>& places);            
 void from_python(py::handle value, Indices& indices);  // From a dense array of 64-bit integers.
 void from_python(py::handle value, Bearing& bearing);
 void from_python(py::handle value, Polygon& polygon);
+void from_python(py::handle value, std::map<std::string, double>& factors);
+void from_python(py::handle value, AreaFactor& weighted);
 void from_python(py::handle value, Preset& preset);
+void from_python(py::handle value, Zone& zone);
 void from_python(py::handle value, LiveSpeed& speed);
 
 template <class T>
@@ -72,7 +75,8 @@ class Arguments {
   // With the profile, the coordinates, and all that the table of options has for its service.
   template <class Request>
   Request request() const {
-    http::Call<Request> call = {{.profile = get<std::string>("profile")}};
+    http::Call<Request> call;
+    if constexpr (requires { call.request.profile; }) read("profile", call.request.profile);
     const auto places = get<std::vector<Coordinate>>("coordinates");
     std::vector<Point> points(places.begin(), places.end());
     apply_options(&call, points);

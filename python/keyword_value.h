@@ -23,6 +23,8 @@ class KeywordValue final : public http::Value {
   std::size_t position_in(std::span<const std::string_view> words) const override;
   Bearing bearing() const override { return as<Bearing>(); }
   std::vector<Polygon> areas() const override { return as<std::vector<Polygon>>(); }
+  std::map<std::string, double> factors() const override { return as<std::map<std::string, double>>(); }
+  std::vector<AreaFactor> area_factors() const override { return as<std::vector<AreaFactor>>(); }
   void for_each_item(http::Separator separator, const std::function<void(const Value&)>& visit) const override;
   [[noreturn]] void refuse_length(std::size_t items, std::size_t points) const override;
   [[noreturn]] void refuse(std::string_view expected) const override { throw unsuitable(object_, expected); }

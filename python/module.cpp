@@ -15,6 +15,7 @@ py::object open_router(const py::dict& values) {
   RouterOptions options;
   arguments.read("threads", options.threads);
   arguments.read("presets", options.presets);
+  arguments.read("zones", options.zones);
   arguments.read("vehicle_cache_mb", options.vehicle_cache_mb);
   arguments.read("traffic_store", options.traffic_store);
   arguments.read("save_traffic", options.save_traffic);
@@ -34,6 +35,7 @@ py::object build_dataset(const py::dict& values, const py::object& progress) {
   arguments.read("timezone", options.timezone);
   arguments.read("holidays", options.holidays);
   arguments.read("speeds", options.speeds);
+  arguments.read("patches", options.patches);
   for (const auto& profile : arguments.get<std::vector<std::filesystem::path>>("profiles"))
     options.profiles.push_back(profile.string());
   let_forks_exit();

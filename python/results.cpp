@@ -2,28 +2,14 @@
 
 #include <limits>
 
+#include "http/protocol/options.h"
+
 namespace waymark {
 inline namespace python {
 namespace {
 
 py::object line_or_none(const std::vector<Coordinate>& places) {
   return places.empty() ? py::none() : construct("LineString", {array_of(places)});
-}
-
-std::string_view name_of(Exclude kind) {
-  switch (kind) {
-    case Exclude::kToll:
-      return "toll";
-    case Exclude::kMotorway:
-      return "motorway";
-    case Exclude::kFerry:
-      return "ferry";
-    case Exclude::kTunnel:
-      return "tunnel";
-    case Exclude::kUnpaved:
-      break;
-  }
-  return "unpaved";
 }
 
 }  // namespace
@@ -48,7 +34,7 @@ py::object to_python(ManeuverType type) { return to_python(to_string(type)); }
 
 py::object to_python(Modifier modifier) { return to_python(to_string(modifier)); }
 
-py::object to_python(Exclude kind) { return to_python(name_of(kind)); }
+py::object to_python(Exclude kind) { return to_python(http::name_of(kind)); }
 
 py::object to_python(const SearchStats& stats) {
   return record("Stats", stats.algorithm, stats.settled, stats.peak_queue, stats.dataset_version,
@@ -99,7 +85,7 @@ py::object to_python(const Piece& piece) {
 
 py::object to_python(const Leg& leg) {
   return record("Leg", leg.duration_s, leg.distance_m, leg.weight, leg.summary, leg.steps, leg.pieces,
-                line_or_none(leg.geometry), leg.departure, leg.arrival);
+                line_or_none(leg.geometry), leg.departure, leg.arrival, leg.breakdown);
 }
 
 py::object to_python(const TimedRestriction& passed) {
@@ -108,9 +94,12 @@ py::object to_python(const TimedRestriction& passed) {
 }
 
 py::object to_python(const Breakdown& breakdown) {
-  const py::dict by_road_class;
-  for (const auto& [name, metres] : breakdown.by_road_class_m) by_road_class[to_python(name)] = metres;
-  return record("Breakdown", breakdown.toll_m, by_road_class);
+  const auto by_name = [](const std::map<std::string, double>& distances) {
+    py::dict result;
+    for (const auto& [name, metres] : distances) result[to_python(name)] = metres;
+    return result;
+  };
+  return record("Breakdown", breakdown.toll_m, by_name(breakdown.by_road_class_m), by_name(breakdown.by_zone_m));
 }
 
 py::object to_python(const Route& route) {
@@ -174,7 +163,8 @@ py::object to_python(Table&& table) {
     estimated.push_back(static_cast<double>(column));
   }
   return record("Table", matrix(table.durations_s), matrix(table.distances_m), columns_of(table.sources),
-                columns_of(table.destinations), array_of(std::move(estimated), 2), table.stats);
+                columns_of(table.destinations), array_of(std::move(estimated), 2), table.stats,
+                matrix(table.toll_distances_m));
 }
 
 py::object to_python(std::vector<std::optional<Route>>&& routes) {

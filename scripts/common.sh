@@ -62,7 +62,7 @@ install_node_packages() {
 # For the Python package: its tests, its example, its linters, and building a wheel without PyPI.
 python_env=${XDG_CACHE_HOME:-$HOME/.cache}/waymark/python
 install_python_packages() {
-  local packages=(python=3.11 mypy numpy ortools-python pip pybind11 pytest scikit-build-core shapely)
+  local packages=(python=3.11 distributed mypy numpy ortools-python pip pybind11 pytest scikit-build-core shapely)
   install_packages pybind11-dev
   [[ $(cat "$python_env/packages.txt" 2>/dev/null) != "${packages[*]}" ]] || return 0
   command -v micromamba >/dev/null || die "install micromamba, which fetches these from conda-forge: ${packages[*]}"

@@ -1,6 +1,7 @@
-"""Plans a delivery day with OR-Tools, and writes the vans' tours as GeoJSON.
+"""Plans a morning's deliveries with OR-Tools, prints what each tour costs, and writes the tours as GeoJSON.
 
 The stops are a CSV file with the columns name, lon, lat, parcels, opens and closes. The first is the depot.
+The zone and the road works below are in the sample map's Helsinki.
 """
 
 import argparse
@@ -8,7 +9,7 @@ import csv
 import json
 import sys
 from dataclasses import dataclass
-from datetime import time
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,36 @@ from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
 import waymark
 
-VAN: waymark.Vehicle = {"height": 2.6, "weight": 3.5}
+VAN: waymark.Preset = {
+    "height": 2.6,
+    "weight": 3.5,
+    "top_speed": 90,
+    "duration_factor": 1.2,
+    "factors": {"residential": 1.5},
+    "snapping": "stop",
+    "radiuses": 300,
+    "continue_straight": False,
+}
+OLD_TOWN: waymark.Zone = {
+    "area": [(24.9478, 60.1678), (24.9530, 60.1678), (24.9530, 60.1712), (24.9478, 60.1712)],
+    "rule": "destination_only",
+    "hours": "Mo-Sa 07:00-19:00",
+}
+ROAD_WORKS = {
+    "id": "water-main",
+    "area": {
+        "type": "Polygon",
+        "coordinates": [[(24.9420, 60.1664), (24.9432, 60.1664), (24.9432, 60.1672), (24.9420, 60.1672)]],
+    },
+    "closed": True,
+    "schedule": "07:00-15:00",
+}
+EUROS_AN_HOUR = 32
+EUROS_A_KM = 0.45
+EUROS_A_TOLL_KM = 0.2
+EUROS_FOR_THE_OLD_TOWN = 8  # A tour pays once.
 SECONDS_AT_A_STOP = 300
 SECONDS_IN_A_DAY = 86_400
-MOST_METRES_TO_A_ROAD = 300
 
 
 @dataclass
@@ -95,6 +122,13 @@ def feature(geometry: Any, **properties: object) -> dict[str, object]:
     return {"type": "Feature", "geometry": geometry.__geo_interface__, "properties": properties}
 
 
+def price(route: waymark.results.Route, seconds_out: float) -> float:
+    assert route.breakdown is not None
+    distance = EUROS_A_KM * route.distance + EUROS_A_TOLL_KM * route.breakdown.toll_distance
+    charge = EUROS_FOR_THE_OLD_TOWN if "old town" in route.breakdown.distance_by_zone else 0
+    return EUROS_AN_HOUR * seconds_out / 3600 + distance / 1000 + charge
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path)
@@ -102,12 +136,17 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--vans", type=int, default=3)
     parser.add_argument("--capacity", type=int, default=30, help="parcels in a van")
+    parser.add_argument("--date", type=date.fromisoformat, default=date.today() + timedelta(days=1))
     arguments = parser.parse_args()
 
     stops = read_stops(arguments.stops)
+    morning = datetime.combine(arguments.date, time()) + timedelta(seconds=stops[0].opens)
     try:
-        router = waymark.Router(arguments.dataset)
-        table = router.table([stop.place for stop in stops], radiuses=MOST_METRES_TO_A_ROAD, **VAN)
+        router = waymark.Router(
+            arguments.dataset, presets={"van": VAN}, zones={"old town": OLD_TOWN}, save_traffic=False
+        )
+        router.update_events([ROAD_WORKS])
+        table = router.table([stop.place for stop in stops], profile="van", depart_at=morning)
     except waymark.Error as error:
         lost = ", ".join(stops[index].name for index in error.points)
         sys.exit(f"No road is near: {lost}" if lost else str(error))
@@ -115,15 +154,19 @@ def main() -> None:
 
     features = []
     for van, tour in enumerate(tours, start=1):
-        # A van may turn round at a stop, as the table assumes.
-        route = router.route([stops[node].place for node, _ in tour], continue_straight=False, **VAN)
-        assert route is not None
-        features.append(feature(route.geometry, van=van, duration=route.duration, distance=route.distance))
+        places = [stops[node].place for node, _ in tour]
+        route = router.route(places, profile="van", depart_at=morning, clock="frozen", breakdown=True)
+        assert route is not None and route.breakdown is not None
+        leaves = tour[1][1] - route.legs[0].duration
+        euros = price(route, tour[-1][1] - leaves)
+        features.append(feature(route.geometry, van=van, duration=route.duration, distance=route.distance, euros=euros))
         for node, start in tour[1:-1]:
             at = f"{start // 3600:02}:{start // 60 % 60:02}"
             features.append(feature(table.sources[node], van=van, name=stops[node].name, time=at))
+        in_zone = route.breakdown.distance_by_zone.get("old town", 0)
         print(
-            f"Van {van}: {len(tour) - 2} stops, {route.distance / 1000:.1f} km, {route.duration / 60:.0f} min driving"
+            f"Van {van}: {len(tour) - 2} stops, {route.distance / 1000:.1f} km ({in_zone / 1000:.1f} in the old town),",
+            f"{route.duration / 60:.0f} min driving, {euros:.2f} euros",
         )
     served = {0} | {node for tour in tours for node, _ in tour}
     for node, stop in enumerate(stops):

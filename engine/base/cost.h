@@ -18,7 +18,7 @@ inline constexpr double kTicksPerMetre = 10;
 // Routes minimise weight. Duration and then distance break ties, so that routes and tables pick the same path.
 struct Cost {
   Weight weight;
-  std::int32_t duration;  // Centiseconds; never more than the weight, where that is time.
+  std::int32_t duration;  // Centiseconds. Where weight is time, only a factor below 1 makes it the less.
   std::int32_t distance;  // Decimetres.
 
   friend auto operator<=>(const Cost&, const Cost&) = default;

@@ -137,6 +137,18 @@ Error CsvReader::error_at(std::size_t line, std::string_view cause) {
   return {ErrorCode::kInvalidValue, fmt::format("line {}: {}", line, cause)};
 }
 
+std::optional<std::string> without_line_quotes(std::string_view bytes, std::string_view encoding) {
+  if (bytes.find('"') == std::string_view::npos) return std::nullopt;
+  std::string text;
+  std::size_t line = 1;
+  const CsvDialect dialect = {.separator = '\t', .has_comments = false, .encoding = encoding};
+  for (CsvReader csv(bytes, dialect); csv.next_row(); line = csv.line()) {
+    if (csv.cells().size() > 1 || csv.cell(0).find_first_of("\r\n") != std::string_view::npos) return std::nullopt;
+    text.append(csv.line() - line, '\n').append(csv.cell(0));
+  }
+  return text;
+}
+
 std::string with_encoding_hint(std::string_view cause) {
   constexpr std::string_view kHint = "; retype the stray character, or name the encoding (--encoding, or a charset)";
   return std::string(cause).append(is_garbled(cause) ? kHint : "");

@@ -62,6 +62,9 @@ class CsvReader {
   std::vector<std::string_view> cells_;
 };
 
+// A spreadsheet that has whole lines in its first column saves each in quotes. Nothing if this is another kind of file.
+std::optional<std::string> without_line_quotes(std::string_view bytes, std::string_view encoding);
+
 // `cause`, with a hint at naming the encoding if it quotes garbled text.
 std::string with_encoding_hint(std::string_view cause);
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "engine/base/text_file.h"
 #include "engine/base/utf8.h"
 #include "waymark/error.h"
 
@@ -74,6 +75,30 @@ void add_polygons(const Json& object, std::string_view key, std::vector<Polygon>
                   fmt::format("{} takes a GeoJSON Polygon or MultiPolygon, or features of those", key));
     }
   });
+}
+
+std::vector<Polygon> read_polygons(const std::filesystem::path& file) {
+  constexpr std::size_t kLargestFileMib = 16;
+  static constexpr int kDeepest = 32;
+  const std::string text = read_text_file(file, kLargestFileMib);
+  const auto check_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
+    if (depth > kDeepest)
+      throw Error(ErrorCode::kTooBig, fmt::format("it is nested more than {} levels deep", kDeepest));
+    return true;
+  };
+  const auto refusal = [&](std::string_view cause) {
+    return Error(ErrorCode::kBadInput, fmt::format("{}: {}", file.string(), printable(cause)));
+  };
+  std::vector<Polygon> polygons;
+  try {
+    add_polygons(Json::parse(text, check_depth), "an area", polygons);
+  } catch (const Json::exception& fault) {
+    const std::string_view cause = fault.what();
+    throw refusal(cause.substr(cause.find("] ") + 2, 200));
+  } catch (const Error& fault) {
+    throw refusal(fault.what());
+  }
+  return polygons;
 }
 
 void add_lines(const Json& object, std::string_view key, std::vector<std::vector<Coordinate>>& lines) {

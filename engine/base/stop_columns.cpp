@@ -27,21 +27,6 @@ bool is_among(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
 }
 
-// Of "Pickup lat", "pickup_lat" or "pickupLat". A remark in brackets is dropped, unless `with_remark`.
-HeadingWords words_of(std::string_view heading, bool with_remark = false) {
-  if (!with_remark) heading = heading.substr(0, heading.find_first_of("([", 1));
-  HeadingWords words(1);
-  unsigned char before = ' ';
-  for (const unsigned char letter : heading) {
-    const bool is_gap = letter < 0x80 && std::isalnum(letter) == 0;
-    if (is_gap || (std::islower(before) != 0 && std::isupper(letter) != 0)) words.emplace_back();
-    if (std::isalnum(letter) != 0) words.back() += static_cast<char>(std::tolower(letter));
-    before = letter;
-  }
-  std::erase(words, "");
-  return words;
-}
-
 // Lower is better.
 enum class Fit { kNamed, kNamedAmongWords, kLetter, kLetterAmongWords, kNone };
 
@@ -87,7 +72,7 @@ std::optional<bool> order_in(std::string_view heading) {
 
 // All columns of the best fit.
 template <typename FitOf>
-std::vector<std::size_t> best_columns(std::span<const std::string_view> cells, FitOf fit_of_cell) {
+std::vector<std::size_t> best_columns(CsvRow cells, FitOf fit_of_cell) {
   std::vector<std::size_t> columns;
   Fit best = Fit::kNone;
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -107,7 +92,7 @@ Fit fit_for_pair(std::string_view heading) {
   return words.front() == "location" || words.front() == "position" ? Fit::kLetter : Fit::kNamedAmongWords;
 }
 
-std::size_t name_column(std::span<const std::string_view> cells, const StopColumns& columns) {
+std::size_t name_column(CsvRow cells, const StopColumns& columns) {
   for (const std::string_view names :
        {" name ", " stopname customername nom nombre ", " stop label customer client kunde title ", " id "}) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -117,7 +102,7 @@ std::size_t name_column(std::span<const std::string_view> cells, const StopColum
   return kNoColumn;
 }
 
-std::size_t street_column(std::span<const std::string_view> cells) {
+std::size_t street_column(CsvRow cells) {
   const auto found =
       std::ranges::find_if(cells, [](std::string_view cell) { return is_among(kStreetHeadings, plain_heading(cell)); });
   return found == cells.end() ? kNoColumn : static_cast<std::size_t>(found - cells.begin());
@@ -131,7 +116,59 @@ bool is_like_label(std::string_view cell) {
 
 }  // namespace
 
-std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> cells, std::size_t line) {
+HeadingWords words_of(std::string_view heading, bool with_remark) {
+  if (!with_remark) heading = heading.substr(0, heading.find_first_of("([", 1));
+  HeadingWords words(1);
+  unsigned char before = ' ';
+  for (const unsigned char letter : heading) {
+    const bool is_gap = letter < 0x80 && std::isalnum(letter) == 0;
+    if (is_gap || (std::islower(before) != 0 && std::isupper(letter) != 0)) words.emplace_back();
+    if (std::isalnum(letter) != 0) words.back() += static_cast<char>(std::tolower(letter));
+    before = letter;
+  }
+  std::erase(words, "");
+  return words;
+}
+
+std::optional<std::array<Angle, 2>> angles_in(CsvRow cells, const StopColumns& columns) {
+  if (!columns.is_one_cell()) {
+    // The letters may have columns of their own.
+    const auto is_side = [&](std::size_t column, std::string_view letters) {
+      return cell_at(cells, column + 1).size() == 1 && letters.find(cells[column + 1]) != std::string_view::npos;
+    };
+    const bool has_sides = is_side(columns.lon, "EWew") && is_side(columns.lat, "NSns");
+    const auto angle_at = [&](std::size_t column) {
+      const std::string_view cell = cell_at(cells, column);
+      if (has_sides) return parse_angle(std::string(cell).append(cells[column + 1]));
+      // Nearly all are plain, and this is much the quicker.
+      const std::optional<double> plain = cell.find('.') != std::string_view::npos ? parse_decimal(cell) : std::nullopt;
+      return plain ? Angle{*plain} : parse_angle(cell);
+    };
+    const std::optional<Angle> lon = angle_at(columns.lon);
+    const std::optional<Angle> lat = angle_at(columns.lat);
+    return lon && lat ? std::optional(std::array{*lon, *lat}) : std::nullopt;
+  }
+  auto pair = parse_angle_pair(cell_at(cells, columns.lon));
+  // Typed without quotes, the pair runs on beyond the last column.
+  if (!pair && columns.lon + 1 == columns.heading_width && cells.size() == columns.heading_width + 1)
+    pair = parse_angle_pair(fmt::format("{};{}", cells[columns.lon], cells.back()));
+  if (pair && columns.is_latitude_first) std::swap(pair->front(), pair->back());
+  return pair;
+}
+
+std::string why_no_place(CsvRow cells, const StopColumns& columns) {
+  const std::string_view lon = cell_at(cells, columns.lon);
+  if (columns.is_one_cell()) return fmt::format("expected two coordinates in degrees, but found {}", quote(lon));
+  const bool is_lon_sound = parse_angle(lon).has_value();
+  const std::string_view cell = is_lon_sound ? cell_at(cells, columns.lat) : lon;
+  const bool is_grouped = cell.find_first_not_of("-0123456789., '") == std::string_view::npos &&
+                          std::ranges::count_if(cell, [](char letter) { return letter < '0' && letter != '-'; }) > 1;
+  return fmt::format("expected a {} in degrees, but found {}{}", is_lon_sound ? "latitude" : "longitude",
+                     cell.empty() ? "nothing" : quote(cell),
+                     is_grouped ? "; if a spreadsheet added thousands separators, import the column as text" : "");
+}
+
+std::optional<StopColumns> columns_by_heading(CsvRow cells, std::size_t line) {
   // "Long Lane" and "Lat Phrao" can be a stop's name and street.
   if (columns_by_content(cells)) return std::nullopt;
   const auto columns_for = [&](std::string_view names, const std::string& letter) {
@@ -158,7 +195,7 @@ std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> 
   return columns;
 }
 
-std::optional<StopColumns> columns_by_content(std::span<const std::string_view> cells) {
+std::optional<StopColumns> columns_by_content(CsvRow cells) {
   std::vector<std::size_t> found;
   std::vector<std::size_t> pairs;
   for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -4,12 +4,20 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "engine/base/degrees.h"
 
 // Which columns of a list of stops hold what.
 namespace waymark {
 
 constexpr std::size_t kNoColumn = SIZE_MAX;
+
+using CsvRow = std::span<const std::string_view>;
+
+inline std::string_view cell_at(CsvRow cells, std::size_t column) { return column < cells.size() ? cells[column] : ""; }
 
 struct StopColumns {
   std::size_t lon = kNoColumn;
@@ -24,9 +32,16 @@ struct StopColumns {
 };
 
 // Nothing if the row is no heading. Throws kInvalidValue if two columns could hold the same coordinate.
-std::optional<StopColumns> columns_by_heading(std::span<const std::string_view> cells, std::size_t line);
+std::optional<StopColumns> columns_by_heading(CsvRow cells, std::size_t line);
 
 // Nothing unless the row has exactly two coordinates.
-std::optional<StopColumns> columns_by_content(std::span<const std::string_view> cells);
+std::optional<StopColumns> columns_by_content(CsvRow cells);
+
+// A row's longitude and latitude, as far as the columns tell which is which.
+std::optional<std::array<Angle, 2>> angles_in(CsvRow cells, const StopColumns& columns);
+std::string why_no_place(CsvRow cells, const StopColumns& columns);
+
+// In lower case, of "Pickup lat", "pickup_lat" or "pickupLat". A remark in brackets is dropped, unless `with_remark`.
+std::vector<std::string> words_of(std::string_view heading, bool with_remark = false);
 
 }  // namespace waymark

@@ -1,6 +1,7 @@
 #include "engine/base/timestamp.h"
 
 #include <cctz/time_zone.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -21,6 +22,32 @@ bool has_full_fields(std::string_view text) {
 }
 
 }  // namespace
+
+bool has_shape(std::string_view text, std::string_view shape) {
+  const auto fits = [](char letter, char wanted) {
+    return wanted == '0' ? letter >= '0' && letter <= '9' : letter == wanted;
+  };
+  return text.size() >= shape.size() && std::ranges::equal(text.substr(0, shape.size()), shape, fits);
+}
+
+std::string in_iso_order(std::string text) {
+  if (has_shape(text, "00.00.0000"))
+    text = fmt::format("{}-{}-{}{}", text.substr(6, 4), text.substr(3, 2), text.substr(0, 2), text.substr(10));
+  if (has_shape(text, "0000/00/00")) text[4] = text[7] = '-';
+  if (has_shape(text, "0000-00-00 0:")) text.insert(11, "0");
+  if (const std::size_t half = std::min(text.find(" AM"), text.find(" PM"));
+      half != std::string::npos && has_shape(text, "0000-00-00 00:")) {
+    const int hour = std::stoi(text.substr(11, 2)) % 12 + (text[half + 1] == 'P' ? 12 : 0);
+    text.erase(half, 3).replace(11, 2, fmt::format("{:02}", hour));
+  }
+  return text;
+}
+
+std::string with_date(std::string_view time, std::string_view date) {
+  if (date.empty() || time.find(':') > 2) return std::string(time);
+  const std::size_t midnight = date.find("00:00");  // As spreadsheets add it.
+  return fmt::format("{} {}", date.substr(0, midnight == std::string_view::npos ? midnight : midnight - 1), time);
+}
 
 std::optional<std::chrono::sys_seconds> parse_timestamp(std::string_view text) {
   // A space in a format matches any number of them.

@@ -166,9 +166,11 @@ class Spread {
     if (rival == nullptr || other >= kInfinity || own + other == 0) return length;
     const double share = (rival->weight + other - base.weight) / (own + other);
     constexpr unsigned kUneven = AccessFlags::kLive | AccessFlags::kChanging;
-    // Where the speed varies, the two may meet anywhere.
-    const bool is_even =
-        own < kInfinity && !weighting_.access().has(arc, kUneven) && !weighting_.access().has(opposite(arc), kUneven);
+    // Where the speed varies or a zone begins, the two may meet anywhere.
+    const auto is_uneven = [&](ArcId each) {
+      return weighting_.access().has(each, kUneven) || weighting_.preferences().has_entrance_on(each);
+    };
+    const bool is_even = own < kInfinity && !is_uneven(arc) && !is_uneven(opposite(arc));
     if (share < 0) return 0;
     return is_even ? static_cast<std::int32_t>(std::ceil(std::min(1.0, share) * length)) : length;
   }

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/routing/areas_on_roads.h"
 #include "engine/routing/osm_lookup.h"
-#include "engine/routing/vehicle_key.h"
 #include "engine/snap/road_index.h"
 #include "engine/weighting/area.h"
 

@@ -44,6 +44,7 @@ struct Arc {
     kNoStopping = 1U << 12U,  // As on a motorway.
     kTimed = 1U << 13U,       // A timed rule binds it, or a move onto it.
     kTimedOnly = 1U << 14U,   // Open only in the hours of its rule, and so never without a time.
+    kTruckRoute = 1U << 15U,  // Signed as the way for heavy goods vehicles.
   };
 
   Cost cost;  // Without turns. The weight is infinite if no vehicle may use the arc; the distance is always its length.
@@ -110,8 +111,9 @@ struct Network {
   std::size_t position(const Move& move) const { return moves.items.position_of(move); }
 
   // Without that for entering a private road.
-  Cost turn_cost(const Move& move) const {
-    return {(weighs_distance != 0 ? 0 : move.turn_duration) + move.penalty(), move.turn_duration, 0};
+  Cost turn_cost(const Move& move) const { return turn_cost(move, move.turn_duration); }
+  Cost turn_cost(const Move& move, std::int32_t duration) const {
+    return {(weighs_distance != 0 ? 0 : duration) + move.penalty(), duration, 0};
   }
 
   // In seconds, or metres.

@@ -12,12 +12,12 @@ namespace waymark {
 // The graphs that a new one can be derived from, under any traffic, and the closest first. Only the last must exist.
 struct SimilarGraphs {
   SharedGraph same_vehicle;
-  SharedGraph without_areas;
+  SharedGraph bare_vehicle;
   SharedGraph own_vehicle;
 };
 
-// The vehicle's graph under `live`. `avoided` is what its areas cover, if that is known already.
+// The vehicle's graph under `live`. `tailoring` is the key's, if that is known already.
 SharedGraph derive_graph(const VehicleKey& key, const LiveStretches& live, const SimilarGraphs& similar,
-                         std::optional<Stretches> avoided = {});
+                         std::optional<Tailoring> tailoring = {});
 
 }  // namespace waymark

@@ -26,6 +26,8 @@ GraphProvider::Wanted GraphProvider::under_current_traffic(const ResolvedVehicle
 }
 
 Readiness GraphProvider::readiness(const ResolvedVehicle& vehicle) {
+  if (const std::optional<ResolvedVehicle> guide = guide_of(vehicle))
+    return std::max(readiness(*guide), Readiness::kSearching);
   const std::lock_guard lock(mutex_);
   const Wanted wanted = under(traffic_, vehicle);
   if (wanted.is_stored() || cache_.is_current(wanted.vehicle, wanted.traffic)) return Readiness::kReady;
@@ -46,13 +48,42 @@ GraphProvider::Found GraphProvider::find(const ResolvedVehicle& vehicle) {
 
 GraphProvider::Found GraphProvider::get(const ResolvedVehicle& vehicle, Meter meter) {
   if (Found found = find(vehicle); found.graph) return found;
+  if (const std::optional<ResolvedVehicle> guide = guide_of(vehicle)) return guided(vehicle, *guide, meter);
   // Before its turn, because the caller decides how long this takes.
-  std::optional<Stretches> avoided;
-  if (!vehicle.key.avoid.empty() && !similar_to(under_current_traffic(vehicle).vehicle).same_vehicle)
-    avoided = covered_by(*vehicle.profile, vehicle.key.avoid, meter);
+  std::optional<Tailoring> tailoring;
+  if (!vehicle.key.is_bare() && !similar_to(under_current_traffic(vehicle).vehicle).same_vehicle)
+    tailoring = vehicle.key.tailoring(*vehicle.profile, meter);
   const auto turn = wait_for_turn(*vehicle.profile, meter);
   if (Found found = find(vehicle); found.graph) return found;
-  return make(under_current_traffic(vehicle), std::move(avoided));
+  Found made = make(under_current_traffic(vehicle), std::move(tailoring));
+  const std::lock_guard lock(mutex_);
+  debts_.forget(vehicle);
+  return made;
+}
+
+std::optional<ResolvedVehicle> GraphProvider::guide_of(const ResolvedVehicle& vehicle) {
+  if (!vehicle.can_be_guided || vehicle.is_pinned || vehicle.key.wishes.empty()) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  if (debts_.is_due(vehicle) || cache_.peek(*vehicle.profile, under(traffic_, vehicle).vehicle.key))
+    return std::nullopt;
+  return ResolvedVehicle{vehicle.profile, vehicle.key.without_preferences(), vehicle.size};
+}
+
+GraphProvider::Found GraphProvider::guided(const ResolvedVehicle& vehicle, const ResolvedVehicle& guide, Meter meter) {
+  Preferences preferences = vehicle.key.preferences(*vehicle.profile, meter);
+  // Laying out its own areas is work too, which a graph in the cache would save.
+  std::uint64_t laid = 0;
+  for (const auto& [areas, state] : preferences.layers().subspan(vehicle.key.zones.size())) laid += areas->segments;
+  note_work(vehicle, laid);
+  Found found = get(guide, meter);
+  found.graph = std::make_shared<RoutingGraph>(found.graph, std::move(preferences),
+                                               [this, vehicle](std::uint64_t settled) { note_work(vehicle, settled); });
+  return found;
+}
+
+void GraphProvider::note_work(const ResolvedVehicle& vehicle, std::uint64_t settled) {
+  const std::lock_guard lock(mutex_);
+  debts_.add(vehicle, settled);
 }
 
 std::unique_lock<std::timed_mutex> GraphProvider::wait_for_turn(const ProfileData& profile, Meter meter) {
@@ -71,19 +102,17 @@ SimilarGraphs GraphProvider::similar_to(const ResolvedVehicle& vehicle) {
   const ProfileData& profile = *vehicle.profile;
   const VehicleKey& key = vehicle.key;
   const std::lock_guard lock(mutex_);
-  return {cache_.peek(profile, key), cache_.peek(profile, {key.kind, {}, key.live_class}), cache_.base(profile)};
+  return {cache_.peek(profile, key), cache_.peek(profile, key.bare()), cache_.base(profile)};
 }
 
-// The plainer graph comes first, and serves later requests too: the same vehicle without areas, or the profile's own.
-GraphProvider::Found GraphProvider::make(const Wanted& wanted, std::optional<Stretches> avoided) {
+// The plainer graph comes first, and serves later requests too: the bare vehicle, or the profile's own.
+GraphProvider::Found GraphProvider::make(const Wanted& wanted, std::optional<Tailoring> tailoring) {
   const auto& [vehicle, traffic, version] = wanted;
   const VehicleKey& key = vehicle.key;
   if (!key.is_own() && !similar_to(vehicle).same_vehicle)
-    make({{vehicle.profile, key.avoid.empty() ? VehicleKey() : VehicleKey{key.kind, {}, key.live_class}},
-          traffic,
-          version});
+    make({{vehicle.profile, key.is_bare() ? VehicleKey() : key.bare()}, traffic, version});
 
-  SharedGraph graph = derive_graph(key, traffic->stretches(key.live_class), similar_to(vehicle), std::move(avoided));
+  SharedGraph graph = derive_graph(key, traffic->stretches(key.live_class), similar_to(vehicle), std::move(tailoring));
   GraphCache::Dropped dropped;
   const std::lock_guard lock(mutex_);
   // An update that came meanwhile may have left a newer one.

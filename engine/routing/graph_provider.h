@@ -1,11 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "engine/routing/debts.h"
 #include "engine/routing/graph_cache.h"
 #include "engine/routing/graph_factory.h"
 #include "engine/routing/readiness.h"
@@ -41,7 +41,8 @@ class GraphProvider {
   void add_profile(const ProfileData& profile);
 
   Readiness readiness(const ResolvedVehicle& vehicle);
-  // Makes the graph if need be. Callers that have to do so for one profile take turns.
+  // Makes the graph if need be. Callers that have to do so for one profile take turns. A vehicle that can be
+  // guided gets a graph without a hierarchy, until its searches have done about as much work as customizing takes.
   Found get(const ResolvedVehicle& vehicle, Meter meter = {});
   // For requests with a time. Their graphs are for the outlook of their conditions, even if an update has come since.
   Prospect prospect(const ProfileData& profile);
@@ -71,11 +72,6 @@ class GraphProvider {
     bool is_stored() const { return vehicle.key.is_own() && traffic->stretches({})->empty(); }
   };
 
-  struct Debt {
-    ResolvedVehicle vehicle;
-    std::uint64_t settled;
-  };
-
   static Wanted under(const TrafficState& traffic, ResolvedVehicle vehicle);
   Wanted under_current_traffic(const ResolvedVehicle& vehicle);
 
@@ -83,21 +79,26 @@ class GraphProvider {
   Found find(const ResolvedVehicle& vehicle);
   SimilarGraphs similar_to(const ResolvedVehicle& vehicle);
   // Needs the profile's turn.
-  Found make(const Wanted& wanted, std::optional<Stretches> avoided = {});
+  Found make(const Wanted& wanted, std::optional<Tailoring> tailoring = {});
 
   std::unique_lock<std::timed_mutex> wait_for_turn(const ProfileData& profile, Meter meter);
 
-  // These take a vehicle with the key of the conditions. The second needs `mutex_`.
+  // The vehicle whose hierarchy is to guide this one's searches, if it is to go without its own.
+  std::optional<ResolvedVehicle> guide_of(const ResolvedVehicle& vehicle);
+  Found guided(const ResolvedVehicle& vehicle, const ResolvedVehicle& guide, Meter meter);
+  void note_work(const ResolvedVehicle& vehicle, std::uint64_t settled);
+
+  // These take a vehicle with the key of the conditions.
   SharedGraph find_timed(const ResolvedVehicle& timed, const Conditions& conditions);
-  std::deque<Debt>::iterator debt_of(const ResolvedVehicle& timed);
-  SharedGraph make_timed(const ResolvedVehicle& timed, const Conditions& conditions, std::optional<Stretches> avoided);
+  SharedGraph make_timed(const ResolvedVehicle& timed, const Conditions& conditions,
+                         std::optional<Tailoring> tailoring);
 
   std::map<const ProfileData*, std::timed_mutex> turns_to_make_;
   std::mutex mutex_;  // Held only for moments. It makes the next three change together.
   TrafficState traffic_;
   GraphCache cache_;
   std::vector<ResolvedVehicle> presets_;  // Those asked for so far.
-  std::deque<Debt> debts_;                // The latest last.
+  Debts debts_;
 };
 
 }  // namespace waymark

@@ -1,17 +1,10 @@
 // GraphProvider's part for requests with a time.
 
-#include <algorithm>
-
 #include "engine/routing/graph_provider.h"
 #include "engine/timed/conditions.h"
 
 namespace waymark {
 namespace {
-
-constexpr std::size_t kMostDebts = 256;
-
-// Customizing takes about as long as a guided search that settles one vertex in so many.
-constexpr std::size_t kVerticesPerSettled = 4;
 
 ResolvedVehicle under_conditions(ResolvedVehicle vehicle, const Conditions& conditions) {
   vehicle.key.conditions = conditions.key();
@@ -46,19 +39,14 @@ SharedGraph GraphProvider::get(const ResolvedVehicle& vehicle, const Conditions&
   std::unique_lock lock(mutex_);
   const bool knows_areas = cache_.latest_like(*timed.profile, timed.key) != nullptr;
   lock.unlock();
-  std::optional<Stretches> avoided;
-  if (!knows_areas) avoided = covered_by(*timed.profile, timed.key.avoid, meter);
+  std::optional<Tailoring> tailoring;
+  if (!knows_areas) tailoring = timed.key.tailoring(*timed.profile, meter);
 
   // A graph that only snaps is soon made, and need not wait behind hierarchies.
-  if (conditions.reading() == Reading::kWorstCase) return make_timed(timed, conditions, std::move(avoided));
+  if (conditions.reading() == Reading::kWorstCase) return make_timed(timed, conditions, std::move(tailoring));
   const auto turn = wait_for_turn(*timed.profile, meter);
   SharedGraph graph = find_timed(timed, conditions);
-  return graph ? graph : make_timed(timed, conditions, std::move(avoided));
-}
-
-std::deque<GraphProvider::Debt>::iterator GraphProvider::debt_of(const ResolvedVehicle& timed) {
-  return std::ranges::find_if(
-      debts_, [&](const Debt& debt) { return debt.vehicle.profile == timed.profile && debt.vehicle.key == timed.key; });
+  return graph ? graph : make_timed(timed, conditions, std::move(tailoring));
 }
 
 SharedGraph GraphProvider::get_if_earned(const ResolvedVehicle& vehicle, const Conditions& conditions) {
@@ -68,29 +56,19 @@ SharedGraph GraphProvider::get_if_earned(const ResolvedVehicle& vehicle, const C
   std::unique_lock turn(turns_to_make_.at(timed.profile), std::defer_lock);
   {
     const std::lock_guard lock(mutex_);
-    const auto debt = debt_of(timed);
-    if (debt == debts_.end() || debt->settled < timed.profile->info().vertices / kVerticesPerSettled ||
-        !turn.try_lock())
-      return nullptr;
-    debts_.erase(debt);
+    if (!debts_.is_due(timed) || !turn.try_lock()) return nullptr;
+    debts_.forget(timed);
   }
   return make_timed(timed, conditions, {});
 }
 
 void GraphProvider::note_work_without(const ResolvedVehicle& vehicle, const Conditions& conditions,
                                       std::uint64_t settled) {
-  ResolvedVehicle timed = under_conditions(vehicle, conditions);
-  const std::lock_guard lock(mutex_);
-  if (const auto debt = debt_of(timed); debt != debts_.end()) {
-    debt->settled += settled;
-    return;
-  }
-  if (debts_.size() == kMostDebts) debts_.pop_front();
-  debts_.push_back({std::move(timed), settled});
+  note_work(under_conditions(vehicle, conditions), settled);
 }
 
 SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Conditions& conditions,
-                                      std::optional<Stretches> avoided) {
+                                      std::optional<Tailoring> tailoring) {
   const ProfileData& profile = *timed.profile;
   std::unique_lock lock(mutex_);
   const SharedGraph older = cache_.peek(profile, timed.key);
@@ -98,11 +76,12 @@ SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Condit
   const SharedGraph base = alike ? alike : cache_.base(profile);
   lock.unlock();
 
-  if (!avoided) avoided = alike ? alike->weighting().avoided() : covered_by(profile, timed.key.avoid, {});
+  if (!tailoring) tailoring = alike ? alike->weighting().tailoring() : timed.key.tailoring(profile, {});
   AccessFlags usual =
       conditions.has_rules() && (alike || !timed.key.kind) ? base->weighting().access() : timed.key.access(profile);
-  auto graph = std::make_shared<const RoutingGraph>(*base, conditions.weighting(std::move(usual), std::move(*avoided)),
-                                                    conditions.reading() != Reading::kWorstCase);
+  auto graph =
+      std::make_shared<const RoutingGraph>(*base, conditions.weighting(std::move(usual), std::move(*tailoring)),
+                                           conditions.reading() != Reading::kWorstCase);
 
   GraphCache::Dropped dropped;
   lock.lock();

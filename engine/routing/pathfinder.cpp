@@ -27,7 +27,7 @@ Pathfinder::Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter met
         fmt::format("The algorithm {} needs landmarks, and this dataset was built without.", to_string(algorithm)));
   }
   if (algorithm == Algorithm::kCh) {
-    hierarchy_query_ = graph.hierarchy().query();
+    hierarchy_query_ = graph.query(meter);
   } else {
     graph_query_ = profile.pools().graph_queries.borrow(profile.network().moves.size());
   }

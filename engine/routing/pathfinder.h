@@ -47,7 +47,7 @@ class Pathfinder {
   Meter meter_;
   double epsilon_ = 1;
   // One of these two.
-  std::unique_ptr<HierarchyQuery> hierarchy_query_;
+  std::unique_ptr<PathQuery> hierarchy_query_;
   Pool<GraphQuery>::Loan graph_query_;
   Seeds sources_;
   Seeds targets_;

@@ -8,7 +8,7 @@ namespace waymark {
 // What a request for a vehicle would have to wait for.
 enum class Readiness {
   kReady,
-  kSearching,  // Nothing, but its clock runs, which may take a long search.
+  kSearching,  // Nothing, but its clock runs or its hierarchy only guides it, which may take a long search.
   kOutdated,   // Its hierarchy has to follow a traffic update.
   kNew,        // It has none.
 };

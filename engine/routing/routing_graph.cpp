@@ -1,6 +1,7 @@
 #include "engine/routing/routing_graph.h"
 
 #include "engine/cch/customization.h"
+#include "engine/routing/guided_query.h"
 #include "engine/search/landmark_rows.h"
 
 namespace waymark {
@@ -25,6 +26,22 @@ RoutingGraph::RoutingGraph(const RoutingGraph& similar, Weighting weighting, boo
       },
       [&] { connectivity_ = find_connectivity(weighting_, similar.connectivity_, similar.weighting_); });
   if (metric_) hierarchy_ = customized_hierarchy(profile_, *metric_);
+}
+
+RoutingGraph::RoutingGraph(SharedGraph guide, Preferences preferences, std::function<void(std::uint64_t)> on_search)
+    : profile_(guide->profile_),
+      weighting_(guide->weighting_.with(std::move(preferences))),
+      connectivity_(guide->connectivity_),
+      guide_(std::move(guide)),
+      on_search_(std::move(on_search)) {}
+
+std::unique_ptr<PathQuery> RoutingGraph::query(Meter meter) const {
+  return guide_ ? guided_query(weighting_, *guide_, meter, on_search_) : hierarchy_->query();
+}
+
+const SharedGraph& RoutingGraph::measuring_tolls() const {
+  return measuring_tolls_.get(
+      [&] { return std::make_shared<const RoutingGraph>(*this, weighting_.measuring_tolls()); });
 }
 
 const Graph& RoutingGraph::forward() const {
@@ -66,6 +83,7 @@ std::size_t RoutingGraph::bytes_beyond(const RoutingGraph& other) const {
 
 std::size_t RoutingGraph::lazy_bytes() const {
   std::size_t bytes = 0;
+  if (const SharedGraph* tolls = measuring_tolls_.peek()) bytes += (*tolls)->bytes_beyond(*this);
   for (const Graph* forward : {forward_.peek(), backward_.peek()}) {
     if (forward != nullptr) bytes += bytes_of(forward->first, forward->items);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -7,6 +8,7 @@
 #include "engine/routing/profile_data.h"
 #include "engine/routing/routing_hierarchy.h"
 #include "engine/search/landmarks.h"
+#include "engine/search/meter.h"
 #include "engine/search/straight_line.h"
 #include "engine/snap/snapper.h"
 
@@ -23,6 +25,11 @@ class RoutingGraph {
   // Without a hierarchy it serves only to snap points.
   RoutingGraph(const RoutingGraph& similar, Weighting weighting, bool with_hierarchy = true);
 
+  // `guide` with preferences, which must close the same roads as its own. It has no hierarchy, and so is soon made, but
+  // serves only to snap points and for `query`. Each search calls `on_search` with the vertices that it has settled.
+  RoutingGraph(std::shared_ptr<const RoutingGraph> guide, Preferences preferences,
+               std::function<void(std::uint64_t)> on_search);
+
   const ProfileData& profile() const { return profile_; }
   const Weighting& weighting() const { return weighting_; }
 
@@ -30,6 +37,9 @@ class RoutingGraph {
 
   bool has_hierarchy() const { return hierarchy_ != nullptr; }
   const RoutingHierarchy& hierarchy() const { return *hierarchy_; }
+
+  // By its own hierarchy, or else by its guide's.
+  std::unique_ptr<PathQuery> query(Meter meter) const;
 
   std::vector<Snap> nearest(const Point& point, Snapping snapping, std::size_t count) const {
     return nearest_places(
@@ -43,6 +53,9 @@ class RoutingGraph {
   const StraightLine& straight_line() const;
   const Landmarks& landmarks() const;
   const Metric& cell_metric() const;  // Has at least the blocks that are cells.
+
+  // The same, with the distances that have a toll alone. It is customized on first use.
+  const std::shared_ptr<const RoutingGraph>& measuring_tolls() const;
 
   // The memory that it does not share with `other`.
   std::size_t bytes_beyond(const RoutingGraph& other) const;
@@ -59,7 +72,10 @@ class RoutingGraph {
   IdleBoxes closed_boxes_;
   std::optional<Metric> metric_;  // None if the dataset's hierarchy serves.
   std::unique_ptr<RoutingHierarchy> hierarchy_;
+  std::shared_ptr<const RoutingGraph> guide_;
+  std::function<void(std::uint64_t)> on_search_;
 
+  Lazy<std::shared_ptr<const RoutingGraph>> measuring_tolls_;
   Lazy<Graph> forward_;
   Lazy<Graph> backward_;
   Lazy<StraightLine> straight_line_;

@@ -15,14 +15,18 @@ class ProfileData;
 struct Metric;
 
 // A point-to-point query. For one thread at a time.
-class HierarchyQuery {
+class PathQuery {
  public:
-  virtual ~HierarchyQuery() = default;
+  virtual ~PathQuery() = default;
 
   // The least weight from any source to any target, or kInfinity. The seeds must outlive the call to `path`.
   virtual Weight search(Seeds sources, Seeds targets, SearchStats& stats) = 0;
   // After a search that succeeded: the path that a table would measure.
   virtual Path path(bool with_arcs) = 0;
+};
+
+class HierarchyQuery : public PathQuery {
+ public:
   // The edges of one side's search tree, in the order settled. A seed is its own parent.
   virtual void for_each_settled(Direction side, const std::function<void(VertexId parent, VertexId vertex)>& visit) = 0;
 };

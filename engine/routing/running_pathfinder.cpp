@@ -188,7 +188,7 @@ std::optional<Path> RunningPathfinder::find_by_hierarchy(Ticks start, Seeds sour
 
 // A bound for some hours holds for a path that ends within them, and no path takes longer than it weighs.
 RunningPathfinder::Guide RunningPathfinder::guide_for(Ticks start, Seeds sources, Weight expected) const {
-  if (network_.weighs_distance != 0) return {bound_};
+  if (network_.weighs_distance != 0 || bound_->weighting().preferences().least_factor().value() < 1) return {bound_};
   Ticks latest_start = start;
   for (const Seed& source : sources)
     latest_start = std::max(latest_start, start + source.cost.duration - source.cost.weight);
@@ -235,7 +235,7 @@ Weight RunningPathfinder::unavoidable_penalty(Cost estimate, Seeds sources, Targ
       if (is_free(network_.moves.items[move])) add(tail);
     }
   }
-  return kEntryPenalty.weight;
+  return bound_->weighting().entry_penalty().weight;
 }
 
 // Each place gets a head start that makes it seem as far away as the farthest. One potential then leads to them all.

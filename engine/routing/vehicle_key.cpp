@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "engine/base/polygons.h"
-#include "engine/snap/road_index.h"
-#include "engine/weighting/area.h"
+#include "engine/base/request_limits.h"
+#include "engine/routing/areas_on_roads.h"
+#include "engine/store/store.h"
 #include "engine/weighting/measures.h"
 #include "waymark/error.h"
 
@@ -36,33 +37,43 @@ VehicleKind changed(VehicleKind kind, const Vehicle& vehicle) {
 
 VehicleKind own_kind(const ProfileData& profile) { return {{profile.settings().vehicle}}; }
 
-bool is_off_the_map(const Area& area, const RoadIndex& road_index) {
-  const Coordinate low = road_index.corners[0].degrees();
-  const Coordinate high = road_index.corners[1].degrees();
-  return high.lon < area.south_west().lon || low.lon > area.north_east().lon || high.lat < area.south_west().lat ||
-         low.lat > area.north_east().lat;
+Pace pace_of(const Vehicle& vehicle) {
+  const auto check = [](std::string_view name, std::optional<double> value, double least, double largest) {
+    if (!value || (*value >= least && *value <= largest)) return;
+    throw Error(ErrorCode::kInvalidOptions,
+                fmt::format("{} must be from {} to {}, not {}.", name, least, largest, *value));
+  };
+  check("top_speed", vehicle.top_speed_kmh, kLeastTopSpeedKmh, kLargestTopSpeedKmh);
+  check("duration_factor", vehicle.duration_factor, kLeastDurationFactor, kLargestDurationFactor);
+  return {vehicle.top_speed_kmh.value_or(INFINITY), vehicle.duration_factor.value_or(1)};
 }
 
-bool covers_roads_if_swapped(const Polygon& polygon, const ProfileData& profile, Meter& meter) {
-  Polygon swapped;
-  for (const Coordinate corner : polygon.outline) swapped.outline.push_back({corner.lat, corner.lon});
-  if (!std::ranges::all_of(swapped.outline, is_on_earth)) return false;
-  const Area area(swapped);
-  Stretches covered;
-  for (const SegmentId segment : profile.road_index().segments_near(area.south_west(), area.north_east())) {
-    meter.check_in();
-    area.add_stretches(profile.shapes(), segment, covered);
-    if (!covered.empty()) return true;
+Wishes wishes_of(const ProfileData& profile, const Vehicle& vehicle) {
+  Wishes wishes = {vehicle.factors, vehicle.area_factors, vehicle.destination_only};
+  if (wishes.empty()) return wishes;
+  static_cast<void>(RoadFactors(wishes.factors));
+  std::erase_if(wishes.factors, [](const auto& entry) { return entry.second == 1; });
+  if (wishes.factors.contains("truck_route") && profile.store().manifest().info.format_version == 1)
+    throw Error(ErrorCode::kInvalidValue, "A dataset of format 1 knows no truck routes: build it again.");
+  check_polygons(wishes.destination_only, "in destination_only");
+  std::vector<Polygon> weighed;
+  for (const auto& [area, factor] : wishes.area_factors) {
+    check_factor(factor, "In area_factors, a factor");
+    if (area.empty()) throw Error(ErrorCode::kInvalidValue, "In area_factors, each factor needs an area.");
+    weighed.insert(weighed.end(), area.begin(), area.end());
   }
-  return false;
+  check_polygons(weighed, "in area_factors");
+  return wishes;
 }
 
-// It would close nothing, and routes would lead through the area that was meant.
-Error latitude_first(std::size_t number, Coordinate corner) {
-  return {ErrorCode::kInvalidValue,
-          fmt::format("Area {0} is on the map only if longitude and latitude are swapped; give its first "
-                      "corner as {2},{1} and not {1},{2}, and the others likewise.",
-                      number, corner.lon, corner.lat)};
+bool are_same(std::span<const Polygon> some, std::span<const Polygon> others) {
+  const auto rings = [](const Polygon& polygon) { return std::tie(polygon.outline, polygon.holes); };
+  return std::ranges::equal(some, others, {}, rings, rings);
+}
+
+template <class T>
+void add_all(std::vector<T>& items, const std::vector<T>& more) {
+  items.insert(items.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -78,7 +89,12 @@ Vehicle combined(Vehicle base, const Vehicle& over) {
     base.tunnel_code = over.tunnel_code;
   }
   base.exclude.insert(over.exclude.begin(), over.exclude.end());
-  base.avoid.insert(base.avoid.end(), over.avoid.begin(), over.avoid.end());
+  add_all(base.avoid, over.avoid);
+  add_all(base.area_factors, over.area_factors);
+  add_all(base.destination_only, over.destination_only);
+  for (const auto& [name, factor] : over.factors) base.factors[name] = factor;
+  if (over.top_speed_kmh) base.top_speed_kmh = over.top_speed_kmh;
+  if (over.duration_factor) base.duration_factor = over.duration_factor;
   return base;
 }
 
@@ -86,7 +102,7 @@ Size size_of(const ProfileData& profile, const Vehicle& vehicle) { return change
 
 VehicleKey VehicleKey::of(const ProfileData& profile, const Vehicle& vehicle) {
   check_polygons(vehicle.avoid);
-  VehicleKey key = {.avoid = vehicle.avoid};
+  VehicleKey key = {.avoid = vehicle.avoid, .pace = pace_of(vehicle), .wishes = wishes_of(profile, vehicle)};
   const VehicleKind own = own_kind(profile);
   if (const VehicleKind kind = changed(own, vehicle);
       kind != own && profile.simplest_like(kind) != profile.simplest_like(own))
@@ -98,35 +114,41 @@ bool VehicleKey::operator==(const VehicleKey& other) const {
   return live_class == other.live_class && conditions == other.conditions && is_like(other);
 }
 
+bool Wishes::operator==(const Wishes& other) const {
+  const auto is_same = [](const AreaFactor& a, const AreaFactor& b) {
+    return a.factor == b.factor && are_same(a.area, b.area);
+  };
+  return factors == other.factors && std::ranges::equal(area_factors, other.area_factors, is_same) &&
+         are_same(destination_only, other.destination_only);
+}
+
 bool VehicleKey::is_like(const VehicleKey& other) const {
-  const auto rings = [](const Polygon& polygon) { return std::tie(polygon.outline, polygon.holes); };
-  return kind == other.kind && std::ranges::equal(avoid, other.avoid, {}, rings, rings);
+  return kind == other.kind && pace == other.pace && zones == other.zones && wishes == other.wishes &&
+         are_same(avoid, other.avoid);
+}
+
+VehicleKey VehicleKey::without_preferences() const {
+  VehicleKey key = {kind, avoid, live_class, conditions, pace};
+  std::ranges::copy_if(zones, std::back_inserter(key.zones),
+                       [](const SharedLayer& zone) { return !zone->closed.empty(); });
+  return key;
 }
 
 AccessFlags VehicleKey::access(const ProfileData& profile) const {
   return access_for(profile.network(), profile.vehicle_limits(), kind.value_or(own_kind(profile)));
 }
 
-Stretches covered_by(const ProfileData& profile, std::span<const Polygon> areas, Meter meter) {
-  Stretches stretches;
-  std::size_t most_unmerged = 4 * profile.shapes().offsets.size();
-  for (std::size_t i = 0; i < areas.size(); ++i) {
-    const Area area(areas[i]);
-    const std::vector<SegmentId> near = profile.road_index().segments_near(area.south_west(), area.north_east());
-    if (near.empty() && is_off_the_map(area, profile.road_index()) && covers_roads_if_swapped(areas[i], profile, meter))
-      throw latitude_first(i, areas[i].outline.front());
-    for (const SegmentId segment : near) {
-      meter.check_in();
-      area.add_stretches(profile.shapes(), segment, stretches);
-      // Many large polygons must not pile up their overlaps.
-      if (stretches.size() <= most_unmerged) continue;
-      merge_overlaps(stretches);
-      most_unmerged = std::max(most_unmerged, 2 * stretches.size());
-    }
-  }
-  merge_overlaps(stretches);
-  stretches.shrink_to_fit();
-  return stretches;
+Preferences VehicleKey::preferences(const ProfileData& profile, Meter meter) const {
+  std::vector<Preferences::Layer> layers;
+  layers.reserve(zones.size() + 1);
+  for (const SharedLayer& zone : zones) layers.push_back({zone});
+  if (!wishes.destination_only.empty() || !wishes.area_factors.empty())
+    layers.push_back({lay_areas(profile, wishes.destination_only, wishes.area_factors, meter)});
+  return {RoadFactors(wishes.factors), std::move(layers)};
+}
+
+Tailoring VehicleKey::tailoring(const ProfileData& profile, Meter meter) const {
+  return {std::make_shared<Stretches>(covered_by(profile, avoid, meter)), preferences(profile, meter), pace};
 }
 
 }  // namespace waymark

@@ -25,6 +25,8 @@ struct Context {
   std::optional<RequestTime> time{};
 
   std::shared_ptr<const TimedGraphs> history{};  // For a trace with dates.
+  const Preset* preset = nullptr;
+  std::span<const NamedZone* const> zones{};  // Those that bind the vehicle.
 
   bool clock_runs() const { return time && time->runs; }
 

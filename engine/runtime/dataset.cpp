@@ -4,23 +4,27 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/profile_names.h"
+#include "engine/base/utf8.h"
 #include "engine/events/event_check.h"
+#include "engine/routing/areas_on_roads.h"
 #include "engine/routing/route_check.h"
 #include "engine/routing/timed_graphs.h"
 
 namespace waymark {
-namespace {
 
-ResolvedVehicle resolved(const ProfileData& profile, const Vehicle& whole) {
-  return {&profile,
-          VehicleKey::of(profile, whole),
-          size_of(profile, whole),
-          false,
-          whole.approach.value_or(Approach::kUnrestricted),
-          whole.speeds.value_or(Speeds::kFree)};
+ResolvedVehicle Dataset::resolved(const Named& named, const Vehicle& whole) {
+  ResolvedVehicle vehicle = {.profile = named.profile,
+                             .key = VehicleKey::of(*named.profile, whole),
+                             .size = size_of(*named.profile, whole),
+                             .approach = whole.approach.value_or(Approach::kUnrestricted),
+                             .speeds = whole.speeds.value_or(Speeds::kFree),
+                             .preset = named.preset,
+                             .zones = named.zones};
+  for (const NamedZone* zone : named.zones) {
+    if (zone->layer) vehicle.key.zones.push_back(zone->layer);
+  }
+  return vehicle;
 }
-
-}  // namespace
 
 Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options)
     : store_(path, options.mmap),
@@ -29,8 +33,12 @@ Dataset::Dataset(const std::filesystem::path& path, const RouterOptions& options
   for (const ProfileInfo& profile : info().profiles) {
     all_profiles_.push_back(&profiles_.emplace_back(store_, profile, workers_));
     graphs_.add_profile(profiles_.back());
+    named_[profile.name] = {&profiles_.back(), nullptr};
   }
   for (const Preset& preset : options.presets) add_preset(preset);
+  for (const Zone& zone : options.zones) add_zone(zone);
+  for (auto& [name, named] : named_)
+    named.usual = resolved(named, named.preset != nullptr ? named.preset->vehicle : Vehicle());
   return_free_memory();
 }
 
@@ -58,9 +66,7 @@ void Dataset::prepare_like(const Dataset& other) {
   }
 }
 
-bool Dataset::is_taken(std::string_view name) const {
-  return find_preset(name) != nullptr || std::ranges::count(info().profiles, name, &ProfileInfo::name) > 0;
-}
+bool Dataset::is_taken(std::string_view name) const { return named_.contains(name); }
 
 void Dataset::add_preset(const Preset& preset) {
   try {
@@ -70,16 +76,38 @@ void Dataset::add_preset(const Preset& preset) {
     if (preset.timing.arrive_by) throw Error(ErrorCode::kInvalidValue, "Only a request can have arrive_by.");
     if (const std::optional<Time>& time = preset.timing.depart_at)
       Calendar(info().timezones, nullptr).instant_of(*time, {}, {});
-    preset_vehicles_[preset.name] = resolved(profile(preset.profile), preset.vehicle);
+    if (preset.radius_m && !(*preset.radius_m >= 0))
+      throw Error(ErrorCode::kInvalidValue, "Its radius must be 0 or more.");
+    const Named named = {&profile(preset.profile), &presets_.emplace_back(preset)};
+    resolved(named, preset.vehicle);
+    named_[preset.name] = named;
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("The preset \"{}\" cannot be used. {}", preset.name, error.what()));
   }
-  presets_.push_back(preset);
+}
+
+void Dataset::add_zone(const Zone& zone) {
+  try {
+    if (zone.name.empty() || std::ranges::count(zones_, zone.name, &NamedZone::name) > 0)
+      throw Error(ErrorCode::kInvalidValue, "It needs a name of its own.");
+    std::set<std::string> bound;
+    for (const std::string& name : zone.profiles)
+      bound.insert(find_preset(name) != nullptr ? name : profile(name).info().name);
+    std::map<const ProfileData*, const NamedZone*> laid;
+    for (auto& [name, named] : named_) {
+      if (!bound.empty() && !bound.contains(name) && !bound.contains(named.profile->info().name)) continue;
+      const NamedZone*& on_roads = laid[named.profile];
+      if (on_roads == nullptr) on_roads = &zones_.emplace_back(lay_zone(*named.profile, zone));
+      named.zones.push_back(on_roads);
+    }
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("The zone {} cannot be used. {}", quote(zone.name), error.what()));
+  }
 }
 
 const Preset* Dataset::find_preset(std::string_view name) const {
-  const auto preset = std::ranges::find(presets_, name, &Preset::name);
-  return preset != presets_.end() ? &*preset : nullptr;
+  const auto named = named_.find(name);
+  return named != named_.end() ? named->second.preset : nullptr;
 }
 
 const ProfileData& Dataset::profile(std::string_view name) const {
@@ -99,17 +127,17 @@ const ProfileData& Dataset::profile(std::string_view name) const {
 
 ResolvedVehicle Dataset::resolve(std::string_view name, const Vehicle& vehicle) const {
   store_.check_unchanged();
-  const Preset* const preset = find_preset(name);
-  if (preset == nullptr) return resolved(profile(name), vehicle);
-  ResolvedVehicle result = resolved(profile(preset->profile), combined(preset->vehicle, vehicle));
-  const ResolvedVehicle& usual = preset_vehicles_.at(preset->name);
-  result.is_pinned = result.key == usual.key && result.size == usual.size;
+  const auto found = named_.find(name);
+  const Named& named = found != named_.end() ? found->second : named_.at(profile(name).info().name);
+  if (named.preset == nullptr && named.usual.key.is_own()) return resolved(named, vehicle);
+  ResolvedVehicle result =
+      resolved(named, named.preset != nullptr ? combined(named.preset->vehicle, vehicle) : vehicle);
+  result.is_pinned = result.key == named.usual.key && result.size == named.usual.size;
   return result;
 }
 
-TimePlan Dataset::plan_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now) {
-  const Preset* const preset = find_preset(name);
-  return waymark::plan_time(wish, preset != nullptr ? preset->timing : Timing(), vehicle, graphs_, now);
+TimePlan Dataset::plan_time(const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now) {
+  return waymark::plan_time(wish, vehicle.preset != nullptr ? vehicle.preset->timing : Timing(), vehicle, graphs_, now);
 }
 
 Readiness Dataset::readiness(const ResolvedVehicle& vehicle, const TimePlan& plan) {
@@ -124,13 +152,13 @@ Context Dataset::context(const ResolvedVehicle& vehicle, const Budget& budget, c
           ? GraphProvider::Found{plan.graphs->get(plan.period(), *plan.reading, Meter(budget)), plan.traffic_version}
           : graphs_.get(vehicle, Meter(budget));
   return {shared_from_this(), std::move(graph), info().version, traffic_version, vehicle.approach, budget,
-          vehicle.size,       plan.time,        plan.graphs};
+          vehicle.size,       plan.time,        plan.graphs,    vehicle.preset,  vehicle.zones};
 }
 
 void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
   const ResolvedVehicle resolved = resolve(name, vehicle);
   const ProfileData& data = *resolved.profile;
-  if (resolved.key.is_own()) {
+  if (resolved.key.is_own() || (resolved.is_pinned && resolved.preset == nullptr)) {
     data.osm_ids();
     data.osm_index();
     data.segment_order();
@@ -139,7 +167,7 @@ void Dataset::prepare(std::string_view name, const Vehicle& vehicle) {
   graphs_.get(resolved);
   if (!resolved.key.is_own() && !resolved.is_pinned) return;
   const std::lock_guard lock(prepared_mutex_);
-  prepared_.emplace(resolved.is_pinned ? name : data.info().name);
+  prepared_.emplace(resolved.is_pinned && resolved.preset != nullptr ? name : data.info().name);
 }
 
 const ProfileData& Dataset::profile_for_update(std::string_view name) const {

@@ -29,6 +29,9 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   // Throws kBadDataset.
   void check() const;
 
+  // Throws kBadDataset if it is mapped, and its files have been written to.
+  void check_unchanged() const { store_.check_unchanged(); }
+
   // Prepares those of its profiles and presets that `other` was asked to.
   void prepare_like(const Dataset& other);
 
@@ -40,7 +43,7 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   TrafficInfo traffic(std::string_view name) const { return traffic_->info(*resolve(name, {}).profile); }
   SharedFeed feed(std::string_view name) const { return traffic_->feed(*resolve(name, {}).profile); }
 
-  TimePlan plan_time(std::string_view name, const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now);
+  TimePlan plan_time(const ResolvedVehicle& vehicle, const TimeWish& wish, Instant now);
 
   Readiness readiness(const ResolvedVehicle& vehicle, const TimePlan& plan = {});
   Context context(const ResolvedVehicle& vehicle, const Budget& budget = {}, const TimePlan& plan = {});
@@ -51,7 +54,17 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   void catch_up() { traffic_->catch_up(); }
 
  private:
+  // What a profile or a preset comes to, for a request that adds nothing.
+  struct Named {
+    const ProfileData* profile;
+    const Preset* preset;
+    std::vector<const NamedZone*> zones{};
+    ResolvedVehicle usual{};
+  };
+
+  static ResolvedVehicle resolved(const Named& named, const Vehicle& whole);
   void add_preset(const Preset& preset);
+  void add_zone(const Zone& zone);
   bool is_taken(std::string_view name) const;
   const Preset* find_preset(std::string_view name) const;
   const ProfileData& profile(std::string_view name) const;
@@ -62,8 +75,9 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   Workers workers_;
   std::deque<ProfileData> profiles_;
   std::vector<const ProfileData*> all_profiles_;
-  std::vector<Preset> presets_;
-  std::map<std::string, ResolvedVehicle> preset_vehicles_;
+  std::deque<Preset> presets_;
+  std::deque<NamedZone> zones_;
+  std::map<std::string, Named, std::less<>> named_;
   GraphProvider graphs_;
   mutable std::mutex prepared_mutex_;
   std::set<std::string> prepared_;

@@ -30,11 +30,16 @@ ReloadableDataset::ReloadableDataset(const std::filesystem::path& path, const Ro
 }
 
 Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle, const TimeWish& wish,
-                                   const Budget& budget, const Admission& admit) const {
+                                   bool can_be_guided, const Budget& budget, const Admission& admit) const {
   std::shared_ptr<Dataset> dataset = current();
-  ResolvedVehicle resolved = dataset->resolve(name, vehicle);
+  const auto resolve = [&] {
+    ResolvedVehicle result = dataset->resolve(name, vehicle);
+    result.can_be_guided = can_be_guided;
+    return result;
+  };
+  ResolvedVehicle resolved = resolve();
   const auto time = [&] {
-    return dataset->plan_time(name, resolved, wish, std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())));
+    return dataset->plan_time(resolved, wish, std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())));
   };
   if (admit) {
     const Readiness readiness = dataset->readiness(resolved, time());
@@ -44,7 +49,7 @@ Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle
     const std::weak_ptr<Dataset> before = std::exchange(dataset, nullptr);
     admit(readiness, profile);
     dataset = current();
-    if (before.lock() != dataset) resolved = dataset->resolve(name, vehicle);
+    if (before.lock() != dataset) resolved = resolve();
   }
   return dataset->context(resolved, budget, time());
 }

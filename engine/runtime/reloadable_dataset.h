@@ -23,7 +23,7 @@ class ReloadableDataset {
 
   template <class Request>
   Context context_of(const Request& request, const Budget& budget = {}, const Admission& admit = {}) const {
-    return context(request.profile, request.vehicle, wish_of(request), budget, admit);
+    return context(request.profile, request.vehicle, wish_of(request), can_be_guided(request), budget, admit);
   }
 
   // As the Router's.
@@ -39,8 +39,15 @@ class ReloadableDataset {
   }
 
  private:
-  Context context(std::string_view name, const Vehicle& vehicle, const TimeWish& wish, const Budget& budget,
-                  const Admission& admit) const;
+  static bool can_be_guided(const RouteRequest& request) {
+    constexpr std::size_t kMostPoints = 32;  // With more, one request's searches would outweigh customizing.
+    return request.algorithm.value_or(Algorithm::kCh) == Algorithm::kCh && request.alternatives == 0 &&
+           request.points.size() <= kMostPoints;
+  }
+  static bool can_be_guided(const auto& /*request*/) { return false; }
+
+  Context context(std::string_view name, const Vehicle& vehicle, const TimeWish& wish, bool can_be_guided,
+                  const Budget& budget, const Admission& admit) const;
 
   std::filesystem::path path_;
   RouterOptions options_;

@@ -101,10 +101,10 @@ TimePlan plan_time(const TimeWish& wish, const Timing& of_preset, const Resolved
   const TimedMap& map = profile.timed_map();
   auto [outlook, traffic_version, stored] = graphs.prospect(profile);
   TimePlan plan = {.instant = now, .traffic_version = traffic_version};
-  plan.graphs =
-      std::make_shared<TimedGraphs>(graphs, vehicle,
-                                    TimedRoads(map, std::move(outlook), map.calendar.suited_to(time.value_or(Time())),
-                                               {vehicle.size, vehicle.key.kind ? vehicle.key.kind->excluded : 0}, now));
+  plan.graphs = std::make_shared<TimedGraphs>(
+      graphs, vehicle,
+      TimedRoads(map, std::move(outlook), map.calendar.suited_to(time.value_or(Time())),
+                 {vehicle.size, vehicle.key.kind ? vehicle.key.kind->excluded : 0}, vehicle.key.zones, now));
   const TimedRoads& roads = plan.graphs->roads();
   if (!time) {
     plan.reading = reading_without_time(wish, vehicle, roads, now);

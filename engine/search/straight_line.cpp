@@ -35,7 +35,7 @@ StraightLine::StraightLine(const Places& places, const Weighting& weighting)
   weighting.live()->for_each([&](const Stretch& stretch) {
     for (const VertexId tail : network.vertices_at(network.from(stretch.arc))) look_at(tail);
   });
-  for (const VertexId tail : IdRange<VertexId>(weighting.has_own_durations() ? network.moves.size() : 0)) look_at(tail);
+  for (const VertexId tail : IdRange<VertexId>(weighting.may_be_lighter() ? network.moves.size() : 0)) look_at(tail);
 }
 
 }  // namespace waymark

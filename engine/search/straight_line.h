@@ -21,7 +21,7 @@ struct Places {
 // The estimate of A* and HPA*: the straight line at the top speed.
 class StraightLine {
  public:
-  // Looks only at the roads that have live speeds, unless the weighting has durations of its own.
+  // Looks only at the roads that have live speeds, unless others may be lighter too.
   StraightLine(const Places& places, const Weighting& weighting);
 
   // A potential that bounds the weight to `targets` from below. There must be at least one.

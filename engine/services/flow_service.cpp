@@ -34,7 +34,7 @@ PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
     : context_(std::move(context)),
       graph_(*context_.graph),
       snapping_(request.snapping),
-      detail_(Detail::of(request)),
+      detail_(Detail::of(context_, request)),
       end_(snap_one(context_, request.destination, snapping_)),
       destination_(to_waypoint(graph_.profile(), end_)),
       tree_(flow_towards(graph_, end_)) {}

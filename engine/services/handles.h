@@ -35,8 +35,8 @@ struct RouteSearch::Impl {
 };
 
 struct Replanner::Impl {
-  Impl(std::shared_ptr<ReloadableDataset> source, const DestinationRequest& request)
-      : dataset(std::move(source)), follower(dataset->context_of(request), request) {}
+  Impl(std::shared_ptr<ReloadableDataset> source, const Context& context, const DestinationRequest& request)
+      : dataset(std::move(source)), follower(context, request) {}
 
   std::shared_ptr<ReloadableDataset> dataset;
   Follower follower;

@@ -69,7 +69,8 @@ double confidence_in(std::span<const Fix> chain, const RoutingGraph& graph, std:
 }
 
 // False if one of the request's waypoints is not in the chain.
-bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::vector<Fix> chain, Match& match) {
+bool add_matching(const Context& context, const MatchRequest& request, std::vector<Fix> chain, Match& match) {
+  const RoutingGraph& graph = *context.graph;
   const double confidence = confidence_in(chain, graph, request.points);
   if (!request.tidy || !request.waypoints.empty()) chain = fill_in(graph, request.points, std::move(chain));
   std::vector<Snap> stops;
@@ -89,8 +90,9 @@ bool add_matching(const RoutingGraph& graph, const MatchRequest& request, std::v
     if (stops.size() > 1) leg_paths.push_back(std::move(fix.leg_path));
   }
   if (waypoints.size() < request.waypoints.size()) return false;
-  match.matchings.push_back({assemble_route(graph, stops, std::move(leg_paths), waypoints, Detail::of(request)),
-                             confidence, std::move(contradictions)});
+  match.matchings.push_back(
+      {assemble_route(graph, stops, std::move(leg_paths), waypoints, Detail::of(context, request)), confidence,
+       std::move(contradictions)});
   return true;
 }
 
@@ -104,7 +106,7 @@ std::optional<Match> find_match(const Context& context, const MatchRequest& requ
   std::vector<Chain> chains = find_chains(context, request, stats);
   if (chains.empty()) throw Error(ErrorCode::kNoSegment, "Could not find a matching segment for any coordinate.");
   for (Chain& chain : chains) {
-    if (chain.size() > 1 && !add_matching(*context.graph, request, std::move(chain), match)) return std::nullopt;
+    if (chain.size() > 1 && !add_matching(context, request, std::move(chain), match)) return std::nullopt;
   }
   if (match.matchings.empty()) return std::nullopt;
   for (Matching& matching : match.matchings) matching.route.stats = stats;

@@ -9,14 +9,14 @@
 namespace waymark {
 namespace {
 
-// Turning round on the spot is worse than any usual detour, and better than cutting through a private road.
-constexpr Weight kTurningRound = kEntryPenalty.weight / 2;
-
-std::vector<Start> starts_at(const RoutingGraph& graph, const Tracker::Fix& fix) {
-  const Weighting& weighting = graph.weighting();
+std::vector<Start> starts_at(const Context& context, const Tracker::Fix& fix) {
+  const Weighting& weighting = context.graph->weighting();
+  const bool continues_straight = (context.preset != nullptr ? context.preset->continue_straight : std::nullopt)
+                                      .value_or(context.graph->profile().settings().continue_straight);
   std::vector<Start> starts = {{depart(weighting, fix.at, fix.head), 0}};
+  // Turning round on the spot is worse than any usual detour, and better than cutting through a private road.
   if (weighting.admits(opposite(fix.at.arc)))
-    starts.push_back({turn_round(weighting, fix.at), graph.profile().settings().continue_straight ? kTurningRound : 0});
+    starts.push_back({turn_round(weighting, fix.at), continues_straight ? weighting.entry_penalty().weight / 2 : 0});
   return starts;
 }
 
@@ -48,7 +48,7 @@ std::optional<Route> Follower::route_from(Context context, const Point& vehicle)
   const RoutingGraph& graph = *context_.graph;
   std::optional<Tracker::Fix> fix = tracker_.locate(graph.profile().network(), graph.profile().shapes(), vehicle);
   const std::array stops = {fix ? fix->snap : snap_vehicle(context_, vehicle, request_.snapping), end_};
-  const std::vector<Start> starts = fix ? starts_at(graph, *fix) : std::vector<Start>();
+  const std::vector<Start> starts = fix ? starts_at(context_, *fix) : std::vector<Start>();
 
   SearchStats stats = {.algorithm = Algorithm::kAstar};
   Meter meter = context_.meter();
@@ -58,7 +58,7 @@ std::optional<Route> Follower::route_from(Context context, const Point& vehicle)
   if (!leg_paths) return std::nullopt;
   meter.add_segments(leg_paths->front().traversals.size());
   tracker_.follow(leg_paths->front(), std::move(fix));
-  Route route = assemble_route(graph, stops, std::move(*leg_paths), {}, Detail::of(request_));
+  Route route = assemble_route(graph, stops, std::move(*leg_paths), {}, Detail::of(context_, request_));
   route.stats = context_.stamped(stats);
   return route;
 }

@@ -37,7 +37,18 @@ std::vector<Piece> pieces_of(const ProfileData& profile, const LegPath& leg_path
   return pieces;
 }
 
-Breakdown break_down(const Weighting& weighting, std::span<const LegPath> leg_paths) {
+std::int64_t length_within(const NamedZone& zone, std::span<const LegPath> leg_paths) {
+  std::int64_t length = 0;
+  for (const LegPath& leg_path : leg_paths) {
+    for (const Traversal& traversal : leg_path.traversals) {
+      for (const Stretch& inside : overlapping(stretches_on(zone.covered, traversal.arc), traversal.from, traversal.to))
+        length += std::min(inside.to, traversal.to) - std::max(inside.from, traversal.from);
+    }
+  }
+  return length;
+}
+
+Breakdown break_down(const Weighting& weighting, std::span<const LegPath> leg_paths, const Detail& detail) {
   std::int64_t toll = 0;
   std::array<std::int64_t, kRoadClasses.size()> by_class{};
   for (const LegPath& leg_path : leg_paths) {
@@ -49,6 +60,10 @@ Breakdown break_down(const Weighting& weighting, std::span<const LegPath> leg_pa
   Breakdown breakdown = {.toll_m = to_metres(toll)};
   for (std::size_t i = 0; i < by_class.size(); ++i) {
     if (by_class[i] > 0) breakdown.by_road_class_m.emplace(kRoadClasses[i], to_metres(by_class[i]));
+  }
+  for (const NamedZone* zone : detail.zones) {
+    if (const std::int64_t length = length_within(*zone, leg_paths); length > 0)
+      breakdown.by_zone_m.emplace(zone->name, to_metres(length));
   }
   return breakdown;
 }
@@ -102,6 +117,7 @@ Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Total& tota
   const ProfileData& profile = graph.profile();
   Leg leg = {to_seconds(total.duration), to_metres(total.distance), total.reported_weight(profile.network())};
   if (detail.annotations) leg.pieces = pieces_of(profile, leg_path, start, walk);
+  if (detail.breakdown) leg.breakdown = break_down(graph.weighting(), {&leg_path, 1}, detail);
   if (detail.steps) {
     leg.steps = steps_of(graph.weighting(), {profile.shapes(), profile.side_roads(), profile.markings()},
                          profile.settings().mode, leg_path, start, end, walk);
@@ -148,7 +164,7 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;
   }
-  if (detail.breakdown) route.breakdown = break_down(graph.weighting(), legs);
+  if (detail.breakdown) route.breakdown = break_down(graph.weighting(), legs, detail);
   if (detail.overview == Overview::kFull || detail.overview == Overview::kSimplified)
     route.geometry = overview_of(profile.shapes(), legs, ends, detail.overview);
   return route;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/guidance/leg_path.h"
-#include "engine/routing/routing_graph.h"
+#include "engine/runtime/context.h"
 #include "waymark/route.h"
 
 namespace waymark {
@@ -15,10 +15,11 @@ struct Detail {
   bool steps;
   bool annotations;
   bool breakdown;
+  std::span<const NamedZone* const> zones;
 
   template <class Request>
-  static Detail of(const Request& request) {
-    return {request.overview, request.steps, request.annotations, request.breakdown};
+  static Detail of(const Context& context, const Request& request) {
+    return {request.overview, request.steps, request.annotations, request.breakdown, context.zones};
   }
 
   // Whether a path's cost alone will not do.

@@ -15,9 +15,10 @@ namespace waymark {
 namespace {
 
 // The path must have its turns.
-bool pays_penalty(const LegPath& leg_path) {
-  return std::ranges::any_of(leg_path.traversals,
-                             [](const Traversal& traversal) { return traversal.turn.weight >= kEntryPenalty.weight; });
+bool pays_penalty(const Weighting& weighting, const LegPath& leg_path) {
+  return std::ranges::any_of(leg_path.traversals, [&](const Traversal& traversal) {
+    return traversal.turn.weight >= kEntryPenalty.weight || weighting.preferences().has_entrance_on(traversal.arc);
+  });
 }
 
 }  // namespace
@@ -26,7 +27,7 @@ PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
     : context_(context),
       request_(request),
       graph_(*context.graph),
-      detail_(Detail::of(request)),
+      detail_(Detail::of(context, request)),
       pathfinder_(graph_, request.algorithm.value_or(Algorithm::kCh), context.meter()),
       wants_alternatives_(request.alternatives > 0 && request.points.size() == 2) {
   require_two_points(request.points);
@@ -91,7 +92,8 @@ void PendingRoute::conclude(std::optional<std::vector<LegPath>> leg_paths) {
   itinerary_.reset();
   if (!leg_paths) return;
   // Only its weight keeps a route off private roads, and a bound on weight is too weak for that.
-  if (is_hurried_ && std::ranges::any_of(*leg_paths, pays_penalty)) return plan(1);
+  const auto pays = [&](const LegPath& leg_path) { return pays_penalty(graph_.weighting(), leg_path); };
+  if (is_hurried_ && std::ranges::any_of(*leg_paths, pays)) return plan(1);
 
   std::vector<LegPath> others;
   if (wants_alternatives_)

@@ -6,6 +6,7 @@
 #include "engine/services/handles.h"
 #include "engine/services/isochrone_service.h"
 #include "engine/services/match_service.h"
+#include "engine/services/preset_defaults.h"
 #include "engine/services/route_service.h"
 #include "engine/services/table_service.h"
 #include "engine/services/tile_service.h"
@@ -18,6 +19,16 @@ struct Router::Impl {
   template <class Request>
   Context context_of(const Request& request, const Budget& budget = {}) const {
     return dataset->context_of(request, budget, admit);
+  }
+  template <class Request, class Serve>
+  auto answer(const Request& request, const Budget& budget, const Serve& serve) const {
+    return with_preset(context_of(request, budget), request, serve);
+  }
+  template <class Handle, class Request>
+  std::unique_ptr<Handle> open(const Request& request, const Budget& budget = {}) const {
+    return answer(request, budget, [](const Context& context, const Request& whole) {
+      return std::make_unique<Handle>(context, whole);
+    });
   }
   std::shared_ptr<Dataset> current() const { return dataset->current(); }
 
@@ -41,35 +52,37 @@ DatasetInfo Router::info() const { return impl_->current()->info(); }
 void Router::reload() const { impl_->dataset->reload(); }
 
 std::optional<Route> Router::route(const RouteRequest& request, const Budget& budget) const {
-  return find_route(impl_->context_of(request, budget), request);
+  return impl_->answer(request, budget, find_route);
 }
 
 RouteSearch Router::start_route(const RouteRequest& request) const {
-  return RouteSearch(std::make_unique<RouteSearch::Impl>(impl_->context_of(request), request));
+  return RouteSearch(impl_->open<RouteSearch::Impl>(request));
 }
 
 Replanner Router::replanner(const DestinationRequest& request) const {
-  return Replanner(std::make_unique<Replanner::Impl>(impl_->dataset, request));
+  return Replanner(impl_->answer(request, {}, [&](const Context& context, const DestinationRequest& whole) {
+    return std::make_unique<Replanner::Impl>(impl_->dataset, context, whole);
+  }));
 }
 
 FlowField Router::flow_field(const DestinationRequest& request) const {
-  return FlowField(std::make_shared<FlowField::Impl>(impl_->context_of(request), request));
+  return FlowField(impl_->open<FlowField::Impl>(request));
 }
 
 Table Router::table(const TableRequest& request, const Budget& budget) const {
-  return PreparedTable(impl_->context_of(request, budget), request).whole(request.measures);
+  return impl_->open<PreparedTable>(request, budget)->whole(request.measures);
 }
 
 TableRows Router::table_rows(const TableRequest& request, const Budget& budget) const {
-  return TableRows(std::make_shared<TableRows::Impl>(impl_->context_of(request, budget), request));
+  return TableRows(impl_->open<TableRows::Impl>(request, budget));
 }
 
 CostOracle Router::cost_oracle(const CostOracleRequest& request, const Budget& budget) const {
-  return CostOracle(std::make_shared<CostOracle::Impl>(impl_->context_of(request, budget), request));
+  return CostOracle(impl_->open<CostOracle::Impl>(request, budget));
 }
 
 std::vector<NearestRoad> Router::nearest(const NearestRequest& request) const {
-  return find_nearest(impl_->context_of(request), request);
+  return impl_->answer(request, {}, find_nearest);
 }
 
 std::optional<Match> Router::match(const MatchRequest& request, const Budget& budget) const {
@@ -77,11 +90,11 @@ std::optional<Match> Router::match(const MatchRequest& request, const Budget& bu
 }
 
 std::optional<Trip> Router::trip(const TripRequest& request, const Budget& budget) const {
-  return find_trip(impl_->context_of(request, budget), request);
+  return impl_->answer(request, budget, find_trip);
 }
 
 Isochrone Router::isochrone(const IsochroneRequest& request, const Budget& budget) const {
-  return find_isochrone(impl_->context_of(request, budget), request);
+  return impl_->answer(request, budget, find_isochrone);
 }
 
 std::vector<TileRoad> Router::tile(const TileRequest& request) const {
@@ -156,7 +169,7 @@ Context context_of(const Router& router, const MatchRequest& request) {
 
 std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
 
-void check_unchanged(const Router& router) { RouterAccess::of(router).current()->resolve({}, {}); }
+void check_unchanged(const Router& router) { RouterAccess::of(router).current()->check_unchanged(); }
 
 bool is_from_osm(const Router& router) {
   return !RouterAccess::of(router).current()->resolve({}, {}).profile->settings().definition.empty();
@@ -167,7 +180,7 @@ std::array<Coordinate, 2> extent(const Router& router, std::string_view profile)
 }
 
 Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {
-  return explore_searches(RouterAccess::of(router).context_of(request, budget), request);
+  return RouterAccess::of(router).answer(request, budget, explore_searches);
 }
 
 }  // namespace waymark

@@ -29,7 +29,9 @@ RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snap
     : context_(context),
       time_(context.time.value()),
       snapping_(snapping),
-      pathfinder_(*time_.graphs, algorithm, context.meter()) {}
+      pathfinder_(*time_.graphs, algorithm, context.meter()) {
+  if (context.graph->weighting().measures_tolls()) pathfinder_.clock().measure_tolls();
+}
 
 std::vector<TimedPoint> RunningPlanner::locate(std::span<const Point> points) const {
   const SharedGraph always_open = time_.graphs->get(Period::all_time(), Reading::kWorstCase, context_.meter());

@@ -21,7 +21,7 @@ std::vector<LegPath> running_alternatives(RunningPathfinder& pathfinder, const D
   std::vector<LegPath> others = find_alternatives(pathfinder.bound(), drive.stops[0], drive.stops[1], at_best, count);
   for (LegPath& other : others) other.cost = pathfinder.clock().replay(other, to_ticks(drive.departure));
   std::erase_if(others, [&](const LegPath& other) {
-    return other.cost.weight - best.cost.weight >= kEntryPenalty.weight / 2 ||
+    return other.cost.weight - best.cost.weight >= best_case.entry_penalty().weight / 2 ||
            other.cost.duration > kMostStretch * best.cost.duration;
   });
   std::ranges::sort(others, {}, &LegPath::cost);
@@ -42,7 +42,7 @@ std::optional<Route> find_running_route(const Context& context, const RouteReque
 
   const auto route_along = [&](const Drive& each) {
     return route_of(context, pathfinder.bound(), &pathfinder.clock(), each, request.points, request.waypoints,
-                    Detail::of(request));
+                    Detail::of(context, request));
   };
   Route route = route_along(*drive);
   if (request.alternatives == 0 || request.points.size() > 2) return route;

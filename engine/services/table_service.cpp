@@ -33,11 +33,13 @@ std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::si
   return indices;
 }
 
+bool passes_stops(const TableRequest& request) { return request.continue_straight.value_or(false); }
+
 std::vector<TableEnd> ends_for(const Context& context, const TableRequest& request) {
-  std::vector<Snap> snaps = context.clock_runs() && !request.continue_straight
+  std::vector<Snap> snaps = context.clock_runs() && !passes_stops(request)
                                 ? places_at_departure(context, request.points, request.snapping)
                                 : snap_all(context, request.points, request.snapping);
-  if (request.continue_straight) return in_best_poses(context, snaps);
+  if (passes_stops(request)) return in_best_poses(context, snaps);
   std::vector<TableEnd> ends;
   ends.reserve(snaps.size());
   for (Snap& snap : snaps) ends.push_back({std::move(snap)});
@@ -63,20 +65,16 @@ void transpose(std::span<const CostVector> columns, std::size_t rows, double* ou
 }  // namespace
 
 PreparedTable::PreparedTable(Context context, const TableRequest& request)
-    : context_(std::move(context)),
-      graph_(*context_.graph),
-      workers_(context_.workers()),
-      fallback_speed_mps_(request.fallback_speed_mps),
-      scale_factor_(request.scale_factor) {
+    : context_(std::move(context)), graph_(*context_.graph), workers_(context_.workers()), request_(request) {
   if (request.points.empty()) throw Error(ErrorCode::kInvalidOptions, "A table needs at least one coordinate.");
-  check_positive(fallback_speed_mps_.value_or(1), "fallback_speed");
-  check_positive(scale_factor_, "scale_factor");
+  check_positive(request_.fallback_speed_mps.value_or(1), "fallback_speed");
+  check_positive(request_.scale_factor, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  if (context_.time && request.continue_straight && request.timing.clock == Clock::kRunning)
+  if (context_.time && passes_stops(request) && request.timing.clock == Clock::kRunning)
     throw Error(ErrorCode::kInvalidOptions, "A table with continue_straight needs a frozen clock.");
   const std::vector<TableEnd> ends = ends_for(context_, request);
-  if (context_.clock_runs() && !request.continue_straight) {
+  if (context_.clock_runs() && !passes_stops(request)) {
     std::vector<Point> points;
     std::vector<Snap> places;
     for (const std::size_t point : destination_points) {
@@ -108,41 +106,56 @@ void PreparedTable::compute(std::size_t first, std::size_t count, Measures measu
   if (first > sources_.size() || count > sources_.size() - first) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("The table has only {} rows.", sources_.size()));
   }
-  const std::size_t duration_count = measures == Measures::kDistances ? 0 : destinations().size();
-  const std::size_t distance_count = measures == Measures::kDurations ? 0 : destinations().size();
+  if (includes(measures, Measures::kTollDistances)) tolls();
+  const std::size_t width = destinations().size();
+  const std::size_t batch_size = CostVector::kSize * width;
   Pool<Array<double>> buffers;
   workers_.for_blocks(count, CostVector::kSize, [&](std::size_t begin, std::size_t end) {
-    const auto buffer = buffers.borrow(CostVector::kSize * (duration_count + distance_count));
-    double* const durations = buffer->data();
-    double* const distances = durations + CostVector::kSize * duration_count;
-    const auto estimated = fill({first + begin, end - begin, duration_count > 0 ? durations : nullptr,
-                                 distance_count > 0 ? distances : nullptr});
-    for (std::size_t slot = 0; slot < end - begin; ++slot) {
-      on_row({first + begin + slot,
-              {durations + slot * duration_count, duration_count},
-              {distances + slot * distance_count, distance_count},
-              estimated[slot]});
+    const auto buffer = buffers.borrow(batch_size * count_of(measures));
+    Batch batch = {first + begin, end - begin};
+    for (std::size_t i = 0, used = 0; i < kMatrices.size(); ++i) {
+      if (includes(measures, kMatrices[i].measure)) batch.cells[i] = buffer->data() + batch_size * used++;
+    }
+    const auto estimated = fill(batch);
+    for (std::size_t slot = 0; slot < batch.rows; ++slot) {
+      TableRow row = {.index = batch.first_row + slot, .fallback_columns = estimated[slot]};
+      for (std::size_t i = 0; i < kMatrices.size(); ++i) {
+        if (batch.cells[i] != nullptr) row.*kMatrices[i].row = {batch.cells[i] + slot * width, width};
+      }
+      on_row(row);
     }
   });
 }
 
 Table PreparedTable::whole(Measures measures) const {
+  if (includes(measures, Measures::kTollDistances)) tolls();
   Table table = {.sources = source_waypoints_, .destinations = destination_waypoints_};
-  if (measures != Measures::kDistances) table.durations_s.resize(sources_.size() * destinations().size());
-  if (measures != Measures::kDurations) table.distances_m.resize(sources_.size() * destinations().size());
+  for (const Matrix& matrix : kMatrices) {
+    if (includes(measures, matrix.measure)) (table.*matrix.cells).resize(sources_.size() * destinations().size());
+  }
   std::vector<std::vector<std::size_t>> estimated(sources_.size());
   workers_.for_blocks(sources_.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
-    const auto rows_in = [&](std::vector<double>& cells) {
-      return cells.empty() ? nullptr : &cells[begin * destinations().size()];
-    };
-    std::ranges::move(fill({begin, end - begin, rows_in(table.durations_s), rows_in(table.distances_m)}),
-                      &estimated[begin]);
+    Batch batch = {begin, end - begin};
+    for (std::size_t i = 0; i < kMatrices.size(); ++i) {
+      if (std::vector<double>& cells = table.*kMatrices[i].cells; !cells.empty())
+        batch.cells[i] = &cells[begin * destinations().size()];
+    }
+    std::ranges::move(fill(batch), &estimated[begin]);
   });
   for (std::size_t row = 0; row < estimated.size(); ++row) {
     for (const std::size_t column : estimated[row]) table.fallback_cells.emplace_back(row, column);
   }
   table.stats = stats();
   return table;
+}
+
+// Made before the batches begin, so that it has all cores.
+const PreparedTable& PreparedTable::tolls() const {
+  return *tolls_.get([&] {
+    Context context = context_;
+    context.graph = graph_.measuring_tolls();
+    return std::make_unique<PreparedTable>(std::move(context), request_);
+  });
 }
 
 SearchStats PreparedTable::stats() const {
@@ -152,20 +165,25 @@ SearchStats PreparedTable::stats() const {
 
 std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) const {
   context_.meter().check_in();
+  const auto [durations, distances, toll_distances] = batch.cells;
+  if (toll_distances != nullptr) {
+    auto estimated = tolls().fill({batch.first_row, batch.rows, {nullptr, toll_distances}});
+    if (durations == nullptr && distances == nullptr) return estimated;
+  }
   const auto room = graph_.profile().pools().table_columns.borrow();
   room->resize(destinations().size());
   const std::span<CostVector> columns = *room;
   SearchStats stats;
-  costs_->compute(std::span(sources_).subspan(batch.first_row, batch.rows), batch.distances != nullptr, columns, stats);
+  costs_->compute(std::span(sources_).subspan(batch.first_row, batch.rows), distances != nullptr, columns, stats);
   for (std::size_t slot = 0; slot < batch.rows && running_; ++slot)
     running_->run_row(sources_[batch.first_row + slot].snap, slot, columns, stats);
 
-  if (batch.durations != nullptr) {
-    transpose(columns, batch.rows, batch.durations,
-              [scale = scale_factor_](Cost cost) { return to_seconds(cost.duration) * scale; });
+  if (durations != nullptr) {
+    transpose(columns, batch.rows, durations,
+              [scale = request_.scale_factor](Cost cost) { return to_seconds(cost.duration) * scale; });
   }
-  if (batch.distances != nullptr) {
-    transpose(columns, batch.rows, batch.distances, [](Cost cost) { return to_metres(cost.distance); });
+  if (distances != nullptr) {
+    transpose(columns, batch.rows, distances, [](Cost cost) { return to_metres(cost.distance); });
   }
   std::vector<std::vector<std::size_t>> estimated;
   estimated.reserve(batch.rows);
@@ -179,13 +197,14 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
 std::vector<std::size_t> PreparedTable::estimate_gaps(const Batch& batch, std::size_t slot,
                                                       std::span<const CostVector> columns) const {
   std::vector<std::size_t> estimated;
-  if (!fallback_speed_mps_) return estimated;
+  if (!request_.fallback_speed_mps) return estimated;
+  const auto [durations, distances, toll_distances] = batch.cells;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].weight[slot] < kInfinity) continue;
     const double metres = great_circle_m(source_places_[batch.first_row + slot], destination_places_[column]);
     const std::size_t cell = slot * columns.size() + column;
-    if (batch.durations != nullptr) batch.durations[cell] = metres / *fallback_speed_mps_ * scale_factor_;
-    if (batch.distances != nullptr) batch.distances[cell] = metres;
+    if (durations != nullptr) durations[cell] = metres / *request_.fallback_speed_mps * request_.scale_factor;
+    if (distances != nullptr) distances[cell] = graph_.weighting().measures_tolls() ? 0 : metres;
     estimated.push_back(column);
   }
   return estimated;

@@ -7,7 +7,7 @@
 #include "engine/runtime/context.h"
 #include "engine/services/cost_table.h"
 #include "engine/services/running_table.h"
-#include "waymark/table.h"
+#include "engine/services/table_measures.h"
 
 namespace waymark {
 
@@ -28,13 +28,14 @@ class PreparedTable {
   SearchStats stats() const;
 
  private:
-  // Where the rows of one batch go: `durations + slot * columns`, and so on. Null if not wanted.
+  // Where the rows of one batch go, for each of kMatrices: `cells[i] + slot * columns`. Null if not wanted.
   struct Batch {
     std::size_t first_row;
     std::size_t rows;
-    double* durations;
-    double* distances;
+    std::array<double*, kMatrices.size()> cells{};
   };
+
+  const PreparedTable& tolls() const;
 
   // Returns the columns of each row that were estimated.
   std::vector<std::vector<std::size_t>> fill(const Batch& batch) const;
@@ -44,8 +45,7 @@ class PreparedTable {
   Context context_;
   const RoutingGraph& graph_;
   const Workers& workers_;
-  std::optional<double> fallback_speed_mps_;
-  double scale_factor_;
+  TableRequest request_;
   std::vector<TableEnd> sources_;
   std::vector<Waypoint> source_waypoints_;
   std::vector<Waypoint> destination_waypoints_;
@@ -53,6 +53,7 @@ class PreparedTable {
   std::vector<Coordinate> destination_places_;
   std::optional<CostTable> costs_;
   std::optional<RunningTable> running_;
+  Lazy<std::unique_ptr<PreparedTable>> tolls_;  // The same table, with toll distances as its distances.
   mutable std::mutex stats_mutex_;
   mutable SearchStats stats_;
 };

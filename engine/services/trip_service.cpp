@@ -26,6 +26,8 @@ bool has_ends(const TripRequest& request) {
   return !request.roundtrip || (request.starts_at_first && request.ends_at_last);
 }
 
+bool drives_on(const TripRequest& request) { return request.continue_straight.value_or(false); }
+
 TourCosts costs_for(const Context& context, const TripRequest& request) {
   const std::size_t count = request.points.size();
   const std::size_t size = count + (has_ends(request) ? 1 : 0);
@@ -75,11 +77,11 @@ PosedTrip posed_trip(const Context& context, const TripRequest& request, std::sp
   const Weighting& weighting = context.graph->weighting();
   PosedStops posed(weighting, stops);
   SearchStats stats;
-  const CostTable table(*context.graph, posed.ends,
-                        request.continue_straight ? Leeway::kTurnRoundIfStuck : Leeway::kTurnRound, stats);
+  const CostTable table(*context.graph, posed.ends, drives_on(request) ? Leeway::kTurnRoundIfStuck : Leeway::kTurnRound,
+                        stats);
   for (const Snap& stop : stops) posed.ends.push_back({stop});
   PosedTrip trip = {.first_pose = std::move(posed.first_end),
-                    .most_behind = request.continue_straight ? kLastResort.weight / 2 : kInfinity,
+                    .most_behind = drives_on(request) ? kLastResort.weight / 2 : kInfinity,
                     .keeps_first = request.roundtrip || request.starts_at_first,
                     .keeps_last = request.ends_at_last && has_ends(request),
                     .returns = request.roundtrip};
@@ -92,8 +94,7 @@ PosedTrip posed_trip(const Context& context, const TripRequest& request, std::sp
 std::vector<std::size_t> order_for(const Context& context, const TripRequest& request, std::span<const Snap> stops) {
   Tour order = order_by_table(context, request);
   const auto is_plain = [&](const Snap& stop) { return is_plain_stop(context.graph->weighting(), stop); };
-  if (stops.size() >= kLargestExactTour || (!request.continue_straight && std::ranges::all_of(stops, is_plain)))
-    return order;
+  if (stops.size() >= kLargestExactTour || (!drives_on(request) && std::ranges::all_of(stops, is_plain))) return order;
   return best_posed_tour(posed_trip(context, request, stops), std::move(order), context.meter());
 }
 
@@ -108,16 +109,16 @@ std::vector<T> in_order(std::span<const T> items, std::span<const std::size_t> v
 std::optional<Route> route_through(const Context& context, const TripRequest& request, std::span<const Snap> snaps,
                                    std::span<const std::size_t> visits) {
   const RoutingGraph& graph = *context.graph;
-  const Detail detail = Detail::of(request);
+  const Detail detail = Detail::of(context, request);
   std::vector<Snap> stops = in_order(snaps, visits);
   Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
-  auto leg_paths = plan_itinerary(graph.weighting(), stops,
-                                  {.continue_straight = request.continue_straight, .with_turns = detail.steps},
-                                  [&](const Itinerary& itinerary) {
-                                    return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
-                                               ? std::optional(pathfinder.path(needs_arcs(context, detail)))
-                                               : std::nullopt;
-                                  });
+  auto leg_paths =
+      plan_itinerary(graph.weighting(), stops, {.continue_straight = drives_on(request), .with_turns = detail.steps},
+                     [&](const Itinerary& itinerary) {
+                       return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
+                                  ? std::optional(pathfinder.path(needs_arcs(context, detail)))
+                                  : std::nullopt;
+                     });
   if (!leg_paths) return std::nullopt;
   Route route = route_of(context, graph, nullptr, {std::move(stops), std::move(*leg_paths)},
                          in_order<Point>(request.points, visits), {}, detail);
@@ -130,10 +131,10 @@ std::optional<Route> running_route_through(const Context& context, const TripReq
   RunningPlanner planner(context, Algorithm::kCh, request.snapping);
   RunningPathfinder& pathfinder = planner.pathfinder();
   std::optional<Drive> drive = planner.plan(in_order<TimedPoint>(planner.locate(request.points), visits),
-                                            {.continue_straight = request.continue_straight});
+                                            {.continue_straight = drives_on(request)});
   if (!drive) return std::nullopt;
   Route route = route_of(context, pathfinder.bound(), &pathfinder.clock(), std::move(*drive),
-                         in_order<Point>(request.points, visits), {}, Detail::of(request));
+                         in_order<Point>(request.points, visits), {}, Detail::of(context, request));
   route.stats = context.stamped(pathfinder.stats());
   return route;
 }

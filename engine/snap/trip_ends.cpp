@@ -60,7 +60,7 @@ std::vector<Departure> departures(const Weighting& weighting, const Snap& snap) 
   }
   for (const ArcId exit : network.exits[snap.junction]) {
     if (!weighting.admits(exit)) continue;
-    const Cost entry = entry_cost(network, exit, [&](ArcId arc) { return weighting.access().arcs[arc]; });
+    const Cost entry = entry_cost(weighting, exit, [&](ArcId arc) { return weighting.access().arcs[arc]; });
     result.push_back({{exit, 0}, {network.arcs[exit].head, capped(entry + weighting.cost(exit))}, entry});
   }
   return result;

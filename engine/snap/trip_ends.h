@@ -45,13 +45,15 @@ Departure turn_round(const Weighting& weighting, Position at);
 // What it costs to begin a trip at a junction by `exit`. Starting at a private road's mouth gives no right to cut
 // through it. `flags_of(arc)` gives an arc's access flags.
 template <class FlagsOf>
-Cost entry_cost(const Network& network, ArcId exit, const FlagsOf& flags_of) {
+Cost entry_cost(const Weighting& weighting, ArcId exit, const FlagsOf& flags_of) {
+  const Network& network = weighting.network();
   const unsigned zone = flags_of(exit) & AccessFlags::kZone;
   const auto is_milder = [&](ArcId arc) {
     return (flags_of(arc) & (AccessFlags::kZone | AccessFlags::kBarred)) < zone;
   };
   const auto has_milder_way = [&](ArcId arc) { return is_milder(arc) || is_milder(opposite(arc)); };
-  return zone != 0 && std::ranges::any_of(network.exits[network.from(exit)], has_milder_way) ? kEntryPenalty : Cost{};
+  return zone != 0 && std::ranges::any_of(network.exits[network.from(exit)], has_milder_way) ? weighting.entry_penalty()
+                                                                                             : Cost{};
 }
 
 // For a trip that begins at `snap`.

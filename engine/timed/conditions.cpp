@@ -9,25 +9,26 @@ namespace waymark {
 
 class Conditions::Weigher {
  public:
-  Weigher(const Conditions& conditions, AccessFlags usual)
+  Weigher(const Conditions& conditions, AccessFlags usual, Tailoring tailoring)
       : conditions_(conditions),
         roads_(conditions.roads_),
         map_(roads_.map()),
         network_(map_.network),
         reading_(conditions.reading_),
-        access_(std::move(usual)) {}
+        access_(std::move(usual)),
+        tailoring_(std::move(tailoring)) {}
 
-  Weighting run(Stretches avoided) && {
+  Weighting run() && {
     constexpr unsigned kOfOtherTimes = AccessFlags::kPaced | AccessFlags::kChanging;
     access_.arcs.for_each_with(kOfOtherTimes, [&](ArcId arc) { access_.change(arc, kOfOtherTimes, 0); });
     if (reading_ == Reading::kBare)
-      return {network_, std::move(access_), std::make_shared<StretchMap>(), std::move(avoided)};
+      return {network_, std::move(access_), std::make_shared<StretchMap>(), std::move(tailoring_)};
     if (reading_ != Reading::kWorstCase) follow_typical_speeds();
     if (conditions_.has_rules() && !map_.hours.empty()) follow_rules();
     if (reading_ == Reading::kBestCase) bound_changing_arcs();
     auto stretches =
         std::make_shared<StretchMap>(overlaid(live_speeds(), caps(), [&](ArcId arc) { return cost_of(arc); }));
-    return {network_, std::move(access_), std::move(stretches), std::move(avoided), std::move(durations_)};
+    return {network_, std::move(access_), std::move(stretches), std::move(tailoring_), std::move(durations_)};
   }
 
  private:
@@ -154,25 +155,27 @@ class Conditions::Weigher {
 
   // Each part of an arc is rounded by itself, so the bound keeps a margin for each.
   void bound_changing_arcs() {
-    constexpr std::int32_t kMarginOfPart = 2;
+    const auto margin_of_part = static_cast<std::int32_t>(2 * std::ceil(tailoring_.pace.factor));
     const Outlook& outlook = roads_.outlook();
     Stretches live;
     const auto bound = [&](ArcId arc) {
       if (access_.has(arc, AccessFlags::kChanging) || !network_.arcs[arc].is_open()) return;
       access_.change(arc, 0, AccessFlags::kChanging);
       const Cost usual = cost_of(arc);
+      const Cost own = tailoring_.pace.cost(network_, arc, usual);
+      const Pace pace = tailoring_.pace.on(network_.arcs[arc]);
       std::int32_t least = kInfinity;
       for (const int share : {conditions_.live_shares_.first, conditions_.live_shares_.second}) {
         live.clear();
         roads_.append_live(arc, usual, nullptr, share, live);
-        least = std::min(least, cost_between(network_, usual, 0, usual.distance, live).duration);
+        least = std::min(least, cost_between(network_, own, 0, usual.distance, live, pace).duration);
       }
       const auto slows = [&](const PlannedStretch& each) {
         return std::isnormal(roads_.kmh_under(outlook.plans[each.plan]));
       };
       const auto parts = std::ssize(live) + 2 * std::ranges::count_if(outlook.planned_on(arc), slows);
-      if (parts > 0)
-        set_duration(arc, static_cast<std::int32_t>(std::max<std::int64_t>(0, least - kMarginOfPart * parts)));
+      if (parts > 0 || access_.has(arc, AccessFlags::kPaced))
+        set_duration(arc, static_cast<std::int32_t>(std::max<std::int64_t>(0, least - margin_of_part * parts)));
     };
     for_each_live_arc(bound);
     for (const PlannedStretch& stretch : outlook.planned) bound(stretch.arc);
@@ -210,12 +213,13 @@ class Conditions::Weigher {
   const Network& network_;
   Reading reading_;
   AccessFlags access_;
+  Tailoring tailoring_;
   Durations durations_;
   std::vector<std::vector<std::uint16_t>> shares_;  // By zone: each pattern's best in the period.
 };
 
 Conditions::Conditions(const TimedRoads& roads, Period period, Reading reading)
-    : roads_(roads), reading_(reading), is_all_time_(period.is_all_time()) {
+    : roads_(roads), reading_(reading), period_(period), is_all_time_(period.is_all_time()) {
   const bool has_costs = reading != Reading::kWorstCase;
   if (has_costs) live_shares_ = roads.live_shares(period);
   if (is_all_time_) return;
@@ -227,11 +231,17 @@ Conditions::Conditions(const TimedRoads& roads, Period period, Reading reading)
     rows_.push_back(roads.speed_rows(id_at<ZoneId>(zone), period));
 }
 
+InForce Conditions::state_of(const AreaLayer& zone) const {
+  const InForce state = has_rules() ? roads_.in_force(zone, period_) : InForce::kAlways;
+  return reading_ == Reading::kWorstCase && state == InForce::kSometimes ? InForce::kAlways : state;
+}
+
 std::string Conditions::key() const {
   std::string key = {static_cast<char>(reading_), static_cast<char>(is_all_time_),
                      static_cast<char>(live_shares_.first), static_cast<char>(live_shares_.second)};
   for (const InForce state : schedules_) key += static_cast<char>(state);
   for (const InForce state : plans_) key += static_cast<char>(state);
+  for (const SharedLayer& zone : roads_.zones()) key += static_cast<char>(state_of(*zone));
   for (const Plan& plan : roads_.outlook().plans) {
     if (plan.largest != Size::unlimited()) key += roads_.kmh_under(plan) == 0 ? '0' : '1';
   }
@@ -242,8 +252,9 @@ std::string Conditions::key() const {
   return key;
 }
 
-Weighting Conditions::weighting(AccessFlags usual, Stretches avoided) const {
-  return Weigher(*this, std::move(usual)).run(std::move(avoided));
+Weighting Conditions::weighting(AccessFlags usual, Tailoring tailoring) const {
+  tailoring.preferences = tailoring.preferences.under([&](const AreaLayer& zone) { return state_of(zone); });
+  return Weigher(*this, std::move(usual), std::move(tailoring)).run();
 }
 
 }  // namespace waymark

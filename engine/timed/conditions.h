@@ -31,14 +31,17 @@ class Conditions {
 
   bool has_rules() const { return reading_ < Reading::kWeekday; }
 
-  // If it has rules, `usual` may be the vehicle's flags at any time.
-  Weighting weighting(AccessFlags usual, Stretches avoided) const;
+  // If it has rules, `usual` may be the vehicle's flags at any time. So may `tailoring` be, in any case.
+  Weighting weighting(AccessFlags usual, Tailoring tailoring) const;
 
  private:
   class Weigher;
 
+  InForce state_of(const AreaLayer& zone) const;
+
   const TimedRoads& roads_;
   Reading reading_;
+  Period period_;
   bool is_all_time_;
 
   // These three are empty for all time.

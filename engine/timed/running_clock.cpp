@@ -24,6 +24,10 @@ std::uint8_t RunningClock::access_to(ArcId arc, Ticks time) const {
 bool RunningClock::is_open(ArcId arc, std::int32_t from, std::int32_t to, Ticks time) const {
   if (!bound_.is_open(arc, from, to)) return false;
   if (network_.arcs[arc].has(Arc::kTimed) && access_to(arc, time) == AccessFlags::kBarred) return false;
+  for (const SharedLayer& zone : roads_.zones()) {
+    if (zone->closes(arc, from, to) && roads_.in_force(*zone, Period::at(to_instant(time))) == InForce::kAlways)
+      return false;
+  }
   if (!bound_.access().has(arc, AccessFlags::kChanging)) return true;
   return std::ranges::none_of(roads_.outlook().planned_on(arc), [&](const PlannedStretch& stretch) {
     const Plan& plan = roads_.outlook().plans[stretch.plan];
@@ -49,7 +53,7 @@ Cost RunningClock::cost(VertexId tail, const Move& move, std::int32_t offset, Ti
 Cost RunningClock::cost_before(VertexId tail, const Move& move, std::int32_t offset, Ticks time) {
   if (!bound_.admits(move.arc)) return kUnreachable;
   const Cost along = drive(move.arc, 0, offset, time, Direction::kBackward);
-  const Ticks reached = time - along.duration - move.turn_duration;
+  const Ticks reached = time - along.duration - bound_.turn_duration(move);
   return is_open(move.arc, 0, offset, reached) ? capped(turn_cost(tail, move, reached) + along) : kUnreachable;
 }
 
@@ -80,19 +84,21 @@ const RunningClock::ArcInMinute& RunningClock::state_of(ArcId arc, std::int64_t 
   const TimedRoads::Case* const ruling = roads_.case_on(arc, schedules_at(minute * kMinute));
   state.arc = arc;
   state.minute = minute;
-  state.usual = network_.cost_at(arc, roads_.duration_of(arc, ruling, shares_in(minute, arc)), network_.length(arc));
+  const Cost usual =
+      network_.cost_at(arc, roads_.duration_of(arc, ruling, shares_in(minute, arc)), network_.length(arc));
+  state.usual = pace().cost(network_, arc, usual);
   state.live.clear();
   state.durations.clear();
   if (!bound_.access().has(arc, AccessFlags::kChanging)) return state;
 
-  roads_.append_live(arc, state.usual, ruling, roads_.live_share(instant), state.live);
+  roads_.append_live(arc, usual, ruling, roads_.live_share(instant), state.live);
   std::vector<SpeedCap> caps;
   for (const PlannedStretch& stretch : roads_.outlook().planned_on(arc)) {
     const Plan& plan = roads_.outlook().plans[stretch.plan];
     if (roads_.kmh_under(plan) > 0 && roads_.in_force(plan, Period::at(instant)) == InForce::kAlways)
       caps.push_back({arc, stretch.from, stretch.to, roads_.kmh_under(plan)});
   }
-  if (!caps.empty()) state.live = overlaid(state.live, caps, [&](ArcId /*arc*/) { return state.usual; });
+  if (!caps.empty()) state.live = overlaid(state.live, caps, [&](ArcId /*arc*/) { return usual; });
   for (const Stretch& stretch : state.live) state.durations.push_back(duration_up_to(state, stretch.to));
   return state;
 }
@@ -101,26 +107,45 @@ std::int32_t RunningClock::duration_up_to(const ArcInMinute& state, std::int32_t
   const auto timed = std::span(state.live).first(state.durations.size());
   const auto passed =
       static_cast<std::size_t>(std::ranges::upper_bound(timed, offset, {}, &Stretch::to) - timed.begin());
-  return (passed > 0 ? state.durations[passed - 1] : 0) + cost_between(network_, state.usual,
-                                                                       passed > 0 ? timed[passed - 1].to : 0, offset,
-                                                                       std::span(state.live).subspan(passed))
-                                                              .duration;
+  const Cost rest = cost_between(network_, state.usual, passed > 0 ? timed[passed - 1].to : 0, offset,
+                                 std::span(state.live).subspan(passed), pace().on(network_.arcs[state.arc]));
+  return (passed > 0 ? state.durations[passed - 1] : 0) + rest.duration;
 }
 
 // If the whole drive were in that minute.
 std::int32_t RunningClock::duration_in(std::int64_t minute, ArcId arc, std::int32_t from, std::int32_t to) {
   const bool is_changing = bound_.access().has(arc, AccessFlags::kChanging);
   if (!is_changing && !network_.arcs[arc].has(Arc::kTimed) && to - from == network_.length(arc))
-    return roads_.duration_of(arc, nullptr, shares_in(minute, arc));
+    return pace().on(network_.arcs[arc]).duration(roads_.duration_of(arc, nullptr, shares_in(minute, arc)), to - from);
   const ArcInMinute& state = state_of(arc, minute);
   return duration_up_to(state, to) - (from > 0 ? duration_up_to(state, from) : 0);
 }
 
+// On an empty road, and without preferences.
+Cost RunningClock::free_cost(ArcId arc, std::int32_t from, std::int32_t to) const {
+  const Cost whole = pace().cost(network_, arc, network_.arcs[arc].cost);
+  return to - from == whole.distance ? whole : share_up_to(whole, to) - share_up_to(whole, from);
+}
+
 Cost RunningClock::drive(ArcId arc, std::int32_t from, std::int32_t to, Ticks time, Direction direction) {
-  const Arc& road = network_.arcs[arc];
-  const Cost stored =
-      to - from == road.cost.distance ? road.cost : share_up_to(road.cost, to) - share_up_to(road.cost, from);
-  if (!bound_.access().has(arc, AccessFlags::kPaced | AccessFlags::kChanging) && !road.has(Arc::kTimed)) return stored;
+  Cost cost = drive_without_preferences(arc, from, to, time, direction);
+  if (roads_.zones().empty()) {
+    cost = bound_.preferred(arc, from, cost);
+  } else {
+    const Instant entered = to_instant(direction == Direction::kForward ? time : time - cost.duration);
+    const Preferences::StateOf state_of = [this, entered](const AreaLayer& zone) {
+      return roads_.in_force(zone, Period::at(entered));
+    };
+    cost = bound_.preferred(arc, from, cost, 0, &state_of);
+  }
+  return measures_tolls_ ? bound_.tolled(arc, cost) : cost;
+}
+
+Cost RunningClock::drive_without_preferences(ArcId arc, std::int32_t from, std::int32_t to, Ticks time,
+                                             Direction direction) {
+  const Cost stored = free_cost(arc, from, to);
+  if (!bound_.access().has(arc, AccessFlags::kPaced | AccessFlags::kChanging) && !network_.arcs[arc].has(Arc::kTimed))
+    return stored;
 
   const bool is_forward = direction == Direction::kForward;
   std::int64_t minute = minute_of(is_forward ? time : time - 1);
@@ -140,19 +165,20 @@ Cost RunningClock::least_cost(const Weighting& best_case, Position up_to) const 
   const auto [arc, offset] = up_to;
   const Cost even = best_case.cost(arc, 0, offset);
   if (offset == network_.length(arc) || even.weight == kInfinity) return even;
-  const Cost stored = network_.cost_up_to(arc, offset);
-  if (bound_.access().has(arc, AccessFlags::kChanging) && bound_.access().has(arc, AccessFlags::kPaced))
-    return network_.cost_at(arc, 0, offset);
+  const Cost stored = free_cost(arc, 0, offset);
   // A weight that follows from a duration is rounded down. One that is as stored is not.
-  if (!bound_.access().has(arc, AccessFlags::kPaced) && !network_.arcs[arc].has(Arc::kTimed)) return stored;
-  return std::min(network_.cost_at(arc, even.duration, offset),
-                  even.duration <= stored.duration ? stored : kUnreachable);
+  Cost least =
+      std::min(network_.cost_at(arc, even.duration, offset), even.duration <= stored.duration ? stored : kUnreachable);
+  if (!bound_.access().has(arc, AccessFlags::kPaced) && !network_.arcs[arc].has(Arc::kTimed)) least = stored;
+  if (bound_.access().has(arc, AccessFlags::kChanging) && bound_.access().has(arc, AccessFlags::kPaced))
+    least = network_.cost_at(arc, 0, offset);
+  return best_case.preferred(arc, 0, least);
 }
 
 Departure RunningClock::priced(Departure departure, JunctionId junction, Ticks time) {
   const auto [arc, offset] = departure.from;
   if (junction != kNone<JunctionId>)
-    departure.entry = entry_cost(network_, arc, [&](ArcId each) { return access_to(each, time); });
+    departure.entry = entry_cost(bound_, arc, [&](ArcId each) { return access_to(each, time); });
   departure.seed.cost = capped(departure.entry + cost(arc, offset, network_.length(arc), time));
   return departure;
 }

@@ -28,6 +28,9 @@ class RunningClock {
 
   const Weighting& bound() const { return bound_; }
 
+  // From now on, its distances are those with a toll alone.
+  void measure_tolls() { measures_tolls_ = true; }
+
   // The turn, and then its arc up to `offset`. The move must be one of `tail`'s.
   Cost cost(VertexId tail, const Move& move, std::int32_t offset, Ticks time);
   Cost cost(VertexId tail, const Move& move, Ticks time) { return cost(tail, move, network_.length(move.arc), time); }
@@ -63,7 +66,7 @@ class RunningClock {
   struct ArcInMinute {
     ArcId arc = kNone<ArcId>;
     std::int64_t minute = 0;
-    Cost usual{};
+    Cost usual{};                         // At the vehicle's pace.
     Stretches live;                       // The parts that differ from that.
     std::vector<std::int32_t> durations;  // From the arc's start to the end of each.
   };
@@ -80,10 +83,14 @@ class RunningClock {
   const ArcInMinute& state_of(ArcId arc, std::int64_t minute);
   std::int32_t duration_up_to(const ArcInMinute& state, std::int32_t offset) const;
   std::int32_t duration_in(std::int64_t minute, ArcId arc, std::int32_t from, std::int32_t to);
+  Cost free_cost(ArcId arc, std::int32_t from, std::int32_t to) const;
+  Cost drive_without_preferences(ArcId arc, std::int32_t from, std::int32_t to, Ticks time, Direction direction);
+  const Pace& pace() const { return bound_.tailoring().pace; }
 
   const TimedRoads& roads_;
   const Weighting& bound_;
   const Network& network_;
+  bool measures_tolls_ = false;
   std::array<Memo, 128> memos_{};
   std::vector<AccessFlags::Turn> turns_;
   std::vector<ArcInMinute> states_ = std::vector<ArcInMinute>(1);  // The latest, and more for a long road.

@@ -5,7 +5,7 @@
 namespace waymark {
 
 bool TimedRoads::are_still() const {
-  return map_.hours.empty() && map_.speeds.on_arcs.empty() && outlook_.speeds.empty() &&
+  return map_.hours.empty() && zones_.empty() && map_.speeds.on_arcs.empty() && outlook_.speeds.empty() &&
          std::ranges::all_of(outlook_.plans, &Timetable::is_permanent, &Plan::timetable);
 }
 
@@ -16,10 +16,18 @@ bool TimedRoads::need_instants(Instant around) const {
          });
 }
 
-InForce TimedRoads::in_force(ScheduleId schedule, Period period) const {
+InForce TimedRoads::in_force(const OpeningHours& hours, ZoneId time_zone, Period period) const {
   if (period.is_all_time()) return InForce::kSometimes;
-  const auto [first, last] = calendar_.local_range(period.first, period.last, map_.rules.zones[schedule]);
-  return map_.hours[index(schedule)].between(first, last, calendar_.holidays());
+  const auto [first, last] = calendar_.local_range(period.first, period.last, time_zone);
+  return hours.between(first, last, calendar_.holidays());
+}
+
+InForce TimedRoads::in_force(ScheduleId schedule, Period period) const {
+  return in_force(map_.hours[index(schedule)], map_.rules.zones[schedule], period);
+}
+
+InForce TimedRoads::in_force(const AreaLayer& zone, Period period) const {
+  return zone.hours ? in_force(*zone.hours, zone.time_zone, period) : InForce::kAlways;
 }
 
 InForce TimedRoads::in_force(const Plan& plan, Period period) const {

@@ -30,18 +30,23 @@ class TimedRoads {
   // A live speed counts with so many twelfths, and the usual one with the rest.
   static constexpr int kWhollyLive = 12;
 
-  TimedRoads(const TimedMap& map, SharedOutlook outlook, Calendar calendar, const VehicleKind& vehicle, Instant now)
+  TimedRoads(const TimedMap& map, SharedOutlook outlook, Calendar calendar, const VehicleKind& vehicle,
+             std::span<const SharedLayer> zones, Instant now)
       : map_(map),
         source_(std::move(outlook)),
         outlook_(source_->get()),
         calendar_(std::move(calendar)),
         vehicle_(vehicle),
-        now_(now) {}
+        now_(now) {
+    std::ranges::copy_if(zones, std::back_inserter(zones_),
+                         [](const SharedLayer& zone) { return zone->hours.has_value(); });
+  }
 
   const TimedMap& map() const { return map_; }
   const SharedOutlook& source() const { return source_; }
   const Outlook& outlook() const { return outlook_; }
   const Calendar& calendar() const { return calendar_; }
+  std::span<const SharedLayer> zones() const { return zones_; }  // Those with hours.
 
   // Whether they are the same at all times.
   bool are_still() const;
@@ -50,6 +55,7 @@ class TimedRoads {
   bool need_instants(Instant around) const;
 
   InForce in_force(ScheduleId schedule, Period period) const;
+  InForce in_force(const AreaLayer& zone, Period period) const;
 
   // Never, if it does nothing to this vehicle.
   InForce in_force(const Plan& plan, Period period) const;
@@ -82,12 +88,14 @@ class TimedRoads {
  private:
   static double ruled_speed(double typical, const Case& ruling, Cost stored);
   Access admission(const Case& ruling) const;
+  InForce in_force(const OpeningHours& hours, ZoneId time_zone, Period period) const;
 
   const TimedMap& map_;
   SharedOutlook source_;
   const Outlook& outlook_;
   Calendar calendar_;
   VehicleKind vehicle_;
+  std::vector<SharedLayer> zones_;
   Instant now_;
 };
 

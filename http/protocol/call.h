@@ -11,7 +11,7 @@
 namespace waymark::http {
 
 enum class GeometryFormat { kPolyline, kPolyline6, kGeoJson };
-enum class Annotation { kDuration, kDistance, kWeight, kSpeed, kNodes, kDatasources, kWays };
+enum class Annotation { kDuration, kDistance, kWeight, kSpeed, kNodes, kDatasources, kWays, kTollDistance };
 
 struct ReplyOptions {
   std::string format{};  // Empty for JSON.

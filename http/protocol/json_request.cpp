@@ -82,6 +82,26 @@ class JsonValue final : public Value {
     return polygons;
   }
 
+  std::map<std::string, double> factors() const override {
+    if (json_.is_string()) return as_text(json_).factors();
+    if (!json_.is_object()) refuse(R"(an object such as {"residential": 1.5})");
+    std::map<std::string, double> factors;
+    for (const auto& [road, factor] : json_.get_ref<const Json::object_t&>())
+      factors[road] = JsonValue(name_, factor).number();
+    return factors;
+  }
+
+  std::vector<AreaFactor> area_factors() const override {
+    if (json_.is_string()) return as_text(json_).area_factors();
+    std::vector<AreaFactor> factors;
+    for (const Json& item : items()) {
+      if (item.size() != 2 || !item.contains("area") || !item.contains("factor"))
+        refuse("objects with an area and a factor");
+      factors.push_back({JsonValue(name_, item["area"]).areas(), JsonValue(name_, item["factor"]).number()});
+    }
+    return factors;
+  }
+
   void for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const override {
     for (const Json& item : items()) {
       if (item.is_array() && separator != Separator::kSemicolon) refuse("a flat list");

@@ -68,6 +68,10 @@ Node body_schema(const Form& form) {
   if (form.item == Item::kNumber || form.item == Item::kWholeNumber) items.push_back(number_in(form));
   if (form.item == Item::kBearing) items.push_back(with("minItems", 2, with("maxItems", 2, list_of(typed("number")))));
   if (form.item == Item::kAreas) items = Node::array({typed("string"), typed("object"), list_of(typed("object"))});
+  if (form.item == Item::kFactors)
+    items = Node::array({typed("string"), with("additionalProperties", typed("number"), typed("object"))});
+  if (form.item == Item::kAreaFactors)
+    items = Node::array({typed("string"), list_of(with("required", Node::array({"area", "factor"}), typed("object")))});
   if (form.item == Item::kText || form.item == Item::kTime || form.item == Item::kAnything)
     items.push_back(typed("string"));
   if (!form.words.empty()) items.push_back(one_word_of(form.words));
@@ -80,7 +84,8 @@ Node body_schema(const Form& form) {
 
 // OpenAPI has no way to describe a list with semicolons, so that is a string.
 Node query_schema(const Form& form) {
-  if (form.shape == Shape::kSemicolonList || form.shape == Shape::kForEachPoint || form.item == Item::kAreas)
+  if (form.shape == Shape::kSemicolonList || form.shape == Shape::kForEachPoint || form.item == Item::kAreas ||
+      form.item == Item::kFactors || form.item == Item::kAreaFactors)
     return typed("string");
   std::vector<std::string_view> words = form.shorthands;
   words.insert(words.end(), form.words.begin(), form.words.end());
@@ -114,7 +119,7 @@ Node parameter(const Option& option) {
 // Of two options with one name, the later has its service's name before it.
 std::string key_of(const Option& option) {
   const auto has_parameter = [&](const Option& other) {
-    return other.name == option.name && other.services != kPreset;
+    return other.name == option.name && (other.services & ~kConfigured) != 0;
   };
   if (&*std::ranges::find_if(all_options(), has_parameter) == &option) return std::string(option.name);
   return fmt::format("{}_{}", kServiceNames.at(std::countr_zero(option.services)), option.name);
@@ -169,7 +174,7 @@ void add_service(const ServiceInfo& info, Node& api) {
 std::string openapi_json(std::string_view replies) {
   Node api = Node::parse(replies);
   for (const Option& option : all_options()) {
-    if (option.services != kPreset) api["components"]["parameters"][key_of(option)] = parameter(option);
+    if ((option.services & ~kConfigured) != 0) api["components"]["parameters"][key_of(option)] = parameter(option);
   }
   for (const ServiceInfo& info : kServicesWithPoints) add_service(info, api);
   Node& paths = api["paths"];

@@ -58,6 +58,12 @@ std::vector<std::string> item_choices(const Form& form, std::string_view mark) {
     case Form::Item::kAreas:
       choices.push_back(fmt::format("rings of {0}lon,lat;lon,lat;...{0} separated by {0}|{0}", mark));
       break;
+    case Form::Item::kFactors:
+      choices.push_back(fmt::format("{0}name:factor{0}, separated by commas", mark));
+      break;
+    case Form::Item::kAreaFactors:
+      choices.push_back(fmt::format("{0}lon,lat;lon,lat;...:factor{0}, separated by {0}|{0}", mark));
+      break;
     case Form::Item::kText:
       choices.emplace_back("text");
       break;
@@ -76,8 +82,8 @@ std::string services_text(Services services) {
   for (std::size_t bit = 0; bit < kServiceNames.size(); ++bit) {
     if ((services & service_at(bit)) == 0) continue;
     if (service_at(bit) == kDestination) names.emplace_back("replanner");
-    const std::string_view name = service_at(bit) == kPreset ? "presets" : kServiceNames[bit];
-    names.emplace_back(service_at(bit) == kDestination ? "flow_field" : name);
+    names.emplace_back(service_at(bit) == kDestination ? "flow_field" : kServiceNames[bit]);
+    if ((service_at(bit) & kConfigured) != 0) names.back() += 's';
   }
   return listed(names, "and");
 }

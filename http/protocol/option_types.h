@@ -88,6 +88,16 @@ struct Areas {
   static std::vector<Polygon> read(const Value& value) { return value.areas(); }
 };
 
+struct Factors {
+  static Form form() { return {Form::Item::kFactors}; }
+  static std::map<std::string, double> read(const Value& value) { return value.factors(); }
+};
+
+struct AreaFactors {
+  static Form form() { return {Form::Item::kAreaFactors}; }
+  static std::vector<AreaFactor> read(const Value& value) { return value.area_factors(); }
+};
+
 // One for each point, and never looked at.
 struct Ignored {
   static Form form() { return {Form::Item::kAnything, Form::Shape::kForEachPoint}; }

@@ -5,138 +5,21 @@
 #include <algorithm>
 
 #include "engine/base/request_limits.h"
-#include "engine/weighting/measures.h"
-#include "http/protocol/option_types.h"
+#include "engine/services/table_measures.h"
+#include "http/protocol/shared_options.h"
 
 namespace waymark::http {
 namespace types {
 namespace {
 
-using Options = std::vector<Option>;
 using Indices = std::optional<std::vector<std::size_t>>;
 
-constexpr Services kReplying = kRoute | kTable | kNearest | kMatch | kTrip | kIsochrone | kExplore;
-constexpr Services kWithPoints = kReplying | kDestination;
-constexpr Services kWithVehicle = kWithPoints | kTile | kCompare | kPreset;
 constexpr Services kWithRoutes = kRoute | kMatch | kTrip | kDestination;
 constexpr const char* kTimeTopic = "The time";
 
 constexpr Range kPositive = {.above = 0};
 
-Choice<Exclude> road_kinds() {
-  return {{"toll", Exclude::kToll},
-          {"motorway", Exclude::kMotorway},
-          {"ferry", Exclude::kFerry},
-          {"tunnel", Exclude::kTunnel},
-          {"unpaved", Exclude::kUnpaved}};
-}
-
-Choice<Approach> sides() {
-  return {{"unrestricted", Approach::kUnrestricted}, {"curb", Approach::kCurb}, {"opposite", Approach::kOpposite}};
-}
-
 auto indices() { return NoneOr{"all", List{WholeNumber(), Separator::kSemicolon}}; }
-
-void add_vehicle_options(Options& options) {
-  for (const Measure& measure : kMeasures) {
-    options.push_back(option<kWithVehicle>(
-        {.name = measure.name, .help = "Of the vehicle, in place of the profile's.", .example = "2.5"},
-        Number{measure.unit, {.above = 0, .most = measure.largest}},
-        [field = measure.field](auto& call, double size) { call.request.vehicle.*field = size; }));
-  }
-  options.push_back(option<kWithVehicle>({.name = "hazmat", .help = "Keeps off roads with any ban on hazardous goods."},
-                                         Flag(),
-                                         [](auto& call, bool hazmat) { call.request.vehicle.hazmat = hazmat; }));
-  options.push_back(option<kWithVehicle>(
-      {.name = "tunnel_code",
-       .help = "The load's ADR code. Like hazmat, but opens tunnels of the categories before it."},
-      Choice<TunnelCode>{{"B", TunnelCode::kB}, {"C", TunnelCode::kC}, {"D", TunnelCode::kD}, {"E", TunnelCode::kE}},
-      [](auto& call, TunnelCode code) { call.request.vehicle.tunnel_code = code; }));
-  options.push_back(option<kWithVehicle>({.name = "exclude", .help = "Kinds of road to keep off.", .adds_up = true},
-                                         List{road_kinds(), Separator::kLooseComma}, [](auto& call, const auto& kinds) {
-                                           call.request.vehicle.exclude.insert(kinds.begin(), kinds.end());
-                                         }));
-  options.push_back(option<kWithVehicle>(
-      {.name = "avoid",
-       .help = fmt::format("Areas to keep out of: at most {}, with {} corners in all.", kMostPolygons, kMostCorners),
-       .example = "0,0;1,0;1,1",
-       .adds_up = true},
-      Areas(),
-      [](auto& call, const auto& areas) { std::ranges::copy(areas, std::back_inserter(call.request.vehicle.avoid)); }));
-  options.push_back(option<kWithVehicle>({.name = "speeds",
-                                          .help = "For a request without a time. With weekday, the dataset's typical "
-                                                  "speeds, averaged from Monday to Friday between 07:00 and 19:00.",
-                                          .usual = "free"},
-                                         Choice<Speeds>{{"free", Speeds::kFree}, {"weekday", Speeds::kWeekday}},
-                                         [](auto& call, Speeds speeds) { call.request.vehicle.speeds = speeds; }));
-  options.push_back(option<kPreset>(
-      {.name = "approaches", .help = "Serves the points that have none of their own.", .usual = "unrestricted"},
-      sides(), [](auto& call, Approach side) { call.request.vehicle.approach = side; }));
-}
-
-void add_time_options(Options& options) {
-  constexpr Services kWithTime = kRoute | kTable | kTrip | kIsochrone | kNearest | kCompare | kPreset;
-  options.push_back(option<kWithTime>(
-      {.name = "depart_at",
-       .help =
-           "Obeys timed rules, events and typical speeds from then on. Without an offset, it is the map's local time.",
-       .example = "2030-05-07T08:00Z"},
-      Moment(), [](auto& call, Time time) { call.request.timing.depart_at = time; }));
-  options.push_back(option<kRoute | kIsochrone>({.name = "arrive_by",
-                                                 .help = "In place of depart_at. An isochrone needs reverse for it.",
-                                                 .example = "2030-05-07T08:00Z"},
-                                                Moment(),
-                                                [](auto& call, Time time) { call.request.timing.arrive_by = time; }));
-  options.push_back(option<kWithTime & ~kNearest>(
-      {.name = "clock",
-       .help = "Takes each road as it is when the vehicle gets there, or all as they are at the time given. By default "
-               "a table's is frozen, and the others' run."},
-      Choice<Clock>{{"running", Clock::kRunning}, {"frozen", Clock::kFrozen}},
-      [](auto& call, Clock clock) { call.request.timing.clock = clock; }));
-  options.push_back(point_option<kRoute | kTrip>(
-      {.name = "service_times",
-       .help = "How long the vehicle stays at each stop on its way. No duration includes it.",
-       .example = "300"},
-      Number{"seconds", {.least = 0, .most = kLongestServiceS}},
-      [](Point& point, double seconds) { point.service_s = seconds; }));
-}
-
-void add_snapping_options(Options& options) {
-  options.push_back(point_option<kWithPoints>(
-      {.name = "radiuses",
-       .help = "How far a point may move to a road. For match, its standard deviation: 5 by default, and at most 100.",
-       .example = "50",
-       .without_flag = kTable},
-      NoneOr{"unlimited", Number{"metres", {.least = 0}}},
-      [](Point& point, std::optional<double> radius) { point.radius_m = radius; }));
-  options.push_back(
-      point_option<kWithPoints>({.name = "bearings",
-                                 .help = "The vehicle's heading: 0 to 360 from north, give or take 0 to 180.",
-                                 .example = "0,180",
-                                 .without_flag = kTable},
-                                Heading(), [](Point& point, Bearing bearing) { point.bearing = bearing; }));
-  options.push_back(point_option<kWithPoints>(
-      {.name = "approaches",
-       .help = "The side of a two-way road that a point must be on. The curb is the side that traffic keeps to.",
-       .example = "unrestricted",
-       .without_flag = kTable},
-      sides(), [](Point& point, Approach side) { point.approach = side; }));
-  options.push_back(point_option<kWithPoints>(
-      {.name = "streets",
-       .help = "The name or number of a point's street, which is preferred to nearer roads if it is close by.",
-       .example = "Unioninkatu",
-       .without_flag = kTable},
-      Text(), [](Point& point, std::string street) { point.street = std::move(street); }));
-  options.push_back(option<kWithPoints>(
-      {.name = "snapping",
-       .help = "With any, a point takes the nearest road, even a ferry or a small component; match always does. With "
-               "stop, it never takes a motorway, a slip road or a tunnel.",
-       .usual = "default"},
-      Choice<Snapping>{{"default", Snapping::kDefault}, {"any", Snapping::kAny}, {"stop", Snapping::kStop}},
-      [](auto& call, [[maybe_unused]] Snapping snapping) {
-        if constexpr (requires { call.request.snapping; }) call.request.snapping = snapping;
-      }));
-}
 
 void add_reply_options(Options& options) {
   options.push_back(option<kReplying>({.name = "skip_waypoints",
@@ -200,8 +83,10 @@ void add_detail_options(Options& options) {
       {.name = "steps", .help = "Gives turn-by-turn instructions, and a summary of each leg.", .usual = "false"},
       Flag(), [](auto& call, bool steps) { call.request.steps = steps; }));
   options.push_back(option<kWithRoutes>(
-      {.name = "breakdown", .help = "Reports the distance with a toll, and by road class.", .usual = "false"}, Flag(),
-      [](auto& call, bool breakdown) { call.request.breakdown = breakdown; }));
+      {.name = "breakdown",
+       .help = "Reports the distance with a toll, by road class and by zone, for the route and each leg.",
+       .usual = "false"},
+      Flag(), [](auto& call, bool breakdown) { call.request.breakdown = breakdown; }));
   options.push_back(option<kRoute | kMatch>({.name = "waypoints",
                                              .help = "The indices of the points that end legs, from the first to the "
                                                      "last. The vehicle drives on through the others.",
@@ -239,6 +124,16 @@ void add_route_options(Options& options) {
       [](auto& call, double epsilon) { call.request.epsilon = epsilon; }));
 }
 
+Measures measures_for(const std::set<Annotation>& annotations) {
+  const auto bit = [&](Annotation annotation, Measures one) {
+    return annotations.contains(annotation) ? bits_of(one) : 0;
+  };
+  const unsigned bits = bit(Annotation::kDuration, Measures::kDurations) |
+                        bit(Annotation::kDistance, Measures::kDistances) |
+                        bit(Annotation::kTollDistance, Measures::kTollDistances);
+  return bits == 0 ? Measures::kDurations : measures_of(bits);
+}
+
 void add_table_options(Options& options) {
   using enum Annotation;
   options.push_back(option<kTable>(
@@ -256,26 +151,24 @@ void add_table_options(Options& options) {
                                    indices(), [](auto& call, const Indices& some) {
                                      call.request.destinations = some.value_or(Indices::value_type());
                                    }));
-  options.push_back(
-      option<kTable>({.name = "annotations",
-                      .help = "The matrices to compute. With true, both, as the command does unless its table is wide.",
-                      .usual = "duration",
-                      .adds_up = true},
-                     FlagOrSome<Annotation>{{{"duration", kDuration}, {"distance", kDistance}}, {kDuration, kDistance}},
-                     [](auto& call, const auto& some) {
-                       std::set<Annotation>& all = call.reply.annotations;
-                       all.insert(some.begin(), some.end());
-                       call.request.measures = Measures::kDurations;
-                       if (all.contains(kDistance))
-                         call.request.measures = all.contains(kDuration) ? Measures::kBoth : Measures::kDistances;
-                     }));
+  options.push_back(option<kTable>(
+      {.name = "annotations",
+       .help = "The matrices to compute. With true, the first two.",
+       .usual = "duration",
+       .adds_up = true},
+      FlagOrSome<Annotation>{{{"duration", kDuration}, {"distance", kDistance}, {"toll_distance", kTollDistance}},
+                             {kDuration, kDistance}},
+      [](auto& call, const auto& some) {
+        call.reply.annotations.insert(some.begin(), some.end());
+        call.request.measures = measures_for(call.reply.annotations);
+      }));
   options.push_back(option<kTable>(
       {.name = "continue_straight",
        .help =
            "Allows for a vehicle that cannot turn round at stops, so that a tour's cells add up to about its route.",
        .usual = "false"},
       NoneOr{"default", Flag()},
-      [](auto& call, std::optional<bool> forbids) { call.request.continue_straight = forbids.value_or(false); }));
+      [](auto& call, std::optional<bool> forbids) { call.request.continue_straight = forbids; }));
   options.push_back(option<kTable>({.name = "fallback_speed",
                                     .help = "Estimates the cells that have no route, along the great circle.",
                                     .example = "10"},
@@ -291,6 +184,11 @@ void add_table_options(Options& options) {
 }
 
 void add_match_options(Options& options) {
+  options.push_back(point_option<kMatch>({.name = "radiuses",
+                                          .help = "The standard deviation of a point: 5 by default, and at most 100.",
+                                          .example = "10"},
+                                         NoneOr{"unlimited", Number{"metres", {.least = 0}}},
+                                         [](Point& point, std::optional<double> radius) { point.radius_m = radius; }));
   options.push_back(option<kMatch>({.name = "timestamps",
                                     .help = "One for each point, never falling. They bound the drive. As Unix seconds, "
                                             "they also pick the rules of their time.",
@@ -323,7 +221,7 @@ void add_trip_options(Options& options) {
                                    .help = "Forbids turning round at a stop, unless there is no other way on.",
                                    .usual = "false"},
                                   NoneOr{"default", Flag()}, [](auto& call, std::optional<bool> forbids) {
-                                    call.request.continue_straight = forbids.value_or(false);
+                                    call.request.continue_straight = forbids;
                                   }));
 }
 
@@ -371,6 +269,7 @@ void add_other_options(Options& options) {
 Options make_options() {
   Options options;
   for (const auto& [topic, add] : {std::pair("The vehicle", &add_vehicle_options),
+                                   {"Preferences", add_preference_options},
                                    {kTimeTopic, add_time_options},
                                    {"Snapping", add_snapping_options},
                                    {"Replies", add_reply_options},
@@ -380,7 +279,9 @@ Options make_options() {
                                    {"Matching", add_match_options},
                                    {"Trips", add_trip_options},
                                    {"Isochrones", add_isochrone_options},
-                                   {"Other services", add_other_options}}) {
+                                   {"Other services", add_other_options},
+                                   {"Presets", add_preset_options},
+                                   {"Zones", add_zone_options}}) {
     const std::size_t first = options.size();
     add(options);
     for (Option& option : std::span(options).subspan(first)) option.topic = topic;
@@ -407,11 +308,6 @@ const Option* find_idle_key(Service service, std::string_view name) {
   const Option* const of_route =
       service == kMatch && find_option(kMatch, name) == nullptr ? find_option(kRoute, name) : nullptr;
   return of_route != nullptr && of_route->topic != types::kTimeTopic ? of_route : nullptr;
-}
-
-std::string_view name_of(Exclude kind) {
-  static const Form kForm = types::road_kinds().form();  // In the enum's order.
-  return kForm.words.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace waymark::http

@@ -28,16 +28,21 @@ enum Service : unsigned {
   kCompare = 1U << 9U,
   kDestination = 1U << 10U,  // A replanner or a flow field.
   kPreset = 1U << 11U,
+  kZone = 1U << 12U,
 };
 using Services = unsigned;
+
+// Those that are a part of the configuration, and no request.
+inline constexpr Services kConfigured = kPreset | kZone;
 
 // These two are in the order of the bits.
 inline constexpr auto kServiceNames =
     std::to_array<std::string_view>({"route", "table", "nearest", "match", "trip", "isochrone", "explore", "tile",
-                                     "traffic", "compare", "destination", "preset"});
-using AnyCall = std::variant<Call<RouteRequest>*, Call<TableRequest>*, Call<NearestRequest>*, Call<MatchRequest>*,
-                             Call<TripRequest>*, Call<IsochroneRequest>*, Call<ExploreRequest>*, Call<TileRequest>*,
-                             Call<TrafficOptions>*, Call<CompareRequest>*, Call<DestinationRequest>*, Call<Preset>*>;
+                                     "traffic", "compare", "destination", "preset", "zone"});
+using AnyCall =
+    std::variant<Call<RouteRequest>*, Call<TableRequest>*, Call<NearestRequest>*, Call<MatchRequest>*,
+                 Call<TripRequest>*, Call<IsochroneRequest>*, Call<ExploreRequest>*, Call<TileRequest>*,
+                 Call<TrafficOptions>*, Call<CompareRequest>*, Call<DestinationRequest>*, Call<Preset>*, Call<Zone>*>;
 
 constexpr Service service_at(std::size_t bit) { return static_cast<Service>(1U << bit); }
 constexpr std::string_view name_of(Service service) { return kServiceNames.at(std::countr_zero(Services{service})); }
@@ -52,7 +57,19 @@ struct Range {
 
 // What an option's value may be, for those who describe it.
 struct Form {
-  enum class Item { kWord, kFlag, kNumber, kWholeNumber, kBearing, kAreas, kText, kTime, kAnything };
+  enum class Item {
+    kWord,
+    kFlag,
+    kNumber,
+    kWholeNumber,
+    kBearing,
+    kAreas,
+    kFactors,
+    kAreaFactors,
+    kText,
+    kTime,
+    kAnything
+  };
   enum class Shape { kSingle, kCommaList, kSemicolonList, kForEachPoint };
 
   Item item;

@@ -51,11 +51,21 @@ void write_annotation(JsonWriter& json, std::span<const Piece> pieces, Annotatio
     case Annotation::kWays:
       json.raw(R"("ways":)").array(pieces, [&](const Piece& piece) { json.integer(piece.way); });
       break;
+    case Annotation::kTollDistance:  // Of tables alone.
+      break;
     case Annotation::kDatasources:
       json.raw(R"("metadata":{"datasource_names":["profile","traffic"]},"datasources":)")
           .array(pieces, [&](const Piece& piece) { json.raw(piece.is_live ? "1" : "0"); });
       break;
   }
+}
+
+void write_distances(JsonWriter& json, std::string_view key, const std::map<std::string, double>& by_name) {
+  json.raw(",").string(key).raw(":{");
+  std::string_view separator;
+  for (const auto& [name, metres] : by_name)
+    json.raw(std::exchange(separator, ",")).string(name).raw(":").tenths(metres);
+  json.raw("}");
 }
 
 void write_times(JsonWriter& json, const Time& departure, const Time& arrival) {
@@ -67,6 +77,7 @@ void write_leg(JsonWriter& json, const Leg& leg, const ReplyOptions& options) {
   write_steps(json.raw(R"({"steps":)"), leg, options.geometries);
   write_totals(json.raw(R"(,"summary":)").string(leg.summary).raw(","), {&leg, 1});
   if (leg.departure && leg.arrival) write_times(json, *leg.departure, *leg.arrival);
+  if (leg.breakdown) write_breakdown(json, *leg.breakdown);
   if (!leg.geometry.empty()) write_geometry(json.raw(R"(,"geometry":)"), leg.geometry, options.geometries);
   for (const Annotation annotation : annotations) {
     json.raw(annotation == *annotations.begin() ? R"(,"annotation":{)" : ",");
@@ -131,11 +142,9 @@ void write_timing(JsonWriter& json, const Route& route) {
 }
 
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown) {
-  json.raw(R"(,"toll_distance":)").tenths(breakdown.toll_m).raw(R"(,"distance_by_road_class":{)");
-  std::string_view separator;
-  for (const auto& [name, metres] : breakdown.by_road_class_m)
-    json.raw(std::exchange(separator, ",")).string(name).raw(":").tenths(metres);
-  json.raw("}");
+  write_distances(json.raw(R"(,"toll_distance":)").tenths(breakdown.toll_m), "distance_by_road_class",
+                  breakdown.by_road_class_m);
+  if (!breakdown.by_zone_m.empty()) write_distances(json, "distance_by_zone", breakdown.by_zone_m);
 }
 
 void write_contradictions(JsonWriter& json, std::span<const Contradiction> contradictions) {

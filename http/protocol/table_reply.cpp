@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/base/stopwatch.h"
+#include "engine/services/table_measures.h"
 #include "http/protocol/route_json.h"
 
 namespace waymark::http {
@@ -65,14 +66,14 @@ class TableBody {
   }
 
   std::size_t npy_length() const {
-    return npy_header().size() + (measures_ == Measures::kBoth ? 2 : 1) * rows_ * columns_ * sizeof(float);
+    return npy_header().size() + count_of(measures_) * rows_ * columns_ * sizeof(float);
   }
 
   bool write(const PartSink& sink) {
     if (is_buffered_) format_rows(0, rows_, measures_);
     if (!sink(as_npy_ ? npy_header() : json_head())) return false;
-    for (const Measures measure : {Measures::kDurations, Measures::kDistances}) {
-      if ((measures_ == measure || measures_ == Measures::kBoth) && !write_matrix(measure, sink)) return false;
+    for (std::size_t matrix = 0; matrix < kMatrices.size(); ++matrix) {
+      if (includes(measures_, kMatrices[matrix].measure) && !write_matrix(matrix, sink)) return false;
     }
     return as_npy_ || write_json_tail(sink);
   }
@@ -81,8 +82,9 @@ class TableBody {
   // Format version 1.0, padded so that the numbers start at a multiple of 64.
   std::string npy_header() const {
     constexpr std::size_t kTextLength = 118;
-    const std::string text = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}, {}), }}",
-                                         measures_ == Measures::kBoth ? "2, " : "", rows_, columns_);
+    const std::string text =
+        fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}, {}), }}",
+                    count_of(measures_) > 1 ? fmt::format("{}, ", count_of(measures_)) : "", rows_, columns_);
     return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(kTextLength) + '\0' +
            fmt::format("{:<{}}\n", text, kTextLength - 1);
   }
@@ -97,13 +99,12 @@ class TableBody {
     return json.take();
   }
 
-  // All durations precede all distances. A streamed table is searched once for each, rather than held in memory.
-  bool write_matrix(Measures measure, const PartSink& sink) {
-    const bool is_durations = measure == Measures::kDurations;
-    if (!as_npy_ && !sink(is_durations ? R"(,"durations":)" : R"(,"distances":)")) return false;
+  // One matrix follows the other. A streamed table is searched once for each, rather than held in memory.
+  bool write_matrix(std::size_t matrix, const PartSink& sink) {
+    if (!as_npy_ && !sink(fmt::format(R"(,"{}":)", kMatrices[matrix].name))) return false;
     for (std::size_t first = 0; first < rows_; first += slab_rows()) {
-      if (!is_buffered_) format_rows(first, std::min(slab_rows(), rows_ - first), measure);
-      for (std::string& row : is_durations ? durations_ : distances_) {
+      if (!is_buffered_) format_rows(first, std::min(slab_rows(), rows_ - first), kMatrices[matrix].measure);
+      for (std::string& row : in_hand_[matrix]) {
         if (!sink(std::exchange(row, {}))) return false;
       }
     }
@@ -119,14 +120,12 @@ class TableBody {
   }
 
   void format_rows(std::size_t first, std::size_t count, Measures measures) {
-    durations_.resize(count);
-    distances_.resize(count);
+    for (std::vector<std::string>& rows : in_hand_) rows.resize(count);
     table_.compute(first, count, measures, [&](const TableRow& row) {
-      const auto format = [&](std::span<const double> cells) {
-        return as_npy_ ? npy_row(cells) : json_row(cells, row.index == 0);
-      };
-      if (!row.durations_s.empty()) durations_[row.index - first] = format(row.durations_s);
-      if (!row.distances_m.empty()) distances_[row.index - first] = format(row.distances_m);
+      for (std::size_t matrix = 0; matrix < kMatrices.size(); ++matrix) {
+        if (const std::span<const double> cells = row.*kMatrices[matrix].row; !cells.empty())
+          in_hand_[matrix][row.index - first] = as_npy_ ? npy_row(cells) : json_row(cells, row.index == 0);
+      }
       if (estimated_.empty()) return;
       for (const std::size_t column : row.fallback_columns) estimated_[row.index][column] = true;
     });
@@ -159,8 +158,7 @@ class TableBody {
   std::size_t rows_;
   std::size_t columns_;
   bool is_buffered_;
-  std::vector<std::string> durations_;  // The rows in hand, formatted.
-  std::vector<std::string> distances_;
+  std::array<std::vector<std::string>, kMatrices.size()> in_hand_;  // Rows, formatted.
   std::vector<std::vector<bool>> estimated_;  // Empty if there is no list of fallback cells to write.
 };
 

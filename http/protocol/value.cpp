@@ -66,6 +66,32 @@ std::vector<Polygon> TextValue::areas() const {
   return polygons;
 }
 
+std::pair<std::string_view, double> TextValue::with_factor(std::string_view expected) const {
+  const std::vector<std::string_view> parts = split(text_, ':');
+  const std::optional<double> factor =
+      parts.size() == 2 ? parse_number(parts[1].substr(parts[1].starts_with(' ') ? 1 : 0)) : std::nullopt;
+  if (!factor || parts[0].empty()) refuse(expected);
+  return {parts[0], *factor};
+}
+
+std::map<std::string, double> TextValue::factors() const {
+  std::map<std::string, double> factors;
+  for (const std::string& text : split_names(text_)) {
+    const auto [road, factor] = part(text).with_factor("items such as residential:1.5, separated by commas");
+    if (!factors.emplace(road, factor).second) throw malformed(fmt::format("names {} twice", quote(road)));
+  }
+  return factors;
+}
+
+std::vector<AreaFactor> TextValue::area_factors() const {
+  std::vector<AreaFactor> factors;
+  for (const std::string_view text : split(text_, '|')) {
+    const auto [ring, factor] = part(text).with_factor("rings of lon,lat;lon,lat;...:factor separated by |");
+    factors.push_back({part(ring).areas(), factor});
+  }
+  return factors;
+}
+
 void TextValue::for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const {
   if (separator == Separator::kLooseComma) {
     for (const std::string& text : split_names(text_)) visit(part(text));

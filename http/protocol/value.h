@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -39,6 +40,8 @@ class Value {
   virtual std::size_t position_in(std::span<const std::string_view> words) const;
   virtual Bearing bearing() const;
   virtual std::vector<Polygon> areas() const = 0;
+  virtual std::map<std::string, double> factors() const = 0;
+  virtual std::vector<AreaFactor> area_factors() const = 0;
 
   virtual void for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const = 0;
   // For a list of `items` that should have had one for each of `points`.
@@ -65,12 +68,16 @@ class TextValue final : public Value {
   double number() const override;
   std::size_t whole_number() const override;
   std::vector<Polygon> areas() const override;
+  std::map<std::string, double> factors() const override;
+  std::vector<AreaFactor> area_factors() const override;
   void for_each_item(Separator separator, const std::function<void(const Value&)>& visit) const override;
   [[noreturn]] void refuse(std::string_view expected) const override;
   Refusal malformed(std::string_view complaint) const override;
 
  private:
   TextValue part(std::string_view text) const { return {name_, text, position_}; }
+  // What stands before the colon, and the number after it. Else it refuses, as not being `expected`.
+  std::pair<std::string_view, double> with_factor(std::string_view expected) const;
 
   std::string_view name_;
   std::string_view text_;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "engine/base/csv.h"
+#include "engine/base/geojson.h"
 #include "engine/base/text_file.h"
 #include "http/protocol/options.h"
 
@@ -23,6 +25,11 @@ std::string as_text(const toml::node& node) {
   if (node.is_floating_point()) return fmt::format("{}", node.value_or(0.0));
   if (node.is_time()) return (std::ostringstream() << *node.as_time()).str();
   if (node.is_date_time()) return (std::ostringstream() << *node.as_date_time()).str();
+  if (node.is_table()) {
+    std::string text;
+    for (const auto& [key, value] : *node.as_table()) text += fmt::format(",{}:{}", key.str(), as_text(value));
+    return text.erase(0, 1);
+  }
   if (!node.is_array()) return node.value_or(std::string("?"));
   const char separator = std::string_view(",,;|")[std::min<std::size_t>(depth_of(node), 3)];
   std::string text;
@@ -30,17 +37,18 @@ std::string as_text(const toml::node& node) {
   return text.erase(0, 1);
 }
 
-void apply_preset_key(std::string_view key, std::string_view text, Call<Preset>& call) {
-  const TextValue value(key, text);
-  if (key == "profile") {
-    call.request.profile = text;
-  } else if (const Option* const option = find_option(kPreset, key == "approach" ? "approaches" : key)) {
-    option->apply(value, &call, {});
-  } else {
-    std::string known = "profile";
-    for (const Option& other : all_options()) known += other.serves(kPreset) ? fmt::format(", {}", other.name) : "";
-    throw value.malformed("is unknown; a preset takes " + known);
-  }
+void apply_key(const TextValue& value, AnyCall call) {
+  const Service service = service_of(call);
+  if (const Option* const option = find_option(service, value.name())) return option->apply(value, call, {});
+  std::string known = service == kPreset ? ", profile" : "";
+  for (const Option& other : all_options()) known += other.serves(service) ? fmt::format(", {}", other.name) : "";
+  throw value.malformed(fmt::format("is unknown; a {} takes {}", name_of(service), known.substr(2)));
+}
+
+// A preset has one value for all points.
+std::string_view plural_of(std::string_view key) {
+  if (key == "approach") return "approaches";
+  return key == "radius" ? "radiuses" : key;
 }
 
 class ConfigReader {
@@ -56,12 +64,14 @@ class ConfigReader {
                   fmt::format("{}:{}: {}", path_.string(), error.source().begin.line, error.description()));
     }
     for (const auto& [key, node] : config) {
-      if (key.str() != "presets") {
+      if (key.str() == "presets") {
+        for (const auto& [name, keys] : table(key, node))
+          settings_.presets.push_back(read_preset(name, table(name, keys)));
+      } else if (key.str() == "zones") {
+        for (const auto& [name, keys] : table(key, node)) settings_.zones.push_back(read_zone(name, table(name, keys)));
+      } else {
         read_setting(key, node);
-        continue;
       }
-      for (const auto& [name, preset] : table(key, node))
-        settings_.presets.push_back(read_preset(name, table(name, preset)));
     }
   }
 
@@ -79,7 +89,7 @@ class ConfigReader {
   const toml::table& table(const toml::key& key, const toml::node& node) const {
     if (node.is_table()) return *node.as_table();
     throw Error(ErrorCode::kBadInput,
-                fmt::format("{}: {} must be a table, such as [presets.van]", place(key), key.str()));
+                fmt::format("{}: {} must be a table, such as [presets.van] or [zones.centre]", place(key), key.str()));
   }
 
   void read_setting(const toml::key& key, const toml::node& node) const {
@@ -93,15 +103,43 @@ class ConfigReader {
       settings_.** member = path_.parent_path() / settings_.**member;
   }
 
-  Preset read_preset(const toml::key& name, const toml::table& keys) const {
-    Call<Preset> call = {{.name = std::string(name.str())}};
+  // Calls `use(key, text)`, and gives its errors their line.
+  template <class Use>
+  void for_each_key(const toml::table& keys, const Use& use) const {
     for (const auto& [key, node] : keys) {
       try {
-        apply_preset_key(key_name(key), as_text(node), call);
-      } catch (const Refusal& refusal) {
-        throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", place(key), refusal.what()));
+        use(key_name(key), as_text(node));
+      } catch (const std::runtime_error& fault) {
+        throw Error(ErrorCode::kBadInput, fmt::format("{}: {}", place(key), fault.what()));
       }
     }
+  }
+
+  Zone read_zone(const toml::key& name, const toml::table& keys) const {
+    Call<Zone> call = {{.name = std::string(name.str())}};
+    for_each_key(keys, [&](const std::string& key, const std::string& text) {
+      if (key == "area" && plain_heading(text).ends_with("json")) {
+        call.request.area = read_polygons(path_.parent_path() / text);
+      } else {
+        apply_key(TextValue(key, text), &call);
+      }
+    });
+    if (!keys.contains("area") || (!keys.contains("rule") && !keys.contains("factor"))) {
+      throw Error(ErrorCode::kBadInput,
+                  fmt::format("{}: the zone {} needs an area, and a rule or a factor", place(name), name.str()));
+    }
+    return call.request;
+  }
+
+  Preset read_preset(const toml::key& name, const toml::table& keys) const {
+    Call<Preset> call = {{.name = std::string(name.str())}};
+    for_each_key(keys, [&](const std::string& key, const std::string& text) {
+      if (key == "profile") {
+        call.request.profile = text;
+      } else {
+        apply_key(TextValue(plural_of(key), text), &call);
+      }
+    });
     if (call.request.profile.empty())
       throw Error(ErrorCode::kBadInput, fmt::format("{}: the preset {} needs a profile", place(name), name.str()));
     return call.request;

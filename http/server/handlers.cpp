@@ -7,6 +7,7 @@
 
 #include "engine/base/request_limits.h"
 #include "engine/services/front_ends.h"
+#include "engine/services/table_measures.h"
 #include "http/protocol/explore_json.h"
 #include "http/protocol/isochrone_json.h"
 #include "http/protocol/table_reply.h"
@@ -61,7 +62,8 @@ Reply Handlers::table(RawRequest raw) const {
         fmt::format("Too many table coordinates: {} x {} is past the limit of {} x {} cells, or of {} on a side.", rows,
                     columns, settings_.max_table_size, settings_.max_table_size, kLongestTableSide));
   }
-  const Router router = queued(request.profile, std::max({rows, columns, request.points.size()}) > kQuickPoints);
+  const Router router = queued(request.profile, std::max({rows, columns, request.points.size()}) > kQuickPoints ||
+                                                    includes(request.measures, Measures::kTollDistances));
   return table_reply(router, call, settings_.max_buffered_cells, budget_,
                      [&record = request_.record](SearchStats stats) { record.search = std::move(stats); });
 }

@@ -55,11 +55,12 @@ struct Settings {
   std::string base_map_url{};
   std::string base_map_credit{};
 
-  std::vector<Preset> presets{};  // From the config file alone.
-  std::string admin_token{};      // From its variable alone: flags show in the list of processes.
+  std::vector<Preset> presets{};  // These two are from the config file alone.
+  std::vector<Zone> zones{};
+  std::string admin_token{};  // From its variable alone: flags show in the list of processes.
 
   RouterOptions router_options() const {
-    return {static_cast<unsigned>(threads), presets, vehicle_cache_mb, traffic_store, save_traffic, mmap};
+    return {static_cast<unsigned>(threads), presets, vehicle_cache_mb, traffic_store, save_traffic, mmap, zones};
   }
 };
 

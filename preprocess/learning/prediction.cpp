@@ -35,7 +35,10 @@ Weighting weighting_for(const RoutingGraph& graph, const SpeedModel* model) {
         network.arcs[arc].cost.duration * (model != nullptr ? model->slowness(network, arc, kTypicalHour) : 1);
     durations[arc] = static_cast<std::int32_t>(std::min<double>(std::round(duration), kHeaviestArc));
   }
-  return {network, std::move(access), std::make_shared<StretchMap>(), graph.weighting().avoided(),
+  return {network,
+          std::move(access),
+          std::make_shared<StretchMap>(),
+          {std::make_shared<Stretches>(graph.weighting().avoided())},
           std::move(durations)};
 }
 

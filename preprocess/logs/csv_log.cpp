@@ -2,7 +2,8 @@
 #include <set>
 
 #include "engine/base/csv.h"
-#include "engine/base/degrees.h"
+#include "engine/base/csv_blocks.h"
+#include "engine/base/timestamp.h"
 #include "preprocess/logs/log_columns.h"
 #include "preprocess/logs/log_parser.h"
 #include "waymark/error.h"
@@ -10,29 +11,10 @@
 namespace waymark {
 namespace {
 
-using namespace std::string_view_literals;
-
-// A log is read a block at a time, so that its size does not matter.
-constexpr std::size_t kBlockBytes = std::size_t{1} << 20U;
-constexpr std::size_t kLongestRowBytes = 8 * kBlockBytes;
 constexpr std::size_t kMostRowsAboveHeading = 30;
 
 std::optional<Coordinate> place_in(const CsvReader& csv, const StopColumns& columns) {
-  std::optional<std::array<Angle, 2>> angles;
-  if (columns.is_one_cell()) {
-    angles = parse_angle_pair(csv.cell(columns.lon));
-    if (angles && columns.is_latitude_first) std::swap(angles->front(), angles->back());
-  } else {
-    const auto angle_at = [&](std::size_t column) {
-      const std::optional<double> plain = parse_decimal(csv.cell(column));
-      const std::string_view next = csv.cell(column + 1);
-      const bool has_side = next.size() == 1 && "NSEW"sv.find(next) != std::string_view::npos && plain > 0;
-      return plain && !has_side ? Angle{*plain}
-                                : parse_angle(std::string(csv.cell(column)).append(has_side ? next : ""));
-    };
-    const std::optional<Angle> lon = angle_at(columns.lon);
-    if (const std::optional<Angle> lat = angle_at(columns.lat); lon && lat) angles = {*lon, *lat};
-  }
+  std::optional<std::array<Angle, 2>> angles = angles_in(csv.cells(), columns);
   if (!angles) return std::nullopt;
   if (angles->front().axis == Axis::kLatitude || angles->back().axis == Axis::kLongitude)
     std::swap(angles->front(), angles->back());
@@ -44,22 +26,10 @@ class CsvLogParser final : public LogParser {
   CsvLogParser(FixMaker& fixes, std::string name, std::string encoding)
       : fixes_(fixes), file_name_(std::move(name)), encoding_(std::move(encoding)) {}
 
-  void feed(std::string_view bytes) override {
-    unread_.append(bytes);
-    if (unread_.size() < kBlockBytes) return;
-    const std::size_t end = end_of_last_row();
-    if (end == 0 && unread_.size() > kLongestRowBytes)
-      throw CsvReader::error_at(lines_before_ + 1, "a row does not end, or a quote is not closed");
-    if (end == 0) return;
-    // Each block begins as the file does, so that it is decoded alike.
-    const std::string mark =
-        unread_.substr(0, unread_.starts_with("\xFF\xFE") || unread_.starts_with("\xFE\xFF") ? 2 : 0);
-    read_block(std::string_view(unread_).substr(0, end));
-    unread_.replace(0, end, mark);
-  }
+  void feed(std::string_view bytes) override { blocks_.feed(bytes); }
 
   void finish() override {
-    read_block(unread_);
+    blocks_.finish();
     if (!columns_) throw no_heading();
   }
 
@@ -68,25 +38,8 @@ class CsvLogParser final : public LogParser {
     return {ErrorCode::kInvalidValue, "it has no heading with columns such as vehicle, time, lon and lat"};
   }
 
-  // 0 if there is none.
-  std::size_t end_of_last_row() const {
-    const std::size_t width = std::string_view(unread_).substr(0, 64).find('\0') != std::string_view::npos ? 2 : 1;
-    const bool is_big_endian = width == 2 && (unread_[0] == '\0' || unread_[0] == '\xFE');
-    std::size_t end = 0;
-    bool is_quoted = false;
-    char before = '\n';
-    for (std::size_t i = 0; i + width <= unread_.size(); i += width) {
-      const bool is_ascii = width == 1 || unread_[is_big_endian ? i : i + 1] == '\0';
-      const char letter = is_ascii ? unread_[is_big_endian ? i + 1 : i] : '?';
-      if (!is_quoted && (before == '\n' || (before == '\r' && letter != '\n'))) end = i;
-      // A quote within a cell, such as that of inches or seconds, opens nothing.
-      if (letter == '"') is_quoted = !is_quoted && "\",;\t\r\n "sv.find(before) != std::string_view::npos;
-      before = letter;
-    }
-    return end;
-  }
-
-  void read_block(std::string_view bytes) {
+  std::size_t read_block(std::string_view bytes, std::size_t lines_before) {
+    lines_before_ = lines_before;
     CsvReader csv(bytes, {.separator = separator_, .encoding = encoding_, .lines_before = lines_before_});
     separator_ = csv.separator();
     for (std::size_t rows = 0; !columns_ && csv.next_row(); ++rows) {
@@ -98,7 +51,7 @@ class CsvLogParser final : public LogParser {
       if (id != columns_->ids.end()) columns_->vehicle = *id;
     }
     while (columns_ && csv.next_row()) read_row(csv, *columns_);
-    lines_before_ = csv.lines_read();
+    return csv.lines_read();
   }
 
   bool repeats(std::size_t column, std::string_view bytes, std::size_t heading_line) const {
@@ -115,12 +68,7 @@ class CsvLogParser final : public LogParser {
 
   // Leaves the row's time in `time_`. False if it is in a zone that cannot be used.
   bool join_time(const CsvReader& csv, const LogColumns& columns) {
-    time_ = csv.cell(columns.time);
-    if (columns.date != kNoColumn && time_.find(':') <= 2) {
-      const std::string_view date = csv.cell(columns.date);
-      const std::size_t midnight = date.find("00:00");  // As spreadsheets add it.
-      time_.insert(0, " ").insert(0, date.substr(0, midnight == std::string_view::npos ? midnight : midnight - 1));
-    }
+    time_ = with_date(csv.cell(columns.time), csv.cell(columns.date));
     const std::size_t colon = time_.find(':');
     if (colon == std::string::npos || time_.find_first_of("ZzU+-", colon) != std::string::npos) return true;
     const std::string_view zone = csv.cell(columns.zone);
@@ -155,7 +103,8 @@ class CsvLogParser final : public LogParser {
   FixMaker& fixes_;
   std::string file_name_;
   std::string encoding_;
-  std::string unread_;
+  CsvBlocks blocks_{
+      [this](std::string_view bytes, std::size_t lines_before) { return read_block(bytes, lines_before); }};
   std::size_t lines_before_ = 0;
   char separator_ = 0;
   std::optional<LogColumns> columns_;

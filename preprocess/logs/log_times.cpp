@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/csv.h"
+#include "engine/base/timestamp.h"
 #include "waymark/error.h"
 #include "waymark/time.h"
 
@@ -14,13 +15,6 @@ namespace {
 constexpr std::size_t kMostRememberedHours = 100'000;
 
 constexpr std::string_view kNoTime = "the time is not like 2030-05-07T08:00:15, nor a Unix time";
-
-bool has_shape(std::string_view text, std::string_view shape) {
-  const auto fits = [](char letter, char wanted) {
-    return wanted == '0' ? letter >= '0' && letter <= '9' : letter == wanted;
-  };
-  return text.size() >= shape.size() && std::ranges::equal(text.substr(0, shape.size()), shape, fits);
-}
 
 // In seconds, or thousandths, millionths or billionths of one. Nothing for a time before 2000 or after 2200.
 std::optional<UnixMs> unix_time_in(std::string_view text, double number) {
@@ -36,15 +30,7 @@ std::optional<UnixMs> unix_time_in(std::string_view text, double number) {
 }  // namespace
 
 FixMaker::Reading FixMaker::read_date(std::string text) const {
-  if (has_shape(text, "00.00.0000"))
-    text = fmt::format("{}-{}-{}{}", text.substr(6, 4), text.substr(3, 2), text.substr(0, 2), text.substr(10));
-  if (has_shape(text, "0000/00/00")) text[4] = text[7] = '-';
-  if (has_shape(text, "0000-00-00 0:")) text.insert(11, "0");
-  if (const std::size_t half = std::min(text.find(" AM"), text.find(" PM"));
-      half != std::string::npos && has_shape(text, "0000-00-00 00:")) {
-    const int hour = std::stoi(text.substr(11, 2)) % 12 + (text[half + 1] == 'P' ? 12 : 0);
-    text.erase(half, 3).replace(11, 2, fmt::format("{:02}", hour));
-  }
+  text = in_iso_order(std::move(text));
   if (text.find('/') != std::string::npos)
     return {.cause = "the date may have its day or its month first; write it like 2030-05-07"};
   Time time;

@@ -39,8 +39,12 @@ Id find_id(const IdArray<Id, std::int64_t>& sorted, std::int64_t id, std::size_t
 
 class MapReader {
  public:
-  MapReader(std::span<OsmFile> files, std::span<const Profile> profiles, bool separate_negative_ids)
-      : files_(files), profiles_(profiles), separate_negative_ids_(separate_negative_ids), road_relations_(profiles) {
+  MapReader(std::span<OsmFile> files, Patches& patches, std::span<const Profile> profiles, bool separate_negative_ids)
+      : files_(files),
+        patches_(patches),
+        profiles_(profiles),
+        separate_negative_ids_(separate_negative_ids),
+        road_relations_(profiles) {
     map_.rules.resize(profiles.size());
     node_rules_.resize(profiles.size());
   }
@@ -53,15 +57,17 @@ class MapReader {
         progress(start + share * (static_cast<double>(file_) + done) / static_cast<double>(files_.size()));
       };
     };
-    for (file_ = 0; file_ < files_.size(); ++file_) read_ways(part(0, kShareOfWays));
-    if (road_relations_.index_members()) {
-      for (file_ = 0; file_ < files_.size(); ++file_) read_members([&](double /*done*/) { progress(kShareOfWays); });
-    }
+    const auto on_way = [&](const OsmWay& way) { add_way(way); };
+    const auto on_relation = [&](const OsmRelation& relation) { add_relation(relation); };
+    for (const std::filesystem::path& file : read_ways(on_way, on_relation, part(0, kShareOfWays)))
+      map_.warnings.push_back(
+          fmt::format("{} has no relations, and so no turn restrictions: is it cut short or filtered?", file.string()));
+    // A relation comes after its ways, which may have had no tags to be kept for.
+    if (road_relations_.index_members())
+      read_ways([&](const OsmWay& way) { add_member(way); }, [](const OsmRelation& /*relation*/) {},
+                [&](double /*done*/) { progress(kShareOfWays); });
     choose_ways();
-    for (file_ = 0; file_ < files_.size(); ++file_) {
-      files_[file_].read_nodes(
-          merges(), [&](const OsmNode& node) { add_node(node); }, part(kShareOfWays, 1 - kShareOfWays));
-    }
+    read_nodes(part(kShareOfWays, 1 - kShareOfWays));
     if (ids_clash_ && !separate_negative_ids_) return std::nullopt;
     mend_ways();
     road_relations_.finish(map_);
@@ -102,27 +108,41 @@ class MapReader {
     return moves ? id - static_cast<std::int64_t>(file_) * kNegativeIdsPerFile : id;
   }
 
-  void read_ways(const Progress& progress) {
-    std::size_t ways = 0;
-    std::size_t relations = 0;
-    files_[file_].read_ways_and_relations([&](const OsmWay& way) { ++ways, add_way(way); },
-                                          [&](const OsmRelation& relation) { ++relations, add_relation(relation); },
-                                          progress);
-    if (relations == 0 && ways >= kWaysThatImplyRelations) {
-      map_.warnings.push_back(
-          fmt::format("{} has no relations, and so no turn restrictions: is it cut short or filtered?",
-                      files_[file_].input().path.string()));
-    }
+  template <class Object>
+  Patches::Sink<Object> patched(const Patches::Sink<Object>& sink) {
+    if (patches_.empty()) return sink;
+    return [this, sink](const Object& object) { patches_.pass(object, sink); };
   }
 
-  // A relation comes after its ways, which may have had no tags to be kept for.
-  void read_members(const Progress& progress) {
-    const auto add_member = [&](const OsmWay& way) {
-      const std::vector<Tags> readings = road_relations_.readings_of(own_id(way.id), way.tags);
-      if (!readings.empty()) add_copy(way, readings, true);
-    };
-    files_[file_].read_ways_and_relations(
-        add_member, [](const OsmRelation& /*relation*/) {}, progress);
+  // Returns the files that lack the relations which their size implies.
+  std::vector<std::filesystem::path> read_ways(const Patches::Sink<OsmWay>& on_way,
+                                               const Patches::Sink<OsmRelation>& on_relation,
+                                               const Progress& progress) {
+    std::vector<std::filesystem::path> without_relations;
+    for (file_ = 0; file_ < files_.size(); ++file_) {
+      std::size_t ways = 0;
+      std::size_t relations = 0;
+      files_[file_].read_ways_and_relations(
+          patched<OsmWay>([&](const OsmWay& way) { ++ways, on_way(way); }),
+          patched<OsmRelation>([&](const OsmRelation& relation) { ++relations, on_relation(relation); }), progress);
+      if (relations == 0 && ways >= kWaysThatImplyRelations) without_relations.push_back(files_[file_].input().path);
+    }
+    file_ = 0;  // The patches' ids stay as they are.
+    patches_.add_ways_and_relations(on_way, on_relation);
+    return without_relations;
+  }
+
+  void read_nodes(const Progress& progress) {
+    const Patches::Sink<OsmNode> on_node = [this](const OsmNode& node) { add_node(node); };
+    for (file_ = 0; file_ < files_.size(); ++file_)
+      files_[file_].read_nodes(merges() || !patches_.empty(), patched(on_node), progress);
+    file_ = 0;
+    patches_.add_nodes(on_node);
+  }
+
+  void add_member(const OsmWay& way) {
+    const std::vector<Tags> readings = road_relations_.readings_of(own_id(way.id), way.tags);
+    if (!readings.empty()) add_copy(way, readings, true);
   }
 
   bool may_be_road(const Tags& tags) const {
@@ -212,6 +232,7 @@ class MapReader {
     if (merges()) node_versions_.assign(map_.node_ids.size(), 0);
     boost::sort::pdqsort(other_ways_.begin(), other_ways_.end());
 
+    std::vector<std::int64_t> disputed;
     map_.way_nodes.items.reserve(copy_nodes_.items.size());
     for (std::size_t i = 0; i < copies_.size(); ++i) {
       const WayCopy& copy = copies_[i];
@@ -220,15 +241,27 @@ class MapReader {
         const WayCopy& next = copies_[i + 1];
         ids_clash_ |=
             copy.id < 0 && copy.is_member == next.is_member && !std::ranges::equal(nodes, copy_nodes_[next.position]);
+        if (copy.is_member == next.is_member && !std::ranges::equal(rules_of(copy), rules_of(next)))
+          disputed.push_back(copy.id);
       } else if (!nodes.empty() && !is_no_longer_a_road(copy)) {
         keep_way(copy);
       }
+    }
+    if (!disputed.empty()) {
+      map_.warnings.push_back(
+          fmt::format("the inputs disagree about {} ways, such as way {}: the newer version counts, or else the "
+                      "smaller file's. Give a correction as a --patch, which always wins",
+                      disputed.size(), disputed.front()));
     }
     release(copies_);
     release(copy_nodes_);
     release(copy_rules_);
     release(other_ways_);
     release(locations_on_ways_);
+  }
+
+  std::span<const WayRules> rules_of(const WayCopy& copy) const {
+    return {&copy_rules_[copy.position * profiles_.size()], profiles_.size()};
   }
 
   bool is_no_longer_a_road(const WayCopy& copy) const {
@@ -242,8 +275,7 @@ class MapReader {
     for (const std::int64_t node : copy_nodes_[copy.position])
       map_.way_nodes.items.push_back(find_id(map_.node_ids, node, node_hint_));
     map_.way_nodes.close_list("way nodes");
-    for (std::size_t i = 0; i < profiles_.size(); ++i)
-      map_.rules[i].ways.push_back(copy_rules_[copy.position * profiles_.size() + i]);
+    for (std::size_t i = 0; i < profiles_.size(); ++i) map_.rules[i].ways.push_back(rules_of(copy)[i]);
   }
 
   void add_node(const OsmNode& node) {
@@ -308,6 +340,7 @@ class MapReader {
   }
 
   std::span<OsmFile> files_;
+  Patches& patches_;
   std::span<const Profile> profiles_;
   bool separate_negative_ids_;
   std::size_t file_ = 0;  // The one being read.
@@ -331,9 +364,10 @@ class MapReader {
 
 }  // namespace
 
-RoadMap read_osm(std::span<OsmFile> files, std::span<const Profile> profiles, const Progress& progress) {
+RoadMap read_osm(std::span<OsmFile> files, Patches& patches, std::span<const Profile> profiles,
+                 const Progress& progress) {
   for (bool separate_negative_ids = false;; separate_negative_ids = true) {
-    if (auto map = MapReader(files, profiles, separate_negative_ids).read(progress)) return std::move(*map);
+    if (auto map = MapReader(files, patches, profiles, separate_negative_ids).read(progress)) return std::move(*map);
   }
 }
 

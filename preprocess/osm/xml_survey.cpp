@@ -1,31 +1,24 @@
 #include "preprocess/osm/xml_survey.h"
 
-#include <expat.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
-#include <memory>
 #include <vector>
+
+#include "preprocess/osm/xml_reader.h"
 
 namespace waymark {
 namespace {
 
 struct Findings {
   XmlSurvey survey;
-  std::string root;
+  bool has_root = false;
   std::string remark;
   bool in_remark = false;
   std::string last_started;  // Empty once an element has ended.
 };
-
-const char* attribute(const char** attributes, std::string_view name) {
-  for (; *attributes != nullptr; attributes += 2) {
-    if (*attributes == name) return attributes[1];
-  }
-  return "";
-}
 
 // libosmium refuses fractions of a second, and offsets.
 bool is_plain_timestamp(std::string_view time) { return time.empty() || (time.size() == 20 && time.ends_with('Z')); }
@@ -33,34 +26,23 @@ bool is_plain_timestamp(std::string_view time) { return time.empty() || (time.si
 // Overpass adds these for `out center` and `out geom`, and libosmium refuses them.
 bool is_extra(std::string_view name, std::string_view parent) { return name == "center" || parent == "member"; }
 
-void on_start(void* data, const char* tag, const char** attributes) {
-  Findings& findings = *static_cast<Findings*>(data);
-  const std::string_view name = tag;
+void survey_element(const InputFile& file, const XmlElement& element, Findings& findings) {
+  const std::string_view name = element.name;
   findings.in_remark = name == "remark";
   if (is_extra(name, findings.last_started)) findings.survey.is_plain = false;
   findings.last_started = name;
-  if (findings.root.empty()) {
-    findings.root = name;
-    findings.survey.timestamp = attribute(attributes, "timestamp");
+  if (!std::exchange(findings.has_root, true)) {
+    if (name == "osmChange") throw file.error("is a change file, not a map; give it as a --patch");
+    if (name != "osm") throw file.error(fmt::format("not an OSM file: its root element is <{}>", name));
+    findings.survey.timestamp = element["timestamp"];
   } else if (name == "meta") {
-    findings.survey.timestamp = attribute(attributes, "osm_base");
+    findings.survey.timestamp = element["osm_base"];
   } else if (name == "node" || name == "way" || name == "relation") {
-    if (!is_plain_timestamp(attribute(attributes, "timestamp"))) findings.survey.is_plain = false;
-    if (attribute(attributes, "action") == std::string_view("delete") ||
-        attribute(attributes, "visible") == std::string_view("false")) {
-      findings.survey.deleted.emplace(name.front(), std::strtoll(attribute(attributes, "id"), nullptr, 10));
-    }
+    if (!is_plain_timestamp(element["timestamp"])) findings.survey.is_plain = false;
+    if (element["action"] == "delete" || element["visible"] == "false")
+      findings.survey.deleted.emplace(name.front(), std::strtoll(std::string(element["id"]).c_str(), nullptr, 10));
   }
 }
-
-void on_text(void* data, const char* text, int length) {
-  constexpr std::size_t kLongestRemark = 200;
-  Findings& findings = *static_cast<Findings*>(data);
-  if (findings.in_remark && findings.remark.size() < kLongestRemark)
-    findings.remark.append(text, static_cast<std::size_t>(length));
-}
-
-void on_end(void* data, const char* /*tag*/) { static_cast<Findings*>(data)->last_started.clear(); }
 
 struct PlainCopy {
   std::string text;
@@ -68,8 +50,7 @@ struct PlainCopy {
   std::size_t extras = 0;                // Those within them that are left out.
 };
 
-void copy_start(void* data, const char* tag, const char** attributes) {
-  PlainCopy& copy = *static_cast<PlainCopy*>(data);
+void copy_start(std::string_view tag, const char** attributes, PlainCopy& copy) {
   if (copy.extras > 0 || is_extra(tag, copy.open.back())) {
     ++copy.extras;
     return;
@@ -90,8 +71,7 @@ void copy_start(void* data, const char* tag, const char** attributes) {
   copy.text += '>';
 }
 
-void copy_end(void* data, const char* tag) {
-  PlainCopy& copy = *static_cast<PlainCopy*>(data);
+void copy_end(std::string_view tag, PlainCopy& copy) {
   if (copy.extras > 0) {
     --copy.extras;
     return;
@@ -100,52 +80,28 @@ void copy_end(void* data, const char* tag) {
   copy.open.pop_back();
 }
 
-struct XmlHandlers {
-  void* data;
-  XML_StartElementHandler on_start;
-  XML_EndElementHandler on_end;
-  XML_CharacterDataHandler on_text;
-};
-
-// `check` is called after each piece, and may throw a better error than the parser's.
-template <class Check>
-void parse_xml(const InputFile& file, const XmlHandlers& handlers, const Check& check) {
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
-  XML_SetUserData(parser.get(), handlers.data);
-  XML_SetElementHandler(parser.get(), handlers.on_start, handlers.on_end);
-  XML_SetCharacterDataHandler(parser.get(), handlers.on_text);
-
-  const auto parse = [&](std::string_view piece) {
-    const bool parsed =
-        XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), piece.empty() ? 1 : 0) == XML_STATUS_OK;
-    check();
-    if (parsed) return true;
-    throw file.error(fmt::format("{} XML at line {}: {}", piece.empty() ? "truncated" : "malformed",
-                                 XML_GetCurrentLineNumber(parser.get()),
-                                 XML_ErrorString(XML_GetErrorCode(parser.get()))));
-  };
-  file.read(parse);
-  parse({});
-}
-
 }  // namespace
 
 std::string plain_xml(const InputFile& file) {
   PlainCopy copy;
-  parse_xml(file, {&copy, copy_start, copy_end, nullptr}, [&] {
+  const auto on_start = [&](const XmlElement& element) {
+    copy_start(element.name, element.attributes, copy);
     // libosmium hands it to Expat in one piece.
-    if (copy.text.size() >= INT_MAX) throw file.error("is too large to read unless it is plain OSM XML 0.6");
-  });
+    if (copy.text.size() >= INT_MAX - UINT16_MAX)
+      throw file.error("is too large to read unless it is plain OSM XML 0.6");
+  };
+  read_xml(file, {on_start, [&](std::string_view name) { copy_end(name, copy); }});
   return std::move(copy.text);
 }
 
 XmlSurvey survey_xml(const InputFile& file) {
   Findings findings;
-  parse_xml(file, {&findings, on_start, on_end, on_text}, [&] {
-    if (findings.root == "osmChange") throw file.error("is a change file, not a map; apply it to a map first");
-    if (!findings.root.empty() && findings.root != "osm")
-      throw file.error(fmt::format("not an OSM file: its root element is <{}>", findings.root));
-  });
+  const auto on_text = [&](std::string_view text) {
+    constexpr std::size_t kLongestRemark = 200;
+    if (findings.in_remark && findings.remark.size() < kLongestRemark) findings.remark.append(text);
+  };
+  read_xml(file, {[&](const XmlElement& element) { survey_element(file, element, findings); },
+                  [&](std::string_view /*name*/) { findings.last_started.clear(); }, on_text});
   if (findings.remark.find("error") != std::string::npos) {
     std::erase_if(findings.remark, [](char letter) { return letter == '\n' || letter == '\r'; });
     throw file.error(fmt::format("is incomplete; Overpass says:{}", findings.remark));

@@ -8,23 +8,23 @@
 namespace waymark {
 namespace {
 
-struct Zone {
+struct SpeedZone {
   std::string country;
   std::string_view name;
 };
 
-std::optional<Zone> parse_zone(std::string_view text) {
+std::optional<SpeedZone> parse_zone(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
   std::optional<std::string> country = parse_country(text.substr(0, colon));
-  return country ? std::optional(Zone{std::move(*country), text.substr(colon + 1)}) : std::nullopt;
+  return country ? std::optional(SpeedZone{std::move(*country), text.substr(colon + 1)}) : std::nullopt;
 }
 
-Zone zone_of(const Profile& profile, const Tags& tags) {
+SpeedZone zone_of(const Profile& profile, const Tags& tags) {
   for (const Tag& tag : tags) {
     const auto is_its_key = [&](std::string_view key) { return tag.key.starts_with(key); };
     if (!is_its_key("maxspeed") && std::ranges::none_of(kZoneKeys, is_its_key)) continue;
-    if (std::optional<Zone> zone = parse_zone(tag.value)) return std::move(*zone);
+    if (std::optional<SpeedZone> zone = parse_zone(tag.value)) return std::move(*zone);
   }
   return {profile.country, ""};
 }
@@ -54,7 +54,7 @@ bool lacks_legal_limits(const Profile& profile) {
 
 std::optional<double> legal_limit_kmh(const Profile& profile, const Tags& tags) {
   if (profile.legal_limits.empty()) return std::nullopt;
-  const Zone zone = zone_of(profile, tags);
+  const SpeedZone zone = zone_of(profile, tags);
   // Tags seldom name the region, which the build may.
   const LegalLimits* limits =
       limits_in(profile, profile.country.starts_with(zone.country) ? profile.country : zone.country);

@@ -46,6 +46,7 @@ void add_direction(const Profile& profile, const Tags& tags, const WayKind& kind
   if (pushes) rules.weight_factor = static_cast<float>(profile.pushing.dislike);
   rules.limits[i] = limits.id_of(tagged_limits(profile, tags, direction, Object::kRoad));
   rules.flags[i] = excludable_flags(profile, tags, direction);
+  if (tags.directed("hgv", direction) == "designated") rules.flags[i] |= Arc::kTruckRoute;
   if (pushes || has_any(tags, profile.pushing.signs)) rules.flags[i] |= Arc::kPushed;
   rules.toll_payers[i] = toll_payers(profile, tags, direction).value_or(WeightRange());
   if (const auto limit = kind.is_ferry ? std::nullopt : class_limit_kmh(profile, tags, direction))

@@ -79,6 +79,8 @@ struct WayRules {
 
   // A street that the network leaves out, but that steps must know of.
   bool is_side_road() const { return !is_usable() && (is_banned(0) || is_banned(1)); }
+
+  friend bool operator==(const WayRules&, const WayRules&) = default;
 };
 
 struct NodeRules {

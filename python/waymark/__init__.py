@@ -5,7 +5,7 @@ Coordinates are (longitude, latitude). Units are metres, seconds and tonnes; liv
 """
 
 from . import _core, results
-from ._arguments import Options, Preset, RouteOptions, Vehicle
+from ._arguments import Options, Preset, RouteOptions, Vehicle, Zone
 from ._build import build
 from ._cost_oracle import CostOracle
 from ._error import Error
@@ -26,6 +26,7 @@ __all__ = [
     "RouteSearch",
     "Router",
     "Vehicle",
+    "Zone",
     "as_integers",
     "build",
     "results",

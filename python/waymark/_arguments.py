@@ -45,6 +45,12 @@ class Vehicle(TypedDict, total=False):
         avoid: An area to keep out of, or several. Each is a ring of coordinates, GeoJSON with polygons, or an object
             with such a `__geo_interface__`.
         speeds: Without a time, "weekday" takes the dataset's typical speeds, averaged over working hours.
+        top_speed: In km/h.
+        duration_factor: Multiplies the time on every road and turn, but not on ferries.
+        factors: Multiply the weight, never the duration, of road classes and of "toll", "tunnel", "unpaved" and
+            "truck_route". Such as {"residential": 3}.
+        area_factors: The same for the roads in areas, as pairs of an area and its factor.
+        destination_only: Areas, given like `avoid`, that only trips which start or end inside may enter.
     """
 
     profile: str | None
@@ -58,6 +64,11 @@ class Vehicle(TypedDict, total=False):
     exclude: str | Iterable[str] | None
     avoid: Area | Iterable[Area] | None
     speeds: Literal["free", "weekday"] | None
+    top_speed: float | None
+    duration_factor: float | None
+    factors: Mapping[str, float] | None
+    area_factors: Iterable[tuple[Area, float]] | None
+    destination_only: Area | Iterable[Area] | None
 
 
 class Options(Vehicle, total=False):
@@ -83,7 +94,7 @@ class RouteOptions(Options, total=False):
         overview: The route's geometry, by default "full". "by_legs" gives each leg its own instead; False gives none.
         steps: Fills each leg's `steps` and `summary`.
         annotations: Fills each leg's `pieces`.
-        breakdown: Fills the route's `breakdown`.
+        breakdown: Fills the `breakdown` of the route and of each leg.
     """
 
     overview: Literal["full", "simplified", "by_legs", False]
@@ -93,14 +104,32 @@ class RouteOptions(Options, total=False):
 
 
 class Preset(Vehicle, total=False):
-    """A vehicle that requests name in place of a profile. `approaches` serves the points that have none.
-
-    `depart_at` and `clock` serve the requests that take them and give none.
-    """
+    """A vehicle that requests name in place of a profile. These keys serve the requests and points that have none."""
 
     approaches: Approach | None
+    radiuses: float | None
+    snapping: Snapping | None
+    continue_straight: bool | None
     depart_at: Time | None
     clock: Clock | None
+
+
+class Zone(TypedDict, total=False):
+    """An area that binds every request, and that a breakdown reports by its name.
+
+    Attributes:
+        area: Given like `avoid`.
+        rule: With "none" and no factor, the zone is only reported.
+        factor: Multiplies the weight of its roads.
+        hours: When the rule and the factor hold, such as "Mo-Fr 07:00-19:00". Without a time, they always do.
+        profiles: The profiles and presets that it binds. Without any, all.
+    """
+
+    area: Area | Iterable[Area]
+    rule: Literal["avoid", "destination_only", "none"]
+    factor: float
+    hours: str
+    profiles: str | Iterable[str]
 
 
 def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]:
@@ -108,11 +137,21 @@ def vehicle(given: Mapping[str, Any], kind: type = Vehicle) -> dict[str, object]
     if unknown := given.keys() - kind.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     arguments = dict(given)
-    if "exclude" in given:
-        arguments["exclude"] = words(given["exclude"])
-    if given.get("avoid") is not None:
-        arguments["avoid"] = list(_polygons(given["avoid"]))
+    for name in given.keys() & {"exclude", "profiles"}:
+        names = words(given[name])
+        arguments[name] = list(names) if isinstance(names, Iterable) else names
+    for name in given.keys() & {"avoid", "destination_only", "area"}:
+        arguments[name] = None if given[name] is None else list(_polygons(name, given[name]))
+    if given.get("area_factors") is not None:
+        arguments["area_factors"] = _area_factors(given["area_factors"])
     return arguments | timing(**{name: given[name] for name in ("depart_at", "clock") if name in given})
+
+
+def zone(name: str, given: Zone) -> dict[str, object]:
+    arguments = vehicle(given, Zone)
+    if "rule" not in given and "factor" not in given:
+        raise Error(f"the zone {name} needs a rule or a factor")
+    return arguments | {"name": name}
 
 
 def timing(**times: object) -> dict[str, object]:
@@ -149,13 +188,9 @@ def request(
     return arguments
 
 
-def route_request(
-    places: Coordinates, given: Mapping[str, Any], *, alternatives: int, waypoints: Indices | None
-) -> dict[str, object]:
-    arguments = request(places, given, RouteOptions)
-    arguments.update(waypoints=not_empty("waypoints", waypoints))
-    arguments.update(alternatives=1 if alternatives is True else alternatives or 0)
-    return arguments
+def route_shape(alternatives: int, waypoints: Indices | None) -> dict[str, object]:
+    count = 1 if alternatives is True else alternatives or 0
+    return {"alternatives": count, "waypoints": not_empty("waypoints", waypoints)}
 
 
 def coordinates(name: str, places: object) -> NDArray[np.float64]:
@@ -208,27 +243,34 @@ def _is_position(value: object) -> bool:
     return isinstance(value, Sequence | np.ndarray) and len(value) > 0 and _is_number(value[0])
 
 
-def _polygons(area: Any) -> Iterator[list[NDArray[np.float64]]]:
+def _area_factors(pairs: Any) -> list[tuple[object, object]]:
+    pairs = list(pairs) if isinstance(pairs, Iterable) else [pairs]
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 and _is_number(pair[1]) for pair in pairs):
+        raise Error("area_factors: expected a list of (area, factor)")
+    return [(list(_polygons("area_factors", area)), factor) for area, factor in pairs]
+
+
+def _polygons(name: str, area: Any) -> Iterator[list[NDArray[np.float64]]]:
     area = getattr(area, "__geo_interface__", area)
     if isinstance(area, Mapping):
-        yield from _geojson_polygons(area)
+        yield from _geojson_polygons(name, area)
     elif isinstance(area, str | bytes) or not isinstance(area, Iterable):
-        raise Error(f"avoid: expected rings of coordinates, or polygons, not {area!r:.60}")
+        raise Error(f"{name}: expected rings of coordinates, or polygons, not {area!r:.60}")
     elif (parts := list(area)) and _is_position(parts[0]):
-        yield [coordinates("avoid", parts)]
+        yield [coordinates(name, parts)]
     else:
         for part in parts:
-            yield from _polygons(part)
+            yield from _polygons(name, part)
 
 
-def _geojson_polygons(area: Mapping[str, Any]) -> Iterator[list[NDArray[np.float64]]]:
+def _geojson_polygons(name: str, area: Mapping[str, Any]) -> Iterator[list[NDArray[np.float64]]]:
     match area:
         case {"type": "Polygon", "coordinates": rings}:
             if len(rings) > 0:
-                yield [coordinates("avoid", [corner[:2] for corner in ring]) for ring in rings]
+                yield [coordinates(name, [corner[:2] for corner in ring]) for ring in rings]
         case {"type": "MultiPolygon", "coordinates": polygons}:
-            yield from _polygons({"type": "Polygon", "coordinates": rings} for rings in polygons)
+            yield from _polygons(name, [{"type": "Polygon", "coordinates": rings} for rings in polygons])
         case {"geometry": parts} | {"features": parts} | {"geometries": parts}:
-            yield from _polygons(parts)
+            yield from _polygons(name, parts)
         case _:
-            raise Error(f"avoid: expected a Polygon or MultiPolygon with coordinates, not {area!r:.60}")
+            raise Error(f"{name}: expected a Polygon or MultiPolygon with coordinates, not {area!r:.60}")

@@ -18,6 +18,7 @@ def build(
     timezone: Path = "",
     holidays: Path | None = None,
     speeds: Path | None = None,
+    patches: Path | Iterable[Path] = (),
 ) -> BuildReport:
     """Makes a dataset. An existing one is replaced in one step, and stays whole if this fails or Ctrl-C stops it.
 
@@ -34,8 +35,9 @@ def build(
             of several zones, a GeoJSON file of their polygons.
         holidays: A file with the date of a public holiday on each line.
         speeds: A CSV file of typical speeds through the week.
+        patches: Corrections that win over the map, as .osm, .osc or .toml files.
     """
     paths: dict[str, object] = {"inputs": listed(inputs), "output": output, "profiles": listed(profiles)}
-    paths.update(holidays=holidays, speeds=speeds)
+    paths.update(holidays=holidays, speeds=speeds, patches=listed(patches))
     settings = {"landmarks": landmarks, "threads": threads, "country": country, "timezone": os.fsdecode(timezone)}
     return _core.build({**paths, **settings}, progress)

@@ -52,7 +52,10 @@ class CostOracle:
 
 
 def _indices(name: str, values: ArrayLike) -> NDArray[np.uint64]:
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise Error(f"{name}: expected lists of one length") from None
     if array.size > 0 and (array.dtype.kind not in "iu" or array.min() < 0):
         raise Error(f"{name}: expected integers from 0 on")
     return array.astype(np.uint64)

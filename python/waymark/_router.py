@@ -1,12 +1,10 @@
-import json
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, Unpack
 
 from numpy.typing import NDArray
 
-from . import _arguments, _core, _events, _traffic, results
+from . import _arguments, _core, results
 from ._arguments import (
     Clock,
     Coordinate,
@@ -14,7 +12,6 @@ from ._arguments import (
     Indices,
     Options,
     Path,
-    Preset,
     RouteOptions,
     ServiceTimes,
     Snapping,
@@ -24,52 +21,17 @@ from ._arguments import (
     words,
 )
 from ._cost_oracle import CostOracle
+from ._open_dataset import OpenDataset
 from ._searches import FlowField, Replanner, RouteSearch
 
 
-class Router:
+class Router(OpenDataset):
     """Answers queries on one dataset.
 
     The services take the keyword arguments of `RouteOptions`, `Options` or `Vehicle` beside their own, and raise
     `Error` for a bad request. Any number of threads may share a router, and other threads run while it works. It does
-    not survive a fork.
+    not survive a fork, but it can be pickled: each process then maps the same dataset.
     """
-
-    def __init__(
-        self,
-        dataset: Path,
-        *,
-        threads: int = 0,
-        presets: Mapping[str, Preset] | None = None,
-        vehicle_cache_mb: int = 1024,
-        traffic_store: Path | None = None,
-        save_traffic: bool = True,
-        mmap: bool = False,
-    ) -> None:
-        """Opens a dataset that `build` made.
-
-        Args:
-            threads: The most that one call uses. 0 for one on each core.
-            presets: Vehicles by name, such as {"van": {"profile": "truck", "weight": 7.5}}.
-            vehicle_cache_mb: Memory for what is prepared for requests' own vehicles and areas.
-            traffic_store: The folder that keeps live speeds. Without one, the dataset's path plus ".traffic".
-            save_traffic: If false, stored speeds are read, but updates live in memory alone.
-            mmap: Reads the dataset where it lies in its files, so that all processes share one copy.
-        """
-        vehicles = [_arguments.vehicle(preset, Preset) | {"name": name} for name, preset in (presets or {}).items()]
-        self._router = _core.open_router(
-            dict(
-                dataset=dataset,
-                threads=threads,
-                presets=vehicles,
-                vehicle_cache_mb=vehicle_cache_mb,
-                traffic_store=traffic_store,
-                save_traffic=save_traffic,
-                mmap=mmap,
-            )
-        )
-        cores = len(os.sched_getaffinity(0))
-        self._threads = min(threads or cores, cores)
 
     def route(
         self,
@@ -92,7 +54,7 @@ class Router:
         Args:
             alternatives: Up to so many more routes between two coordinates, at most 3.
             waypoints: The indices of the coordinates that end legs. The vehicle drives on through the others.
-            continue_straight: Forbids turning round at stops. Without it, as the profile says.
+            continue_straight: Forbids turning round at stops. Without it, as the preset or the profile says.
             algorithm: "ch", "hpa", "alt", "parallel_alt", "astar", "bidijkstra" or "dijkstra". All find one weight.
             epsilon: Above 1, "astar" and "alt" hurry, and may give a legal route of so many times the least weight.
             snapping: "any" takes the nearest road, even a ferry or a small component. "stop" never takes a motorway, a
@@ -102,7 +64,7 @@ class Router:
                 given. Tables are frozen by default, and the rest run.
             service_times: The seconds that the vehicle stays at each stop on its way, or one value for all.
         """
-        request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
+        request = self._request(coordinates, options, RouteOptions) | _arguments.route_shape(alternatives, waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
         request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
         request.update(service_times=_arguments.stays(service_times, coordinates))
@@ -126,7 +88,7 @@ class Router:
         A list for the points, such as `radiuses`, has two items: the origins' and the destinations'. A pair with
         a point that finds no road has no route. `overview=False` saves time if durations and distances are enough.
         """
-        request = _arguments.request([(0, 0), (0, 0)], options, RouteOptions)
+        request = self._request([(0, 0), (0, 0)], options, RouteOptions)
         request.update(origins=_arguments.coordinates("origins", origins), threads=self._threads)
         request.update(destinations=_arguments.coordinates("destinations", destinations))
         request.update(algorithm=algorithm, epsilon=epsilon, snapping=snapping)
@@ -150,7 +112,7 @@ class Router:
         **options: Unpack[RouteOptions],
     ) -> RouteSearch:
         """Checks the request and snaps the coordinates as `route` does, and leaves the search to be done in slices."""
-        request = _arguments.route_request(coordinates, options, alternatives=alternatives, waypoints=waypoints)
+        request = self._request(coordinates, options, RouteOptions) | _arguments.route_shape(alternatives, waypoints)
         request.update(continue_straight=continue_straight, algorithm=algorithm, epsilon=epsilon, snapping=snapping)
         request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
         request.update(service_times=_arguments.stays(service_times, coordinates))
@@ -160,14 +122,14 @@ class Router:
         self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
     ) -> Replanner:
         """Guides one vehicle to the destination, to which the points' options, such as `radiuses`, apply."""
-        request = _arguments.request([destination], options, RouteOptions)
+        request = self._request([destination], options, RouteOptions)
         return Replanner(_core.replanner(self._router, request | {"snapping": snapping}))
 
     def flow_field(
         self, destination: Coordinate, *, snapping: Snapping = "default", **options: Unpack[RouteOptions]
     ) -> FlowField:
         """Finds the way from every road to the destination, to which the points' options, such as `radiuses`, apply."""
-        request = _arguments.request([destination], options, RouteOptions)
+        request = self._request([destination], options, RouteOptions)
         return FlowField(_core.flow_field(self._router, request | {"snapping": snapping}))
 
     def table(
@@ -176,11 +138,11 @@ class Router:
         *,
         sources: Indices | None = None,
         destinations: Indices | None = None,
-        annotations: Literal["duration", "distance", "duration,distance"] = "duration",
+        annotations: str | Iterable[str] = "duration",
         fallback_speed: float | None = None,
         fallback_coordinate: Literal["input", "snapped"] = "input",
         scale_factor: float = 1,
-        continue_straight: bool = False,
+        continue_straight: bool | None = None,
         snapping: Snapping = "default",
         depart_at: Time | None = None,
         clock: Clock | None = None,
@@ -190,13 +152,13 @@ class Router:
 
         Args:
             sources, destinations: The indices of the coordinates that are the rows and the columns. None for all.
-            annotations: The matrices to compute.
+            annotations: The matrices to compute: some of "duration", "distance" and "toll_distance".
             fallback_speed: Metres a second. Estimates the cells without a route along the great circle.
             fallback_coordinate: The places that such an estimate joins.
             scale_factor: Multiplies every duration.
             continue_straight: Passes each point in one direction, so that a tour's cells need no turning round.
         """
-        request = _arguments.request(coordinates, options)
+        request = self._request(coordinates, options)
         request.update(sources=not_empty("sources", sources), destinations=not_empty("destinations", destinations))
         request.update(annotations=annotations, scale_factor=scale_factor, snapping=snapping)
         request.update(fallback_speed=fallback_speed, fallback_coordinate=fallback_coordinate)
@@ -216,7 +178,7 @@ class Router:
 
         The clock is frozen at `depart_at`.
         """
-        request = _arguments.request(coordinates, options)
+        request = self._request(coordinates, options)
         request.update(_arguments.timing(depart_at=depart_at), snapping=snapping)
         return CostOracle(_core.cost_oracle(self._router, request))
 
@@ -309,7 +271,7 @@ class Router:
         roundtrip: bool = True,
         source: Literal["any", "first"] = "any",
         destination: Literal["any", "last"] = "any",
-        continue_straight: bool = False,
+        continue_straight: bool | None = None,
         snapping: Snapping = "default",
         depart_at: Time | None = None,
         clock: Clock | None = None,
@@ -323,7 +285,7 @@ class Router:
             source, destination: Whether the first coordinate must come first, and the last one last.
             continue_straight: Forbids turning round at stops, unless there is no other way on.
         """
-        request = _arguments.request(coordinates, options, RouteOptions)
+        request = self._request(coordinates, options, RouteOptions)
         request.update(roundtrip=roundtrip, source=source, destination=destination, snapping=snapping)
         request.update(continue_straight=continue_straight)
         request.update(_arguments.timing(depart_at=depart_at, clock=clock))
@@ -344,7 +306,7 @@ class Router:
         **options: Unpack[Options],
     ) -> results.Isochrone:
         """The areas within each of up to 20 `seconds` or `meters` from the coordinate, or with `reverse` to it."""
-        request = _arguments.request([coordinate], options)
+        request = self._request([coordinate], options)
         request.update(seconds=seconds if isinstance(seconds, Iterable) else [seconds], reverse=reverse)
         request.update(meters=meters if isinstance(meters, Iterable) else [meters], snapping=snapping)
         request.update(_arguments.timing(depart_at=depart_at, arrive_by=arrive_by, clock=clock))
@@ -380,62 +342,3 @@ class Router:
         request.update(seed=seed, by_rank=by_rank, labels=labels, epsilon=epsilon)
         request.update(_arguments.timing(depart_at=depart_at, clock=clock))
         return _core.compare(self._router, request)
-
-    def update_traffic(
-        self,
-        speeds: _traffic.Speeds,
-        *,
-        profiles: str | Iterable[str] | None = None,
-        merge: bool = False,
-        ttl: float | None = None,
-        encoding: str | None = None,
-    ) -> results.TrafficReport:
-        """Replaces the live speeds, so none clears them. Each query sees all of the update or none of it.
-
-        Args:
-            speeds: Rows, the path of a CSV file, or such a file's bytes. A row is (from, to, speed) with two OSM nodes,
-                or a mapping with the CSV's columns: "from" and "to", or "way" and perhaps "direction"; "speed"; and
-                perhaps "expires" (a datetime with its zone, or Unix seconds) or "ttl". A speed is km/h, 0 or "closed",
-                or "clear" to take back an earlier one.
-            profiles: Those that it binds, with their presets. None for all.
-            merge: Keeps the speeds of the roads that this update does not name.
-            ttl: Seconds until the rows without an expiry of their own end.
-            encoding: Of a CSV file, such as "windows-1250". None to detect it.
-        """
-        update = _traffic.update(speeds, ttl)
-        update.update(profiles=not_empty("profiles", words(profiles)), merge=merge, encoding=encoding)
-        return _core.update_traffic(self._router, update)
-
-    def traffic(self, profile: str | None = None) -> results.TrafficInfo:
-        """The live speeds in force for a profile, by default the first."""
-        return _core.traffic(self._router, {"profile": profile})
-
-    def live_speeds(self, profile: str | None = None) -> list[dict[str, Any]]:
-        """The rows in force for a profile, as `update_traffic` takes them."""
-        return _core.live_speeds(self._router, {"profile": profile})
-
-    def update_events(
-        self, events: _events.Events = (), *, remove: str | Iterable[str] = (), replace: bool = False
-    ) -> results.EventReport:
-        """Adds, changes or removes road events. Each query sees all of the update or none of it.
-
-        Args:
-            events: Mappings with the keys of the manual's JSON, GeoJSON features, or a JSON file's path or bytes.
-                A time may be a datetime, and a line or an area a Shapely geometry. Each replaces the one with its id.
-            remove: The ids of events to remove.
-            replace: Removes all other events.
-        """
-        ids = [remove] if isinstance(remove, str) else list(remove)
-        return _core.update_events(self._router, {"events": _events.as_json(events), "remove": ids, "replace": replace})
-
-    def events(self) -> list[dict[str, Any]]:
-        """All road events as GeoJSON features, with the roads that each binds."""
-        return list(json.loads(_core.events(self._router, {}))["features"])
-
-    def info(self) -> results.DatasetInfo:
-        """The dataset's version, sources and profiles."""
-        return _core.info(self._router, {})
-
-    def reload(self) -> None:
-        """Switches to the dataset now at the same path, with the live speeds. If it raises, nothing has changed."""
-        _core.reload(self._router, {})

@@ -7,6 +7,7 @@ from benchmark.report import print_row
 
 QUERIES = 500
 EVENTS = ("first", "move", "near closure", "far closure", "feed")
+WISHES = ("residential:1.5,toll:1.5", "residential:3", "motorway:1.2", "motorway:1.5", "primary:0.9", "destination_only")
 
 # For each benchmark of tests/benchmarks/family.cpp: a row's name, its counter, and that of the rival.
 ROWS = {
@@ -26,6 +27,11 @@ ROWS = {
         *((f"replanner, {event}, against CH", event, f"{event} ch") for event in EVENTS),
         *((f"replanner, {event}, median, against CH", f"{event} median", f"{event} ch median") for event in EVENTS),
         ("measuring landmarks after that feed", "landmarks", ""),
+    ],
+    "preferences": [
+        *((f"one-off route with {wish}, against CH", wish, "plain") for wish in WISHES),
+        ("the first metric for factors", "metric", ""),
+        ("a route with recurring factors, against CH", "recurring", "plain"),
     ],
     "flow_field": [
         ("flow field, making it", "make", ""),

@@ -1,12 +1,14 @@
 """Vehicles and live traffic, over HTTP and on two threads."""
 
 import json
+import random
 import statistics
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmark.engines import Osrm, Waymark
+from benchmark.engines import BuildCost, Osrm, Waymark
 from benchmark.report import print_row
 from benchmark.service import Service
 from benchmark.valhalla import Valhalla
@@ -82,6 +84,16 @@ class FleetBench:
             )
             self.row("one more closure, against ten in the feed", "ms", 1000 * one, 1000 * ten_rows)
             service.seconds_for(EVENTS, "PUT", "[]")
+
+    def pairs(self) -> None:
+        count = 1_000_000
+        choice = random.Random(1).choice
+        with tempfile.TemporaryDirectory() as folder:
+            rows = "".join(f"{choice(self.points)},{choice(self.points)}\n" for _ in range(count))
+            Path(folder, "pairs.csv").write_text("from_lon,from_lat,to_lon,to_lat\n" + rows)
+            files = ("--pairs", Path(folder, "pairs.csv"), "-o", Path(folder, "routes.csv"))
+            cost = BuildCost().add_step(self.waymark.program, "route", self.waymark.dataset, *files)
+        self.row(f"`route --pairs`, {count:,} pairs", "s", cost.seconds)
 
     def vehicles(self) -> None:
         with self.waymark.serve(THREADS) as service:

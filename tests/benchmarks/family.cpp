@@ -106,6 +106,37 @@ class Trial {
     }
   }
 
+  // No two requests have quite the same wishes, so none gets a metric.
+  void one_off_routes() {
+    constexpr std::size_t kTrips = 1000;
+    const std::map<std::string, std::map<std::string, double>> cases = {
+        {"residential:1.5,toll:1.5", {{"residential", 1.5}, {"toll", 1.5}}},
+        {"residential:3", {{"residential", 3}}},
+        {"motorway:1.2", {{"motorway", 1.2}}},
+        {"motorway:1.5", {{"motorway", 1.5}}},
+        {"primary:0.9", {{"primary", 0.9}}}};
+    router_.route({.points = trip(kTrips).points, .vehicle = {.factors = {{"toll", 2}}}});
+    for (std::size_t i = 0; i < kTrips; ++i) time("plain", [&] { return router_.route(trip(i)); });
+    for (const auto& [name, factors] : cases) {
+      for (std::size_t i = 0; i < kTrips; ++i) {
+        RouteRequest request = trip(i);
+        for (const auto& [road, factor] : factors)
+          request.vehicle.factors[road] = factor + 1e-6 * static_cast<double>(i);
+        time(name, [&] { return router_.route(request); });
+      }
+    }
+    for (std::size_t i = 0; i < kTrips; ++i) {
+      RouteRequest request = trip(i);
+      const auto [lon, lat] = request.points[1].location;
+      request.vehicle.destination_only = {{{{lon - 0.01, lat - 0.005}, {lon + 0.01, lat - 0.005}, {lon, lat + 0.01}}}};
+      time("destination_only", [&] { return router_.route(request); });
+    }
+    const RouteRequest recurring = {.points = trip(0).points, .vehicle = {.factors = {{"residential", 3}}}};
+    time("metric", [&] { return router_.table({.points = recurring.points, .vehicle = recurring.vehicle}); });
+    for (std::size_t i = 0; i < kTrips; ++i)
+      time("recurring", [&] { return router_.route({.points = trip(i).points, .vehicle = recurring.vehicle}); });
+  }
+
   void report(benchmark::State& state) {
     for (auto& [name, times] : microseconds_) {
       std::ranges::sort(times);
@@ -143,6 +174,7 @@ void register_family(const std::string& dataset, const std::vector<Point>& point
   for (const auto& [name, run] : {std::pair{"family/slices", &Trial::slices},
                                   {"family/hpa", &Trial::hpa_after_closures},
                                   {"family/replanner", &Trial::replanner},
+                                  {"family/preferences", &Trial::one_off_routes},
                                   {"family/flow_field", &Trial::flow_field}}) {
     benchmark::RegisterBenchmark(name, [dataset, points, run = run](benchmark::State& state) {
       Trial trial(dataset, points);

@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/stop_list.h"
+#include "cli/pair_list.h"
 #include "engine/base/csv.h"
 #include "engine/base/encoding.h"
 #include "engine/base/utf8.h"
@@ -76,12 +74,6 @@ std::string in_plain_form(const std::vector<LiveSpeed>& speeds) {
   return text;
 }
 
-std::filesystem::path file_holding(std::string_view bytes) {
-  static const int descriptor = memfd_create("stops", 0);
-  require(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
-  return fmt::format("/proc/self/fd/{}", descriptor);
-}
-
 }  // namespace
 
 void fuzz_traffic(std::string_view bytes) {
@@ -103,6 +95,26 @@ void fuzz_traffic(std::string_view bytes) {
   require(line <= most_lines(bytes));
   const std::string plain = in_plain_form(speeds);
   require(in_plain_form(parse_traffic_csv(plain)) == plain);
+}
+
+void fuzz_pairs(std::string_view bytes) {
+  std::size_t line = 0;
+  std::size_t count = 0;
+  try {
+    const cli::PairList list =
+        cli::read_pair_list(file_holding(bytes), {}, [&](std::span<const cli::ListedPair> pairs) {
+          for (const cli::ListedPair& pair : pairs) {
+            require(std::exchange(line, pair.line) < pair.line);
+            require(is_finite(pair.ends[0].location) && is_finite(pair.ends[1].location) &&
+                    valid_utf8(pair.id) == pair.id);
+          }
+          count += pairs.size();
+        });
+    require(count == list.count && line <= most_lines(bytes));
+    for (const cli::Remark& fault : list.faults) require_readable(fault.text);
+  } catch (const Error& error) {
+    require_error(error, ErrorCode::kBadInput);
+  }
 }
 
 void fuzz_stops(std::string_view bytes) {

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <string>
 
+#include "engine/base/text_file.h"
 #include "preprocess/dimacs/dimacs_reader.h"
 #include "tests/fuzz/targets.h"
 
@@ -78,7 +79,7 @@ void fuzz_dimacs(std::string_view bytes) {
 
 }  // namespace waymark::fuzz
 
-// The fuzzer links these in place of the real ones, to leave out the disk and libosmium's decompression.
+// The fuzzer links these in place of the real ones, to leave out libosmium's decompression.
 namespace waymark {
 
 Error InputFile::error(std::string_view cause) const {
@@ -86,6 +87,7 @@ Error InputFile::error(std::string_view cause) const {
 }
 
 void InputFile::read(const std::function<bool(std::string_view)>& on_piece) const {
+  if (!is_dimacs()) return static_cast<void>(on_piece(read_file(path, 1)));
   const auto& [coordinates, arcs, piece_size] = fuzz::dimacs_input;
   const std::string_view content = format == Format::kDimacsArcs ? arcs : coordinates;
   for (std::size_t start = 0; start < content.size() && on_piece(content.substr(start, piece_size));)

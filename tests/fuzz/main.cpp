@@ -1,4 +1,6 @@
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +22,8 @@ struct Target {
 constexpr auto kTargets = std::to_array<Target>({{"dimacs", fuzz_dimacs},
                                                  {"framing", fuzz_framing},
                                                  {"json", fuzz_json},
+                                                 {"pairs", fuzz_pairs},
+                                                 {"patch", fuzz_patch},
                                                  {"polyline", fuzz_polyline},
                                                  {"logs", fuzz_logs},
                                                  {"speeds", fuzz_speeds},
@@ -45,6 +49,12 @@ void require_readable(std::string_view message) {
   const bool is_readable = !message.empty() && message.size() <= kLongestMessage && printable(message) == message;
   if (!is_readable) fmt::print(stderr, "The message: {}\n", message);
   require(is_readable);
+}
+
+std::filesystem::path file_holding(std::string_view bytes) {
+  static const int descriptor = memfd_create("stops", 0);
+  require(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
 void require_error(const Error& error, ErrorCode code) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <filesystem>
 #include <source_location>
 #include <string_view>
 
@@ -21,8 +22,13 @@ void fuzz_schedule(std::string_view bytes);
 void fuzz_logs(std::string_view bytes);
 void fuzz_speeds(std::string_view bytes);
 void fuzz_stops(std::string_view bytes);
+void fuzz_pairs(std::string_view bytes);
+void fuzz_patch(std::string_view bytes);
 void fuzz_tags(std::string_view bytes);
 void fuzz_dimacs(std::string_view bytes);
+
+// It stays until the next call.
+std::filesystem::path file_holding(std::string_view bytes);
 
 // Aborts unless it holds, and libFuzzer then saves the input.
 void require(bool holds, std::source_location where = std::source_location::current());

@@ -14,7 +14,7 @@ import waymark
 @pytest.fixture(scope="session")
 def dataset(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("sample") / "helsinki.waymark"
-    waymark.build(MAP, path, profiles=["car", "truck"], landmarks=4)
+    waymark.build(MAP, path, profiles=["car", "truck"], landmarks=4, timezone="Europe/Helsinki")
     return path
 
 

@@ -77,8 +77,8 @@ def test_swapped_coordinates_do_not_give_zeros(router: Router) -> None:
 def test_a_misspelt_keyword_is_not_ignored(router: Router, dataset: Path) -> None:
     with pytest.raises(TypeError, match="hieght"):
         router.route([DEPOT, SHOP], hieght=4)
-    with pytest.raises(TypeError, match="radiuses"):
-        Router(dataset, presets={"van": {"radiuses": 4}})
+    with pytest.raises(TypeError, match="bearings"):
+        Router(dataset, presets={"van": {"bearings": (0, 90)}})
 
 
 def test_a_batch_names_its_bad_pair(router: Router) -> None:

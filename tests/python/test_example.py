@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 from sample import ROOT
-from shapely.geometry import shape
+from shapely.geometry import box, shape
 
 EXAMPLES = ROOT / "docs/examples"
 
 
 def test_the_delivery_day_serves_each_stop_in_time(dataset: Path, tmp_path: Path) -> None:
     stops_file, output = EXAMPLES / "delivery_stops.csv", tmp_path / "day.geojson"
-    subprocess.run([sys.executable, EXAMPLES / "plan_deliveries.py", dataset, stops_file, output], check=True)
+    command = [sys.executable, EXAMPLES / "plan_deliveries.py", dataset, stops_file, output, "--date", "2090-05-02"]
+    printed = subprocess.check_output(command, text=True)
     stops = {row["name"]: row for row in list(csv.DictReader(stops_file.read_text("utf-8").splitlines()))[1:]}
     features = [(shape(each["geometry"]), each["properties"]) for each in json.loads(output.read_text())["features"]]
     tours = {about["van"]: line for line, about in features if line.geom_type == "LineString"}
@@ -29,6 +30,9 @@ def test_the_delivery_day_serves_each_stop_in_time(dataset: Path, tmp_path: Path
         assert tours[about["van"]].distance(point) < 1e-5
         loads[about["van"]] += int(stop["parcels"])
     assert max(loads.values()) <= 30
+    assert len(re.findall(r"in the old town\), .* [\d.]+ euros", printed)) == len(tours)
+    works = box(24.9420, 60.1664, 24.9432, 60.1672)
+    assert not any(line.intersects(works) for line in tours.values())
 
 
 def test_merged_tours_serve_all_stops_and_are_well_filled(dataset: Path) -> None:

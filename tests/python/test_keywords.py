@@ -45,6 +45,7 @@ def test_a_method_takes_the_options_of_its_service(method: typing.Any, service: 
     assert keywords_of(method) == set(_core.keywords(service)) - left_out
 
 
-def test_a_preset_and_a_traffic_update_take_theirs() -> None:
+def test_a_preset_a_zone_and_a_traffic_update_take_theirs() -> None:
+    assert _arguments.Zone.__annotations__.keys() == set(_core.keywords("zone"))
     assert _arguments.Preset.__annotations__.keys() - NO_OPTIONS == set(_core.keywords("preset"))
     assert keywords_of(Router.update_traffic) - {"profiles", "merge", "encoding"} == set(_core.keywords("traffic"))

@@ -91,6 +91,19 @@ TEST(ClockOracle, EveryAlgorithmFindsTheRouteOfTimeDependentDijkstra) {
   EXPECT_GT(changed, for_these_seeds(80));
 }
 
+TEST(ClockOracle, FactorsAndPaceHoldAtEveryTime) {
+  for (unsigned seed = 740; seed < 746; seed += kSeedStep) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    TimedTown built(seed, 7);
+    for (int trip = 0; trip < 20; ++trip) {
+      Vehicle vehicle = {.factors = {{"truck_route", 0.5}, {"toll", 2}}};
+      if (trip % 2 == 0) vehicle.top_speed_kmh = 30;
+      if (trip % 3 == 0) vehicle.duration_factor = trip % 2 == 0 ? 1.25 : 0.8;
+      check_timed_trip(built, vehicle, 41 * trip - 120, trip % 5 == 0 ? Clock::kFrozen : Clock::kRunning);
+    }
+  }
+}
+
 TEST(ClockOracle, CellsEqualRoutesWithEitherClock) {
   for (unsigned seed = 720; seed < 726; seed += kSeedStep) {
     TimedTown built(seed, 9);

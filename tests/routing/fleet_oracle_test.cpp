@@ -27,7 +27,7 @@ std::optional<Route> route_exactly(const Router& router, RouteRequest request) {
 }
 
 bool check_fleet_trip(const BuiltTown& built, const Oracle& oracle, const Vehicle& vehicle,
-                      const std::vector<int>& stops) {
+                      const std::vector<int>& stops, double tolerance = 0.6) {
   SCOPED_TRACE(fmt::format("stops {}", stops));
   const bool continue_straight = stops.front() % 2 == 0;
   const double expected = oracle.best_weight(stops, continue_straight);
@@ -39,9 +39,9 @@ bool check_fleet_trip(const BuiltTown& built, const Oracle& oracle, const Vehicl
                                                     .continue_straight = continue_straight});
     EXPECT_EQ(route.has_value(), std::isfinite(expected));
     if (!route) continue;
-    EXPECT_NEAR(route->weight, expected, 0.6);
+    EXPECT_NEAR(route->weight, expected, tolerance);
     if (stops.size() == 2) {
-      EXPECT_NEAR(oracle.replay(route->geometry), expected, 0.6);
+      EXPECT_NEAR(oracle.replay(route->geometry), expected, tolerance);
     }
   }
   return std::isfinite(expected);
@@ -65,6 +65,89 @@ TEST(FleetOracle, RoutesAndTablesFollowVehiclesAreasAndUpdates) {
     }
   }
   EXPECT_GT(routes, for_these_seeds(300));
+}
+
+// The engine rounds each road's time before a factor multiplies it, and an area's factor multiplies the penalties.
+double tolerance_for(const Oracle& oracle, const std::vector<int>& stops) {
+  const double weight = oracle.best_weight(stops, false);
+  return 1 + (std::isfinite(weight) ? weight / 1000 : 0);
+}
+
+TEST(FleetOracle, RoutesAndTablesFollowFactorsAreasAndPace) {
+  int routes = 0;
+  for (unsigned seed = 340; seed < 358; seed += kSeedStep) {
+    BuiltTown built(seed, 5 + static_cast<int>(seed % 4), true);
+    Dispatcher dispatcher(built, seed);
+    for (int round = 0; round < 6; ++round) {
+      SCOPED_TRACE(fmt::format("seed {}, round {}", seed, round));
+      const Vehicle vehicle = dispatcher.with_wishes(round % 2 == 0 ? Vehicle() : dispatcher.random_vehicle());
+      if (round > 2) dispatcher.send_random_update(12);
+      const Oracle oracle(built.town, vehicle, dispatcher.speeds());
+      for (int trip = 0; trip < 6; ++trip) {
+        const std::vector<int> stops = built.random_stops(2);
+        routes += check_fleet_trip(built, oracle, vehicle, stops, tolerance_for(oracle, stops)) ? 1 : 0;
+      }
+      check_table_against_routes(built.router, built.points(built.random_stops(6)), vehicle);
+    }
+  }
+  EXPECT_GT(routes, for_these_seeds(200));
+}
+
+// Each vehicle is new, so its first route is searched for, and its second comes from a hierarchy of its own.
+TEST(FleetOracle, AOneOffRouteIsThatOfItsMetric) {
+  int searched = 0;
+  for (unsigned seed = 360; seed < 366; seed += kSeedStep) {
+    BuiltTown built(seed, 14, true);
+    Dispatcher dispatcher(built, seed);
+    for (int trip = 0; trip < 40; ++trip) {
+      SCOPED_TRACE(fmt::format("seed {}, trip {}", seed, trip));
+      if (trip == 20) dispatcher.send_random_update(40);
+      const RouteRequest request = {.points = built.points(built.random_stops(2 + trip % 2)),
+                                    .vehicle = dispatcher.with_wishes({})};
+      const Route first = built.router.route(request).value_or(Route{});
+      searched += readiness(built.router, "", request.vehicle) == Readiness::kNew ? 1 : 0;
+      built.router.prepare("", request.vehicle);
+      const Route second = built.router.route(request).value_or(Route{});
+      for (const double Route::*figure : {&Route::weight, &Route::duration_s, &Route::distance_m})
+        EXPECT_NEAR(first.*figure, second.*figure, 1e-6);
+    }
+  }
+  EXPECT_GT(searched, for_these_seeds(200));
+}
+
+TEST(FleetOracle, ZonesBindAsARequestsAreasDoInTheirHours) {
+  for (unsigned seed = 370; seed < 378; seed += kSeedStep) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    BuiltTown built(seed, 7, true);
+    Dispatcher dispatcher(built, seed);
+    Vehicle same = dispatcher.with_wishes({.avoid = dispatcher.random_vehicle().avoid});
+    same = {.avoid = same.avoid, .area_factors = same.area_factors, .destination_only = same.destination_only};
+    std::vector<Zone> zones;
+    const auto add = [&](const std::vector<Polygon>& area, ZoneRule rule, double factor) {
+      zones.push_back({std::to_string(zones.size()), area, rule, factor, "08:00-09:00"});
+    };
+    for (const Polygon& area : same.avoid) add({area}, ZoneRule::kAvoid, 1);
+    for (const Polygon& area : same.destination_only) add({area}, ZoneRule::kDestinationOnly, 1);
+    for (const auto& [area, factor] : same.area_factors) add(area, ZoneRule::kNone, factor);
+    const Router zoned(built.scratch / "dataset", {.zones = zones});
+    const Oracle oracle(built.town, same);
+    for (int trip = 0; trip < 12; ++trip) {
+      const std::vector<int> stops = built.random_stops(2);
+      const auto at = [&](const char* time) {
+        const Timing timing = {.depart_at = parse_time(time),
+                               .clock = trip % 2 == 0 ? Clock::kRunning : Clock::kFrozen};
+        return route_exactly(zoned, {.points = built.points(stops), .timing = timing}).value_or(Route{.weight = -1});
+      };
+      const double expected = oracle.best_weight(stops, false);
+      const double always = route_exactly(zoned, {.points = built.points(stops)}).value_or(Route{.weight = -1}).weight;
+      EXPECT_NEAR(always, std::isfinite(expected) ? expected : -1, tolerance_for(oracle, stops));
+      EXPECT_NEAR(at("2090-05-02T08:10").weight, always, 0.1);
+      const Route plain = route_exactly(built.router, {.points = built.points(stops)}).value_or(Route{.weight = -1});
+      if (plain.weight < 3600) {
+        EXPECT_NEAR(at("2090-05-02T11:00").weight, plain.weight, 0.1);
+      }
+    }
+  }
 }
 
 // Large enough for many blocks, and for fronts that are pruned.

@@ -171,8 +171,9 @@ double least_duration_s(const Router& router, const TripRequest& trip) {
   do {
     if ((trip.roundtrip || trip.starts_at_first) && order.front() != (starts_at_last ? last : 0)) continue;
     if (trip.ends_at_last && !starts_at_last && order.back() != last) continue;
-    RouteRequest request = {
-        .snapping = trip.snapping, .continue_straight = trip.continue_straight, .overview = Overview::kNone};
+    RouteRequest request = {.snapping = trip.snapping,
+                            .continue_straight = trip.continue_straight.value_or(false),
+                            .overview = Overview::kNone};
     for (const std::size_t point : order) request.points.push_back(trip.points[point]);
     if (trip.roundtrip) request.points.push_back(trip.points[order.front()]);
     if (const auto route = router.route(request)) least = std::min(least, route->duration_s);

@@ -1,6 +1,6 @@
 #include "tests/support/built_town.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace waymark::test {
 namespace {
@@ -44,21 +44,27 @@ std::vector<Point> BuiltTown::points(const std::vector<int>& stops) const {
 
 void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle,
                                 const Timing& timing) {
-  const Table both =
-      router.table({.points = points, .vehicle = vehicle, .measures = Measures::kBoth, .timing = timing});
+  const Table all = router.table({.points = points, .vehicle = vehicle, .measures = Measures::kAll, .timing = timing});
   std::vector<double> durations;
   std::vector<double> distances;
+  std::vector<double> toll_distances;
   for (const Point& from : points) {
     for (const Point& to : points) {
-      const Route route =
-          router.route({.points = {from, to}, .vehicle = vehicle, .overview = Overview::kNone, .timing = timing})
-              .value_or(Route{INFINITY, INFINITY});
+      const Route route = router
+                              .route({.points = {from, to},
+                                      .vehicle = vehicle,
+                                      .overview = Overview::kNone,
+                                      .breakdown = true,
+                                      .timing = timing})
+                              .value_or(Route{INFINITY, INFINITY});
       durations.push_back(route.duration_s);
       distances.push_back(route.distance_m);
+      toll_distances.push_back(route.breakdown ? route.breakdown->toll_m : route.distance_m);
     }
   }
-  EXPECT_EQ(both.durations_s, durations);
-  EXPECT_EQ(both.distances_m, distances);
+  EXPECT_EQ(all.durations_s, durations);
+  EXPECT_EQ(all.distances_m, distances);
+  EXPECT_THAT(all.toll_distances_m, testing::Pointwise(testing::DoubleNear(1e-6), toll_distances));
   EXPECT_EQ(router.table({.points = points, .vehicle = vehicle, .timing = timing}).durations_s, durations);
 }
 

@@ -24,6 +24,19 @@ class Dispatcher {
     return vehicle;
   }
 
+  // With factors, areas to deliver in, and a pace of its own.
+  Vehicle with_wishes(Vehicle vehicle) {
+    const auto factor = [&] { return std::array{0.3, 0.8, 1.5, 4.0}.at(below(4)); };
+    for (const char* road : {"tertiary", "toll", "truck_route"}) {
+      if (below(2) == 0) vehicle.factors[road] = factor();
+    }
+    if (below(2) == 0) vehicle.area_factors = {{{random_triangle(3)}, factor()}};
+    for (int areas = below(3); areas > 0; --areas) vehicle.destination_only.push_back(random_triangle(2));
+    if (below(4) == 0) vehicle.top_speed_kmh = 20 + below(30);
+    if (below(4) == 0) vehicle.duration_factor = 0.7 + 0.2 * below(5);
+    return vehicle;
+  }
+
   void send_random_update(int rows) {
     TrafficUpdate update = {.mode = below(3) == 0 ? TrafficMode::kReplace : TrafficMode::kMerge};
     if (update.mode == TrafficMode::kReplace) {
@@ -45,11 +58,11 @@ class Dispatcher {
  private:
   int below(std::size_t limit) { return static_cast<int>(random_() % limit); }
 
-  Polygon random_triangle() {
+  Polygon random_triangle(int scale = 1) {
     const Coordinate centre = town_.spots[below(town_.spots.size())].place;
     const double lon = centre.lon + (below(200) - 100) * 1.01e-5;
     const double lat = centre.lat + (below(200) - 100) * 1.01e-5;
-    const auto reach = [&] { return (20 + below(300)) * 1.03e-5; };
+    const auto reach = [&] { return scale * (20 + below(300)) * 1.03e-5; };
     return {{{lon + reach(), lat}, {lon, lat + reach()}, {lon - reach(), lat - reach()}}};
   }
 

@@ -15,8 +15,8 @@ using Timed = RandomTown::Timed;
 // The town lies on the equator, where degrees are square.
 double metres(Coordinate a, Coordinate b) { return std::hypot(a.lon - b.lon, a.lat - b.lat) * kMetresPerDegree; }
 
-// Clips the line to each side's half-plane in turn.
-bool touches(const Polygon& area, Coordinate from, Coordinate to) {
+// The shares of the line at which it enters and leaves. It is clipped to each side's half-plane in turn.
+std::pair<double, double> part_in(const Polygon& area, Coordinate from, Coordinate to) {
   double first = 0;
   double last = 1;
   for (std::size_t i = 0; i < area.outline.size(); ++i) {
@@ -25,17 +25,30 @@ bool touches(const Polygon& area, Coordinate from, Coordinate to) {
     const auto inside = [&](Coordinate c) {
       return (b.lon - a.lon) * (c.lat - a.lat) - (b.lat - a.lat) * (c.lon - a.lon);
     };
-    if (inside(from) < 0 && inside(to) < 0) return false;
+    if (inside(from) < 0 && inside(to) < 0) return {1, 0};
     if (inside(from) < 0) first = std::max(first, inside(from) / (inside(from) - inside(to)));
     if (inside(to) < 0) last = std::min(last, inside(from) / (inside(from) - inside(to)));
   }
+  return {first, last};
+}
+
+bool touches(const Polygon& area, Coordinate from, Coordinate to) {
+  const auto [first, last] = part_in(area, from, to);
   return first <= last;
+}
+
+double factor_of(const Vehicle& vehicle, const std::string& name) {
+  return vehicle.factors.contains(name) ? vehicle.factors.at(name) : 1;
 }
 
 }  // namespace
 
 Oracle::Oracle(const RandomTown& town, Vehicle vehicle, Speeds speeds, Start start)
-    : town_(town), vehicle_(std::move(vehicle)), speeds_(std::move(speeds)), start_(start) {
+    : town_(town),
+      vehicle_(std::move(vehicle)),
+      speeds_(std::move(speeds)),
+      start_(start),
+      entry_penalty_(entry_penalty()) {
   for (const auto& restriction : town.restrictions) restrictions_from_.emplace(restriction.spots.front(), &restriction);
 }
 
@@ -50,6 +63,54 @@ bool Oracle::admits(const RandomTown::Way& road, double time) const {
 int Oracle::zone(const RandomTown::Way& road, double time) const {
   return std::max(road.restriction,
                   vehicle_.weight_t.value_or(2) > road.max_weight_t || road.is(Timed::kDestination, time) ? 1 : 0);
+}
+
+// Of the stretch between two junctions, barriers or signals that the step lies on.
+double Oracle::share_in(const Polygon& area, int here, int next) const {
+  const std::vector<int>& spots = way(here, next).spots;
+  const auto is_end = [&](auto position) {
+    const RandomTown::Spot& spot = town_.spots[*position];
+    return position == spots.begin() || position + 1 == spots.end() || spot.ways.size() > 2 || spot.has_bollard ||
+           spot.has_signal || std::isfinite(spot.max_height_m) || spot.gate_is_shut.to > 0;
+  };
+  auto first = std::min(std::ranges::find(spots, here), std::ranges::find(spots, next));
+  auto last = first + 1;
+  while (!is_end(first)) --first;
+  while (!is_end(last)) ++last;
+  double inside = 0;
+  double all = 0;
+  for (; first != last; ++first) {
+    const Coordinate from = town_.spots[first[0]].place;
+    const Coordinate to = town_.spots[first[1]].place;
+    const auto [enters, leaves] = part_in(area, from, to);
+    inside += std::max(0.0, leaves - enters) * metres(from, to);
+    all += metres(from, to);
+  }
+  return inside / all;
+}
+
+double Oracle::factor_on(int here, int next) const {
+  const RandomTown::Way& road = way(here, next);
+  double product = factor_of(vehicle_, "tertiary");
+  if (vehicle_.weight_t.value_or(2) > road.toll_above_t) product *= factor_of(vehicle_, "toll");
+  if (road.is_truck_route()) product *= factor_of(vehicle_, "truck_route");
+  for (const auto& [area, factor] : vehicle_.area_factors)
+    product *= std::lerp(1, factor, share_in(area.front(), here, next));
+  return product;
+}
+
+// An hour, times the most that the factors can come to. There must be no more than one area with a factor.
+double Oracle::entry_penalty() const {
+  double in_area = 1;
+  for (const auto& [area, factor] : vehicle_.area_factors) {
+    for (const RandomTown::Way& road : town_.ways) {
+      for (std::size_t i = 1; i < road.spots.size(); ++i)
+        in_area = std::max(in_area, std::lerp(1, factor, share_in(area.front(), road.spots[i - 1], road.spots[i])));
+    }
+  }
+  double penalty = 3600 * in_area;
+  for (const auto& [name, factor] : vehicle_.factors) penalty *= std::max(1.0, factor);
+  return penalty;
 }
 
 int Oracle::corner_beyond(int from, int spot) const {
@@ -78,7 +139,8 @@ double Oracle::drive_seconds(int here, int next, double elapsed) const {
   const double start = time_after(elapsed);
   double left = metres(from, to);
   for (double time = start;; time = 60 * std::floor(time / 60 + 1)) {
-    const double speed = speed_kmh(here, next, time) / 3.6;
+    const double speed = std::min(speed_kmh(here, next, time), vehicle_.top_speed_kmh.value_or(INFINITY)) / 3.6 /
+                         vehicle_.duration_factor.value_or(1);
     const double within_minute = speed * (60 * std::floor(time / 60 + 1) - time);
     if (!start_.runs || left <= within_minute) return time - start + left / speed;
     left -= within_minute;
@@ -145,7 +207,7 @@ Oracle::Spent Oracle::step(const History& history, int next, double elapsed) con
   const double time = time_after(elapsed);
   if (!town_.spots[here].ways.contains(next) || !is_allowed(history, next, time)) return {INFINITY};
   if (town_.spots[here].is_corner && way(here, next).is(Timed::kEventCloses, time)) return {INFINITY};
-  Spent spent = {enters_private(history, next, time) ? 3600.0 : 0};
+  Spent spent = {enters_private(history, next, time) ? entry_penalty_ : 0};
   if (history.size() > 1) {
     const int before = history[history.size() - 2];
     for (const auto& [other, id] : town_.spots[here].ways) {
@@ -153,10 +215,16 @@ Oracle::Spent Oracle::step(const History& history, int next, double elapsed) con
           !enters_private(history, other, time))
         return {INFINITY};
     }
-    spent = spent + turn(before, here, next);
+    const Spent usual = turn(before, here, next);
+    const double more = usual.seconds * (vehicle_.duration_factor.value_or(1) - 1);
+    spent = spent + usual + Spent{more, more};
   }
   const double driven = drive_seconds(here, next, elapsed + spent.seconds);
-  return spent + Spent{driven, driven};
+  for (const Polygon& area : vehicle_.destination_only) {
+    const auto [first, last] = part_in(area, town_.spots[here].place, town_.spots[next].place);
+    if (first > 0 && first <= last) spent.weight += entry_penalty_;
+  }
+  return spent + Spent{driven * factor_on(here, next), driven};
 }
 
 // Forgets the oldest spots for as long as no restriction starts with what is left.

@@ -43,6 +43,9 @@ class Oracle {
   Spent step(const History& history, int next, double elapsed) const;
   double drive_seconds(int here, int next, double elapsed) const;
   double speed_kmh(int here, int next, double time) const;
+  double factor_on(int here, int next) const;
+  double share_in(const Polygon& area, int here, int next) const;
+  double entry_penalty() const;
   int corner_beyond(int from, int spot) const;
   bool admits(const RandomTown::Way& road, double time) const;
   int zone(const RandomTown::Way& road, double time) const;
@@ -57,6 +60,7 @@ class Oracle {
   Vehicle vehicle_;
   Speeds speeds_;
   Start start_;
+  double entry_penalty_;
   std::multimap<int, const RandomTown::Restriction*> restrictions_from_;  // By first spot.
 };
 

@@ -21,7 +21,8 @@ std::string timed_tag_of(const RandomTown::Way& way) {
 std::string tags_of(const RandomTown::Way& way) {
   const std::map<double, std::string> tolls = {
       {0, "toll=yes"}, {3.5, "toll:hgv=yes"}, {12, "toll:N3=yes"}, {INFINITY, "toll=no"}};
-  return fmt::format("highway=tertiary,maxspeed{}={},oneway={},access={},", way.limit_names_cars ? ":motorcar" : "",
+  return (way.is_truck_route() ? "hgv=designated," : "") +
+         fmt::format("highway=tertiary,maxspeed{}={},oneway={},access={},", way.limit_names_cars ? ":motorcar" : "",
                      way.limit_kmh, way.is_oneway ? "yes" : "no",
                      std::array{"yes", "destination", "private"}.at(way.restriction)) +
          fmt::format("maxheight={},maxweight={},{},hazmat:adr_tunnel_cat={},{}", way.max_height_m, way.max_weight_t,

@@ -53,6 +53,7 @@ class RandomTown {
     Hours rush{};
     int rush_kmh = 0;  // Its typical speed in those hours.
 
+    bool is_truck_route() const { return limit_kmh == 40; }
     bool is(Timed kind, double seconds) const { return timed == kind && hours.hold_at(seconds); }
   };
 

@@ -24,19 +24,11 @@ struct Point {
   Point(double lon, double lat) : location{lon, lat} {}
 
   Coordinate location;
-  std::optional<double> radius_m;  // Unlimited if absent.
+  std::optional<double> radius_m;  // Absent: its preset's, or else unlimited.
   std::optional<Bearing> bearing;
   std::optional<Approach> approach;
   std::string street;    // A road of this name or number is preferred to nearer ones, if one is close by.
   double service_s = 0;  // How long a route or a trip with a time stays there, up to two days.
-};
-
-enum class Snapping {
-  // Passes over ferries, and over small components when the wider network is near. A point without a bearing goes to a
-  // tunnel, a motorway or a slip road only if it lies on it or no street is near.
-  kDefault,
-  kAny,   // Takes whatever is nearest.
-  kStop,  // For places to stop at. As kDefault, but never takes a tunnel, a motorway or a slip road.
 };
 
 // Where a point met the road.

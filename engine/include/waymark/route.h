@@ -21,11 +21,11 @@ struct RouteRequest {
   Vehicle vehicle{};
   std::optional<Algorithm> algorithm{};  // Absent: the fastest.
   Snapping snapping = Snapping::kDefault;
-  std::optional<bool> continue_straight{};  // Forbids turning round at stops. Absent: as the profile says.
+  std::optional<bool> continue_straight{};  // Forbids turning round at stops. Absent: as its preset or profile says.
   Overview overview = Overview::kFull;
   bool steps = false;            // Fills `Leg::steps` and `Leg::summary`.
   bool annotations = false;      // Fills `Leg::pieces`.
-  bool breakdown = false;        // Fills `Route::breakdown`.
+  bool breakdown = false;        // Fills `breakdown`, of the route and of each leg.
   std::size_t alternatives = 0;  // At most this many, up to 3, and only between two points.
   // The points that end legs, from the first to the last. The vehicle drives on through the others. Empty: all.
   std::vector<std::size_t> waypoints{};
@@ -49,6 +49,7 @@ struct Piece {
 struct Breakdown {
   double toll_m = 0;
   std::map<std::string, double> by_road_class_m;  // By OSM's `highway` without `_link`, "ferry" or "other".
+  std::map<std::string, double> by_zone_m{};      // Of the named zones that it enters, whatever their hours.
 };
 
 // `weight` is what routes minimise: seconds or metres, plus the profile's preferences and penalties.
@@ -64,6 +65,8 @@ struct Leg {
   // If the request has a time: to the second, and by the clocks at each end.
   std::optional<Time> departure{};
   std::optional<Time> arrival{};
+
+  std::optional<Breakdown> breakdown{};
 };
 
 // A rule that depends on the time, on a road, a barrier or a turn. Such as hgv:conditional=no @ (19:00-06:00).

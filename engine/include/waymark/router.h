@@ -38,6 +38,7 @@ struct RouterOptions {
   // Reads the dataset where it lies in its files, and checks each part when it is first needed. Any call may then throw
   // kBadDataset. A dataset of format 1 is loaded even so.
   bool mmap = false;
+  std::vector<Zone> zones{};
 };
 
 // Answers queries on one dataset. Every method is safe to call from many threads, and throws Error on a bad request.

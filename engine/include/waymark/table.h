@@ -15,7 +15,16 @@
 
 namespace waymark {
 
-enum class Measures { kDurations, kDistances, kBoth };
+// A toll distance is the part of a route's distance on which the vehicle pays a toll.
+enum class Measures {
+  kDurations,
+  kDistances,
+  kBoth,
+  kTollDistances,
+  kDurationsAndTollDistances,
+  kDistancesAndTollDistances,
+  kAll,
+};
 
 enum class FallbackCoordinate { kInput, kSnapped };
 
@@ -33,7 +42,7 @@ struct TableRequest {
   double scale_factor = 1;  // Multiplies every duration.
   // The vehicle drives on at stops. Each point is then passed in one direction, the same in all its cells, so that the
   // cells of a tour add up to a drive that needs no turning round. Ways to and from the other points decide which.
-  bool continue_straight = false;
+  std::optional<bool> continue_straight{};  // Absent: as its preset says, or else not.
   Timing timing{};
 };
 
@@ -45,6 +54,7 @@ struct Table {
   std::vector<double> distances_m;
   std::vector<std::pair<std::size_t, std::size_t>> fallback_cells;  // Row and column, ascending.
   SearchStats stats{};
+  std::vector<double> toll_distances_m{};
 };
 
 // One row of a Table. Its spans live until the callback that receives it returns.
@@ -53,6 +63,7 @@ struct TableRow {
   std::span<const double> durations_s;
   std::span<const double> distances_m;
   std::span<const std::size_t> fallback_columns;
+  std::span<const double> toll_distances_m{};
 };
 
 // A table whose rows are computed on demand, for results too large to hold. Safe to use from many threads.

@@ -21,7 +21,8 @@ struct TripRequest {
   bool steps = false;
   bool annotations = false;
   bool breakdown = false;
-  bool continue_straight = false;  // Forbids turning round at stops, unless there is no other way on.
+  // Forbids turning round at stops, unless there is no other way on. Absent: as its preset says, or else not.
+  std::optional<bool> continue_straight{};
   Timing timing{};
 };
 

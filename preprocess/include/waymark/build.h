@@ -32,9 +32,11 @@ struct BuildOptions {
   // A name of the tz database, such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
   // Or the path of a GeoJSON file, whose polygons have such names as their `tzid`.
   std::string timezone{};
-  // docs/departure-time.md describes these two files.
+  // The manual describes these two files.
   std::filesystem::path holidays{};
   std::filesystem::path speeds{};
+  // Corrections as .osm, .osc or .toml files. Each wins over the map, and over those before it.
+  std::vector<std::filesystem::path> patches{};
 };
 
 struct StageTime {

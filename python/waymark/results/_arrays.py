@@ -94,6 +94,7 @@ class Table:
     destinations: Waypoints
     fallback_speed_cells: NDArray[np.int64]
     stats: Stats
+    _toll_distances: NDArray[np.float64] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         self.fallback_speed_cells = self.fallback_speed_cells.astype(np.int64)
@@ -111,3 +112,10 @@ class Table:
         if self._distances is None:
             raise AttributeError("This table has no distances: ask for annotations='duration,distance'.")
         return self._distances
+
+    @property
+    def toll_distances(self) -> NDArray[np.float64]:
+        """The metres with a toll, if `annotations` asked for them."""
+        if self._toll_distances is None:
+            raise AttributeError("This table has no toll distances: add 'toll_distance' to its annotations.")
+        return self._toll_distances

@@ -83,6 +83,15 @@ class Piece:
 
 
 @dataclass(slots=True)
+class Breakdown:
+    """Where a route's distance is driven. A class is OSM's `highway` without `_link`, "ferry" or "other"."""
+
+    toll_distance: float
+    distance_by_road_class: dict[str, float]
+    distance_by_zone: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class Leg:
     """The way from one waypoint to the next. It has a `geometry` with `overview="by_legs"`.
 
@@ -98,6 +107,7 @@ class Leg:
     geometry: LineString | None
     departure: datetime | None = None
     arrival: datetime | None = None
+    breakdown: Breakdown | None = None
 
 
 @dataclass(slots=True)
@@ -111,14 +121,6 @@ class TimedRestriction:
     way: int
     name: str
     location: tuple[float, float]
-
-
-@dataclass(slots=True)
-class Breakdown:
-    """Where a route's distance is driven. A class is OSM's `highway` without `_link`, "ferry" or "other"."""
-
-    toll_distance: float
-    distance_by_road_class: dict[str, float]
 
 
 @dataclass(slots=True)

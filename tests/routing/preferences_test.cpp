@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/sketch.h"
+
+namespace waymark::test {
+namespace {
+
+using testing::HasSubstr;
+
+// From s to t, through m or round by x and y. The place 1 is next to m.
+Sketch town_with_ring(const std::string& short_tags = "", const std::string& ring_tags = "") {
+  return {.picture = R"(
+    s-a---m1--b-t
+      |       |
+      x-------y)",
+          .ways = {{"sa", ""}, {"bt", ""}, {"amb", short_tags}, {"axyb", ring_tags}},
+          .timezone = "Europe/Zurich"};
+}
+
+std::vector<Polygon> square_round(Coordinate centre) {
+  constexpr double kLon = 0.001;  // 76 m.
+  constexpr double kLat = 0.0004;
+  return {{{{centre.lon - kLon, centre.lat - kLat},
+            {centre.lon + kLon, centre.lat - kLat},
+            {centre.lon + kLon, centre.lat + kLat},
+            {centre.lon - kLon, centre.lat + kLat}}}};
+}
+
+TEST(Preferences, EachKindOfRoadTakesAFactorThatLeavesDurationsAlone) {
+  for (const auto& [tags, road] : {std::pair("toll=yes", "toll"),
+                                   {"tunnel=yes", "tunnel"},
+                                   {"hgv=designated", "truck_route"},
+                                   {"highway=tertiary", "tertiary"},
+                                   {"route=ferry,motorcar=yes,duration=00:00:10", "ferry"}}) {
+    SCOPED_TRACE(road);
+    const SketchMap map(town_with_ring(tags));
+    const RouteRequest liked = {.vehicle = {.factors = {{road, 0.01}}}};
+    EXPECT_EQ(map.path("st", {.vehicle = {.factors = {{road, 20}}}}), "saxybt");
+    if (road == std::string_view("ferry")) continue;
+    EXPECT_EQ(map.path("st", liked), "sambt");
+    EXPECT_EQ(map.route("st", liked).duration_s, map.route("st").duration_s);
+    EXPECT_LT(map.route("st", liked).weight, map.route("st").weight);
+  }
+}
+
+TEST(Preferences, NoFactorMakesAPrivateRoadWorthCuttingThrough) {
+  const SketchMap map(town_with_ring("highway=unclassified,access=private"));
+  EXPECT_EQ(map.path("st", {.vehicle = {.factors = {{"residential", 100}, {"unclassified", 0.01}}}}), "saxybt");
+}
+
+TEST(Preferences, BadOnesAreNamed) {
+  const SketchMap map(town_with_ring());
+  const auto refusal = [&](const Vehicle& vehicle) {
+    return error_of(ErrorCode::kInvalidOptions,
+                    [&] { map.router().route({.points = map.points("st"), .vehicle = vehicle}); });
+  };
+  EXPECT_THAT(refusal({.factors = {{"residental", 2}}}), HasSubstr("residential"));
+  EXPECT_THAT(refusal({.factors = {{"toll", 0}}}), HasSubstr("from 0.01 to 100"));
+  EXPECT_THAT(refusal({.factors = {{"toll", NAN}}}), HasSubstr("from 0.01 to 100"));
+  EXPECT_THAT(refusal({.area_factors = {{square_round(map.at('m')), 101}}}), HasSubstr("from 0.01 to 100"));
+  EXPECT_THAT(refusal({.top_speed_kmh = 0}), HasSubstr("top_speed"));
+  EXPECT_THAT(refusal({.duration_factor = -1}), HasSubstr("duration_factor"));
+}
+
+TEST(Zones, OneIsEnteredToDeliverInItsHoursAndIsReportedByLeg) {
+  const SketchMap map(town_with_ring());
+  const Router router(
+      map.dataset(),
+      {.presets = {{"diesel", "car"}},
+       .zones = {
+           {"centre", square_round(map.at('m')), ZoneRule::kDestinationOnly, 1, "Mo-Fr 07:00-19:00", {"diesel"}}}});
+  const auto metres = [&](const std::string& profile, const char* time) {
+    return required(router.route(
+                        {.profile = profile, .points = map.points("st"), .timing = {.depart_at = parse_time(time)}}))
+        .distance_m;
+  };
+  EXPECT_NEAR(metres("diesel", "2030-05-07T08:00"), 1000, 2);
+  EXPECT_NEAR(metres("diesel", "2030-05-05T08:00"), 600, 2);
+  EXPECT_NEAR(metres("diesel", "2030-05-07T18:59:55"), 600, 2);  // It gets there after seven.
+  EXPECT_NEAR(metres("diesel", "2030-05-07T06:59:55"), 1000, 2);
+  EXPECT_NEAR(metres("car", "2030-05-07T08:00"), 600, 2);
+
+  const Route tour = required(router.route({.profile = "diesel", .points = map.points("xs1"), .breakdown = true}));
+  EXPECT_LT(tour.waypoints.back().distance_m, 1);
+  EXPECT_TRUE(required(tour.legs[0].breakdown).by_zone_m.empty());
+  EXPECT_NEAR(required(tour.legs[1].breakdown).by_zone_m.at("centre"), 126, 1);
+  EXPECT_EQ(required(tour.breakdown).by_zone_m, required(tour.legs[1].breakdown).by_zone_m);
+}
+
+TEST(Zones, AFaultyOneIsNamed) {
+  const SketchMap map(town_with_ring());
+  const auto refusal = [&](const Zone& zone) {
+    return error_of(ErrorCode::kInvalidValue, [&] { Router(map.dataset(), {.zones = {zone}}); });
+  };
+  const std::vector<Polygon> area = square_round(map.at('m'));
+  EXPECT_THAT(refusal({"z", {}, ZoneRule::kAvoid}), HasSubstr("The zone \"z\" cannot be used. It needs an area"));
+  EXPECT_THAT(refusal({"z", area, ZoneRule::kAvoid, 1, "weekdays"}), HasSubstr("weekdays"));
+  EXPECT_THAT(refusal({"z", area, ZoneRule::kAvoid, 1, "", {"lorry"}}), HasSubstr("lorry"));
+  EXPECT_THAT(refusal({"z", square_round({map.at('m').lat, map.at('m').lon}), ZoneRule::kAvoid}), HasSubstr("swapped"));
+}
+
+TEST(Presets, OneGivesItsPaceAndItsRulesForStops) {
+  const SketchMap map(town_with_ring("maxspeed=50"));
+  const Router router(
+      map.dataset(),
+      {.presets = {{"slow", "car", {.top_speed_kmh = 18, .duration_factor = 1.5}, {}, Snapping::kStop, true, 500}}});
+  EXPECT_NEAR(required(router.route({.profile = "slow", .points = map.points("m1")})).duration_s, 50 / 5 * 1.5, 0.1);
+  error_of(ErrorCode::kNoSegment, [&] { router.table({.profile = "slow", .points = {map.at('s'), {0, 0}}}); });
+  Point far(0, 0);
+  far.radius_m = INFINITY;
+  EXPECT_TRUE(router.route({.profile = "slow", .points = {map.at('s'), far}}));
+
+  RouteRequest there_and_back = {.profile = "slow", .points = map.points("m1m")};
+  EXPECT_GT(required(router.route(there_and_back)).distance_m, 500);
+  there_and_back.continue_straight = false;
+  EXPECT_NEAR(required(router.route(there_and_back)).distance_m, 100, 1);
+}
+
+}  // namespace
+}  // namespace waymark::test
