@@ -60,18 +60,20 @@ class CustomizedHierarchy final : public RoutingHierarchy {
   }
 
   void append_edges(Rank rank, Direction direction, std::vector<ChEdge>& edges) const override {
-    waymark::for_each_edge_up(dissection_, metric_, dissection_.order[from_the_top(index(rank))], direction,
-                              [&](const MetricEdge& edge) {
-                                edges.push_back({id_at<Rank>(from_the_top(edge.position)), edge.cost()});
-                              });
+    waymark::for_each_edge_up(dissection_, metric_, vertex_of(rank), direction, [&](const MetricEdge& edge) {
+      edges.push_back({id_at<Rank>(from_the_top(edge.position)), edge.cost()});
+    });
   }
 
   Ties ties() const override { return Ties::kFirst; }
 
+  VertexId vertex_of(Rank rank) const { return dissection_.order[from_the_top(index(rank))]; }
+
   template <class Visit>
-  void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
-    waymark::for_each_edge_up(dissection_, metric_, vertex, direction,
-                              [&](const MetricEdge& edge) { visit(dissection_.order[edge.position], edge.weight); });
+  void for_each_edge_up(Rank rank, Direction direction, const Visit& visit) const {
+    waymark::for_each_edge_up(dissection_, metric_, vertex_of(rank), direction, [&](const MetricEdge& edge) {
+      visit(id_at<Rank>(from_the_top(edge.position)), edge.weight);
+    });
   }
 
  private:

@@ -14,7 +14,7 @@ class ExactWeights {
 
   virtual Weight of(VertexId vertex) = 0;
   // All vertices looked at so far. The first are those above the seeds.
-  virtual const std::vector<VertexId>& seen() const = 0;
+  virtual std::vector<VertexId> seen() const = 0;
 };
 
 }  // namespace waymark

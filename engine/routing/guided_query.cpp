@@ -27,7 +27,7 @@ class GuidedQuery final : public PathQuery {
         tree_(guide.profile().pools().running_trees.borrow(network_.moves.size())) {}
 
   Weight search(Seeds sources, Seeds targets, SearchStats& stats) override {
-    constexpr std::size_t kStepsForEachBack = 3;
+    constexpr std::size_t kStepsForEachBack = 4;
     aim_at(targets);
     sources_ = sources;
     best_ = {kUnreachable};
@@ -41,6 +41,10 @@ class GuidedQuery final : public PathQuery {
       const Cost base = tree.cost(tail);
       note_arrival(tail, base);
       if (tree.settled() % kStepsForEachBack == 1) step_back();
+      for (const Move& move : network_.moves[tail]) {
+        __builtin_prefetch(&network_.arcs[move.arc]);
+        tree.prefetch(move.head);
+      }
       for (const Move& move : network_.moves[tail]) {
         if (tree.weight(move.head) >= base.weight) tree.offer(move.head, base + weighting_.cost(move), tail, potential);
       }

@@ -80,12 +80,13 @@ class StoredHierarchy final : public RoutingHierarchy {
 
   Ties ties() const override { return Ties::kCheapest; }
 
+  VertexId vertex_of(Rank rank) const { return profile_.vertices_by_rank()[rank]; }
+
   template <class Visit>
-  void for_each_edge_up(VertexId vertex, Direction direction, const Visit& visit) const {
-    const auto& vertex_of = profile_.vertices_by_rank();
-    const Rank rank = hierarchy_.rank_of[vertex];
-    hierarchy_.record(rank).for_each_edge(rank, direction,
-                                          [&](const ChEdge& edge) { visit(vertex_of[edge.head], edge.cost.weight); });
+  void for_each_edge_up(Rank rank, Direction direction, const Visit& visit) const {
+    const Record record = hierarchy_.record(rank);
+    for (const std::uint32_t number : record.numbers(direction))
+      std::apply(visit, record.head_and_weight(number, rank));
   }
 
  private:

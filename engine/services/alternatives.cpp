@@ -75,7 +75,7 @@ class AlternativeFinder {
       for (const Move& move : network_.moves[traversal.tail]) to_end_->of(move.head);
     }
     std::vector<VertexId> vertices = from_start_->seen();
-    vertices.insert(vertices.end(), to_end_->seen().begin(), to_end_->seen().end());
+    std::ranges::copy(to_end_->seen(), std::back_inserter(vertices));
     std::vector<std::tuple<Weight, Weight, VertexId>> ways;
     for (const VertexId vertex : vertices) {
       const Weight before = from_start_->of(vertex);

@@ -78,6 +78,7 @@ class Bench:
             fleet.queries()
             fleet.updates(self.osrm)
             fleet.events()
+            fleet.pairs()
         if "oracle" in sections:
             self.oracle()
         if "scale" in sections:
