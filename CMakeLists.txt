@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(waymark VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Exact routes and travel-time tables on OpenStreetMap roads")
+project(waymark VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Exact routes and travel-time tables on OpenStreetMap roads")
 
 option(WAYMARK_BUILD_PREPROCESS "Build waymark::preprocess, which needs the OSM libraries" ON)
 option(WAYMARK_BUILD_PROGRAM "Build the waymark program, with its HTTP server" ${PROJECT_IS_TOP_LEVEL})

@@ -84,21 +84,25 @@ void add_request_option(CLI::App& command, QueryArguments& arguments, const http
   const std::string flags = dashed == name ? "--" + name : fmt::format("--{},--{}", dashed, name);
   const auto keep = [&arguments, name](const std::string& value) { arguments.options.emplace(name, value); };
   if (option.form.item == http::Form::Item::kFlag && option.form.words.empty()) {
-    command.add_flag_function(
-        flags, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, option.help);
+    command
+        .add_flag_function(
+            flags, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, option.help)
+        ->group(kRequestGroup);
     return;
   }
   command.add_option(flags, CLI::callback_t(), fmt::format("{} Values: {}.", option.help, option.form.text("'")))
       ->type_name("TEXT")
       ->multi_option_policy(option.adds_up ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw)
+      ->group(kRequestGroup)
       ->each(keep);
 }
 
 CLI::App& add_query_command(CLI::App& app, http::Service service, const std::string& help, QueryArguments& arguments) {
   CLI::App& command = add_dataset_command(app, std::string(http::name_of(service)), help, arguments.dataset);
+  command.option_defaults()->group(kDataGroup);
   command.add_option("--profile", arguments.profile, "A profile or a preset (default: the dataset's first profile)");
   command
-      .add_option("--config", arguments.config_file, "The server's TOML file, for its presets and its traffic store")
+      .add_option("--config", arguments.config_file, "The server's TOML file, for its presets, zones and traffic store")
       ->type_name("PATH")
       ->envname("WAYMARK_CONFIG");
   command
@@ -110,6 +114,7 @@ CLI::App& add_query_command(CLI::App& app, http::Service service, const std::str
   command.add_option("--encoding", arguments.encoding, "Of the CSV files, such as windows-1250 (default: detected)")
       ->type_name("NAME")
       ->each(check_encoding);
+  command.option_defaults()->group(CLI::OptionDefaults().get_group());
   for (const http::Option& option : http::all_options()) {
     if (option.serves(service) && (option.without_flag & service) == 0) add_request_option(command, arguments, option);
   }
@@ -261,9 +266,10 @@ ArgumentUsage usage_of(const CLI::Option& option) {
   ArgumentUsage usage = {.help = option.get_description(),
                          .default_value = option.get_default_str(),
                          .repeats = option.get_expected_max() > 1};
+  if (option.get_group() != CLI::OptionDefaults().get_group()) usage.group = option.get_group();
   for (const std::string& name : option.get_snames()) usage.flags.push_back("-" + name);
   for (const std::string& name : option.get_lnames()) usage.flags.push_back("--" + name);
-  if (option.get_items_expected_max() == 0) return {.flags = usage.flags, .help = usage.help};
+  if (option.get_items_expected_max() == 0) return {.flags = usage.flags, .help = usage.help, .group = usage.group};
   const std::string type = option.get_type_name();  // Such as "TEXT:{long,wide}".
   usage.value = usage.flags.empty() ? option.get_name() : type.substr(0, type.find(':'));
   if (const std::size_t brace = type.find('{'); brace != std::string::npos)
@@ -290,6 +296,9 @@ void add_usage_commands(CLI::App& app, std::string& shell) {
   completion.callback([&] { fmt::print("{}", completion_script(shell, usage_of(app))); });
   app.add_subcommand("options", "Print the reference of options")->group("")->callback([] {
     fmt::print("{}", http::option_manual());
+  });
+  app.add_subcommand("commands", "Print the reference of commands")->group("")->callback([&] {
+    fmt::print("{}", command_reference(usage_of(app)));
   });
   app.add_subcommand("man", "Print the manual page")->group("")->callback([&] {
     fmt::print("{}", manual_page(usage_of(app)));

@@ -39,8 +39,7 @@ void print_info_json(const DatasetInfo& info) {
         R"(,"segments":{},"vertices":{},"edges":{},"ch_edges":{},"landmarks":{},"restrictions":{},"skipped_restrictions":{},)",
         profile.segments, profile.vertices, profile.edges, profile.ch_edges, profile.landmark_count,
         profile.restrictions, profile.skipped_restrictions));
-    json.raw(fmt::format(R"("timed_rules":{},"arcs_with_speeds":{},"speed_patterns":{},)", profile.timed_rules,
-                         profile.arcs_with_speeds, profile.speed_patterns));
+    json.raw(fmt::format(R"("timed_rules":{},"arcs_with_speeds":{},)", profile.timed_rules, profile.arcs_with_speeds));
     json.raw(fmt::format(
         R"("build_seconds":{{"graph":{:.6f},"ch":{:.6f},"cch":{:.6f},"landmarks":{:.6f}}},"bytes":{{"graph":{},"ch":{},"cch":{},"landmarks":{}}}}})",
         profile.graph.build_seconds, profile.ch.build_seconds, profile.cch.build_seconds,

@@ -51,6 +51,10 @@ std::string report_page(const Router& router, const CompareRequest& request, con
       fmt::arg("edges", count_text(profile.edges)), fmt::arg("graph_time", elapsed_text(profile.graph.build_seconds)),
       fmt::arg("graph_size", bytes_text(profile.graph.bytes)),
       fmt::arg("caption", markup_text(comparison_caption(comparison, request.seed) + std::string(conditions))),
+      fmt::arg("mismatch", request.epsilon == 1
+                               ? "A mismatch is a weight other than Dijkstra's."
+                               : "For an inexact algorithm, a mismatch is a weight below Dijkstra's or above epsilon "
+                                 "times that. For the others, it is any weight but Dijkstra's."),
       fmt::arg("table", table_html(comparison)), fmt::arg("rank_charts", rank_charts(comparison)),
       fmt::arg("pictures", trip_html(router, request, profile)), fmt::arg("version", version()),
       fmt::arg("dataset_version", markup_text(info.version)),

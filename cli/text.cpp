@@ -60,8 +60,7 @@ std::string markup_text(std::string_view text) {
 std::string timing_text(const ProfileInfo& profile) {
   const std::string rules = count_text(profile.timed_rules) + " timed rules";
   if (profile.arcs_with_speeds == 0) return rules + ", no typical speeds";
-  return fmt::format("{}, typical speeds on {} arcs in {} patterns", rules, count_text(profile.arcs_with_speeds),
-                     count_text(profile.speed_patterns));
+  return fmt::format("{}, typical speeds on {} arcs", rules, count_text(profile.arcs_with_speeds));
 }
 
 // A spreadsheet would run a cell that starts like a formula. Where it splits at semicolons, a cell starts after each.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "waymark/dataset.h"
@@ -45,6 +46,21 @@ std::string manual_entries(std::span<const ArgumentUsage> arguments) {
     if (!argument.default_value.empty()) text += fmt::format("(default: {})\n", roff(argument.default_value));
   }
   return text;
+}
+
+std::string reference_entries(std::span<const ArgumentUsage> arguments, std::string_view group) {
+  std::string text;
+  for (const ArgumentUsage& argument : arguments) {
+    if (argument.group != group || argument.help.empty() || argument.value == "dataset" ||
+        argument.flags == std::vector<std::string>{"-h", "--help"})
+      continue;
+    const std::string choices = argument.choices.empty() ? "" : " " + value_name(argument);
+    const std::string name = argument.flags.empty() ? value_name(argument) : argument.flags.back() + choices;
+    const std::string usual =
+        argument.default_value.empty() ? "" : fmt::format(" (default: {})", argument.default_value);
+    text += fmt::format("- `{}`: {}{}.\n", name, argument.help.substr(0, argument.help.find(" (WAYMARK_")), usual);
+  }
+  return text.empty() ? text : '\n' + text;
 }
 
 // Each shell completes a file's name wherever there is no list of choices.
@@ -149,6 +165,21 @@ std::string fish_script(std::span<const CommandUsage> usage) {
 }
 
 }  // namespace
+
+std::string command_reference(std::span<const CommandUsage> usage) {
+  std::string text =
+      "# Commands\n\n<!-- Written by `waymark commands > docs/commands.md`. -->\n\n"
+      "Each command but `build`, `profile` and `completion` takes a dataset first. Those that query it take the\n"
+      "[options](options.md) of their service as flags, and these:\n";
+  text += reference_entries(std::ranges::find(usage, "route", &CommandUsage::name)->options, kDataGroup);
+  for (const CommandUsage& command : usage.subspan(1)) {
+    text += fmt::format("\n## {}\n\n{}.\n", command.name, command.help);
+    std::vector<ArgumentUsage> arguments = command.operands;
+    arguments.insert(arguments.end(), command.options.begin(), command.options.end());
+    text += reference_entries(arguments, "");
+  }
+  return text;
+}
 
 std::string manual_page(std::span<const CommandUsage> usage) {
   std::string commands;

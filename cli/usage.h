@@ -15,6 +15,7 @@ struct ArgumentUsage {
   std::string help;
   std::string default_value;
   bool repeats = false;
+  std::string group{};  // Empty unless several commands share it.
 };
 
 struct CommandUsage {
@@ -24,7 +25,12 @@ struct CommandUsage {
   std::vector<ArgumentUsage> options;
 };
 
-// Both take the program itself, and then its commands.
+// The groups of the arguments that several commands share.
+inline constexpr const char* kDataGroup = "Data";
+inline constexpr const char* kRequestGroup = "Request";
+
+// These take the program itself, and then its commands. The first gives docs/commands.md.
+std::string command_reference(std::span<const CommandUsage> usage);
 std::string manual_page(std::span<const CommandUsage> usage);
 std::string completion_script(std::string_view shell, std::span<const CommandUsage> usage);
 

@@ -28,7 +28,7 @@ py::object to_python(const SourceInfo& info) { return record("SourceInfo", info.
 py::object to_python(const ProfileInfo& info) {
   return record("ProfileInfo", info.name, info.segments, info.vertices, info.edges, info.landmark_count,
                 info.restrictions, info.skipped_restrictions, info.example_trip, info.timed_rules,
-                info.arcs_with_speeds, info.speed_patterns);
+                info.arcs_with_speeds);
 }
 
 py::object to_python(const DatasetInfo& info) {

@@ -24,8 +24,11 @@ add_test(NAME Quickstart.FetchesBuildsAndServes
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/quickstart_test.sh $<TARGET_FILE:waymark>)
 set_tests_properties(Quickstart.FetchesBuildsAndServes PROPERTIES TIMEOUT 300)
 
-add_test(NAME Manual.ListsTheOptions
-         COMMAND sh -c "\"$0\" options | diff \"$1\" -" $<TARGET_FILE:waymark> ${PROJECT_SOURCE_DIR}/docs/options.md)
+foreach(page commands options)
+  add_test(NAME Manual.ListsThe.${page}
+           COMMAND sh -c "\"$0\" ${page} | diff \"$1\" -" $<TARGET_FILE:waymark> ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+endforeach()
+add_test(NAME Manual.ShowsWhatItsCommandsPrint COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-manual --program $<TARGET_FILE:waymark>)
 
 function(add_proof test proof rounds)
   add_test(NAME Proof.${test} COMMAND ${PROJECT_SOURCE_DIR}/scripts/prove ${proof} --rounds ${rounds} --program $<TARGET_FILE:waymark>)

@@ -33,7 +33,11 @@ struct EdgeId {
 };
 
 // The edges of one vertex: those that leave it, then those that enter it, each by rising head. Most vertices have a few
-// short edges, so every field takes only the bits that this vertex needs. docs/dataset-format.md has the layout.
+// short edges, so every field takes only the bits that this vertex needs.
+//
+// Its bits are the header's widths; the numbers of edges that leave and that enter; each edge's head, weight, slack and
+// distance; and then each edge's via. The slack is the weight less the duration, and is signed. From its lowest bit, a
+// via is 1 and an arc, or else 0, the numbers of its second and first half, and how many words earlier their record is.
 class Record {
  public:
   // The header's fields, which hold one less than a width.

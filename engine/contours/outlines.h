@@ -7,7 +7,8 @@
 
 namespace waymark {
 
-// Valid polygons around the squares that are inside, the largest first. No two rings touch.
+// Valid polygons around the squares that are inside, the largest first. No two rings touch. A union of buffered roads
+// would not be sure to be valid.
 std::vector<Polygon> outlines_of(const Raster& raster);
 
 }  // namespace waymark

@@ -51,7 +51,7 @@ double length_m(std::span<const Coordinate> line) {
 }
 
 // The same ways, neither cut short nor extended, though they may have moved a little.
-bool is_as_before(const Place& given, const Event::Binding& before) {
+bool is_as_before(const Place& given, const detail::EventBinding& before) {
   return given.misfit.empty() && given.ways() == before.ways &&
          std::ranges::equal(given.roads, before.roads, [](const auto& now, const auto& then) {
            return std::abs(length_m(now) - length_m(then)) <= kSameLengthM &&
@@ -103,13 +103,13 @@ Place place_as_given(Profiles profiles, const Event& event) {
   return place_of_lines(profiles, event.line, rules);
 }
 
-Event::Binding binding_to(const Place& place, Profiles all_profiles, const Event& event) {
+detail::EventBinding binding_to(const Place& place, Profiles all_profiles, const Event& event) {
   return {place.roads, place.ways(),
           fmt::format("{}{}{}", place_checksum(event), kind_of(place.pieces), one_way_metres(all_profiles, place))};
 }
 
 bool is_bound(const Event& event) {
-  const Event::Binding& binding = event.binding;
+  const detail::EventBinding& binding = event.binding;
   return binding.seal.size() > kChecksumDigits && (!binding.roads.empty() || !event.area.empty()) &&
          std::ranges::is_sorted(binding.ways) && binding.seal.starts_with(place_checksum(event));
 }

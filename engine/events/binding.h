@@ -8,7 +8,7 @@ namespace waymark {
 Place place_as_given(Profiles profiles, const Event& event);
 
 // What the event is to remember of the place that it was given.
-Event::Binding binding_to(const Place& place, Profiles all_profiles, const Event& event);
+detail::EventBinding binding_to(const Place& place, Profiles all_profiles, const Event& event);
 
 // Whether the event's binding is that of its place.
 bool is_bound(const Event& event);

@@ -39,7 +39,7 @@ SharedEvent bind_event(Profiles profiles, Event event) {
   if (named.size() < event.profiles.size()) place.misfit = "this dataset lacks one of its profiles";
   if (place.misfit.empty() && std::ranges::all_of(stretches, &Stretches::empty))
     place.misfit = event.area.empty() ? "its roads are not driven in that direction" : "its area holds no road";
-  if (!was_bound) event.binding = place.misfit.empty() ? binding_to(place, profiles, event) : Event::Binding();
+  if (!was_bound) event.binding = place.misfit.empty() ? binding_to(place, profiles, event) : detail::EventBinding();
   return std::make_shared<BoundEvent>(BoundEvent{std::move(event), std::move(timetable), std::move(place.roads),
                                                  std::move(place.misfit), std::move(stretches)});
 }

@@ -14,6 +14,7 @@ namespace waymark {
 //
 // Most vertices reach all landmarks through one and the same neighbour, so their weights are that neighbour's plus a
 // constant. Such vertices share a row, which takes the tables to a third of their size and loses nothing.
+// Weights of 16 bits would save as much, but would not be exact.
 struct Landmarks {
   // Rows are padded with kInfinity to a multiple of this, which vector code then reads whole.
   static constexpr std::size_t kRowAlignment = 8;

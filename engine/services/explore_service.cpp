@@ -141,23 +141,4 @@ Exploration explore_searches(const Context& context, const ExploreRequest& reque
 }
 
 // A sample without its outliers, because one ferry line can reach across a sea.
-std::array<Coordinate, 2> find_extent(const ProfileData& profile) {
-  constexpr std::size_t kSample = 4000;
-  const Network& network = profile.network();
-  const double middle_lon = profile.info().example_trip[0].lon;
-  std::vector<double> lons;
-  std::vector<double> lats;
-  for (std::size_t arc = 0; arc < network.arcs.size(); arc += (network.arcs.size() / kSample) | 1U) {
-    const Coordinate place = profile.shapes().start_of(id_at<ArcId>(arc)).degrees();
-    lons.push_back(middle_lon + std::remainder(place.lon - middle_lon, 360));
-    lats.push_back(place.lat);
-  }
-  std::ranges::sort(lons);
-  std::ranges::sort(lats);
-  const std::size_t low = lons.size() / 400;
-  const std::size_t high = lons.size() - 1 - low;
-  const double shift = lons[low] < -180 ? 360 : 0;
-  return {{{lons[low] + shift, lats[low]}, {lons[high] + shift, lats[high]}}};
-}
-
 }  // namespace waymark

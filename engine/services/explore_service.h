@@ -7,6 +7,4 @@ namespace waymark {
 
 Exploration explore_searches(const Context& context, const ExploreRequest& request);
 
-std::array<Coordinate, 2> find_extent(const ProfileData& profile);
-
 }  // namespace waymark

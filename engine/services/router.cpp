@@ -1,48 +1,17 @@
 #include "waymark/router.h"
 
-#include "engine/runtime/reloadable_dataset.h"
 #include "engine/services/compare_service.h"
-#include "engine/services/explore_service.h"
 #include "engine/services/handles.h"
 #include "engine/services/isochrone_service.h"
 #include "engine/services/match_service.h"
-#include "engine/services/preset_defaults.h"
 #include "engine/services/route_service.h"
+#include "engine/services/router_impl.h"
 #include "engine/services/table_service.h"
 #include "engine/services/tile_service.h"
 #include "engine/services/trip_service.h"
 #include "engine/services/waypoints.h"
 
 namespace waymark {
-
-struct Router::Impl {
-  template <class Request>
-  Context context_of(const Request& request, const Budget& budget = {}) const {
-    return dataset->context_of(request, budget, admit);
-  }
-  template <class Request, class Serve>
-  auto answer(const Request& request, const Budget& budget, const Serve& serve) const {
-    return with_preset(context_of(request, budget), request, serve);
-  }
-  template <class Handle, class Request>
-  std::unique_ptr<Handle> open(const Request& request, const Budget& budget = {}) const {
-    return answer(request, budget, [](const Context& context, const Request& whole) {
-      return std::make_unique<Handle>(context, whole);
-    });
-  }
-  std::shared_ptr<Dataset> current() const { return dataset->current(); }
-
-  std::shared_ptr<ReloadableDataset> dataset;
-  Admission admit{};
-};
-
-struct RouterAccess {
-  static const Router::Impl& of(const Router& router) { return *router.impl_; }
-  static Router with_admission(Router router, Admission admit) {
-    router.impl_ = std::make_shared<Router::Impl>(Router::Impl{router.impl_->dataset, std::move(admit)});
-    return router;
-  }
-};
 
 Router::Router(const std::filesystem::path& dataset, const RouterOptions& options)
     : impl_(std::make_shared<Impl>(Impl{std::make_shared<ReloadableDataset>(dataset, options)})) {}
@@ -133,54 +102,6 @@ std::optional<EventStatus> Router::event(std::string_view id) const {
   const std::shared_ptr<const EventSet> set = impl_->current()->events();
   const EventSet::Entry* const entry = set->find(id);
   return entry != nullptr ? std::optional(entry->status()) : std::nullopt;
-}
-
-EventSummary summarize_events(const Router& router) {
-  const std::shared_ptr<const EventSet> set = RouterAccess::of(router).current()->events();
-  EventSummary summary;
-  for (const EventSet::Entry& entry : set->entries()) {
-    ++summary.by_state.at(static_cast<std::size_t>(entry.phase.state));
-    if (!entry.bound->misfit.empty() && entry.phase.state != EventState::kEnded)
-      summary.misfits.emplace_back(entry.id(), entry.bound->misfit);
-  }
-  return summary;
-}
-
-TrafficReport update_from_file(const Router& router, const TrafficUpdate& update, FileSource& file) {
-  return RouterAccess::of(router).dataset->update(update, &file);
-}
-
-EventReport update_from_file(const Router& router, const EventUpdate& update, FileSource& file) {
-  return RouterAccess::of(router).dataset->update(update, &file);
-}
-
-Router with_admission(const Router& router, Admission admit) {
-  return RouterAccess::with_admission(router, std::move(admit));
-}
-
-Readiness readiness(const Router& router, std::string_view profile, const Vehicle& vehicle) {
-  const std::shared_ptr<Dataset> dataset = RouterAccess::of(router).current();
-  return dataset->readiness(dataset->resolve(profile, vehicle));
-}
-
-Context context_of(const Router& router, const MatchRequest& request) {
-  return RouterAccess::of(router).context_of(request);
-}
-
-std::string dataset_version(const Router& router) { return RouterAccess::of(router).current()->info().version; }
-
-void check_unchanged(const Router& router) { RouterAccess::of(router).current()->check_unchanged(); }
-
-bool is_from_osm(const Router& router) {
-  return !RouterAccess::of(router).current()->resolve({}, {}).profile->settings().definition.empty();
-}
-
-std::array<Coordinate, 2> extent(const Router& router, std::string_view profile) {
-  return find_extent(*RouterAccess::of(router).current()->resolve(profile, {}).profile);
-}
-
-Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {
-  return RouterAccess::of(router).answer(request, budget, explore_searches);
 }
 
 }  // namespace waymark

@@ -7,32 +7,11 @@
 namespace waymark {
 namespace {
 
-bool concerns(const TimedMap& map, RuleId rule, const Size& vehicle) {
-  const auto effect = [&](const TimedRules::Case& each) {
-    return std::tuple(each.admission(map.limits, vehicle), each.speed, each.limit_kmh);
-  };
-  return std::ranges::adjacent_find(map.rules.cases[rule], std::not_equal_to(), effect) != map.rules.cases[rule].end();
-}
-
 // Each way has a rule once, however many arcs it has.
 void append_rule(const ProfileData& profile, RuleId rule, const Traversal& where, std::size_t first_of_way,
                  std::vector<TimedRestriction>& list) {
-  const auto letters = profile.timed_map().rules.tags[rule];
-  std::string_view rest(letters.data(), letters.size());
-  const auto next_part = [&] {
-    const std::string_view part = rest.substr(0, rest.find('\0'));
-    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
-    return std::string(part);
-  };
   const auto tag = [](const TimedRestriction& each) { return std::tie(each.key, each.value, each.condition); };
-  while (!rest.empty()) {
-    TimedRestriction restriction = {next_part(),
-                                    next_part(),
-                                    next_part(),
-                                    next_part(),
-                                    profile.shapes().way_id(segment_of(where.arc)),
-                                    std::string(profile.shapes().label(where.arc).name),
-                                    place_on(profile.shapes(), where.arc, where.from)};
+  for (TimedRestriction& restriction : tags_of(profile, rule, where.arc, where.from)) {
     if (std::ranges::count(std::span(list).subspan(first_of_way), tag(restriction), tag) == 0)
       list.push_back(std::move(restriction));
   }
@@ -80,6 +59,29 @@ void append_rules_on(const ProfileData& profile, const Size& vehicle, const LegP
 }
 
 }  // namespace
+
+bool concerns(const TimedMap& map, RuleId rule, const Size& vehicle) {
+  const auto effect = [&](const TimedRules::Case& each) {
+    return std::tuple(each.admission(map.limits, vehicle), each.speed, each.limit_kmh);
+  };
+  return std::ranges::adjacent_find(map.rules.cases[rule], std::not_equal_to(), effect) != map.rules.cases[rule].end();
+}
+
+std::vector<TimedRestriction> tags_of(const ProfileData& profile, RuleId rule, ArcId arc, std::int32_t offset) {
+  const auto letters = profile.timed_map().rules.tags[rule];
+  std::string_view rest(letters.data(), letters.size());
+  const auto next_part = [&] {
+    const std::string_view part = rest.substr(0, rest.find('\0'));
+    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
+    return std::string(part);
+  };
+  const Shapes& shapes = profile.shapes();
+  std::vector<TimedRestriction> tags;
+  while (!rest.empty())
+    tags.push_back({next_part(), next_part(), next_part(), next_part(), shapes.way_id(segment_of(arc)),
+                    std::string(shapes.label(arc).name), place_on(shapes, arc, offset)});
+  return tags;
+}
 
 std::vector<TimedRestriction> timed_restrictions_on(const ProfileData& profile, const Size& vehicle,
                                                     std::span<const LegPath> leg_paths) {

@@ -15,6 +15,7 @@ namespace waymark {
 
 // A packed R-tree over boxes in space, which has no antimeridian and no poles. It has no pointers, so it can be stored:
 // the children of node `i` are nodes `8i` to `8i + 7` of the level below, or at the bottom the boxes.
+// Boost.Geometry's tree cannot be stored.
 struct BoxTree {
   static constexpr std::size_t kFanOut = 8;
 

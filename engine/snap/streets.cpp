@@ -1,9 +1,11 @@
 #include "engine/snap/streets.h"
 
 #include <unicode/uchar.h>
+#include <unicode/unorm2.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <array>
 
 namespace waymark {
 namespace {
@@ -46,6 +48,19 @@ bool is_street(const Network& network, SegmentId segment, const SnapRules& rules
   const Arc& arc = network.arcs[forward_arc(segment)];
   if (arc.is_link || arc.has(Arc::kMotorway) || arc.has(Arc::kNoStopping) || arc.has(Arc::kFerry)) return false;
   return !arc.has(Arc::kTunnel) || is_passage(network, segment, rules.passage_m);
+}
+
+std::u32string bare_letters(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const UNormalizer2* const decomposing = unorm2_getNFDInstance(&status);
+  std::u32string letters = folded_letters(text);
+  for (char32_t& letter : letters) {
+    std::array<UChar, 8> parts{};
+    const std::int32_t count =
+        unorm2_getDecomposition(decomposing, static_cast<UChar32>(letter), parts.data(), parts.size(), &status);
+    if (count > 1 && u_getCombiningClass(parts[1]) != 0) letter = parts[0];
+  }
+  return letters;
 }
 
 StreetName::StreetName(std::string_view text) {

@@ -13,6 +13,12 @@
 namespace waymark {
 
 // Each array lies in the database as a row of chunks. All of these throw DatabaseError.
+//
+// Chunk C of array N has the key array/NNNNNNNN/CCCCCCCC, in hexadecimal. Chunks are 128 KiB, but for the last. Each
+// has 64 bytes of padding around it, so that it begins on a cache line of the file, and the first byte tells how many
+// come before it. The array's 64-bit checksum follows. That is XXH3-64 of each chunk in turn, seeded with the result
+// for the chunk before, and with 0 at first. Each chunk is a block of RocksDB's own, so a mapping can check one at a
+// time.
 
 // Fills in the record, but for its number.
 void write_chunks(DatabaseWriter& database, ArrayRecord& record, std::span<const std::byte> bytes);

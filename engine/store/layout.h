@@ -15,7 +15,18 @@
 #include "engine/weighting/connectivity.h"
 #include "engine/weighting/timed_rules.h"
 
-// Which arrays a dataset holds, for both writing and reading. docs/dataset-format.md describes them.
+// Which arrays a dataset holds, for both writing and reading. This is the specification of format 2.
+//
+// The file WAYMARK holds the line "waymark dataset, format 2". The key `manifest` is JSON, and is written last. It has
+// `info`, a DatasetInfo whose `version` is a hash of the content; `settings`, by profile; and `arrays`, which gives the
+// `number`, `bytes` and `checksum` of each PROFILE/PART/ARRAY. chunks.h tells how an array lies in the database.
+//
+// An array's elements are the structs named below, byte for byte: little-endian, and without padding. Ids are 32 bits,
+// all of which are set for none. An array `first_X` has one entry more than there are lists, and list `i` is the items
+// from first_X[i] up to first_X[i + 1]. A Packed array is three: `/count`, `/blocks` and `/words`. Its words are a
+// stream of bits, lowest first, with two spare words at the end.
+//
+// `verify` derives access flags and small components again and compares them, so their rules are part of the format.
 namespace waymark {
 
 inline constexpr std::uint32_t kFormatVersion = 2;

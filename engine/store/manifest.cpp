@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, name, timestamp, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartInfo, build_seconds, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProfileInfo, name, segments, vertices, edges, ch_edges, landmark_count,
                                                 restrictions, skipped_restrictions, example_trip, graph, ch, cch,
-                                                landmarks, timed_rules, arcs_with_speeds, speed_patterns)
+                                                landmarks, timed_rules, arcs_with_speeds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DatasetInfo, format_version, version, built_at, built_by, sources,
                                                 profiles, timezones, holidays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SnapRules, in_tunnel_m, on_motorway_m, to_street_m, to_named_street_m, passage_m)

@@ -13,8 +13,23 @@
 
 namespace waymark {
 
-// Keeps live speeds, and texts such as events, through crashes and new maps. docs/dataset-format.md describes it. For
-// one thread at a time.
+// Keeps live speeds, and texts such as events, through crashes and new maps. For one thread at a time.
+//
+// In format 2, the file ACKNOWLEDGED has the line "waymark traffic, format 2", and one of three numbers in 16
+// hexadecimal digits: the last update that counts, a checksum of the records in force, and XXH3-64 of the text so far.
+// REACHED has the same form, and the version that expiries have led to. An update is one synchronous batch with these
+// keys:
+//
+//   rows/PROFILE/VERSION  Its time in Unix milliseconds, and 1 if it replaces the profile's earlier records, in 64 bits
+//                         each. Then its SpeedRows, byte for byte. Later rows overrule earlier ones.
+//   rows/.items/VERSION   The same two numbers, and a JSON object of changed texts, with null to erase. `event/ID` is a
+//                         GeoJSON feature, and `file/NAME` the inode, size and time of a watched file. Not in format 1.
+//   previous              The text of ACKNOWLEDGED before the batch. A reader takes it if it is newer than the file's.
+//
+// A profile's checksum is XXH3-64 of each record in force, each seeded with the one before. The store's is that of each
+// profile's name in byte order, seeded with the result so far XOR that profile's checksum.
+//
+// The writer locks the folder. A reader shares that lock if it is free, and else opens a secondary instance.
 class TrafficStore {
  public:
   struct Profile {

@@ -13,11 +13,11 @@ namespace {
 
 constexpr std::string_view kPreamble = R"(# Options
 
-<!-- Written by `waymark options > docs/options.md`, from http/protocol/options.cpp. -->
+<!-- Written by `waymark options > docs/options.md`, from the table in http/protocol. -->
 
 An option has one name everywhere: `?axle_load=9` in a URL, `"axle_load": 9` in a POST, `--axle-load 9` on the command line,
 `axle_load = 9` in a preset and `axle_load=9` in Python. JSON and Python write lists as lists, with `null` or `None` for an empty slot.
-An option without a value counts as absent. The defaults are those of the [HTTP API](http-api.md); [commands](cli.md) and
+An option without a value counts as absent. The defaults are those of the [HTTP API](http-api.md). The commands and
 [Python](python.md) differ in a few.
 )";
 

@@ -128,8 +128,11 @@ void write_timing(JsonWriter& json, const Route& route) {
   const std::optional<Time>& departure = route.legs.front().departure;
   if (const std::optional<Time>& arrival = route.legs.back().arrival; departure && arrival)
     write_times(json, *departure, *arrival);
-  if (route.timed_restrictions.empty()) return;
-  json.raw(R"(,"timed_restrictions":)").array(route.timed_restrictions, [&](const TimedRestriction& each) {
+  if (!route.timed_restrictions.empty()) write_restrictions(json, route.timed_restrictions);
+}
+
+void write_restrictions(JsonWriter& json, std::span<const TimedRestriction> restrictions) {
+  json.raw(R"(,"timed_restrictions":)").array(restrictions, [&](const TimedRestriction& each) {
     json.raw(R"({"key":)")
         .string(each.key)
         .raw(R"(,"value":)")

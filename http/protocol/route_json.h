@@ -24,8 +24,9 @@ void write_stats(JsonWriter& json, const std::optional<SearchStats>& search, con
 // Appends `,"exact":false,"epsilon":...` if the route is inexact.
 void write_bound(JsonWriter& json, const Route& route);
 
-// Appends its two keys, each after a comma.
+// These append their keys, each after a comma.
 void write_timing(JsonWriter& json, const Route& route);
+void write_restrictions(JsonWriter& json, std::span<const TimedRestriction> restrictions);
 void write_contradictions(JsonWriter& json, std::span<const Contradiction> contradictions);
 void write_breakdown(JsonWriter& json, const Breakdown& breakdown);
 

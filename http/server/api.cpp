@@ -209,7 +209,11 @@ Reply Api::on_health(const Request& /*request*/, std::string_view target) {
   return {.body = json.raw("}").take()};
 }
 
-Reply Api::on_page(const Request& /*request*/, std::string_view target) { return page_file(target, settings_); }
+Reply Api::on_page(const Request& request, std::string_view target) {
+  if (!asks_for_page_data(target)) return page_file(target, settings_);
+  request.job.expect(Delay::kLongWork);
+  return page_data(router_, target);
+}
 
 Reply Api::on_info(const Request& /*request*/, std::string_view target) {
   require_bare_path(target);

@@ -5,6 +5,7 @@
 #include "engine/events/event_json.h"
 #include "engine/services/front_ends.h"
 #include "http/protocol/url.h"
+#include "http/server/page.h"
 
 namespace waymark::http {
 namespace {
@@ -49,6 +50,25 @@ Reply on_one(const Router& router, const Request& request, const std::string& id
   return reply_with(report, to_feature(report.events.front()));
 }
 
+Reply list_in_box(const Router& router, const Request& request, std::string_view query) {
+  std::optional<Box> box;
+  std::optional<Time> time;
+  const std::string decoded = percent_decode(query);
+  for (const std::string_view option : split(decoded, '&')) {
+    const TextValue value(option.substr(0, option.find('=')), option.substr(option.find('=') + 1));
+    if (value.name() == "bbox") {
+      box = parse_box(value);
+    } else if (value.name() == "at") {
+      time = parse_time(value.word());
+    } else {
+      throw value.malformed("is unknown; the list of events takes bbox and at");
+    }
+  }
+  request.job.expect(Delay::kLongWork);
+  return {.content_type = kGeoJson,
+          .body = to_geojson(events_within(router, box.value_or(Box{{{-180, -90}, {180, 90}}}), time))};
+}
+
 Reply on_all(const Router& router, const Request& request, Log& log) {
   if (request.only_reads()) {
     request.job.expect(Delay::kLongWork);
@@ -70,6 +90,9 @@ Reply on_all(const Router& router, const Request& request, Log& log) {
 }  // namespace
 
 Reply events(const Router& router, const Request& request, Log& log) {
+  constexpr std::string_view kFiltered = "/events/v1?";
+  if (request.only_reads() && request.target.starts_with(kFiltered) && request.target != kFiltered)
+    return list_in_box(router, request, request.target.substr(kFiltered.size()));
   const std::string id = id_in(request.target);
   return id.empty() ? on_all(router, request, log) : on_one(router, request, id);
 }

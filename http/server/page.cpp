@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/services/front_ends.h"
-#include "http/protocol/json.h"
+#include "http/protocol/route_json.h"
+#include "http/protocol/url.h"
 #include "http/server/embedded.h"
 
 namespace waymark::http {
@@ -17,7 +17,62 @@ std::string_view type_of(std::string_view name) {
   return name.ends_with(".js") ? "text/javascript; charset=UTF-8" : "";
 }
 
+constexpr std::string_view kPageFolder = "/web/";
+
+// /streets/v1/{profile}/{lon,lat}?name=
+Reply streets_reply(const Router& router, const RawRequest& raw) {
+  if (raw.points.size() != 1 || raw.options.size() != 1 || raw.options[0]->name() != "name")
+    throw Refusal("InvalidQuery", "Expected one coordinate, and the option name.");
+  JsonWriter json;
+  json.raw(R"({"code":"Ok","streets":)")
+      .array(find_streets(router, raw.profile, raw.options[0]->word(), raw.points[0].location),
+             [&](const FoundStreet& street) {
+               json.raw(R"({"name":)").string(street.name).raw(R"(,"location":)").coordinate(street.place);
+               json.raw(R"(,"distance":)").tenths(street.distance_m).raw("}");
+             });
+  return {.body = json.raw("}").take()};
+}
+
+// /restrictions/v1/{profile}?bbox=, with a table's options for the vehicle and the time.
+Reply restrictions_reply(const Router& router, RawRequest raw) {
+  constexpr std::size_t kMostPlaces = 3000;
+  if (raw.options.empty() || raw.options.front()->name() != "bbox")
+    throw Refusal("InvalidQuery", "The first option must be bbox.");
+  const Box box = parse_box(*raw.options.front());
+  raw.options.erase(raw.options.begin());
+  raw.points.resize(2);
+  const std::vector<RestrictedPlace> places =
+      restrictions_within(router, box, parse_call<TableRequest>(std::move(raw)).request, kMostPlaces);
+  JsonWriter json;
+  json.raw(R"({"code":"Ok","is_cut_short":)").boolean(places.size() == kMostPlaces).raw(R"(,"places":)");
+  json.array(places, [&](const RestrictedPlace& place) {
+    json.raw(R"({"access":)").string(place.access).raw(R"(,"line":)").array(place.line, [&](Coordinate corner) {
+      json.coordinate(corner);
+    });
+    write_restrictions(json, place.tags);
+    json.raw("}");
+  });
+  return {.body = json.raw("}").take()};
+}
+
 }  // namespace
+
+Box parse_box(const Value& value) {
+  std::vector<double> sides;
+  value.for_each_item(Separator::kComma, [&](const Value& side) { sides.push_back(side.number()); });
+  if (sides.size() != 4 || sides[1] > sides[3]) value.refuse("west,south,east,north");
+  return {{{sides[0], sides[1]}, {sides[2] + (sides[2] < sides[0] ? 360 : 0), sides[3]}}};
+}
+
+bool asks_for_page_data(std::string_view decoded_target) {
+  return decoded_target.starts_with("/web/streets/") || decoded_target.starts_with("/web/restrictions/");
+}
+
+Reply page_data(const Router& router, std::string_view decoded_target) {
+  const std::string_view target = decoded_target.substr(kPageFolder.size() - 1);
+  return service_of(target) == "streets" ? streets_reply(router, parse_service_url(target))
+                                         : restrictions_reply(router, parse_bare_url(target));
+}
 
 std::string base_map_source(const Settings& settings) {
   const std::string& url = settings.base_map_url;
@@ -37,11 +92,10 @@ std::string base_map_source(const Settings& settings) {
 }
 
 Reply page_file(std::string_view decoded_target, const Settings& settings) {
-  constexpr std::string_view kFolder = "/web/";
   const std::string_view path = decoded_target.substr(0, decoded_target.find('?'));
-  if (path != "/" && !path.starts_with(kFolder))
+  if (path != "/" && !path.starts_with(kPageFolder))
     throw Refusal("InvalidUrl", "URL string malformed close to position 1: expected /service/v1/profile/coordinates");
-  const std::string_view name = path == "/" ? "index.html" : path.substr(kFolder.size());
+  const std::string_view name = path == "/" ? "index.html" : path.substr(kPageFolder.size());
   const std::string_view content = embedded_file(name);
   if (content.empty() || type_of(name).empty()) throw Refusal("InvalidUrl", "The page has no such file.", 404);
   return {.content_type = type_of(name),
@@ -64,6 +118,8 @@ Reply info_reply(const Router& router, const Settings& settings) {
   });
   json.raw(R"(,"profiles":)").array(info.profiles, [&](const ProfileInfo& profile) { json.string(profile.name); });
   json.raw(R"(,"presets":)").array(settings.presets, [&](const Preset& preset) { json.string(preset.name); });
+  json.raw(R"(,"timezones":)").array(info.timezones, [&](const std::string& zone) { json.string(zone); });
+  json.raw(R"(,"traffic_version":)").count(router.traffic().version);
   json.raw(R"(,"has_osm_data":)").boolean(is_from_osm(router)).raw(R"(,"base_map":)");
   if (settings.base_map_url.empty()) return {.body = json.raw("null}").take()};
   json.raw(R"({"url":)").string(settings.base_map_url).raw(R"(,"credit":)").string(settings.base_map_credit);

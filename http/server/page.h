@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "http/protocol/reply.h"
+#include "engine/services/front_ends.h"
+#include "http/protocol/value.h"
 #include "http/server/settings.h"
 #include "waymark/router.h"
 
@@ -11,6 +12,13 @@ namespace waymark::http {
 
 // Answers `/` and `/web/NAME` from the files in the program. Throws Refusal.
 Reply page_file(std::string_view decoded_target, const Settings& settings);
+
+// Answers `/web/streets/...` and `/web/restrictions/...`. Like its files, they are the page's own, and may change.
+bool asks_for_page_data(std::string_view decoded_target);
+Reply page_data(const Router& router, std::string_view decoded_target);
+
+// From "west,south,east,north".
+Box parse_box(const Value& value);
 
 Reply info_reply(const Router& router, const Settings& settings);
 

@@ -5,6 +5,7 @@
 #include "engine/base/encoding.h"
 #include "engine/base/request_limits.h"
 #include "engine/clock/unix_time.h"
+#include "engine/services/front_ends.h"
 #include "http/protocol/call.h"
 #include "http/protocol/json.h"
 #include "http/protocol/url.h"
@@ -27,8 +28,8 @@ Reply describe_traffic(const Router& router, const std::vector<std::string>& pro
   json.array(profiles, [&](const std::string& profile) {
     const TrafficInfo info = router.traffic(profile);
     json.raw(R"({"name":)").string(info.profile);
-    json.raw(fmt::format(R"(,"speeds":{},"closures":{},"unmatched":{},"updated":)", info.speeds, info.closures,
-                         info.unmatched));
+    json.raw(fmt::format(R"(,"speeds":{},"closures":{},"closed_ways":{},"unmatched":{},"updated":)", info.speeds,
+                         info.closures, closed_ways(router, profile), info.unmatched));
     write_time(json, info.updated);
     write_time(json.raw(R"(,"next_expiry":)"), info.next_expiry);
     json.raw("}");

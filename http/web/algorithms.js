@@ -34,7 +34,7 @@ export const ALGORITHMS = {
   ch: {
     name: "CH",
     why: "Only climbs, from both ends, by stored shortcuts to the few junctions that all long trips pass.",
-    colour: "#6b1670",
+    colour: "#a43bb0",
     widths: [1.8, 2.4],
     bead: 1.7,
     arcs: true,

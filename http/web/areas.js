@@ -1,10 +1,10 @@
 // Areas to avoid: drawing one corner by corner, and changing those that are there.
 
-import { element, find, removeButton } from "./dom.js";
+import { element, find, isPhone, removeButton } from "./dom.js";
 import * as format from "./format.js";
 import { Handles } from "./handles.js";
 import { map, toLatLng } from "./map.js";
-import { pointHint } from "./points.js";
+import { pointHint, usedPoints } from "./points.js";
 import { state, update, watch } from "./state.js";
 
 /** @import {Place} from "./api.js" */
@@ -44,8 +44,8 @@ function stopDrawing(keeps) {
 }
 
 function showHint() {
-  const drawing = sketch && (sketch.length < 3 ? "Click three or more corners. Esc cancels." : "Add corners, or press F to finish.");
-  find("#hint").textContent = drawing ?? pointHint();
+  const drawing = sketch && (sketch.length < 3 ? "Click three or more corners." : "Add corners, or finish.");
+  find("#hint").textContent = drawing ?? (isPhone() && usedPoints() ? "" : pointHint());
 }
 
 function show() {
@@ -60,10 +60,10 @@ function show() {
         look: "corner",
         move: (moved) => setRing(area, ring.with(corner, moved)),
         remove: () => setRing(area, ring.toSpliced(corner, 1)),
-        click: () => ring === sketch && stopDrawing(true),
       })),
     ),
   );
+  document.body.classList.toggle("is-drawing", sketch !== null);
   find("#sketch").hidden = !sketch;
   find("#finish", HTMLButtonElement).disabled = !sketch || sketch.length < 3;
   showHint();

@@ -5,9 +5,10 @@ import { ask, Refusal } from "./api.js";
 import { element, find, swatch } from "./dom.js";
 import * as format from "./format.js";
 import { map, toLatLng } from "./map.js";
+import { queryFor } from "./query.js";
 import { loadReplay } from "./replay.js";
 import { SearchLayer } from "./search_layer.js";
-import { queryFor, state, update, watch } from "./state.js";
+import { state, update, watch } from "./state.js";
 
 /** @import {Exploration, Place, Route, Routes, Search} from "./api.js" */
 
@@ -82,6 +83,7 @@ function verdict(searches, route) {
 function caveats(searches) {
   return [
     state.points.length > 2 && "Via points are left out.",
+    state.time && "The time is left out.",
     searches.some(({ settled }) => settled > MOST_VISITS) && `A search is drawn with at most ${format.count(MOST_VISITS)} vertices.`,
     !algorithms.includes("alt") && "ALT is missing, because this dataset has no landmarks.",
   ].filter(Boolean);
@@ -114,7 +116,7 @@ function show({ searches, landmarks }, route) {
   find("#verdict").append(...verdict(searches, route));
   find("#searches").append(...parts.map((part) => part.row));
   find("#compare-note").append(caveats(searches).join(" "));
-  L.polyline(route.geometry.coordinates.map(toLatLng), { color: "#1c2733", weight: 2, interactive: false }).addTo(drawing);
+  L.polyline(route.geometry.coordinates.map(toLatLng), { className: "tether", weight: 2, interactive: false }).addTo(drawing);
   if (isFirst) find("#comparison").scrollIntoView({ block: "nearest" });
   switches = parts;
   applySwitches();
@@ -133,10 +135,10 @@ async function explore(points, signal) {
 }
 
 watch(["hide"], applySwitches);
+watch(["info"], () => (algorithms = Object.keys(ALGORITHMS)));
 
 /** @type {import("./modes.js").Mode} */
 export const compareMode = {
-  leastPoints: 2,
   clear,
   async answer(points, signal) {
     /** @type {Routes} */

@@ -61,3 +61,27 @@ export function swatch(draw) {
 }
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export const isPhone = () => matchMedia("(max-width: 720px)").matches;
+
+/**
+ * Skips calls that follow each other quickly, but never the last.
+ * @template {unknown[]} Arguments
+ * @param {(...values: Arguments) => unknown} act
+ */
+export function throttled(act, intervalMs = 80) {
+  let last = -Infinity;
+  let timer = 0;
+  /** @param {Arguments} values */
+  const call = (...values) => {
+    clearTimeout(timer);
+    const run = () => {
+      last = performance.now();
+      act(...values);
+    };
+    const wait = last + intervalMs - performance.now();
+    if (wait > 0) timer = setTimeout(run, wait);
+    else run();
+  };
+  return Object.assign(call, { cancel: () => clearTimeout(timer) });
+}

@@ -1,47 +1,45 @@
-// Puts a query's error next to its cause.
+// Puts an error next to its cause.
 
 import { Refusal } from "./api.js";
 import { find } from "./dom.js";
-import { MEASURES, state } from "./state.js";
+import { FieldError } from "./query.js";
+import { state } from "./state.js";
 
-/** @type {Set<HTMLElement>} */
-const shown = new Set();
+/** The slots that the last answer has filled. What was typed wrongly has its own, which no answer clears. @type {string[]} */
+let answered = [];
 
-/** @param {HTMLElement} slot @param {string} message */
-function fill(slot, message) {
+/** @param {string} cause Names the element `#cause-error`. @param {string} message Empty to clear it. */
+export function showError(cause, message) {
+  const slot = document.getElementById(`${cause}-error`);
+  if (!slot || slot.textContent === message) return;
   slot.textContent = message;
   document.querySelector(`[aria-describedby="${slot.id}"]`)?.setAttribute("aria-invalid", String(message !== ""));
-}
-
-/** @param {string} cause Names the element `#cause-error`. @param {string} message */
-export function showError(cause, message) {
-  const slot = find(`#${cause}-error`);
-  shown.add(slot);
-  fill(slot, message);
+  if (!message) return;
   slot.closest("details")?.setAttribute("open", "");
   slot.scrollIntoView({ block: "nearest" });
 }
 
-export function clearErrors() {
-  for (const slot of shown) fill(slot, "");
-  shown.clear();
+/** @param {Refusal} error @returns {[cause: string, message: string][]} */
+function causesOf(error) {
+  const { code, message, coordinates } = error;
+  if (error instanceof FieldError) return [[code, message]];
+  if (code === "NoSegment") return coordinates.map((row) => [`road-${row}`, "No road that this vehicle may use is near this point."]);
+  if (code === "NoRoute") return [["points", "No route joins these points. Move one, or check the vehicle, the time, the areas and closures."]];
+  // The API counts areas from 0.
+  if (/\bavoid\b|^Area /.test(message)) return [["areas", message.replace(/^Area (\d+)/, (_, index) => `Area ${Number(index) + 1}`)]];
+  if (state.mode === "reach" && /seconds|contours/.test(message)) return [["minutes", message]];
+  return [[state.time && /\bclocks\b|local time/.test(message) ? "time" : "points", message]];
 }
 
-/** @param {unknown} error Is thrown again unless it is a Refusal. */
+/** Replaces the errors of the answer before. @param {unknown} [error] Is thrown again unless it is a Refusal. */
 export function explain(error) {
-  if (!(error instanceof Refusal)) throw error;
-  const { code, message, coordinates } = error;
-  const measure = Object.keys(MEASURES).find((name) => name in state.measures && new RegExp(`\\b${name}\\b`).test(message));
-  if (code === "NoSegment") {
-    for (const row of coordinates) showError(`point-${row}`, "No road that this vehicle may use is near this point.");
-  } else if (code === "NoRoute") {
-    showError("points", "No route joins these points. Move one, or check the vehicle, the areas to avoid and live closures.");
-  } else if (measure) {
-    showError(measure, message);
-  } else if (/\bavoid\b/.test(message)) {
-    // The API counts areas from 0.
-    showError("areas", message.replace(/^Area (\d+)/, (_, index) => `Area ${Number(index) + 1}`));
-  } else {
-    showError(state.mode === "reach" && /seconds|minutes|contours/.test(message) ? "minutes" : "points", message);
-  }
+  if (error && !(error instanceof Refusal)) throw error;
+  const causes = new Map(error instanceof Refusal ? causesOf(error) : []);
+  for (const cause of new Set([...answered, ...causes.keys()])) showError(cause, causes.get(cause) ?? "");
+  answered = [...causes.keys()];
+}
+
+/** Tells of something that the page has done unasked. @param {string} text Empty to take it back. */
+export function notify(text) {
+  find("#notice").textContent = text;
 }

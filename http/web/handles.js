@@ -14,7 +14,6 @@ import { map, toLatLng, toPlace } from "./map.js";
  * @property {(place: Place) => void} move
  * @property {(place: Place) => void} [drag] Hears of places on the way.
  * @property {() => void} remove
- * @property {() => void} [click]
  */
 
 /** @type {Record<string, [number, number] | undefined>} */
@@ -54,7 +53,7 @@ export class Handles {
   #add(index) {
     const icon = L.divIcon({ className: "handle", iconSize: [32, 32], html: element("span") });
     const marker = L.marker([0, 0], { icon, draggable: true }).addTo(map);
-    marker.on("click", () => this.#handles[index].click?.());
+    marker.on("click", () => {}); // Without a listener, it would be a click on the map.
     marker.on("contextmenu", () => this.#dragged < 0 && this.#handles[index].remove());
     marker.on("dragstart", () => (this.#dragged = index));
     marker.on("drag", () => this.#handles[index].drag?.(toPlace(marker.getLatLng())));
@@ -81,8 +80,6 @@ export class Handles {
     } else if (event.key === "Delete" || event.key === "Backspace") {
       map.getContainer().focus();
       handle.remove();
-    } else if (event.key === "Enter") {
-      handle.click?.();
     } else {
       return;
     }

@@ -1,15 +1,20 @@
 // Puts the page together.
 
-import { call } from "./api.js";
 import { addCorner, isDrawing, setUpAreas } from "./areas.js";
+import { fetchInfo, followServer } from "./dataset.js";
 import { find } from "./dom.js";
 import { followLink } from "./link.js";
 import { onPick, setUpMap } from "./map.js";
 import { setUpModes } from "./modes.js";
+import { setUpPointRows } from "./point_rows.js";
 import { placePoint, setUpPoints } from "./points.js";
 import { setUpReach } from "./reach.js";
+import { setUpRestrictions } from "./restrictions.js";
 import { showRoads } from "./roads.js";
-import { followTraffic } from "./traffic.js";
+import { update } from "./state.js";
+import { setUpTheme } from "./theme.js";
+import { setUpTime } from "./time.js";
+import { setUpTraffic } from "./traffic.js";
 import { setUpVehicle } from "./vehicle.js";
 
 /** On a phone, trades map for panel. @param {boolean} [expands] Without it, toggles. */
@@ -17,20 +22,21 @@ function expandSheet(expands) {
   find("#expand").ariaExpanded = String(find("#panel").classList.toggle("expanded", expands));
 }
 
-/** @param {import("./api.js").Info} info */
-function start(info) {
-  setUpMap(info);
-  setUpPoints(info);
-  setUpVehicle(info);
-  setUpAreas();
-  setUpReach(info);
-  setUpModes();
-  followTraffic();
-  followLink([...info.profiles, ...info.presets]);
-  showRoads();
-  onPick((place) => (isDrawing() ? addCorner(place) : placePoint(place)));
-  find("#expand").onclick = () => expandSheet();
-  find("#draw").addEventListener("click", () => expandSheet(false));
-}
-
-call("info").then(start, (error) => (find("#server-error").textContent = `${error.message} Reload the page to try again.`));
+setUpTheme();
+setUpMap();
+setUpPoints();
+setUpPointRows();
+setUpVehicle();
+setUpTime();
+setUpAreas();
+setUpReach();
+setUpModes();
+setUpTraffic();
+update({ info: await fetchInfo() });
+followLink();
+showRoads();
+setUpRestrictions();
+followServer();
+onPick((place) => (isDrawing() ? addCorner(place) : placePoint(place)));
+find("#expand").onclick = () => expandSheet();
+find("#draw").addEventListener("click", () => expandSheet(false));

@@ -1,6 +1,6 @@
 // The map itself: its view, its layers' order, and clicks by mouse, finger or keyboard.
 
-import { find, prefersStillness } from "./dom.js";
+import { find, isPhone, prefersStillness } from "./dom.js";
 import { state, update, watch } from "./state.js";
 
 /** @import {Info, Place} from "./api.js" */
@@ -21,10 +21,12 @@ export const map = L.map("map", {
   zoomAnimation: animates,
 });
 
-// Between Leaflet's tiles at 200 and its lines at 400.
-for (const [name, height] of Object.entries({ roads: 250, contours: 300, searches: 350, shortcuts: 450, landmarks: 500 })) {
+// Leaflet has its tiles at 200, its lines at 400 and its markers at 600.
+for (const [name, height] of Object.entries({ roads: 250, contours: 300, searches: 350, rules: 410, traffic: 420, shortcuts: 450, landmarks: 500 })) {
   map.createPane(name).style.zIndex = String(height);
 }
+
+const NEAR_M = 100_000;
 
 let middleLon = 0;
 
@@ -43,6 +45,28 @@ export function frame(places, share = 0.25) {
   map.fitBounds(L.latLngBounds(places.map(toLatLng)), { padding: [margin, margin], maxZoom: 17, animate: false });
 }
 
+/** The corners of where nearly all roads are. */
+export function datasetCorners() {
+  const [west, south, east, north] = state.info.bounds;
+  return [
+    [west, south],
+    [east, north],
+  ];
+}
+
+/** Generously, since the corners leave outlying roads out. @param {number[]} place */
+export function isOnMap(place) {
+  const bounds = L.latLngBounds(datasetCorners().map(toLatLng));
+  return bounds.pad(1).contains(toLatLng(place)) || map.distance(bounds.getCenter(), toLatLng(place)) < NEAR_M;
+}
+
+const placedPoints = () => state.points.filter((place) => place !== null);
+
+/** A link's view was made for its sender's screen. */
+export function framePointsUnlessSeen() {
+  if (isPhone() && !placedPoints().every((place) => map.getBounds().pad(-0.05).contains(toLatLng(place)))) frame(placedPoints(), 0.2);
+}
+
 /** @param {(place: Place) => void} react */
 export function onPick(react) {
   map.on("click", (/** @type {L.LeafletMouseEvent} */ event) => react(toPlace(event.latlng)));
@@ -51,38 +75,41 @@ export function onPick(react) {
   });
 }
 
-/** @param {NonNullable<Info["base_map"]>} baseMap */
-function offerBaseMap({ url, credit }) {
-  const layer = L.tileLayer(url, { maxZoom: map.getMaxZoom(), maxNativeZoom: 18 });
+/** @type {L.TileLayer | undefined} */
+let baseLayer;
+
+/** @param {Info["base_map"]} baseMap */
+function offerBaseMap(baseMap) {
   const box = find("#base-map input", HTMLInputElement);
   const note = find("#base-map-credit");
+  const { url, credit } = baseMap ?? { url: "", credit: "" };
+  baseLayer?.remove();
+  const layer = (baseLayer = L.tileLayer(url, { maxZoom: map.getMaxZoom(), maxNativeZoom: 18 }));
   layer.on("tileerror", () => map.hasLayer(layer) && note.replaceChildren(`${credit} (does not load)`));
-  find("#base-map").hidden = false;
-  box.onchange = () => {
+  find("#base-map").hidden = !baseMap;
+  box.checked &&= Boolean(baseMap);
+  const show = () => {
     if (box.checked) layer.addTo(map);
     else layer.remove();
     note.textContent = box.checked ? credit : "";
     document.body.classList.toggle("has-base-map", box.checked);
   };
+  (box.onchange = show)();
 }
 
-/** @param {Info} info */
-export function setUpMap({ bounds: [west, south, east, north], base_map, has_osm_data }) {
-  middleLon = (west + east) / 2;
+export function setUpMap() {
   L.control.zoom({ position: "topright" }).addTo(map);
-  find("#osm-credit").hidden = !has_osm_data;
-  if (base_map) offerBaseMap(base_map);
+  watch(["info"], () => {
+    middleLon = (state.info.bounds[0] + state.info.bounds[2]) / 2;
+    find("#osm-credit").hidden = !state.info.has_osm_data;
+    offerBaseMap(state.info.base_map);
+  });
 
-  const corners = [
-    [west, south],
-    [east, north],
-  ];
-  frame(corners, 0.02);
   let shown = state.view;
   map.on("moveend", () => update({ view: (shown = [map.getZoom(), ...toPlace(map.getCenter())]) }));
   watch(["view"], () => {
-    if (!state.view && state.points.length > 1) frame(state.points);
-    else if (!state.view) frame(corners, 0.02);
+    if (!state.view && placedPoints().length > 1) frame(placedPoints());
+    else if (!state.view) frame([...datasetCorners(), ...placedPoints()], 0.02);
     else if (state.view !== shown) map.setView(toLatLng(state.view.slice(1)), state.view[0], { animate: false });
   });
   new ResizeObserver(() => map.invalidateSize()).observe(map.getContainer());

@@ -1,9 +1,12 @@
 // Switches between Route, Compare and Reach, and keeps the answer on show up to date.
 
+import { latestOnly } from "./api.js";
 import { compareMode } from "./compare.js";
 import { find } from "./dom.js";
-import { clearErrors, explain } from "./errors.js";
-import { showWaypoints, usedPoints } from "./points.js";
+import { explain } from "./errors.js";
+import { showWaypoints } from "./point_rows.js";
+import { usedPoints } from "./points.js";
+import { vehicleOptions } from "./query.js";
 import { reachMode } from "./reach.js";
 import { routeMode } from "./route.js";
 import { state, update, watch } from "./state.js";
@@ -11,7 +14,6 @@ import { state, update, watch } from "./state.js";
 /**
  * @import {Place, Waypoint} from "./api.js"
  * @typedef {object} Mode
- * @property {number} leastPoints
  * @property {(points: Place[], signal: AbortSignal) => Promise<Waypoint[]>} answer Asks the server and shows its reply.
  * @property {() => void} clear
  */
@@ -19,26 +21,24 @@ import { state, update, watch } from "./state.js";
 /** @type {Record<string, Mode>} */
 const modes = { route: routeMode, compare: compareMode, reach: reachMode };
 
-let latest = new AbortController();
+const nextSignal = latestOnly();
 
-/** Aborts the question before, so that a late reply cannot replace a newer one. */
 export async function refresh() {
-  latest.abort();
-  const { signal } = (latest = new AbortController());
+  const signal = nextSignal();
   const mode = modes[state.mode];
   const points = usedPoints();
   const panel = find("#panel");
   panel.ariaBusy = "true";
   find("#outdated").hidden = true;
   try {
-    if (points.length < mode.leastPoints) mode.clear();
-    showWaypoints(points.length < mode.leastPoints ? [] : await mode.answer(points, signal));
-    clearErrors();
+    vehicleOptions();
+    if (!points) mode.clear();
+    showWaypoints(points ? await mode.answer(points, signal) : []);
+    explain();
   } catch (error) {
     if (signal.aborted) return;
     mode.clear();
     showWaypoints([]);
-    clearErrors();
     explain(error);
   } finally {
     if (!signal.aborted) panel.ariaBusy = "false";
@@ -58,6 +58,7 @@ function showMode() {
   for (const part of document.querySelectorAll("[data-modes]")) {
     part.toggleAttribute("hidden", !part.matches(`[data-modes~=${state.mode}]`));
   }
+  find("#time-label").textContent = state.mode === "reach" && state.reverse ? "Arrive by" : "Leave at";
   for (const [name, mode] of Object.entries(modes)) if (name !== state.mode) mode.clear();
 }
 
@@ -67,6 +68,6 @@ export function setUpModes() {
     find("#modes :checked").focus();
     refresh();
   };
-  watch(["mode"], showMode);
-  watch(["mode", "profile", "points", "measures", "hazmat", "exclude", "avoid", "minutes", "reverse"], refresh);
+  watch(["mode", "reverse"], showMode);
+  watch(["mode", "profile", "points", "measures", "hazmat", "exclude", "avoid", "time", "minutes", "reverse"], refresh);
 }

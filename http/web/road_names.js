@@ -1,6 +1,7 @@
 // Writes a tile's street names along straight stretches, the main roads first, where they cover no other.
 
 import { rankOf } from "./road_style.js";
+import { isDark } from "./theme.js";
 
 /** @import {Road} from "./api.js" */
 
@@ -42,8 +43,9 @@ export function drawNames(pen, roads, size) {
   for (const road of roads.filter(({ name }) => name).sort((a, b) => rankOf(b) - rankOf(a))) {
     streets.set(road.name, [...(streets.get(road.name) ?? []), road]);
   }
+  const [fillStyle, strokeStyle] = isDark() ? ["#c3ccd5", "#1a2027"] : ["#56616c", "#fff"];
   pen.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: "#56616c", strokeStyle: "#fff", lineWidth: 3 });
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle, strokeStyle, lineWidth: 3 });
 
   const taken = new Set();
   for (const [name, street] of streets) {

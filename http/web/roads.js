@@ -4,49 +4,78 @@ import { call, Refusal } from "./api.js";
 import { element, find, freshPen } from "./dom.js";
 import { map } from "./map.js";
 import { drawNames } from "./road_names.js";
-import { drawRoads, drawTraffic } from "./road_style.js";
+import { drawRoads, drawTraffic, isLive } from "./road_style.js";
 import { state, watch } from "./state.js";
+import { onTheme } from "./theme.js";
 
 // Twice the usual size, which leaves room for names. So a tile's zoom is one less than the map's.
 const TILE_SIZE = 512;
 const LEAST_ZOOM_FOR_NAMES = 15;
 
-/** @typedef {{coords: L.Coords, request?: AbortController, error?: string}} Slot */
+/**
+ * @import {Road, Tile} from "./api.js"
+ * @typedef {(pen: CanvasRenderingContext2D, roads: Road[], zoom: number) => void} Painter
+ * @typedef {{coords: L.Coords, painter: Painter, request?: Request, error?: string}} Slot
+ * @typedef {{controller: AbortController, reply: Promise<Tile>}} Request
+ */
 
 /** @type {Map<HTMLElement, Slot>} */
 const slots = new Map();
 
+/** Both layers ask for a tile in the same turn of the event loop, and share the request. @type {Map<string, Request>} */
+const begun = new Map();
+
+/** @param {L.Coords} coords */
+function requestFor({ x, y, z }) {
+  const path = `tile/v1/${encodeURIComponent(state.profile)}/tile(${x},${y},${z - 1}).json`;
+  const known = begun.get(path);
+  if (known && !known.controller.signal.aborted) return known;
+  const controller = new AbortController();
+  /** @type {Request} */
+  const request = { controller, reply: call(path, { signal: controller.signal }) };
+  begun.set(path, request);
+  setTimeout(() => begun.delete(path));
+  return request;
+}
+
 /** @param {HTMLElement} canvas @param {Slot} slot */
 async function paint(canvas, slot) {
-  slot.request?.abort();
-  const { signal } = (slot.request = new AbortController());
-  const { x, y, z } = slot.coords;
+  const request = requestFor(slot.coords);
+  if (slot.request !== request) slot.request?.controller.abort();
+  slot.request = request;
   try {
-    /** @type {import("./api.js").Tile} */
-    const tile = await call(`tile/v1/${encodeURIComponent(state.profile)}/tile(${x},${y},${z - 1}).json`, { signal });
+    const tile = await request.reply;
     const roads = tile.roads.map((road) => ({ ...road, line: road.line.map((value) => (value * TILE_SIZE) / tile.extent) }));
-    const pen = freshPen(/** @type {HTMLCanvasElement} */ (canvas), TILE_SIZE, TILE_SIZE);
-    drawRoads(pen, roads, z);
-    drawTraffic(pen, roads, z);
-    if (z >= LEAST_ZOOM_FOR_NAMES) drawNames(pen, roads, TILE_SIZE);
+    const isBlank = slot.painter === drawTraffic && !roads.some(isLive);
+    slot.painter(freshPen(/** @type {HTMLCanvasElement} */ (canvas), isBlank ? 1 : TILE_SIZE, isBlank ? 1 : TILE_SIZE), roads, slot.coords.z);
     slot.error = undefined;
   } catch (error) {
-    if (signal.aborted) return;
+    if (request.controller.signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
     slot.error = `Some roads are not drawn. ${error.message}`;
   }
   find("#map-error").textContent = [...slots.values()].find(({ error }) => error)?.error ?? "";
 }
 
-class RoadLayer extends L.GridLayer {
-  /** @param {L.Coords} coords @param {L.DoneCallback} done */
-  createTile(coords, done) {
-    const canvas = element("canvas");
-    const slot = { coords };
-    slots.set(canvas, slot);
-    paint(canvas, slot).then(() => slots.has(canvas) && done(undefined, canvas));
-    return canvas;
+/** @param {string} pane @param {Painter} painter */
+function addLayer(pane, painter) {
+  class CanvasLayer extends L.GridLayer {
+    /** @param {L.Coords} coords @param {L.DoneCallback} done */
+    createTile(coords, done) {
+      const canvas = element("canvas");
+      const slot = { coords, painter };
+      slots.set(canvas, slot);
+      paint(canvas, slot).then(() => slots.has(canvas) && done(undefined, canvas));
+      return canvas;
+    }
   }
+  new CanvasLayer({ pane, tileSize: TILE_SIZE, updateWhenZooming: false, keepBuffer: 1 })
+    .on("tileunload", ({ tile }) => {
+      const request = slots.get(tile)?.request;
+      slots.delete(tile);
+      if (![...slots.values()].some((other) => other.request === request)) request?.controller.abort();
+    })
+    .addTo(map);
 }
 
 /** The old picture stays until the new one is there. @param {{onlyFailed?: boolean}} [which] */
@@ -54,13 +83,13 @@ export function repaintRoads({ onlyFailed = false } = {}) {
   for (const [canvas, slot] of slots) if (slot.error || !onlyFailed) paint(canvas, slot);
 }
 
-/** Once the state has a profile. */
+/** Once the state has a profile. The traffic has a layer of its own, above the routes. */
 export function showRoads() {
-  new RoadLayer({ pane: "roads", tileSize: TILE_SIZE, updateWhenZooming: false, keepBuffer: 1 })
-    .on("tileunload", ({ tile }) => {
-      slots.get(tile)?.request?.abort();
-      slots.delete(tile);
-    })
-    .addTo(map);
+  addLayer("roads", (pen, roads, zoom) => {
+    drawRoads(pen, roads, zoom);
+    if (zoom >= LEAST_ZOOM_FOR_NAMES) drawNames(pen, roads, TILE_SIZE);
+  });
+  addLayer("traffic", drawTraffic);
   watch(["profile"], repaintRoads);
+  onTheme(() => repaintRoads());
 }

@@ -1,37 +1,48 @@
 // The Route mode: the routes on the map, their figures, and the steps of the chosen one.
 
 import { ask } from "./api.js";
+import { isDrawing } from "./areas.js";
 import { element, find, icon } from "./dom.js";
+import { notify } from "./errors.js";
 import * as format from "./format.js";
 import { reveal } from "./handles.js";
 import { map, toLatLng } from "./map.js";
-import { queryFor, state, update, watch } from "./state.js";
-import { arrowOf, wordsOf } from "./steps.js";
+import { queryFor, timeOption } from "./query.js";
+import { state, update, watch } from "./state.js";
+import { arrowOf, lanesOf, wordsOf } from "./steps.js";
 
 /** @import {Route, Routes, Step} from "./api.js" */
 
 const lines = L.layerGroup().addTo(map);
-const spot = L.circleMarker([0, 0], { radius: 7, color: "#1c2733", fillColor: "#fff", fillOpacity: 1, interactive: false });
+const spot = L.circleMarker([0, 0], { className: "spot", radius: 7, fillOpacity: 1, interactive: false });
 
 /** @type {Route[]} */
 let routes = [];
+/** The line of the alternative that is shown. Its number may change with each answer. */
+let followed = "";
+let isNewTrip = true;
 
-/** A line with a white edge. @param {Route} route @param {L.PolylineOptions & {weight: number}} style */
+const lineOf = (/** @type {Route} */ route) => String(route.geometry.coordinates);
+
+/** A line with an edge. @param {Route} route @param {L.PolylineOptions & {weight: number}} style */
 function routeLine(route, style) {
   const line = route.geometry.coordinates.map(toLatLng);
-  const edge = { ...style, color: "#fff", weight: style.weight + 3, dashArray: undefined };
+  const edge = { ...style, className: "edge", weight: style.weight + 3, dashArray: undefined };
   return L.featureGroup([L.polyline(line, edge), L.polyline(line, style)]);
 }
 
 /** @param {Route} route @param {number} index */
-function card({ duration, distance, legs }, index) {
+function card({ duration, distance, legs, arrival, timed_restrictions = [] }, index) {
   const roads = legs.map((leg) => leg.summary).filter(Boolean);
+  const passed = [...new Set(timed_restrictions.map(({ name }) => name || "an unnamed road"))];
+  const warning = `Passes a timed restriction on ${passed.join(", ")}. Give a time to obey it.`;
   return element(
     "button",
     { className: "route", onclick: () => update({ choice: index }) },
     element("strong", {}, format.duration(duration)),
-    element("span", {}, format.distance(distance)),
+    element("span", {}, `${format.distance(distance)}${arrival ? `, there at ${arrival.slice(11, 16)}` : ""}`),
     element("small", {}, [index === 0 ? "Best" : "Alternative", ...roads].join(" · ")),
+    passed.length > 0 ? element("small", { className: "warning" }, warning) : "",
   );
 }
 
@@ -44,7 +55,7 @@ function stepRow(step, goal) {
     "button",
     { onmouseenter: mark, onfocus: mark, onmouseleave: unmark, onblur: unmark, onclick: () => reveal(position) },
     icon(arrowOf(step)),
-    element("span", {}, wordsOf(step, goal)),
+    element("span", {}, wordsOf(step, goal), lanesOf(step)),
     element("small", {}, step.distance > 0 ? format.distance(step.distance) : ""),
   );
   return element("li", {}, button);
@@ -56,11 +67,17 @@ function showChoice() {
   routes.forEach((route, index) => {
     find("#routes").children[index].ariaPressed = String(route === chosen);
     if (route === chosen) return;
-    routeLine(route, { color: "#5d8fb3", weight: 4, dashArray: "7 7", bubblingMouseEvents: false })
-      .on("click", () => update({ choice: index }))
+    routeLine(route, { className: "alternative", weight: 4, dashArray: "7 7" })
+      .on("click", (event) => {
+        if (isDrawing()) return;
+        L.DomEvent.stopPropagation(event);
+        update({ choice: index });
+      })
       .addTo(lines);
   });
-  if (chosen) routeLine(chosen, { color: "#0067a5", weight: 6, interactive: false }).addTo(lines);
+  // It lies on top, and hands its clicks to the map, also where an alternative shares its road.
+  if (chosen) routeLine(chosen, { className: "chosen", weight: 6 }).addTo(lines);
+  if (chosen && !isNewTrip) followed = chosen === routes[0] ? "" : lineOf(chosen);
   const rows = chosen?.legs.flatMap(({ steps }, leg, legs) =>
     steps.map((step) => stepRow(step, leg === legs.length - 1 ? "B" : `via point ${leg + 1}`)),
   );
@@ -79,17 +96,33 @@ function show(found) {
   (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
 }
 
-watch(["choice"], showChoice);
+/** Keeps the route that the user chose, or says that it is gone. @param {Route[]} found */
+function keepChoice(found) {
+  const wanted = followed ? found.findIndex((route) => lineOf(route) === followed) : isNewTrip ? state.choice : 0;
+  const choice = found[wanted] ? wanted : 0;
+  isNewTrip = false;
+  show(found);
+  if (choice !== state.choice) update({ choice });
+  if (choice !== wanted) notify("The alternative that you chose is no longer among the routes found. This is the best one.");
+}
+
+watch(["points", "profile"], () => {
+  [followed, isNewTrip] = ["", true];
+  notify("");
+});
+watch(["choice"], () => {
+  notify("");
+  showChoice();
+});
 
 /** @type {import("./modes.js").Mode} */
 export const routeMode = {
-  leastPoints: 2,
   clear: () => show([]),
   async answer(points, signal) {
     const options = { steps: true, overview: "full", geometries: "geojson", alternatives: points.length === 2 ? 2 : 0 };
     /** @type {Routes} */
-    const reply = await ask(queryFor("route", points, options), signal);
-    show(reply.routes);
+    const reply = await ask(queryFor("route", points, { ...options, ...timeOption("depart_at") }), signal);
+    keepChoice(reply.routes);
     return reply.waypoints;
   },
 };

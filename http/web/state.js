@@ -1,16 +1,18 @@
 // What the user has chosen. Everything on the page follows from it.
 
-/** @import {Place} from "./api.js" */
+/** @import {Info, Place} from "./api.js" */
 
 /**
  * @typedef {object} State
+ * @property {Info} info The one part that comes from the server.
  * @property {string} mode One of MODES.
  * @property {string} profile
- * @property {Place[]} points
- * @property {Record<string, string>} measures As typed: the server judges them.
+ * @property {(Place | null)[]} points The start, any via points, and the end. Only those two may be missing.
+ * @property {Record<string, string>} measures As typed.
  * @property {boolean} hazmat
  * @property {string[]} exclude
  * @property {Place[][]} avoid
+ * @property {string} time Local, such as 2030-05-07T08:00. Empty for none.
  * @property {number} choice Which of the routes is shown.
  * @property {string[]} hide The algorithms that are switched off.
  * @property {string} minutes As typed.
@@ -19,18 +21,18 @@
  */
 
 export const MODES = ["route", "compare", "reach"];
-export const MEASURES = { height: "m", width: "m", length: "m", weight: "t", axle_load: "t" };
 export const EXCLUSIONS = { toll: "Tolls", motorway: "Motorways", ferry: "Ferries", tunnel: "Tunnels", unpaved: "Unpaved" };
 
-/** @returns {State} */
+/** @returns {Omit<State, "info">} */
 export const blankState = () => ({
   mode: "route",
   profile: "",
-  points: [],
+  points: [null, null],
   measures: {},
   hazmat: false,
   exclude: [],
   avoid: [],
+  time: "",
   choice: 0,
   hide: [],
   minutes: "",
@@ -38,8 +40,7 @@ export const blankState = () => ({
   view: null,
 });
 
-/** @type {Readonly<State>} */
-export const state = blankState();
+export const state = /** @type {Readonly<State>} */ (blankState());
 
 /** @type {{keys: (keyof State)[], react: () => void}[]} */
 const watchers = [];
@@ -55,19 +56,9 @@ export function update(changes) {
   for (const { keys, react } of watchers) if (keys.some((key) => key in changes)) react();
 }
 
-/** @param {string} service @param {Place[]} coordinates @param {Record<string, unknown>} options */
-export function queryFor(service, coordinates, options) {
-  const vehicle = {
-    ...state.measures,
-    ...(state.hazmat && { hazmat: true }),
-    ...(state.exclude.length > 0 && { exclude: state.exclude }),
-    ...(state.avoid.length > 0 && { avoid: state.avoid.map((ring) => ring.join(";")).join("|") }),
-  };
-  return { service, profile: state.profile, coordinates, options: { ...vehicle, ...options } };
-}
-
-/** @param {string} text `lon,lat` @returns {Place | null} */
+/** @param {string} text `lon,lat`, unless only the other order is on Earth. @returns {Place | null} */
 export function parsePlace(text) {
-  const [, lon, lat] = (text.match(/^\s*(-?[\d.]+)\s*[,\s]\s*(-?[\d.]+)\s*$/) ?? []).map(Number);
-  return Math.abs(lon) <= 180 && Math.abs(lat) <= 90 ? [lon, lat] : null;
+  const [, lon, lat] = (text.match(/^[\s(]*(-?[\d.]+)\s*[,\s]\s*(-?[\d.]+)[\s)]*$/) ?? []).map(Number);
+  if (Math.abs(lon) <= 180 && Math.abs(lat) <= 90) return [lon, lat];
+  return Math.abs(lon) <= 90 && Math.abs(lat) <= 180 ? [lat, lon] : null;
 }

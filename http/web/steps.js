@@ -1,4 +1,6 @@
-// A step in English, and its arrow.
+// A step in English, with its arrow and its lanes.
+
+import { element, icon } from "./dom.js";
 
 /** @import {Step} from "./api.js" */
 
@@ -65,4 +67,15 @@ export function wordsOf(step, goal) {
   const road = step.name && ref ? `${step.name} (${ref})` : step.name || ref;
   const onto = type === "depart" ? "on" : type === "continue" ? "to stay on" : "onto";
   return [action(step), road && `${onto} ${road}`, step.destinations && `towards ${step.destinations}`].filter(Boolean).join(" ");
+}
+
+/** Those before the step's turn, from the left. @param {Step} step */
+export function lanesOf({ intersections: [{ lanes = [] }] }) {
+  if (lanes.length === 0) return "";
+  const usable = lanes.flatMap(({ valid }, index) => (valid ? index + 1 : []));
+  const ariaLabel = `Of ${lanes.length} lanes, use number ${usable.join(" or ")} from the left`;
+  const boxes = lanes.map(({ indications, valid }) =>
+    element("i", { className: valid ? "valid" : "" }, ...indications.map((arrow) => icon(ARROWS[arrow] ?? ARROWS.straight))),
+  );
+  return element("b", { className: "lanes", role: "img", ariaLabel, title: ariaLabel }, ...boxes);
 }

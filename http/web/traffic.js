@@ -1,55 +1,33 @@
-// Follows the server's live traffic and reloads, and redraws what they change.
+// The summary and the key of the live traffic.
 
-import { call } from "./api.js";
+import { call, latestOnly, Refusal } from "./api.js";
 import { element, find, swatch } from "./dom.js";
 import * as format from "./format.js";
-import { outdate, refresh } from "./modes.js";
 import { drawLines, LIVE_STYLES } from "./road_style.js";
-import { repaintRoads } from "./roads.js";
 import { state, watch } from "./state.js";
 
-const INTERVAL_MS = 3000;
+const nextSignal = latestOnly();
 
-/** Of the dataset and the traffic. Null while the server is away. @type {string | null | undefined} */
-let version;
-let latest = new AbortController();
-let timer = 0;
-
-/** @param {import("./api.js").Traffic} traffic @param {import("./api.js").Info} info */
-function show({ traffic_version, profiles: [{ speeds, closures }] }, { dataset_version }) {
-  const counts = `${format.plural(speeds, "speed")}, ${format.plural(closures, "closure")}`;
-  find("#traffic-summary").textContent = speeds + closures > 0 ? counts : "none";
-  find("#traffic-error").textContent = "";
-  const current = `${dataset_version} ${traffic_version}`;
-  const hasChanged = version !== undefined && version !== current;
-  repaintRoads({ onlyFailed: !hasChanged });
-  if (version === null) refresh();
-  else if (hasChanged) outdate();
-  version = current;
-}
-
-async function poll() {
-  clearTimeout(timer);
-  latest.abort();
-  const { signal } = (latest = new AbortController());
+export async function showTraffic() {
+  const signal = nextSignal();
+  const summary = find("#traffic-summary");
   try {
-    // A tab that opens in the background must still learn which version its first answer is from.
-    if (!document.hidden || version === undefined) {
-      show(...(await Promise.all([call(`traffic/v1/${encodeURIComponent(state.profile)}`, { signal }), call("info", { signal })])));
-    }
+    /** @type {import("./api.js").Traffic} */
+    const traffic = await call(`traffic/v1/${encodeURIComponent(state.profile)}`, { signal });
+    const [{ speeds, closed_ways }] = traffic.profiles;
+    const counts = [speeds > 0 && format.plural(speeds, "speed"), closed_ways > 0 && `${format.plural(closed_ways, "road")} closed`];
+    summary.textContent = counts.filter(Boolean).join(", ") || "none";
   } catch (error) {
-    if (signal.aborted) return;
-    version = null;
-    find("#traffic-summary").textContent = "unknown";
-    find("#traffic-error").textContent = /** @type {Error} */ (error).message;
+    // A proxy may keep this route to itself. The tiles still have the traffic.
+    if (error instanceof Refusal) summary.textContent = "as on the map";
+    else if (!signal.aborted) throw error;
   }
-  timer = setTimeout(poll, INTERVAL_MS);
 }
 
-export function followTraffic() {
+export function setUpTraffic() {
   for (const style of LIVE_STYLES) {
     const sample = swatch((pen, line) => drawLines(pen, [line], style));
     find("#traffic-key").append(element("li", {}, sample, style.label));
   }
-  watch(["profile"], poll);
+  watch(["profile"], showTraffic);
 }

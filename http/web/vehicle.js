@@ -1,26 +1,34 @@
 // The form for the profile, the vehicle's size and the kinds of road to keep off.
 
 import { element, find } from "./dom.js";
-import { EXCLUSIONS, MEASURES, state, update, watch } from "./state.js";
+import { MEASURES, parseMeasure } from "./query.js";
+import { EXCLUSIONS, state, update, watch } from "./state.js";
 
-/** @import {Info} from "./api.js" */
-
-/** @param {Info} info */
-function setUpProfile({ profiles, presets }) {
+/** Sizes describe one vehicle, so each profile keeps its own. */
+function setUpProfile() {
+  /** @type {Map<string, Pick<typeof state, "measures" | "hazmat">>} */
+  const vehicles = new Map();
   const select = find("#profile", HTMLSelectElement);
-  select.append(...profiles.map((name) => new Option(name, name)));
-  if (presets.length > 0) select.append(element("optgroup", { label: "Presets" }, ...presets.map((name) => new Option(name, name))));
-  select.onchange = () => update({ profile: select.value, choice: 0 });
-  watch(["profile"], () => (select.value = state.profile));
+  const options = (/** @type {string[]} */ names) => names.map((name) => new Option(name, name));
+  select.onchange = () => {
+    vehicles.set(state.profile, { measures: state.measures, hazmat: state.hazmat });
+    update({ profile: select.value, choice: 0, measures: {}, hazmat: false, ...vehicles.get(select.value) });
+  };
+  watch(["info"], () => {
+    const { profiles, presets } = state.info;
+    select.replaceChildren(...options(profiles));
+    if (presets.length > 0) select.append(element("optgroup", { label: "Presets" }, ...options(presets)));
+  });
+  watch(["info", "profile"], () => (select.value = state.profile));
 }
 
-/** @param {[string, string]} measure */
-function measureField([name, unit]) {
+/** @param {[string, {unit: string}]} measure */
+function measureField([name, { unit }]) {
   const error = element("p", { id: `${name}-error`, className: "error", role: "alert" });
   const input = element("input", { id: name, inputMode: "decimal", placeholder: "default", autocomplete: "off" });
   input.setAttribute("aria-describedby", error.id);
   input.onchange = () => {
-    const measures = { ...state.measures, [name]: input.value.trim().replace(",", ".") };
+    const measures = { ...state.measures, [name]: input.value.trim() };
     if (measures[name] === "") delete measures[name];
     update({ measures });
   };
@@ -37,13 +45,14 @@ function exclusionBox([kind, label]) {
 }
 
 function summary() {
-  const sizes = Object.entries(MEASURES).flatMap(([name, unit]) => (state.measures[name] ? `${state.measures[name]} ${unit}` : []));
+  const sizes = Object.entries(MEASURES).flatMap(([name, { unit }]) =>
+    state.measures[name] ? `${parseMeasure(name, state.measures[name]) || "?"} ${unit}` : [],
+  );
   return [...sizes, ...(state.hazmat ? ["hazardous goods"] : []), ...state.exclude.map((kind) => `no ${kind}`)].join(", ");
 }
 
-/** @param {Info} info */
-export function setUpVehicle(info) {
-  setUpProfile(info);
+export function setUpVehicle() {
+  setUpProfile();
   find("#measures").append(...Object.entries(MEASURES).flatMap(measureField));
   find("#exclusions").append(...Object.entries(EXCLUSIONS).map(exclusionBox));
   const hazmat = find("#hazmat", HTMLInputElement);

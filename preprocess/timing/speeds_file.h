@@ -11,7 +11,7 @@
 
 namespace waymark {
 
-// The typical speeds that a build is given. docs/departure-time.md describes the file.
+// The typical speeds that a build is given. docs/files.md describes the file.
 struct SpeedsFile {
   struct Place {
     enum class Kind : std::uint8_t { kAll, kClass, kLinksOfClass, kWay, kNodePair };

@@ -42,7 +42,6 @@ TypicalSpeeds TimedParts::speeds_of(const Profile& profile, const MapRules& rule
   TypicalSpeeds speeds = find_typical_speeds(speeds_, profile, rules, segments, is_used_);
   info.arcs_with_speeds = static_cast<std::uint64_t>(
       std::ranges::count_if(speeds.on_arcs, [](const TypicalSpeeds::OnArc& arc) { return arc.best != 0; }));
-  info.speed_patterns = speeds.pattern_count;
   return speeds;
 }
 

@@ -1,4 +1,4 @@
-"""The rest of the A* family, each beside a fresh CH query. docs/algorithms.md has the figures."""
+"""The rest of the A* family, each beside a fresh CH query. docs/benchmarks.md has the figures."""
 
 import json
 

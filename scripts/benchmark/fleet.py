@@ -89,8 +89,9 @@ class FleetBench:
         count = 1_000_000
         choice = random.Random(1).choice
         with tempfile.TemporaryDirectory() as folder:
-            rows = "".join(f"{choice(self.points)},{choice(self.points)}\n" for _ in range(count))
-            Path(folder, "pairs.csv").write_text("from_lon,from_lat,to_lon,to_lat\n" + rows)
+            with Path(folder, "pairs.csv").open("w") as file:
+                file.write("from_lon,from_lat,to_lon,to_lat\n")
+                file.writelines(f"{choice(self.points)},{choice(self.points)}\n" for _ in range(count))
             files = ("--pairs", Path(folder, "pairs.csv"), "-o", Path(folder, "routes.csv"))
             cost = BuildCost().add_step(self.waymark.program, "route", self.waymark.dataset, *files)
         self.row(f"`route --pairs`, {count:,} pairs", "s", cost.seconds)

@@ -1,4 +1,7 @@
-# From the checkout's root: docker build -f scripts/deploy/Dockerfile -t waymark:0.1.0 .
+# From the checkout's root: docker build -f scripts/deploy/Dockerfile -t waymark:0.2.0 .
+#   docker run --read-only --stop-timeout 35 -p 127.0.0.1:5000:5000 -v /srv/waymark:/srv/waymark:ro \
+#     -e WAYMARK_TRAFFIC_FILE=/srv/waymark/live.csv -e WAYMARK_SAVE_TRAFFIC=false waymark:0.2.0
+# Mount the folder and not its files, or the container will not see them replaced.
 
 FROM debian:12-slim AS build
 SHELL ["/bin/bash", "-euo", "pipefail", "-c"]

@@ -1,4 +1,8 @@
-# Needs the Secret `waymark` and the volume claim `waymark-data`; see docs/replicas.md.
+# Needs the Secret `waymark` and the volume claim `waymark-data`; see docs/operations.md.
+# Set the image and the resources below. Many nodes must be able to mount the claim. Then:
+#   kubectl create secret generic waymark --from-literal=admin-token="$(openssl rand -hex 32)"
+#   kubectl apply -f scripts/deploy/kubernetes.yaml
+# The Service `waymark` passes every path, so let an ingress pass only those that nginx.conf does.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -27,7 +31,7 @@ spec:
             matchLabels: {app: waymark}
       containers:
         - name: waymark
-          image: registry.example.com/waymark:0.1.0
+          image: registry.example.com/waymark:0.2.0
           env:
             - {name: WAYMARK_TRAFFIC_FILE, value: /srv/waymark/live.csv}
             - {name: WAYMARK_SAVE_TRAFFIC, value: "false"}

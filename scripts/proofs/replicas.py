@@ -1,4 +1,4 @@
-"""Two replicas behind nginx, set up as docs/replicas.md advises, and under load all the while."""
+"""Two replicas behind nginx, set up as docs/operations.md advises, and under load all the while."""
 
 import asyncio
 import http.client

@@ -1,49 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { inProject, openPage, serveMap } from "./support.mjs";
+import { drivePage } from "./page_driver.mjs";
+import { inProject, serveMap } from "./support.mjs";
 
 const TRIP = "points=24.944,60.166;24.95,60.176";
 
 test("the map page", async (t) => {
   const { url } = await serveMap(t, { map: inProject("data/helsinki.osm.pbf") });
-  const { page, problems } = await openPage(t);
-  await page.setViewport({ width: 1000, height: 760 });
-  await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
-
-  const until = (condition, ...values) => page.waitForFunction(condition, { polling: 50 }, ...values);
-  const untilIdle = () => until(() => document.querySelector("#panel").ariaBusy === "false");
-  const untilText = (selector, text) => until((at, part) => document.querySelector(at).textContent.includes(part), selector, text);
-  const texts = (selector) => page.$$eval(selector, (nodes) => nodes.map((node) => node.value || node.textContent));
-  const bestRoute = async () => (await untilIdle(), (await texts(".route"))[0]);
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  const open = async (link) => {
-    await page.goto("about:blank");
-    await page.goto(link);
-    await untilIdle();
-  };
-  const follow = async (fragment) => {
-    await page.evaluate((hash) => new Promise((resolve) => Object.assign(window, { onhashchange: () => resolve(), location: hash })), fragment);
-    await untilIdle();
-  };
-  // For each canvas, how many of its dots are painted.
-  const paint = (selector) =>
-    page.$$eval(selector, (canvases) =>
-      canvases.map((canvas) => {
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        return new Uint32Array(data.buffer).reduce((sum, dot) => sum + (dot !== 0), 0);
-      }),
-    );
-  // The browser itself reports a refused request in its console.
-  const check = (name, body, refusals = 0) =>
-    t.test(name, async () => {
-      problems.length = 0;
-      await body();
-      assert.deepEqual(problems.filter((problem) => !problem.includes("status of 400")), []);
-      assert.equal(problems.length, refusals);
-    });
+  const { page, until, untilIdle, untilText, texts, bestRoute, press, open, follow, paint, check } = await drivePage(t);
 
   await check("draws the roads, and routes between two clicks", async () => {
     await open(`${url}/`);
@@ -112,12 +77,12 @@ test("the map page", async (t) => {
     assert.match(await bestRoute(), /km/);
   });
 
-  await check("warns of a point far from the roads, and takes no end before a start", async () => {
+  await check("warns of a point far from the roads, and keeps an end without a start", async () => {
     await follow("#points=24.944,60.16;24.95,60.176");
     assert.match((await texts("#points .error:not(:empty)")).join(), /^Moved \d+ m to a road\.$/);
     await page.click("#clear");
-    await page.type("#points li:last-child input", "24.95, 60.176\n");
-    assert.deepEqual(await texts("#points input"), ["", ""]);
+    await page.type("#points > li:last-child input", "24.95, 60.176\n");
+    assert.deepEqual(await texts("#points input"), ["", "24.95000, 60.17600"]);
   });
 
   await check("routes round an area that is drawn", async () => {
@@ -159,20 +124,16 @@ test("the map page", async (t) => {
     assert.deepEqual(await texts("#areas li"), ["Area 1, with 3 corners"]);
   });
 
-  await check(
-    "puts an error next to its cause, and draws isochrones",
-    async () => {
-      await follow(`#${TRIP}&mode=reach&minutes=1,2&height=-3`);
-      assert.match((await texts("#height-error"))[0], /height is in metres/);
-      await page.click("#height", { count: 3 });
-      await press("3", "Enter");
-      await untilIdle();
-      assert.deepEqual(await texts(".error:not(:empty)"), []);
-      assert.deepEqual(await texts("#contours li"), ["1 min", "2 min"]);
-      assert.equal((await texts(".leaflet-contours-pane path")).length, 2);
-    },
-    1,
-  );
+  await check("puts an error next to its cause, and draws isochrones", async () => {
+    await follow(`#${TRIP}&mode=reach&minutes=1,2&height=-3`);
+    assert.match((await texts("#height-error"))[0], /height in metres, such as 3.8/);
+    await page.click("#height", { count: 3 });
+    await press("3", "Enter");
+    await untilIdle();
+    assert.deepEqual(await texts(".error:not(:empty)"), []);
+    assert.deepEqual(await texts("#contours li"), ["1 min", "2 min"]);
+    assert.equal((await texts(".leaflet-contours-pane path")).length, 2);
+  });
 
   await check("ignores a reply that a newer one has overtaken", async () => {
     await follow(`#${TRIP}`);
@@ -211,7 +172,7 @@ test("the map page", async (t) => {
     await untilText("#traffic-summary", "none");
     await page.focus("#steps button");
     await putTraffic("1,2,5\n3,2,0\n");
-    await untilText("#traffic-summary", "1 speed, 1 closure");
+    await untilText("#traffic-summary", "1 speed, 1 road closed");
     assert.notEqual(await bestRoute(), before);
     assert.ok(await page.$("#steps :focus"));
     await until(() =>

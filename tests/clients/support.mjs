@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,25 +10,40 @@ import puppeteer from "puppeteer-core";
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-// Serves the sample, or the map that WAYMARK_TEST_MAP names, until the test ends. Returns its URL and a long trip.
-export async function serveMap(test, { map = process.env.WAYMARK_TEST_MAP ?? inProject("data/helsinki.osm.pbf"), env = {}, flags = [] } = {}) {
-  const program = inProject("build/waymark");
+const program = inProject("build/waymark");
+
+export function scratchFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "waymark-test-"));
-  const dataset = join(folder, "dataset");
-  execFileSync(program, ["build", map, "-o", dataset, "--profile", "car", "--profile", "truck", ...flags], { stdio: "ignore" });
-  const trip = JSON.parse(execFileSync(program, ["info", dataset, "--json"])).profiles[0].example_trip;
-  const server = spawn(program, ["serve", dataset, "--host", "127.0.0.1", "--port", "0", "--log-requests", "false"], {
+  test.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+export function buildMap(test, map, flags) {
+  const dataset = join(scratchFolder(test), "dataset");
+  execFileSync(program, ["build", map, "-o", dataset, ...flags], { stdio: "ignore" });
+  return dataset;
+}
+
+// Until the test ends, or `stop` is called.
+export async function serve(test, dataset, { env = {}, port = 0 } = {}) {
+  const server = spawn(program, ["serve", dataset, "--host", "127.0.0.1", "--port", port, "--log-requests", "false"], {
     env: { ...process.env, ...env },
   });
-  test.after(() => {
-    server.kill();
-    rmSync(folder, { recursive: true });
-  });
+  const ended = once(server, "exit");
+  const stop = () => (server.kill("SIGKILL"), ended);
+  test.after(stop);
   for await (const line of createInterface(server.stderr)) {
     const url = line.match(/http:\/\/\S+/);
-    if (url) return { url: url[0], trip };
+    if (url) return { url: url[0], port: new URL(url[0]).port, stop, signal: (name) => server.kill(name) };
   }
   throw new Error("the server did not start");
+}
+
+// Serves the sample, or the map that WAYMARK_TEST_MAP names, until the test ends. Returns its URL and a long trip.
+export async function serveMap(test, { map = process.env.WAYMARK_TEST_MAP ?? inProject("data/helsinki.osm.pbf"), env = {}, flags = [] } = {}) {
+  const dataset = buildMap(test, map, ["--profile", "car", "--profile", "truck", ...flags]);
+  const trip = JSON.parse(execFileSync(program, ["info", dataset, "--json"])).profiles[0].example_trip;
+  return { ...(await serve(test, dataset, { env })), trip };
 }
 
 // A page in headless Chromium, which can reach loopback alone. `problems` gathers its errors and other requests.

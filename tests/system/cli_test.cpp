@@ -41,7 +41,7 @@ TEST_F(Cli, CommandsTakeATimeAndAPresetHoldsOne) {
   scratch.write("stops.csv", "name,lon,lat\na,-8.61,41.15\nc,-8.6076,41.15\n");
   scratch.write("fleet.toml", "[presets.rush]\nprofile = 'car'\ndepart_at = 2030-05-07T08:30:00\n");
   EXPECT_THAT(output_of("build map.osm -o set --speeds speeds.csv --holidays holidays.txt --timezone Europe/Lisbon"),
-              HasSubstr("typical speeds on 4 arcs in 1 patterns"));
+              HasSubstr("typical speeds on 4 arcs"));
   const std::string route = "route set -8.61,41.15 -8.6,41.15 ";
   EXPECT_THAT(output_of(route + "--depart-at 2030-05-07T08:00"),
               AllOf(HasSubstr("200 m, 58 s"), HasSubstr("at 2030-05-07T08:00:58+01:00")));

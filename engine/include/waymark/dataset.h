@@ -42,7 +42,6 @@ struct ProfileInfo {
   PartInfo landmarks;
   std::uint64_t timed_rules = 0;       // The arcs, barriers and turns that have one.
   std::uint64_t arcs_with_speeds = 0;  // Typical ones. A segment has two arcs.
-  std::uint64_t speed_patterns = 0;
 };
 
 struct DatasetInfo {

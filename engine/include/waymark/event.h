@@ -11,10 +11,21 @@
 #include "waymark/coordinate.h"
 #include "waymark/vehicle.h"
 
-// Road works, closures and the like, which someone has planned. docs/events.md explains them.
+// Road works, closures and the like, which someone has planned. docs/files.md explains them.
 namespace waymark {
 
 using Lines = std::vector<std::vector<Coordinate>>;
+
+namespace detail {
+
+// The roads that an event's place was first found on. A newer map is searched for those.
+struct EventBinding {
+  Lines roads{};
+  std::vector<std::int64_t> ways{};  // Sorted.
+  std::string seal{};                // Ties them to the place. If that is changed, they are ignored.
+};
+
+}  // namespace detail
 
 struct Event {
   // The largest vehicle that may pass.
@@ -24,13 +35,6 @@ struct Event {
     std::optional<double> length_m{};
     std::optional<double> weight_t{};
     std::optional<double> axle_load_t{};
-  };
-
-  // The roads that its place was first found on. A newer map is searched for those.
-  struct Binding {
-    Lines roads{};
-    std::vector<std::int64_t> ways{};  // Sorted.
-    std::string seal{};                // Ties them to the place. If that is changed, they are ignored.
   };
 
   std::string id{};
@@ -54,7 +58,7 @@ struct Event {
   std::string timezone{};  // Of the schedule. Empty: the dataset's.
 
   std::vector<std::string> profiles{};  // Empty: all.
-  Binding binding{};                    // Filled in by a Router.
+  detail::EventBinding binding{};       // Filled in by a Router. Copy it with the event, but do not look inside.
 };
 
 enum class EventState { kPlanned, kActive, kEnded };

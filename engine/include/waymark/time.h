@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// When a vehicle drives. docs/departure-time.md explains what depends on that.
+// When a vehicle drives. docs/routes.md explains what depends on that.
 namespace waymark {
 
 // What a clock shows.

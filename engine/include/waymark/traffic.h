@@ -61,7 +61,7 @@ struct TrafficInfo {
   std::optional<std::chrono::system_clock::time_point> next_expiry;
 };
 
-// Reads a CSV file's bytes, as docs/fleets.md describes. Throws kInvalidValue with the first malformed line.
+// Reads a CSV file's bytes, as docs/files.md describes. Throws kInvalidValue with the first malformed line.
 // `encoding` is a name such as "windows-1250". Without one, the encoding is detected.
 std::vector<LiveSpeed> parse_traffic_csv(std::string_view bytes, std::string_view encoding = {});
 

@@ -32,7 +32,7 @@ struct BuildOptions {
   // A name of the tz database, such as "Europe/Berlin". Schedules, and times without an offset, are in this zone.
   // Or the path of a GeoJSON file, whose polygons have such names as their `tzid`.
   std::string timezone{};
-  // The manual describes these two files.
+  // docs/files.md describes these two files.
   std::filesystem::path holidays{};
   std::filesystem::path speeds{};
   // Corrections as .osm, .osc or .toml files. Each wins over the map, and over those before it.
@@ -69,6 +69,8 @@ struct BuildReport {
 };
 
 // Makes a dataset. An existing one is replaced in one step, and stays whole if the build fails. Throws Error.
+// libosmium reads two variables that your program may set, as `waymark build` does: OSMIUM_MAX_OSMDATA_QUEUE_SIZE=4
+// lowers the peak memory, and OSMIUM_CLEAN_PAGE_CACHE_AFTER_READ=no keeps the map cached between its readings.
 BuildReport build(const BuildOptions& options);
 
 // The TOML text of a built-in profile.

@@ -11,7 +11,7 @@
 #include "waymark/build.h"
 #include "waymark/router.h"
 
-// What a fleet's GPS logs tell: its trips, and how fast the roads are. docs/gps-logs.md describes the files.
+// What a fleet's GPS logs tell: its trips, and how fast the roads are. docs/files.md describes the files.
 namespace waymark {
 
 struct LogOptions {

@@ -118,7 +118,6 @@ class ProfileInfo:
     example_trip: tuple[tuple[float, float], tuple[float, float]]
     timed_rules: int = 0
     arcs_with_speeds: int = 0
-    speed_patterns: int = 0
 
 
 @dataclass(slots=True)

@@ -1,0 +1,123 @@
+// The timed restrictions and road events in view, as they are at the chosen time or else now.
+
+import { call, latestOnly, queryString, Refusal } from "./api.js";
+import { element, find, throttled } from "./dom.js";
+import * as format from "./format.js";
+import { map, toLatLng } from "./map.js";
+import { timeOption, vehicleOptions } from "./query.js";
+import { state, watch } from "./state.js";
+
+/**
+ * @import {Place, TimedTag} from "./api.js"
+ * @typedef {{access: string, line: Place[], timed_restrictions: TimedTag[]}} RestrictedPlace
+ * @typedef {{type: string, coordinates?: unknown[], geometries?: Geometry[]}} Geometry
+ * @typedef {{id: string, note: string, state: string, closed?: boolean, speed?: number, limits?: Record<string, number>,
+ *   schedule?: string, starts?: string, ends?: string, profiles?: string[]}} RoadEvent
+ * @typedef {{kind: string, title: string, status: string, binds: boolean, details: string[], lines: Place[][]}} Entry
+ */
+
+const MOST_MARKS = 60;
+const LEAST_ZOOM_FOR_MARKS = 14;
+
+/** @type {Record<string, string>} */
+const ACCESS = { closed: "Closed", private: "Private", destination: "Deliveries only", open: "Open" };
+
+const drawing = L.layerGroup().addTo(map);
+const popup = L.popup({ autoPan: false });
+const nextSignal = latestOnly();
+
+/** A street's parts are one entry, while they have the same tags and the same access. @param {RestrictedPlace[]} places */
+function ruleEntries(places) {
+  /** @type {Map<string, Entry>} */
+  const entries = new Map();
+  for (const { access, line, timed_restrictions: tags } of places) {
+    const details = tags.map(({ key, value, hours, condition }) => `${hours}: ${key} = ${value}${condition && `, if ${condition}`}`);
+    const place = line.length > 1 ? "" : "Turn or gate at ";
+    const title = place + (tags[0]?.name || `way ${tags[0]?.way}`);
+    const key = JSON.stringify([title, access, details]);
+    const entry = entries.get(key) ?? { kind: "rule", title, status: ACCESS[access], binds: access !== "open", details, lines: [] };
+    entries.set(key, entry);
+    entry.lines.push(line);
+  }
+  return [...entries.values()];
+}
+
+/** Each line or ring. A point is a line of one place. @param {Geometry | null} geometry @returns {Place[][]} */
+function linesOf(geometry) {
+  if (!geometry?.coordinates) return geometry?.geometries?.flatMap(linesOf) ?? [];
+  const { type, coordinates } = geometry;
+  const lines = { Point: [[coordinates]], LineString: [coordinates], MultiPolygon: coordinates.flat() }[type] ?? coordinates;
+  return /** @type {Place[][]} */ (lines);
+}
+
+/** @param {{geometry: Geometry | null, properties: RoadEvent}} feature @returns {Entry} */
+function eventEntry({ geometry, properties: { id, note, state: phase, closed, speed, limits = {}, schedule, starts, ends, profiles } }) {
+  const local = (/** @type {string} */ time) =>
+    new Date(time).toLocaleString("en-GB", { timeZone: state.info.timezones[0], dateStyle: "medium", timeStyle: "short" });
+  const sizes = Object.entries(limits).map(([name, most]) => `${name.replace("_", " ")} up to ${most} ${/weight|load/.test(name) ? "t" : "m"}`);
+  const effect = [closed && "closed", speed && `${speed} km/h`, ...sizes].filter(Boolean).join(", ");
+  const details = [effect, schedule, starts && `from ${local(starts)}`, ends && `until ${local(ends)}`, profiles && `for ${profiles.join(", ")}`];
+  const binds = phase === "active";
+  const status = binds ? "In force" : "Not in force";
+  return { kind: "event", title: note || id, status, binds, details: details.flatMap((part) => part || []), lines: linesOf(geometry) };
+}
+
+/** @param {Entry} entry */
+function describe({ title, status, details }) {
+  const when = state.time ? `at ${state.time.slice(11)}` : "now";
+  return [element("strong", {}, title), element("span", {}, `${status} ${when}`), ...details.map((text) => element("small", {}, text))];
+}
+
+/** Draws it, and gives its row. @param {Entry} entry @param {number} index */
+function present(entry, index) {
+  const look = `${entry.kind} ${entry.binds ? "binds" : "rests"}`;
+  const lines = entry.lines.map((line) => line.map(toLatLng));
+  L.polyline(lines, { pane: "rules", className: look, weight: 3, dashArray: "2 6", interactive: false }).addTo(drawing);
+  if (index >= MOST_MARKS) return [];
+  const seen = lines.flat().filter((position) => map.getBounds().contains(position));
+  const position = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
+  const open = () => popup.setLatLng(position).setContent(element("div", { className: "entry" }, ...describe(entry))).openOn(map);
+  if (entry.kind === "event" || map.getZoom() >= LEAST_ZOOM_FOR_MARKS) {
+    const html = element("span", { className: look }, entry.kind === "event" ? "!" : "◷");
+    const icon = L.divIcon({ className: "mark", iconSize: [18, 18], html });
+    L.marker(position, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", open).addTo(drawing);
+  }
+  return element("li", {}, element("button", { className: `entry ${look}`, onclick: open }, ...describe(entry)));
+}
+
+/** Null if the server refuses. @template Reply @param {string} path @param {() => Record<string, unknown>} options @param {AbortSignal} signal */
+async function inView(path, options, signal) {
+  try {
+    return /** @type {Reply} */ (await call(`${path}?${queryString({ bbox: map.getBounds().toBBoxString(), ...options() })}`, { signal }));
+  } catch (error) {
+    if (!signal.aborted && !(error instanceof Refusal)) throw error;
+    return null;
+  }
+}
+
+export const showRestrictions = throttled(async () => {
+  const signal = nextSignal();
+  /** @type {[{places: RestrictedPlace[], is_cut_short: boolean} | null, {features: Parameters<typeof eventEntry>[0][]} | null]} */
+  const [rules, events] = await Promise.all([
+    inView(`web/restrictions/v1/${encodeURIComponent(state.profile)}`, () => ({ ...vehicleOptions(), ...timeOption("depart_at") }), signal),
+    inView("events/v1", () => timeOption("at"), signal),
+  ]);
+  if (signal.aborted) return;
+  const planned = events?.features.filter(({ properties }) => properties.state !== "ended").map(eventEntry) ?? [];
+  const timed = ruleEntries(rules?.places ?? []);
+  const entries = [...planned, ...timed].sort((a, b) => Number(b.binds) - Number(a.binds));
+  drawing.clearLayers();
+  find("#restrictions").replaceChildren(...entries.flatMap(present));
+  const counts = [
+    rules ? format.plural(timed.length, "restriction") : "restrictions unknown",
+    events ? format.plural(planned.length, "event") : "events unknown",
+  ];
+  find("#restrictions-summary").textContent = counts.join(", ");
+  find("#restrictions-note").textContent = rules?.is_cut_short || entries.length > MOST_MARKS ? "Zoom in to see them all." : "";
+}, 200);
+
+export function setUpRestrictions() {
+  watch(["view", "profile", "measures", "hazmat", "time"], showRestrictions);
+  watch(["profile", "measures", "hazmat", "time"], () => map.closePopup());
+  showRestrictions();
+}

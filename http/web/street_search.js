@@ -1,0 +1,86 @@
+// Offers the dataset's streets under a field, as its text is typed.
+
+import { call, latestOnly, queryString, Refusal } from "./api.js";
+import { element, throttled } from "./dom.js";
+import * as format from "./format.js";
+import { map, toPlace } from "./map.js";
+import { state } from "./state.js";
+
+/** @import {Place, Waypoint} from "./api.js" */
+
+const INTERVAL_MS = 200;
+
+/** @param {HTMLInputElement} input @param {string} id For the list. @param {(place: Place) => void} choose */
+export function offerStreets(input, id, choose) {
+  const choices = element("ul", { id, className: "choices", role: "listbox", ariaLabel: "Streets" });
+  const nextSignal = latestOnly();
+  /** @type {Waypoint[]} */
+  let streets = [];
+  let active = -1;
+
+  /** Null if a later search has taken over. @returns {Promise<Waypoint[] | null>} */
+  async function search() {
+    const signal = nextSignal();
+    const name = input.value.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+    if (!/\p{L}/u.test(name)) return [];
+    const path = `web/streets/v1/${encodeURIComponent(state.profile)}/${toPlace(map.getCenter())}?${queryString({ name })}`;
+    try {
+      return /** @type {{streets: Waypoint[]}} */ (await call(path, { signal })).streets;
+    } catch (error) {
+      if (!signal.aborted && !(error instanceof Refusal)) throw error;
+      return signal.aborted ? null : [];
+    }
+  }
+
+  /** @param {Waypoint[]} found */
+  function show(found, position = -1) {
+    [streets, active] = [found, position];
+    const rows = streets.map((street, index) => {
+      const row = element("li", { id: `${id}-${index}`, role: "option", ariaSelected: String(index === active) }, street.name);
+      row.append(element("small", {}, format.distance(street.distance)));
+      // The field would lose the focus, and with it this list.
+      row.onmousedown = (event) => event.preventDefault();
+      row.onclick = () => pick(street);
+      return row;
+    });
+    choices.replaceChildren(...rows);
+    input.ariaExpanded = String(rows.length > 0);
+    input.setAttribute("aria-activedescendant", rows[active]?.id ?? "");
+  }
+
+  const suggest = throttled(async () => {
+    const found = await search();
+    if (found && document.activeElement === input) show(found);
+  }, INTERVAL_MS);
+
+  function close() {
+    suggest.cancel();
+    show([]);
+  }
+
+  /** @param {Waypoint} street */
+  function pick({ location }) {
+    nextSignal();
+    close();
+    choose(location);
+  }
+
+  Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", oninput: suggest, onblur: close });
+  input.setAttribute("aria-controls", id);
+  input.onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && streets.length > 0) show(streets, Math.min(Math.max(active + step, 0), streets.length - 1));
+    else if (event.key === "Enter" && streets[active]) pick(streets[active]);
+    else if (event.key === "Escape") close();
+    else return;
+    event.preventDefault();
+  };
+
+  /** Undefined if there is none, and null if more was typed meanwhile. */
+  async function bestStreet() {
+    close();
+    const found = await search();
+    return found && found[0]?.location;
+  }
+  return { choices, bestStreet };
+}

@@ -1,0 +1,201 @@
+// What the page shows of time, streets and traffic, and the ways in which it could mislead.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { drivePage } from "./page_driver.mjs";
+import { inProject, scratchFolder, serveMap } from "./support.mjs";
+
+const TRIP = "points=9.999,50;10.023,50";
+const [START, END] = ["#points > li:first-child input", "#points > li:last-child input"];
+
+test("the map page in a small town", async (t) => {
+  const flags = ["--profile", "foot", "--timezone", "Europe/Berlin"];
+  const { url } = await serveMap(t, { map: inProject("tests/clients/three_ways.osm"), env: { WAYMARK_ADMIN_TOKEN: "secret" }, flags });
+  const { page, until, untilIdle, untilText, texts, bestRoute, press, open, paint, retype, spotOf, clickOn, boxOf, check } = await drivePage(t);
+  const put = (path, body) => fetch(url + path, { method: "PUT", headers: { Authorization: "Bearer secret" }, body });
+  const chosenRoute = async () => (await untilIdle(), (await texts(".route[aria-pressed=true]"))[0]);
+  const slideTo = (minute) => page.$eval("#minute", (slider, value) => Object.assign(slider, { value }).dispatchEvent(new Event("input")), minute);
+  const unfold = (selector) => page.$eval(selector, (node) => (node.closest("details").open = true));
+
+  await check("moves the route and the isochrones with the time", async () => {
+    await open(`${url}/#${TRIP}`);
+    assert.match(await bestRoute(), /Marktstraße.*Passes a timed restriction/);
+    await page.click("#has-time");
+    await slideTo(9 * 60);
+    await untilText(".route", "there at 09:0");
+    assert.match(await bestRoute(), /Südring/);
+    await slideTo(11 * 60);
+    await untilText(".route", "Marktstraße");
+
+    await open(`${url}/#${TRIP}&mode=reach&minutes=1.5&time=2030-05-07T11:00`);
+    const outline = await page.$eval("path.contour", (path) => path.getAttribute("d"));
+    await slideTo(9 * 60);
+    await until((old) => document.querySelector("path.contour").getAttribute("d") !== old, outline);
+  });
+
+  await check("shows timed restrictions and events, with their hours, at the chosen time", async () => {
+    await put("/events/v1/works", JSON.stringify({ ways: [4], speed: 10, schedule: "11:00-12:00", note: "<b>Water main</b>" }));
+    await open(`${url}/#${TRIP}&time=2030-05-07T09:00`);
+    await untilText("#restrictions-summary", "1 restriction, 1 event");
+    assert.deepEqual(await texts("#restrictions li"), [
+      "MarktstraßeClosed at 09:0008:00-10:00: motor_vehicle = no",
+      "<b>Water main</b>Not in force at 09:0010 km/h11:00-12:00",
+    ]);
+    await slideTo(11 * 60);
+    await untilText("#restrictions li", "In force at 11:00");
+    await page.click(".mark .event");
+    await untilText(".leaflet-popup", "Water main");
+    assert.equal((await texts("#points input")).length, 2);
+    await put("/events/v1", "[]");
+  });
+
+  await check("has lanes in the steps, and finds streets by name", async () => {
+    await open(`${url}/`);
+    await page.type(START, "westt\n");
+    await until((field) => document.querySelector(field).value.startsWith("10.0"), START);
+    await page.type(END, "SUD");
+    await untilText(".choices li", "Südring");
+    await press("ArrowDown", "Enter");
+    await until(() => document.querySelector(".lanes"));
+    assert.deepEqual(await page.$$eval(".lanes i", (lanes) => lanes.map((lane) => lane.className)), ["", "valid"]);
+    assert.deepEqual(await texts(".street"), ["Westtor", "Südring"]);
+  });
+
+  await check("has a dark theme, for the roads too", async () => {
+    const paper = () => page.$eval("#panel", (panel) => getComputedStyle(panel).backgroundColor);
+    await until(() => !document.querySelector(".leaflet-tile:not(.leaflet-tile-loaded)"));
+    const light = await paper();
+    const roads = await page.$$eval(".leaflet-roads-pane canvas", (all) => all.map((canvas) => canvas.toDataURL()).join());
+    await page.click("#theme");
+    await until((old) => [...document.querySelectorAll(".leaflet-roads-pane canvas")].map((canvas) => canvas.toDataURL()).join() !== old, roads);
+    await open(`${url}/`);
+    assert.notEqual(await paper(), light);
+    await page.click("#theme");
+  });
+
+  await check("takes sizes with their units, and keeps a truck's from a walker", async () => {
+    await open(`${url}/#${TRIP}&profile=truck`);
+    await unfold("#weight");
+    await retype("#height", "3.8 m\n");
+    await retype("#weight", "7,000 kg\n");
+    assert.match(await bestRoute(), /Marktstraße/);
+    assert.deepEqual(await texts("#vehicle-summary"), ["3.8 m, 7 t"]);
+    await retype("#weight", "18\n");
+    assert.match(await bestRoute(), /Südring/);
+    await page.select("#profile", "foot");
+    assert.match(await bestRoute(), /Marktstraße/);
+    assert.deepEqual(await texts("#weight"), [""]);
+    await page.select("#profile", "truck");
+    assert.deepEqual(await texts("#weight"), ["18"]);
+  });
+
+  await check("keeps the chosen alternative through a change, or says that it is gone", async () => {
+    await open(`${url}/#${TRIP}&choice=1`);
+    assert.match(await chosenRoute(), /Alternative.*Südring/);
+    await put("/traffic/v1/car", "way,speed\n2,0");
+    await untilText(".route", "Südring");
+    assert.match(await chosenRoute(), /Best.*Südring/);
+    await page.click(".route:nth-child(2)");
+    await put("/traffic/v1/car", "way,speed\n4,0");
+    await untilText("#notice", "no longer among the routes");
+    assert.match(await chosenRoute(), /Best.*Marktstraße/);
+    await untilText("#traffic-summary", "1 road closed");
+  });
+
+  await check("draws live speeds above the route, and a short closure as a sign", async () => {
+    await put("/traffic/v1/car", "8,9,0\n");
+    await open(`${url}/#view=14,10.011,50`);
+    await until(() => document.querySelector(".leaflet-traffic-pane canvas[width='1024']"));
+    assert.ok(Math.max(...(await paint(".leaflet-traffic-pane canvas"))) > 600);
+    const height = (pane) => page.$eval(pane, (node) => Number(getComputedStyle(node).zIndex));
+    assert.ok((await height(".leaflet-traffic-pane")) > (await height(".leaflet-overlay-pane")));
+    await put("/traffic/v1/car", "from,to,speed");
+  });
+
+  await check("takes a click on a shared stretch for a via point, and close corners for corners", async () => {
+    await open(`${url}/#points=9.998,50;10.024,50`);
+    await clickOn([10.0012, 50]);
+    assert.equal((await texts("#points input")).length, 3);
+
+    await open(`${url}/#${TRIP}`);
+    await unfold("#draw");
+    await page.click("#draw");
+    const [x, y] = await spotOf([10.011, 49.996]);
+    for (const [right, down] of [[0, 0], [9, 0], [9, 9], [4, 12], [0, 6]]) await page.mouse.click(x + right, y + down);
+    await page.click("#finish");
+    assert.deepEqual(await texts("#areas li"), ["Area 1, with 5 corners"]);
+  });
+
+  await check("lets no other point take the place of a removed start", async () => {
+    await open(`${url}/#${TRIP}`);
+    await page.click("#points button");
+    assert.deepEqual(await texts("#points input"), ["", "10.02300, 50.00000"]);
+    assert.deepEqual(await texts("#map .pin"), ["B"]);
+    await page.click("#modes [value=reach]");
+    await untilIdle();
+    assert.deepEqual(await texts("#map .pin, path.contour"), []);
+  });
+
+  await check("takes typed points in order, turns latitude first round, and keeps an error until it is mended", async () => {
+    await open(`${url}/`);
+    await page.type(START, "9.999, 50\n\t50, 10.023\n");
+    assert.deepEqual(await texts("#points input"), ["9.99900, 50.00000", "10.02300, 50.00000"]);
+    assert.match((await texts("#point-1-error"))[0], /latitude first/);
+    await retype(START, "Nowhere\n");
+    await untilText("#point-0-error", "No street has that name");
+    const before = await bestRoute();
+    await put("/traffic/v1/car", "way,speed\n2,5");
+    await until((old) => document.querySelector(".route").textContent !== old, before);
+    assert.deepEqual(await texts(START), ["Nowhere"]);
+    assert.match((await texts("#point-0-error"))[0], /No street/);
+    await put("/traffic/v1/car", "from,to,speed");
+  });
+
+  await check("goes back step by step, and undoes Clear", async () => {
+    await open(`${url}/`);
+    await page.click("#example");
+    const trip = await texts("#points input");
+    await page.click("#clear");
+    await page.click("#clear");
+    assert.deepEqual(await texts("#points input"), trip);
+    await page.click("#clear");
+    await page.evaluate(() => history.back());
+    await until((field, place) => document.querySelector(field).value === place, START, trip[0]);
+  });
+
+  await check("draws each contour the same alone, names it exactly, and frames a walker's", async () => {
+    const contour = async (minutes) => {
+      const reply = page.waitForResponse((response) => response.url().includes("isochrone"));
+      await open(`${url}/#points=10.002,50&mode=reach&profile=foot&view=11,10.002,50&minutes=${minutes}`);
+      return (await (await reply).json()).features[0].geometry;
+    };
+    assert.deepEqual(await contour("5"), await contour("5,12.5,20"));
+    assert.deepEqual(await texts("#contours li"), ["5 min", "12.5 min", "20 min"]);
+    assert.ok((await boxOf("path.contour:last-child")).width > (await boxOf("#map")).width / 2);
+  });
+
+  await check("opens on the town, and not on its outlying roads", async () => {
+    const corners = Array.from({ length: 400 }, (_, i) => `<node id="${i + 1}" lon="${i < 392 ? 10 + i / 1e4 : 8 + i / 1e4}" lat="${50 + (i % 20) / 1e3}"/>`);
+    const ways = Array.from({ length: 200 }, (_, i) => `<way id="${i + 1}"><nd ref="${2 * i + 1}"/><nd ref="${2 * i + 2}"/><tag k="highway" v="primary"/></way>`);
+    const map = join(scratchFolder(t), "scattered.osm");
+    writeFileSync(map, `<osm version="0.6">${corners.join("")}${ways.join("")}</osm>`);
+    await open(`${(await serveMap(t, { map })).url}/`);
+    assert.ok((await spotOf([10.039, 50]))[0] - (await spotOf([10, 50]))[0] > 400);
+  });
+
+  await check("shows both points of a desktop's link on a phone, with nothing over them", async () => {
+    await page.setViewport({ width: 380, height: 740, isMobile: true, hasTouch: true });
+    await open(`${url}/#${TRIP}&mode=compare&view=16,10.011,50`);
+    await page.focus("#map");
+    const map = await boxOf("#map");
+    for (const pin of ["#map .start", "#map .end"]) {
+      const { x, y, width, height } = await boxOf(pin);
+      assert.ok(x > map.left && x + width < map.right && y > map.top && y + height < map.bottom);
+    }
+    assert.equal((await boxOf("#prompt")).height, 0);
+    assert.ok((await boxOf("#replay")).top > map.bottom - 12);
+  });
+});
