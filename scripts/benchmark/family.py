@@ -7,7 +7,14 @@ from benchmark.report import print_row
 
 QUERIES = 500
 EVENTS = ("first", "move", "near closure", "far closure", "feed")
-WISHES = ("residential:1.5,toll:1.5", "residential:3", "motorway:1.2", "motorway:1.5", "primary:0.9", "destination_only")
+WISHES = (
+    "residential:1.5,toll:1.5",
+    "residential:3",
+    "motorway:1.2",
+    "motorway:1.5",
+    "primary:0.9",
+    "destination_only",
+)
 
 # For each benchmark of tests/benchmarks/family.cpp: a row's name, its counter, and that of the rival.
 ROWS = {

@@ -141,7 +141,9 @@ test("the map page in a small town", async (t) => {
 
   await check("takes typed points in order, turns latitude first round, and keeps an error until it is mended", async () => {
     await open(`${url}/`);
-    await page.type(START, "9.999, 50\n\t50, 10.023\n");
+    await page.type(START, "9.999, 50\n");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type("50, 10.023\n");
     assert.deepEqual(await texts("#points input"), ["9.99900, 50.00000", "10.02300, 50.00000"]);
     assert.match((await texts("#point-1-error"))[0], /latitude first/);
     await retype(START, "Nowhere\n");

@@ -14,9 +14,9 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::Pointwise;
 
-// Returns the dataset's path. Its traffic store lies beside it.
-constexpr std::uint32_t kLatestReleasedFormat = 1;
+constexpr std::uint32_t kLatestReleasedFormat = 2;
 
+// Returns the dataset's path. Its traffic store lies beside it.
 std::filesystem::path copy_of_format(std::uint32_t version, const Scratch& scratch) {
   const std::filesystem::path formats = sample_map().parent_path().parent_path() / "tests" / "formats";
   std::filesystem::copy(formats / std::to_string(version), scratch.path(), std::filesystem::copy_options::recursive);
@@ -40,15 +40,17 @@ TEST(ReleasedFormats, EveryReleasedVersionHasASoundSample) {
 }
 
 // tests/formats/1/town.osm has a picture.
-class FormatOne : public testing::Test {
+template <std::uint32_t kFormat>
+class Town : public testing::Test {
  protected:
   static constexpr std::int64_t kNodeA = 5'000'000'001;
 
   static std::vector<Point> at(const std::string& nodes) {
-    const std::map<char, Coordinate> places = {{'a', {8, 47}},         {'b', {8.002, 47}},      {'c', {8.004, 47}},
-                                               {'f', {8, 46.999}},     {'g', {8.002, 46.999}},  {'h', {8.004, 46.999}},
-                                               {'j', {8.008, 46.999}}, {'k', {8, 46.998}},      {'m', {8.004, 46.998}},
-                                               {'o', {8.008, 46.998}}, {'u', {8.011, 46.9965}}, {'v', {8.008, 46.995}}};
+    const std::map<char, Coordinate> places = {{'a', {8, 47}},         {'b', {8.002, 47}},     {'c', {8.004, 47}},
+                                               {'e', {8.008, 47}},     {'f', {8, 46.999}},     {'g', {8.002, 46.999}},
+                                               {'h', {8.004, 46.999}}, {'j', {8.008, 46.999}}, {'k', {8, 46.998}},
+                                               {'m', {8.004, 46.998}}, {'o', {8.008, 46.998}}, {'u', {8.011, 46.9965}},
+                                               {'v', {8.008, 46.995}}};
     std::vector<Point> points;
     for (const char node : nodes) points.emplace_back(places.at(node));
     return points;
@@ -81,8 +83,11 @@ class FormatOne : public testing::Test {
   Router without_traffic() const { return Router(dataset, {.traffic_store = scratch / "none"}); }
 
   Scratch scratch;
-  std::filesystem::path dataset = copy_of_format(1, scratch);
+  std::filesystem::path dataset = copy_of_format(kFormat, scratch);
 };
+
+using FormatOne = Town<1>;
+using FormatTwo = Town<2>;
 
 TEST_F(FormatOne, DescribesItself) {
   const DatasetInfo info = describe(dataset);
@@ -170,6 +175,46 @@ TEST_F(FormatOne, TakesAFurtherUpdate) {
   const Router reopened(dataset);
   EXPECT_EQ(drive(reopened, "ko"), "kfgbcdejo 116.19 1051.6 116.19");
   EXPECT_EQ(drive(reopened, "ab", {.profile = "courier"}), "ab 109.22 151.7 151.70");
+}
+
+RouteRequest leaving_at(std::string_view time) { return {.timing = {.depart_at = parse_time(time)}}; }
+
+TEST_F(FormatTwo, DescribesItself) {
+  const DatasetInfo info = describe(dataset);
+  EXPECT_EQ(info.version, "8142423cdffd26ed");
+  EXPECT_EQ(info.built_by, "waymark 0.2.0");
+  EXPECT_THAT(info.timezones, ElementsAre("Europe/Zurich"));
+  EXPECT_THAT(info.holidays, ElementsAre("2030-05-01"));
+}
+
+TEST_F(FormatTwo, GivesItsRoutesAndLanes) {
+  const Router router = without_traffic();
+  EXPECT_EQ(drive(router, "av"), "afklmnopqtv 83.36 1239.6 83.36");
+  EXPECT_EQ(drive(router, "av", {.profile = "truck"}), "abcdejopqtv 112.44 1239.7 112.44");
+
+  const Route route = required(router.route({.points = at("eo"), .steps = true}));
+  EXPECT_THAT(route.legs.at(0).steps.at(0).intersections.at(1).lanes,
+              ElementsAre(FieldsAre(ElementsAre(Modifier::kStraight), true),
+                          FieldsAre(ElementsAre(Modifier::kStraight, Modifier::kRight), true)));
+}
+
+TEST_F(FormatTwo, KeepsItsClock) {
+  const Router router = without_traffic();
+  EXPECT_EQ(drive(router, "bg", leaving_at("2030-05-01T10:00")), "bafg 50.04 414.6 50.04");  // A holiday.
+  EXPECT_EQ(drive(router, "bg", leaving_at("2030-05-02T10:00")), "bg 16.02 111.2 16.02");
+  EXPECT_EQ(drive(router, "ae", leaving_at("2030-05-02T08:00")), "afklmnoje 71.79 1051.5 71.79");  // The rush hour.
+  EXPECT_EQ(drive(router, "ae", leaving_at("2030-05-02T12:00")), "abcde 57.60 606.8 57.60");
+}
+
+TEST_F(FormatTwo, HasItsTrafficAndEventsInForce) {
+  const Router router(dataset);
+  EXPECT_EQ(drive(router, "ab"), "afgb 57.41 374.1 57.41");
+  EXPECT_EQ(drive(router, "ab", {.profile = "truck"}), "afgb 74.45 374.1 98.12");
+  EXPECT_EQ(drive(router, "fk"), "fk 9.54 111.2 9.54");
+  EXPECT_EQ(drive(router, "fk", {.vehicle = {.height_m = 2.3}}), "fglk 49.10 414.6 49.10");
+  EXPECT_EQ(drive(router, "ch", leaving_at("2190-01-02T10:00")), "cbgh 61.52 414.6 61.52");
+  EXPECT_EQ(drive(router, "ch", leaving_at("2190-01-02T15:00")), "ch 16.02 111.2 16.02");
+  EXPECT_EQ(router.events().at(1).event.note, "Gerüst");
 }
 
 }  // namespace
