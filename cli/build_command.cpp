@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 #include <sys/resource.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <span>
 
@@ -14,18 +13,6 @@
 namespace waymark::cli {
 namespace {
 
-volatile std::sig_atomic_t pending_signal = 0;
-
-// The first signal lets the build clean up; a second one kills it.
-void catch_stop_signals() {
-  struct sigaction action {};
-  action.sa_handler = [](int signal) { pending_signal = signal; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives an error like a full disk's.
-}
-
 // libosmium takes these from the environment alone, which only a program may change, not a library.
 void tune_osmium() {
   setenv("OSMIUM_CLEAN_PAGE_CACHE_AFTER_READ", "no", 0);  // The map is read twice.
@@ -34,10 +21,7 @@ void tune_osmium() {
 
 BuildReport build_with_progress(BuildOptions options) {
   ProgressDisplay display;
-  options.on_progress = [&](const BuildProgress& progress) {
-    if (pending_signal != 0) throw Interrupted{pending_signal};
-    display.show(progress);
-  };
+  options.on_progress = [&](const BuildProgress& progress) { display.show(progress); };
   return build(options);
 }
 
@@ -90,7 +74,6 @@ void print_summary(const BuildArguments& arguments, const BuildReport& report, d
 }  // namespace
 
 void run_build(const BuildArguments& arguments) {
-  catch_stop_signals();
   tune_osmium();
   const Stopwatch stopwatch;
   const BuildReport report = build_with_progress(arguments.options);

@@ -131,7 +131,7 @@ void add_output(CLI::App& command, QueryArguments& arguments, const std::vector<
 CLI::Option* add_radius(CLI::App& command, QueryArguments& arguments) {
   return command
       .add_option("--radius", arguments.radius_m,
-                  "Metres that a listed place may lie from a road (default: the preset's, else 1000)")
+                  "Metres that a place may lie from a road (default: the preset's, else 1000)")
       ->check(CLI::NonNegativeNumber);
 }
 
@@ -160,6 +160,7 @@ void add_isochrone(CLI::App& app, RouteArguments& arguments) {
   CLI::App& command =
       add_query_command(app, http::kIsochrone, "Outline what can be reached from a point, as GeoJSON", arguments);
   command.add_option("coordinate", arguments.coordinates, "LON,LAT")->required();
+  add_radius(command, arguments);
   add_output(command, arguments, {});
   command.callback([&] { run_isochrone(arguments); });
 }
@@ -219,7 +220,7 @@ void add_events(CLI::App& app, EventsArguments& arguments) {
 }
 
 CLI::App& add_log_command(CLI::App& app, const std::string& name, const std::string& help, LogArguments& arguments) {
-  LearnOptions& options = arguments.options;
+  LogOptions& options = arguments.input;
   CLI::App& command = add_dataset_command(app, name, help, arguments.dataset);
   command
       .add_option("logs", options.logs, "GPX files, or CSV files with a vehicle, a time, lon and lat; may be gzipped")

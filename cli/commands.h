@@ -78,7 +78,8 @@ struct EventsArguments {
 struct LogArguments {
   std::string dataset;
   std::string config_file;
-  LearnOptions options;
+  LogOptions input;
+  LearnOptions options;  // Matching takes only its output.
   std::string format;
   std::string report;
 };

@@ -17,7 +17,6 @@ void print_info_json(const DatasetInfo& info) {
   http::JsonWriter json;
   json.raw(R"({"format_version":)").integer(info.format_version).raw(R"(,"version":)").string(info.version);
   json.raw(R"(,"built_at":)").string(info.built_at).raw(R"(,"built_by":)").string(info.built_by);
-  if (!info.timezone().empty()) json.raw(R"(,"timezone":)").string(info.timezone());
   const auto write_text = [&](const std::string& text) { json.string(text); };
   json.raw(R"(,"timezones":)")
       .array(info.timezones, write_text)

@@ -30,7 +30,7 @@ std::string hour_chart(const LearnReport& report) {
   constexpr double kLeft = 44;
   constexpr double kHourWidth = 36;
   double top = 0.1;
-  for (const PredictionError& hour : report.error_by_hour) top = std::max({top, hour.mean_before, hour.mean_after});
+  for (const PredictionFigures& hour : report.error_by_hour) top = std::max({top, hour.mean_before, hour.mean_after});
   top = std::ceil(top * 5) / 5;
   std::string svg = R"(<svg viewBox="0 -10 920 240" role="img" aria-label="Mean error by hour, before and after">)";
   for (int line = 0; line <= 4; ++line) {
@@ -39,7 +39,7 @@ std::string hour_chart(const LearnReport& report) {
         kHeight * (1 - line / 4.0), kLeft - 6, 25 * line * top);
   }
   for (std::size_t hour = 0; hour < report.error_by_hour.size(); ++hour) {
-    const PredictionError& error = report.error_by_hour.at(hour);
+    const PredictionFigures& error = report.error_by_hour.at(hour);
     const double left = kLeft + kHourWidth * static_cast<double>(hour);
     for (const auto& [shift, share, colour] :
          {std::tuple(4, error.mean_before, "#b8c0ca"), std::tuple(18, error.mean_after, "#0072b2")}) {
@@ -53,17 +53,18 @@ std::string hour_chart(const LearnReport& report) {
 }
 
 // Without the outermost few, so that one long trip does not shrink the town.
-std::pair<double, double> usual_range(std::span<const SeenRoad> roads, double Coordinate::*axis) {
+std::pair<double, double> usual_range(std::span<const detail::SeenRoad> roads, double Coordinate::*axis) {
   constexpr double kMarginDegrees = 0.003;
   std::vector<double> values;
   values.reserve(roads.size());
-  for (const SeenRoad& road : roads) values.insert(values.end(), {road.line.front().*axis, road.line.back().*axis});
+  for (const detail::SeenRoad& road : roads)
+    values.insert(values.end(), {road.line.front().*axis, road.line.back().*axis});
   std::ranges::sort(values);
   const std::size_t left_out = values.size() / 25;
   return {values[left_out] - kMarginDegrees, values[values.size() - 1 - left_out] + kMarginDegrees};
 }
 
-std::string speed_map(std::span<const SeenRoad> roads) {
+std::string speed_map(std::span<const detail::SeenRoad> roads) {
   constexpr double kSide = 4000;
   if (roads.empty()) return {};
   const auto [west, east] = usual_range(roads, &Coordinate::lon);
@@ -71,7 +72,7 @@ std::string speed_map(std::span<const SeenRoad> roads) {
   const double narrowing = std::cos(north * std::numbers::pi / 180);
   const double scale = kSide / std::max((east - west) * narrowing, north - south);
   std::array<std::string, kSpeedBands.size()> paths;
-  for (const SeenRoad& road : roads) {
+  for (const detail::SeenRoad& road : roads) {
     const auto band =
         std::ranges::count_if(kSpeedBands, [&](const SpeedBand& each) { return each.below_kmh <= road.speed_kmh; });
     char command = 'M';
@@ -99,7 +100,7 @@ std::string coverage_text(const LearnReport& report) {
                      count_text(report.trips), 100 * report.seen_share, 100 * report.seen_share_of_main_roads);
 }
 
-std::string error_text(const PredictionError& error) {
+std::string error_text(const PredictionFigures& error) {
   return fmt::format(
       "On {} held-out trips, the mean error of a duration was {:.1f}% before and is {:.1f}% after.\n"
       "The median duration was {:.2f} times the true one before and is {:.2f} times after.",

@@ -8,7 +8,7 @@ namespace waymark::cli {
 
 // Each is one or two sentences.
 std::string coverage_text(const LearnReport& report);
-std::string error_text(const PredictionError& error);
+std::string error_text(const PredictionFigures& error);
 
 // Self-contained HTML.
 std::string learn_page(const LearnReport& report);

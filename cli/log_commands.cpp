@@ -83,7 +83,7 @@ std::string feature_of(const LoggedTrip& trip) {
 
 // Calls `work` with the options, and shows its progress meanwhile.
 template <class Work>
-auto with_progress(LearnOptions options, const Work& work) {
+auto with_progress(LogOptions options, const Work& work) {
   ProgressDisplay display;
   options.on_progress = [&](const BuildProgress& progress) { display.show(progress); };
   return work(options);
@@ -93,7 +93,7 @@ auto with_progress(LearnOptions options, const Work& work) {
 
 void run_match(const LogArguments& arguments) {
   const std::filesystem::path& file = arguments.options.output;
-  refuse_to_replace(file, arguments.options.logs);
+  refuse_to_replace(file, arguments.input.logs);
   const bool as_geojson = arguments.format.empty() ? plain_heading(file.extension().string()).ends_with("json")
                                                    : arguments.format == "geojson";
   const Router router = router_for(arguments);
@@ -102,7 +102,7 @@ void run_match(const LogArguments& arguments) {
   output.write(as_geojson ? R"({"type":"FeatureCollection","features":[)"
                           : "vehicle,start,end,distance_m,moving_s,stands,standing_s,fixes,matched_fixes,confidence,"
                             "contradictions,geometry\n");
-  const LogReport report = with_progress(arguments.options, [&](const LogOptions& options) {
+  const LogReport report = with_progress(arguments.input, [&](const LogOptions& options) {
     return match_logs(router, options, [&](const LoggedTrip& trip) {
       output.write(as_geojson ? std::string(std::exchange(separator, ",\n")) + feature_of(trip) : csv_row(trip));
     });
@@ -117,13 +117,13 @@ void run_match(const LogArguments& arguments) {
 
 void run_learn(const LogArguments& arguments) {
   const LearnOptions& files = arguments.options;
-  for (const auto& others : {files.logs, files.totals, std::vector{files.output, files.save_totals}})
+  for (const auto& others : {arguments.input.logs, files.totals, std::vector{files.output, files.save_totals}})
     refuse_to_replace(arguments.report, others);
   const Router router = router_for(arguments);
   std::optional<OutputFile> page;
   if (!arguments.report.empty()) page.emplace(arguments.report);
   const LearnReport report =
-      with_progress(arguments.options, [&](const LearnOptions& options) { return learn_speeds(router, options); });
+      with_progress(arguments.input, [&](const LogOptions& input) { return learn_speeds(router, input, files); });
   print_log_report(report.logs);
   for (const std::string& warning : report.warnings) fmt::print(stderr, "waymark: warning: {}\n", printable(warning));
   fmt::print("{}\n", coverage_text(report));

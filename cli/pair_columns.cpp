@@ -21,7 +21,7 @@ constexpr std::array<std::array<std::string_view, 12>, 2> kEndWords = {
      {"destination", "dest", "to", "end", "target", "dst", "dropoff", "nach", "d", "b", "2", "ziel"}}};
 
 // "lat" of "From lat", "fromlat" or "lat1". Nothing if the heading does not speak of that end.
-std::optional<std::string> without_end(std::string_view heading, std::size_t end) {
+std::optional<std::string> without_end(std::string_view heading, std::size_t end, std::size_t shortest_mark = 1) {
   constexpr auto kAxes =
       std::to_array<std::string_view>({"lon", "lng", "long", "longitude", "lat", "latitude", "x", "y"});
   std::vector<std::string> words = words_of(heading, true);
@@ -30,7 +30,8 @@ std::optional<std::string> without_end(std::string_view heading, std::size_t end
       const std::string rest = word.starts_with(mark)
                                    ? word.substr(mark.size())
                                    : word.substr(0, word.size() - (word.ends_with(mark) ? mark.size() : 0));
-      if (rest == word || (!rest.empty() && std::ranges::count(kAxes, rest) == 0)) continue;
+      if (mark.size() < shortest_mark || rest == word || (!rest.empty() && std::ranges::count(kAxes, rest) == 0))
+        continue;
       word = rest;
       std::erase(words, "");
       return words.empty() ? "location" : fmt::format("{}", fmt::join(words, " "));
@@ -47,7 +48,8 @@ std::optional<StopColumns> end_by_heading(CsvRow cells, std::size_t line, const 
   return columns_by_heading(std::vector<std::string_view>(parts.begin(), parts.end()), line);
 }
 
-// One end may go without a word, as in "lon,lat,dest_lon,dest_lat".
+// One end may go without a word, as in "lon,lat,dest_lon,dest_lat". A single character does not tell the other then:
+// "lon1" is the origin beside "lon2", but the destination beside "lon0".
 std::optional<Ends> ends_by_words(CsvRow cells, std::size_t line) {
   std::array<std::optional<StopColumns>, 2> ends;
   for (const std::size_t end : {0, 1}) {
@@ -55,6 +57,8 @@ std::optional<Ends> ends_by_words(CsvRow cells, std::size_t line) {
   }
   if (ends[0].has_value() != ends[1].has_value()) {
     const std::size_t named = ends[0] ? 0 : 1;
+    ends.at(named) =
+        end_by_heading(cells, line, [&](std::size_t i) { return without_end(cells[i], named, 2).value_or(""); });
     ends.at(1 - named) = end_by_heading(
         cells, line, [&](std::size_t i) { return std::string(without_end(cells[i], named) ? "" : cells[i]); });
   }
@@ -109,10 +113,16 @@ void find_id_and_time(CsvRow cells, std::size_t line, PairColumns& columns) {
                               "a route takes a time to leave at or one to arrive by, not both; rename one column");
   columns.is_arrival = arrival != kNoColumn;
   columns.time = std::min(departure, arrival);
-  // A remark such as (UTC) would be lost.
-  if (const std::string heading = plain_heading(cell_at(cells, columns.time));
-      heading.ends_with("utc") || heading.ends_with("gmt"))
-    throw CsvReader::error_at(line, "write the zone in each time, as in 2030-05-07T08:00Z, and not in the heading");
+  // A remark such as (UTC) or (arrival) would be lost.
+  const std::string_view heading = cell_at(cells, columns.time);
+  const std::vector<std::string> words = words_of(heading, true);
+  for (const std::string& word : std::span(words).subspan(std::min(words.size(), words_of(heading).size()))) {
+    constexpr std::string_view kHarmless = " local time iso 8601 yyyy mm dd hh ss ";
+    if (kHarmless.find(" " + word + " ") != std::string_view::npos) continue;
+    throw CsvReader::error_at(line, fmt::format("the remark in {} is not understood; head the column depart_at or "
+                                                "arrive_by, and write any zone in each time, as in 2030-05-07T08:00Z",
+                                                quote(heading)));
+  }
 }
 
 }  // namespace

@@ -25,8 +25,15 @@ struct PairLayout {
   bool has_line_quotes = false;
 };
 
+bool is_blank(CsvRow cells, const StopColumns& end) {
+  return cell_at(cells, end.lon).empty() && cell_at(cells, end.lat).empty();
+}
+
+// A geocoder leaves one blank if it does not find the address.
 bool has_places(CsvRow cells, const PairColumns& columns) {
-  return std::ranges::all_of(columns.ends, [&](const StopColumns& end) { return angles_in(cells, end).has_value(); });
+  const auto& [origin, destination] = columns.ends;
+  if (!angles_in(cells, origin)) return is_blank(cells, origin) && angles_in(cells, destination);
+  return angles_in(cells, destination) || is_blank(cells, destination);
 }
 
 // Names and decimal marks bring commas of their own, so a separator that shows a heading goes before any other.
@@ -163,6 +170,7 @@ class PairListReader {
   }
 
   Point end_in(CsvRow cells, const StopColumns& columns) {
+    if (is_blank(cells, columns)) return {NAN, NAN};
     auto [lon, lat] = angles_in(cells, columns).value_or(std::array<Angle, 2>());
     const bool is_lettered = lon.axis != Axis::kUnknown || lat.axis != Axis::kUnknown;
     if (is_lettered && lon.axis == lat.axis) throw malformed("a place has two longitudes or two latitudes");

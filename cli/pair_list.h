@@ -12,7 +12,7 @@ namespace waymark::cli {
 
 struct ListedPair {
   std::string id;             // Its number in the list, from 1, if the file has no column for it.
-  std::array<Point, 2> ends;  // Not checked for range.
+  std::array<Point, 2> ends;  // Not checked for range. One that is blank is not a number.
   Timing timing;
   std::size_t line = 0;
 };

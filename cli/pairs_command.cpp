@@ -26,14 +26,30 @@ struct PairSurvey {
   bool has_ascii_ids = true;
 };
 
+bool is_left_blank(const Point& end) { return std::isnan(end.location.lon); }
+
+// A pair's time of day is on the date of the command's time, if that has one.
+Timing timing_of(Timing own, const Timing& usual) {
+  std::optional<Time>& time = own.depart_at ? own.depart_at : own.arrive_by;
+  const std::optional<Time>& day = usual.depart_at ? usual.depart_at : usual.arrive_by;
+  if (!time) return day ? usual : Timing();
+  if (time->kind == Time::Kind::kTimeOfDay && day && day->kind == Time::Kind::kDate) {
+    const auto midnight = [](const Time& each) { return std::chrono::floor<std::chrono::days>(each.local); };
+    time = Time{midnight(*day) + (time->local - midnight(*time)), time->offset ? time->offset : day->offset};
+  }
+  own.clock = usual.clock;
+  return own;
+}
+
 PairSurvey survey_pairs(const RouteArguments& arguments) {
   if (std::filesystem::exists(arguments.pairs_file) && !std::filesystem::is_regular_file(arguments.pairs_file))
     throw Error(ErrorCode::kBadInput, arguments.pairs_file + ": is not a regular file, and has to be read twice");
   PairSurvey survey;
   survey.list = read_pair_list(arguments.pairs_file, arguments.encoding, [&](std::span<const ListedPair> pairs) {
     for (const ListedPair& pair : pairs) {
-      if (survey.sample.size() < 2 * kPairsToSample)
-        survey.sample.insert(survey.sample.end(), {pair.ends[0].location, pair.ends[1].location});
+      for (const Point& end : pair.ends) {
+        if (survey.sample.size() < 2 * kPairsToSample && !is_left_blank(end)) survey.sample.push_back(end.location);
+      }
       survey.has_ascii_ids &= is_ascii(pair.id);
     }
   });
@@ -85,9 +101,7 @@ class PairRows {
         request.points[end].street =
             pair.ends.at(end).street.empty() ? request_.points[end].street : pair.ends.at(end).street;
       }
-      request.timing = pair.timing.depart_at || pair.timing.arrive_by ? pair.timing : request_.timing;
-      request.timing.clock =
-          request.timing.depart_at || request.timing.arrive_by ? request_.timing.clock : std::nullopt;
+      request.timing = timing_of(pair.timing, request_.timing);
       std::string reason;
       const std::optional<Route> route = find(request, pair.line, reason);
       append_figures(text.append(csv_text(pair.id, separator_)), route);
@@ -100,14 +114,30 @@ class PairRows {
   std::size_t without_route() const { return without_route_; }
 
  private:
-  // A fault of the options is no pair's own, and ends the run.
+  // Otherwise it is a fault of the options, which ends the run.
+  bool is_pairs_own(const Error& error, RouteRequest request) const {
+    if (error.code() != ErrorCode::kInvalidValue) return error.code() == ErrorCode::kNoSegment;
+    if (!std::ranges::all_of(request.points, is_on_earth, &Point::location)) return true;
+    request.timing = timing_of({}, request_.timing);
+    try {
+      router_.route(request);
+      return true;
+    } catch (const Error& without_time) {
+      return without_time.code() == ErrorCode::kNoSegment;
+    }
+  }
+
   std::optional<Route> find(const RouteRequest& request, std::size_t line, std::string& reason) const {
+    if (std::ranges::any_of(request.points, is_left_blank)) {
+      reason = fmt::format("it has no {}", is_left_blank(request.points[0]) ? "origin" : "destination");
+      return std::nullopt;
+    }
     try {
       std::optional<Route> route = router_.route(request);
       if (!route) reason = "no route joins them for this vehicle";
       return route;
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::kNoSegment && error.code() != ErrorCode::kInvalidValue)
+      if (!is_pairs_own(error, request))
         throw Error(error.code(), fmt::format("the pair in line {}: {}", line, error.what()));
       reason = error.what();
       if (const std::vector<std::size_t>& lost = error.points(); !lost.empty())

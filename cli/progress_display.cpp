@@ -6,8 +6,24 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <csignal>
+
+#include "cli/commands.h"
+
 namespace waymark::cli {
 namespace {
+
+volatile std::sig_atomic_t pending_signal = 0;
+
+// The first signal lets the command clean up; a second one kills it.
+void catch_stop_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { pending_signal = signal; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives an error like a full disk's.
+}
 
 constexpr std::size_t kBarWidth = 30;
 constexpr double kSecondsBetweenBars = 0.1;
@@ -21,13 +37,14 @@ bool can_redraw() {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : is_terminal_(can_redraw()) {}
+ProgressDisplay::ProgressDisplay() : is_terminal_(can_redraw()) { catch_stop_signals(); }
 
 ProgressDisplay::~ProgressDisplay() {
   if (is_terminal_) std::fputs(kEraseLine, stderr);
 }
 
 void ProgressDisplay::show(const BuildProgress& progress) {
+  if (pending_signal != 0) throw Interrupted{pending_signal};
   const double now = stopwatch_.seconds();
   if (progress.stage == stage_ && now - shown_at_ < (is_terminal_ ? kSecondsBetweenBars : kSecondsBetweenLines)) return;
   stage_ = progress.stage;

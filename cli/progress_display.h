@@ -7,7 +7,7 @@
 
 namespace waymark::cli {
 
-// Shows a build's progress on standard error: as a bar on a terminal, else as plain lines.
+// Shows a long command's progress on standard error: as a bar on a terminal, else as plain lines.
 class ProgressDisplay {
  public:
   ProgressDisplay();
@@ -15,6 +15,7 @@ class ProgressDisplay {
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
 
+  // Throws Interrupted once SIGINT or SIGTERM has come.
   void show(const BuildProgress& progress);
 
  private:

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 
 namespace waymark::cli {
 

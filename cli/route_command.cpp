@@ -38,8 +38,10 @@ void run_route(const RouteArguments& arguments) {
 }
 
 void run_isochrone(const RouteArguments& arguments) {
-  const auto call =
+  auto call =
       http::parse_call<IsochroneRequest>(raw_request("isochrone", arguments, parse_coordinates(arguments.coordinates)));
+  if (std::optional<double>& radius_m = call.request.point.radius_m; !radius_m)
+    radius_m = radius_of(arguments, preset_of(settings_of(arguments), arguments.profile));
   const Router router = open_router(arguments);
   const Stopwatch stopwatch;
   const Isochrone isochrone = router.isochrone(call.request);

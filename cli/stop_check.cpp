@@ -16,8 +16,6 @@ constexpr double kNotableMoveM = 100;
 
 Coordinate swapped(Coordinate place) { return {place.lat, place.lon}; }
 
-bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::abs(place.lat) <= 90; }
-
 void settle_order(const RoadFinder& roads, StopList& list) {
   const auto first = std::ranges::find_if(list.stops, &ListedStop::is_order_guessed);
   std::vector<Coordinate> guessed;

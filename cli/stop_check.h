@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <stdexcept>
 
@@ -8,6 +9,8 @@
 
 // Holds the places of a list against the map.
 namespace waymark::cli {
+
+inline bool is_on_earth(Coordinate place) { return std::abs(place.lon) <= 180 && std::abs(place.lat) <= 90; }
 
 struct RoadFinder {
   // Infinitely far if there is none.

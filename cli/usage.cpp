@@ -169,8 +169,9 @@ std::string fish_script(std::span<const CommandUsage> usage) {
 std::string command_reference(std::span<const CommandUsage> usage) {
   std::string text =
       "# Commands\n\n<!-- Written by `waymark commands > docs/commands.md`. -->\n\n"
-      "Each command but `build`, `profile` and `completion` takes a dataset first. Those that query it take the\n"
-      "[options](options.md) of their service as flags, and these:\n";
+      "Each command but `build`, `profile` and `completion` takes a dataset first. `route`, `table`, `trip`, "
+      "`isochrone`,\n"
+      "`nearest` and `compare` take the [options](options.md) of their service as flags, and these:\n";
   text += reference_entries(std::ranges::find(usage, "route", &CommandUsage::name)->options, kDataGroup);
   for (const CommandUsage& command : usage.subspan(1)) {
     text += fmt::format("\n## {}\n\n{}.\n", command.name, command.help);

@@ -27,8 +27,8 @@ py::object to_python(const LogReport& report) {
   return record("LogReport", report.fixes, report.trips, report.matched_trips, report.skipped, report.contradictions);
 }
 
-py::object to_python(const PredictionError& error) {
-  return record("PredictionError", error.trips, error.mean_before, error.mean_after, error.median_ratio_before,
+py::object to_python(const PredictionFigures& error) {
+  return record("PredictionFigures", error.trips, error.mean_before, error.mean_after, error.median_ratio_before,
                 error.median_ratio_after);
 }
 
@@ -40,21 +40,18 @@ py::object to_python(const LearnReport& report) {
 
 namespace {
 
-LearnOptions log_options(const Arguments& arguments) {
-  LearnOptions options;
+LogOptions log_options(const Arguments& arguments) {
+  LogOptions options;
   arguments.read("logs", options.logs);
   arguments.read("profile", options.profile);
   arguments.read("encoding", options.encoding);
   arguments.read("accuracy", options.accuracy_m);
-  arguments.read("output", options.output);
-  arguments.read("totals", options.totals);
-  arguments.read("save_totals", options.save_totals);
   options.on_progress = [](const BuildProgress& /*progress*/) { with_gil([] {}); };  // So that Ctrl-C stops it.
   return options;
 }
 
 py::object match_logged_trips(const Router& router, const Arguments& arguments) {
-  const LearnOptions options = log_options(arguments);
+  const LogOptions options = log_options(arguments);
   std::vector<LoggedTrip> trips;
   const py::object report = answer([&](const Budget& /*budget*/) {
     return match_logs(router, options, [&](const LoggedTrip& trip) { trips.push_back(trip); });
@@ -63,8 +60,12 @@ py::object match_logged_trips(const Router& router, const Arguments& arguments) 
 }
 
 py::object learn(const Router& router, const Arguments& arguments) {
-  const LearnOptions options = log_options(arguments);
-  return answer([&](const Budget& /*budget*/) { return learn_speeds(router, options); });
+  const LogOptions input = log_options(arguments);
+  LearnOptions options;
+  arguments.read("output", options.output);
+  arguments.read("totals", options.totals);
+  arguments.read("save_totals", options.save_totals);
+  return answer([&](const Budget& /*budget*/) { return learn_speeds(router, input, options); });
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ py::object to_python(const ProfileInfo& info) {
 
 py::object to_python(const DatasetInfo& info) {
   return record("DatasetInfo", info.format_version, info.version, info.built_at, info.built_by, info.sources,
-                info.profiles, info.timezone(), info.timezones, info.holidays);
+                info.profiles, info.timezones, info.holidays);
 }
 
 py::object to_python(const SkippedRestriction& skipped) {

@@ -19,6 +19,7 @@ inline constexpr double kLargestTopSpeedKmh = 300;
 inline constexpr std::size_t kMostVisits = 100'000;
 inline constexpr double kLongestTtlS = 1e9;
 inline constexpr std::size_t kMostEvents = 50'000;
+inline constexpr int kMostAreasWithStops = 20;  // Destination-only ones, in a table.
 inline constexpr std::size_t kMostLabelledStops = 2'000'000;
 inline constexpr std::size_t kMostNeighbours = 1000;
 inline constexpr double kLongestServiceS = 2 * 24 * 3600;

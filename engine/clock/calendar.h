@@ -29,7 +29,6 @@ class Calendar {
 
   // A map without a zone takes the time's offset for its own.
   Calendar suited_to(const Time& time) const;
-  std::optional<std::chrono::seconds> borrowed_offset() const { return borrowed_offset_; }
 
   // If not, it counts local times as if they were UTC.
   bool knows_instants() const { return !zones_->empty() || borrowed_offset_; }

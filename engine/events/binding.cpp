@@ -86,7 +86,7 @@ void add_other_carriageway(Profiles profiles, const Event& event, Place& place) 
   if (place.misfit.empty()) place.misfit = "its road has become one-way, or a dual carriageway";
   const auto driver = std::ranges::find_if(profiles, drives);
   if (driver == profiles.end()) return;
-  Lines lines = event.binding.roads;
+  MultiLine lines = event.binding.roads;
   place.add(place_of_lines({driver, 1}, lines, kOtherCarriageway));
   for (std::vector<Coordinate>& line : lines) std::ranges::reverse(line);
   if (event.both_directions) place.add(place_of_lines({driver, 1}, lines, kOtherCarriageway));

@@ -11,7 +11,7 @@ namespace waymark {
 struct BoundEvent {
   Event event;  // With its binding.
   Timetable timetable;
-  Lines roads;
+  MultiLine roads;
   std::string misfit;
   std::vector<Stretches> stretches;  // By profile.
 };

@@ -26,7 +26,7 @@ void require(bool holds, const std::string& otherwise, ErrorCode code = ErrorCod
   if (!holds) throw Error(code, otherwise);
 }
 
-void check_lines(const Lines& lines, std::size_t most_corners, double most_km) {
+void check_lines(const MultiLine& lines, std::size_t most_corners, double most_km) {
   std::size_t corners = 0;
   double metres = 0;
   for (const std::vector<Coordinate>& line : lines) {

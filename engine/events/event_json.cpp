@@ -21,7 +21,7 @@ Node positions_of(const std::vector<Coordinate>& places) {
   return positions;
 }
 
-Node geometry_of(const Lines& lines) {
+Node geometry_of(const MultiLine& lines) {
   const auto is_point = [](const auto& line) { return line.size() == 1; };
   if (lines.empty()) return nullptr;
   if (lines.size() == 1) {
@@ -32,7 +32,7 @@ Node geometry_of(const Lines& lines) {
   const bool has_point = std::ranges::any_of(lines, is_point);
   Node parts = Node::array();
   for (const std::vector<Coordinate>& line : lines)
-    parts.push_back(has_point ? geometry_of(Lines{line}) : positions_of(line));
+    parts.push_back(has_point ? geometry_of(MultiLine{line}) : positions_of(line));
   return {{"type", has_point ? "GeometryCollection" : "MultiLineString"},
           {has_point ? "geometries" : "coordinates", std::move(parts)}};
 }
@@ -119,7 +119,7 @@ std::string place_checksum(const Event& event) {
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
-std::string geometry_checksum(const Lines& lines) {
+std::string geometry_checksum(const MultiLine& lines) {
   std::uint64_t checksum = 0;
   for (const std::vector<Coordinate>& line : lines) {
     for (const Coordinate place : line) {

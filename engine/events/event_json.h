@@ -16,6 +16,6 @@ std::string to_feature(const EventStatus& status);
 std::string place_checksum(const Event& event);
 
 // Tells whether someone has redrawn a listed feature.
-std::string geometry_checksum(const Lines& lines);
+std::string geometry_checksum(const MultiLine& lines);
 
 }  // namespace waymark

@@ -172,7 +172,7 @@ Place place_of_nodes(Profiles profiles, std::span<const std::int64_t> nodes) {
   return place;
 }
 
-Place place_of_lines(Profiles profiles, const Lines& lines, const LineRules& rules) {
+Place place_of_lines(Profiles profiles, const MultiLine& lines, const LineRules& rules) {
   Place place;
   for (const std::vector<Coordinate>& line : lines) {
     if (const std::optional<Coordinate> lost = add_line(profiles, line, rules, place))

@@ -23,7 +23,7 @@ struct RoadPiece {
 // Where an event lies on one map.
 struct Place {
   std::vector<RoadPiece> pieces;
-  Lines roads;
+  MultiLine roads;
   std::string misfit;  // The first of the things named that was not found, or empty.
 
   std::vector<std::int64_t> ways() const;  // Sorted.
@@ -34,7 +34,7 @@ struct Place {
 using Profiles = std::span<const ProfileData* const>;
 Place place_of_ways(Profiles profiles, std::span<const std::int64_t> ways);
 Place place_of_nodes(Profiles profiles, std::span<const std::int64_t> nodes);
-Place place_of_lines(Profiles profiles, const Lines& lines, const LineRules& rules);
+Place place_of_lines(Profiles profiles, const MultiLine& lines, const LineRules& rules);
 
 // Sorted, closed, and only on the arcs that the profile may use.
 Stretches stretches_of(const ProfileData& profile, std::span<const RoadPiece> pieces, bool both_directions);

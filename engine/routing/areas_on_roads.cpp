@@ -106,9 +106,14 @@ NamedZone lay_zone(const ProfileData& profile, const Zone& zone) {
 
   if (layer->hours) layer->time_zone = profile.timed_map().zones.of(segment_of(named.covered.front().arc));
   if (zone.rule == ZoneRule::kAvoid) layer->closed = named.covered;
-  if (zone.rule == ZoneRule::kDestinationOnly) layer->add_destination_only(profile.network(), named.covered);
   if (zone.factor != 1) layer->add_factor(profile.network(), named.covered, zone.factor);
   layer->finish();
+  if (zone.rule == ZoneRule::kDestinationOnly) {
+    for (const Polygon& polygon : zone.area) named.gives_pass.push_back(std::make_shared<Area>(polygon));
+    if (zone.factor != 1) named.with_pass = std::make_shared<AreaLayer>(*layer);
+    layer->add_destination_only(profile.network(), named.covered);
+    layer->finish();
+  }
   named.layer = std::move(layer);
   return named;
 }

@@ -20,16 +20,21 @@ GraphProvider::Wanted GraphProvider::under(const TrafficState& traffic, Resolved
   return {std::move(vehicle), live, traffic.version};
 }
 
+GraphProvider::Wanted GraphProvider::under_its_traffic(const ResolvedVehicle& vehicle) const {
+  const std::shared_ptr<const TrafficState> own = vehicle.traffic.lock();
+  return under(own ? *own : traffic_, vehicle);
+}
+
 GraphProvider::Wanted GraphProvider::under_current_traffic(const ResolvedVehicle& vehicle) {
   const std::lock_guard lock(mutex_);
-  return under(traffic_, vehicle);
+  return under_its_traffic(vehicle);
 }
 
 Readiness GraphProvider::readiness(const ResolvedVehicle& vehicle) {
   if (const std::optional<ResolvedVehicle> guide = guide_of(vehicle))
     return std::max(readiness(*guide), Readiness::kSearching);
   const std::lock_guard lock(mutex_);
-  const Wanted wanted = under(traffic_, vehicle);
+  const Wanted wanted = under_its_traffic(vehicle);
   if (wanted.is_stored() || cache_.is_current(wanted.vehicle, wanted.traffic)) return Readiness::kReady;
   return cache_.peek(*vehicle.profile, wanted.vehicle.key) ? Readiness::kOutdated : Readiness::kNew;
 }
@@ -41,7 +46,7 @@ GraphProvider::Found GraphProvider::find(const ResolvedVehicle& vehicle) {
     return known.profile == vehicle.profile && known.size == vehicle.size && known.key == vehicle.key;
   };
   if (vehicle.is_pinned && std::ranges::none_of(presets_, is_same)) presets_.push_back(vehicle);
-  const Wanted wanted = under(traffic_, vehicle);
+  const Wanted wanted = under_its_traffic(vehicle);
   return {wanted.is_stored() ? cache_.stored(*vehicle.profile) : cache_.use(wanted.vehicle, wanted.traffic, dropped),
           wanted.version};
 }
@@ -64,9 +69,12 @@ GraphProvider::Found GraphProvider::get(const ResolvedVehicle& vehicle, Meter me
 std::optional<ResolvedVehicle> GraphProvider::guide_of(const ResolvedVehicle& vehicle) {
   if (!vehicle.can_be_guided || vehicle.is_pinned || vehicle.key.wishes.empty()) return std::nullopt;
   const std::lock_guard lock(mutex_);
-  if (debts_.is_due(vehicle) || cache_.peek(*vehicle.profile, under(traffic_, vehicle).vehicle.key))
+  if (debts_.is_due(vehicle) || cache_.peek(*vehicle.profile, under_its_traffic(vehicle).vehicle.key))
     return std::nullopt;
-  return ResolvedVehicle{vehicle.profile, vehicle.key.without_preferences(), vehicle.size};
+  return ResolvedVehicle{.profile = vehicle.profile,
+                         .key = vehicle.key.without_preferences(),
+                         .size = vehicle.size,
+                         .traffic = vehicle.traffic};
 }
 
 GraphProvider::Found GraphProvider::guided(const ResolvedVehicle& vehicle, const ResolvedVehicle& guide, Meter meter) {

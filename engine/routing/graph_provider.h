@@ -45,7 +45,7 @@ class GraphProvider {
   // guided gets a graph without a hierarchy, until its searches have done about as much work as customizing takes.
   Found get(const ResolvedVehicle& vehicle, Meter meter = {});
   // For requests with a time. Their graphs are for the outlook of their conditions, even if an update has come since.
-  Prospect prospect(const ProfileData& profile);
+  Prospect prospect(const ResolvedVehicle& vehicle);
   Readiness readiness(const ResolvedVehicle& vehicle, const Conditions& conditions);
   SharedGraph get(const ResolvedVehicle& vehicle, const Conditions& conditions, Meter meter);
 
@@ -73,6 +73,7 @@ class GraphProvider {
   };
 
   static Wanted under(const TrafficState& traffic, ResolvedVehicle vehicle);
+  Wanted under_its_traffic(const ResolvedVehicle& vehicle) const;  // Needs `mutex_`.
   Wanted under_current_traffic(const ResolvedVehicle& vehicle);
 
   // The graph is null if it is yet to be made.

@@ -14,9 +14,11 @@ ResolvedVehicle under_conditions(ResolvedVehicle vehicle, const Conditions& cond
 
 }  // namespace
 
-GraphProvider::Prospect GraphProvider::prospect(const ProfileData& profile) {
+GraphProvider::Prospect GraphProvider::prospect(const ResolvedVehicle& vehicle) {
+  const std::shared_ptr<const TrafficState> own = vehicle.traffic.lock();
   const std::lock_guard lock(mutex_);
-  return {traffic_.outlooks.at(&profile), traffic_.version, cache_.stored(profile)};
+  const TrafficState& traffic = own ? *own : traffic_;
+  return {traffic.outlooks.at(vehicle.profile), traffic.version, cache_.stored(*vehicle.profile)};
 }
 
 Readiness GraphProvider::readiness(const ResolvedVehicle& vehicle, const Conditions& conditions) {

@@ -19,7 +19,7 @@ std::vector<Algorithm> available_algorithms(const ProfileInfo& info) {
 }
 
 Pathfinder::Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter meter)
-    : graph_(graph), meter_(meter), stats_{.algorithm = algorithm} {
+    : graph_(&graph), meter_(meter), stats_{.algorithm = algorithm} {
   const ProfileData& profile = graph.profile();
   if (needs_landmarks(algorithm) && profile.info().landmark_count == 0) {
     throw Error(
@@ -31,6 +31,10 @@ Pathfinder::Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter met
   } else {
     graph_query_ = profile.pools().graph_queries.borrow(profile.network().moves.size());
   }
+}
+
+void Pathfinder::set_graph(const RoutingGraph& graph) {
+  if (std::exchange(graph_, &graph) != &graph && hierarchy_query_) hierarchy_query_ = graph.query(meter_);
 }
 
 void Pathfinder::set_epsilon(double epsilon) {
@@ -64,7 +68,7 @@ std::optional<Weight> Pathfinder::advance(std::uint64_t vertices) {
   const std::uint64_t before = query.settled();
   std::uint64_t count = before;
   query.allow(vertices);
-  const bool is_over = search_graph(graph_, stats_.algorithm, epsilon_, query,
+  const bool is_over = search_graph(*graph_, stats_.algorithm, epsilon_, query,
                                     [&count, meter = meter_](VertexId, Direction) { meter.count_settled(++count); });
   add_stats(stats_, {.settled = count - before, .peak_queue = query.peak_queue()});
   meter_.check_settled(count);
@@ -91,12 +95,12 @@ Path Pathfinder::graph_path(bool with_arcs) {
   path.target = cheapest_seed(targets_, [&](VertexId vertex) { return vertex == vertices.back(); });
   path.cost = sources_[path.source].cost + targets_[path.target].cost;
   if (stats_.algorithm == Algorithm::kHpa) {
-    path.cost = path.cost + overlay_for(graph_, *graph_query_).trace(vertices, with_arcs ? &path.arcs : nullptr);
+    path.cost = path.cost + overlay_for(*graph_, *graph_query_).trace(vertices, with_arcs ? &path.arcs : nullptr);
     return path;
   }
   for (std::size_t i = 1; i < vertices.size(); ++i) {
-    const Move& move = graph_.weighting().best_move(vertices[i - 1], vertices[i]);
-    path.cost = path.cost + graph_.weighting().cost(move);
+    const Move& move = graph_->weighting().best_move(vertices[i - 1], vertices[i]);
+    path.cost = path.cost + graph_->weighting().cost(move);
     path.arcs.push_back(move.arc);
   }
   return path;

@@ -16,6 +16,9 @@ class Pathfinder {
  public:
   Pathfinder(const RoutingGraph& graph, Algorithm algorithm, Meter meter = {});
 
+  // For the searches to come. It must be of the same profile.
+  void set_graph(const RoutingGraph& graph);
+
   // For the searches to come, as a request's. Throws if it is out of range, or the algorithm takes none.
   void set_epsilon(double epsilon);
 
@@ -43,7 +46,7 @@ class Pathfinder {
   Weight search_hierarchy();
   Path graph_path(bool with_arcs);
 
-  const RoutingGraph& graph_;
+  const RoutingGraph* graph_;
   Meter meter_;
   double epsilon_ = 1;
   // One of these two.

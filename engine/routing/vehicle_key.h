@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/routing/profile_data.h"
+#include "engine/routing/traffic_state.h"
 #include "engine/search/meter.h"
 #include "engine/weighting/weighting.h"
 #include "waymark/vehicle.h"
@@ -69,10 +70,11 @@ struct ResolvedVehicle {
   // The graphs of profiles and presets are never dropped, and each traffic update makes them anew.
   bool is_pinned = false;
   Approach approach = Approach::kUnrestricted;  // For the points without their own.
-  Speeds speeds = Speeds::kFree;
+  SpeedBasis speeds = SpeedBasis::kFree;
   const Preset* preset = nullptr;
   std::span<const NamedZone* const> zones{};
   bool can_be_guided = false;  // Its request needs paths alone, which a search can find without a hierarchy of its own.
+  std::weak_ptr<const TrafficState> traffic{};  // While that lives, it counts in place of the traffic in force.
 };
 
 inline ResolvedVehicle own_vehicle(const ProfileData& profile) { return {&profile, {}, {profile.settings().vehicle}}; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "engine/routing/routing_graph.h"
 #include "engine/runtime/request_time.h"
@@ -10,6 +11,10 @@
 namespace waymark {
 
 class Dataset;
+class Passes;
+
+// The destination-only areas that a trip may use freely, by their numbers in its request. Sorted.
+using Pass = std::vector<std::size_t>;
 
 // What a request's profile, preset and vehicle come to. Each service takes one.
 struct Context {
@@ -27,6 +32,11 @@ struct Context {
   std::shared_ptr<const TimedGraphs> history{};  // For a trace with dates.
   const Preset* preset = nullptr;
   std::span<const NamedZone* const> zones{};  // Those that bind the vehicle.
+  std::shared_ptr<const Passes> passes{};     // Null without destination-only areas, and once it has a pass.
+
+  // For a trip with an end there. See passes.h.
+  Pass pass_at(Coordinate place) const;
+  Context with(const Pass& pass) const;
 
   bool clock_runs() const { return time && time->runs; }
 

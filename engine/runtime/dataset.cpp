@@ -17,7 +17,7 @@ ResolvedVehicle Dataset::resolved(const Named& named, const Vehicle& whole) {
                              .key = VehicleKey::of(*named.profile, whole),
                              .size = size_of(*named.profile, whole),
                              .approach = whole.approach.value_or(Approach::kUnrestricted),
-                             .speeds = whole.speeds.value_or(Speeds::kFree),
+                             .speeds = whole.speeds.value_or(SpeedBasis::kFree),
                              .preset = named.preset,
                              .zones = named.zones};
   for (const NamedZone* zone : named.zones) {

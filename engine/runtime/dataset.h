@@ -51,6 +51,7 @@ class Dataset : public std::enable_shared_from_this<Dataset> {
   TrafficReport update(const TrafficUpdate& update, FileSource* file);
   EventReport update(EventUpdate update, FileSource* file);
   std::shared_ptr<const EventSet> events() const { return traffic_->events(); }
+  TrafficState traffic_state() { return graphs_.traffic(); }
   void catch_up() { traffic_->catch_up(); }
 
  private:

@@ -3,6 +3,8 @@
 #include <thread>
 #include <utility>
 
+#include "engine/runtime/passes.h"
+
 namespace waymark {
 namespace {
 
@@ -38,9 +40,8 @@ Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle
     return result;
   };
   ResolvedVehicle resolved = resolve();
-  const auto time = [&] {
-    return dataset->plan_time(resolved, wish, std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())));
-  };
+  const auto now = [&] { return std::chrono::floor<std::chrono::seconds>(from_unix_ms(clock_())); };
+  const auto time = [&] { return dataset->plan_time(resolved, wish, now()); };
   if (admit) {
     const Readiness readiness = dataset->readiness(resolved, time());
     const std::string profile = resolved.profile->info().name;
@@ -51,7 +52,11 @@ Context ReloadableDataset::context(std::string_view name, const Vehicle& vehicle
     dataset = current();
     if (before.lock() != dataset) resolved = resolve();
   }
-  return dataset->context(resolved, budget, time());
+  if (!Passes::are_needed(resolved)) return dataset->context(resolved, budget, time());
+  auto passes = std::make_shared<const Passes>(std::move(dataset), std::move(resolved), wish, now());
+  Context context = passes->context({}, budget);
+  context.passes = std::move(passes);
+  return context;
 }
 
 void ReloadableDataset::reload() {

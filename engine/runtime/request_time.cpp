@@ -37,7 +37,7 @@ std::optional<Reading> reading_without_time(const TimeWish& wish, const Resolved
   if (has_traffic && wish.trace_end &&
       *wish.trace_end < static_cast<double>((now - kRecent).time_since_epoch().count()))
     return Reading::kBare;
-  if (vehicle.speeds == Speeds::kFree) return std::nullopt;
+  if (vehicle.speeds == SpeedBasis::kFree) return std::nullopt;
   if (roads.map().speeds.on_arcs.empty())
     throw Error(ErrorCode::kInvalidValue,
                 "This profile has no typical speeds to average: build the dataset with --speeds.");
@@ -95,11 +95,11 @@ Period TimePlan::period() const {
 TimePlan plan_time(const TimeWish& wish, const Timing& of_preset, const ResolvedVehicle& vehicle, GraphProvider& graphs,
                    Instant now) {
   const std::optional<Time> time = time_asked(wish, of_preset);
-  if (!time && !wish.trace_end && vehicle.speeds == Speeds::kFree) return {};
+  if (!time && !wish.trace_end && vehicle.speeds == SpeedBasis::kFree) return {};
 
   const ProfileData& profile = *vehicle.profile;
   const TimedMap& map = profile.timed_map();
-  auto [outlook, traffic_version, stored] = graphs.prospect(profile);
+  auto [outlook, traffic_version, stored] = graphs.prospect(vehicle);
   TimePlan plan = {.instant = now, .traffic_version = traffic_version};
   plan.graphs = std::make_shared<TimedGraphs>(
       graphs, vehicle,

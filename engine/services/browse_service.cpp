@@ -5,9 +5,11 @@
 #include <set>
 
 #include "engine/services/timed_restrictions.h"
+#include "engine/snap/road_index.h"
 #include "engine/snap/streets.h"
 #include "engine/timed/timed_map.h"
 #include "engine/traffic/speed_matcher.h"
+#include "engine/weighting/connectivity.h"
 
 namespace waymark {
 namespace {
@@ -24,6 +26,29 @@ std::pair<double, double> usual_range(std::vector<double> values) {
     });
   return {values[values.size() / kFewValues], values[values.size() - 1 - values.size() / kFewValues]};
 }
+
+// Tells the roads that trips can use from the scraps that the edge of an extract leaves.
+class WiderNetwork {
+ public:
+  explicit WiderNetwork(const ProfileData& profile) : connectivity_(profile.read_connectivity()) {
+    for (const ArcId arc : profile.network().arcs.ids()) joining_ += joins(arc) ? 1 : 0;
+  }
+
+  // On a map that has only small pieces, every road counts.
+  bool has(ArcId arc) const { return joining_ == 0 || joins(arc); }
+  std::size_t arc_count() const { return joining_ == 0 ? connectivity_.arcs.size() : joining_; }
+
+ private:
+  bool joins(ArcId arc) const {
+    const auto either_has = [&](Connectivity::Flag flag) {
+      return connectivity_.has(arc, flag) || connectivity_.has(opposite(arc), flag);
+    };
+    return either_has(Connectivity::kEnterable) && either_has(Connectivity::kEscapes);
+  }
+
+  Connectivity connectivity_;
+  std::size_t joining_ = 0;
+};
 
 // Whether the rectangle around the line meets the box.
 bool meets(const Box& box, std::span<const Coordinate> line) {
@@ -68,12 +93,15 @@ std::optional<int> fit_of_name(std::string_view name, const std::u32string& want
 
 Box find_extent(const ProfileData& profile) {
   constexpr std::size_t kSample = 4000;
-  const Network& network = profile.network();
+  const WiderNetwork wider(profile);
+  const std::size_t stride = (wider.arc_count() / kSample) | 1U;
   const double middle_lon = profile.info().example_trip[0].lon;
   std::vector<double> lons;
   std::vector<double> lats;
-  for (std::size_t arc = 0; arc < network.arcs.size(); arc += (network.arcs.size() / kSample) | 1U) {
-    const Coordinate place = profile.shapes().start_of(id_at<ArcId>(arc)).degrees();
+  std::size_t seen = 0;
+  for (const ArcId arc : profile.network().arcs.ids()) {
+    if (!wider.has(arc) || seen++ % stride != 0) continue;
+    const Coordinate place = profile.shapes().start_of(arc).degrees();
     lons.push_back(middle_lon + std::remainder(place.lon - middle_lon, 360));
     lats.push_back(place.lat);
   }
@@ -124,13 +152,22 @@ std::vector<FoundStreet> streets_named(const ProfileData& profile, std::string_v
 
   std::set<std::tuple<int, double, ArcId>> ranked;
   for (const auto& [cell, found] : nearest) ranked.insert(found);
+  // A square may be a scrap itself, and a point on it then snaps to the road beside it.
+  const WiderNetwork wider(profile);
+  const auto is_within_reach = [&](Coordinate place) {
+    constexpr double kDegrees = 0.003;
+    return std::ranges::any_of(profile.road_index().segments_near({place.lon - kDegrees, place.lat - kDegrees},
+                                                                  {place.lon + kDegrees, place.lat + kDegrees}),
+                               [&](SegmentId segment) { return wider.has(forward_arc(segment)); });
+  };
   std::vector<FoundStreet> streets;
   for (const auto& [fit, distance_m, arc] : ranked) {
     const FoundStreet street = {std::string(shapes.label(arc).name), middle_of(arc), distance_m};
     const auto is_same = [&](const FoundStreet& other) {
       return other.name == street.name && great_circle_m(other.place, street.place) < kApartM;
     };
-    if (std::ranges::none_of(streets, is_same)) streets.push_back(street);
+    if (std::ranges::none_of(streets, is_same) && (wider.has(arc) || is_within_reach(street.place)))
+      streets.push_back(street);
     if (streets.size() == kMostStreets) break;
   }
   return streets;
@@ -148,8 +185,10 @@ std::vector<RestrictedPlace> find_restrictions(const ResolvedVehicle& vehicle, c
   const auto add = [&](RuleId rule, ArcId arc, std::vector<Coordinate> line) {
     if (places.size() == most || !meets(box, line) || !concerns(map, rule, vehicle.size)) return;
     constexpr auto kNames = std::to_array<std::string_view>({"closed", "private", "destination", "open"});
-    const Access access = map.rules.case_of(rule, is_in_force).admission(map.limits, vehicle.size);
-    places.push_back({tags_of(profile, rule, arc, 0), std::move(line), kNames.at(static_cast<std::size_t>(access))});
+    const TimedRules::Case& ruling = map.rules.case_of(rule, is_in_force);
+    const Access access = ruling.admission(map.limits, vehicle.size);
+    places.push_back({tags_of(profile, rule, arc, 0), std::move(line), kNames.at(static_cast<std::size_t>(access)),
+                      ruling.limit_kmh != 0});
   };
   for (const auto& [arc, rule] : map.rules.on_arcs) {
     const ArcPoints points(shapes, arc);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/runtime/dataset.h"
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 
-// What a map shows of a dataset, beside its tiles. front_ends.h has the contracts.
+// What a map shows of a dataset, beside its tiles. map_queries.h has the contracts.
 namespace waymark {
 
 Box find_extent(const ProfileData& profile);

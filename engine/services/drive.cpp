@@ -31,6 +31,14 @@ std::vector<LegTimes> times_of(const Drive& drive, std::span<const Point> points
 
 }  // namespace
 
+std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops) {
+  if (&contexts.through(stops) == &contexts.with({})) return {};
+  std::vector<LegRules> legs;
+  for (std::size_t i = 1; i < stops.size(); ++i)
+    legs.push_back({&contexts.through(stops.subspan(i - 1, 2)).graph->weighting()});
+  return legs;
+}
+
 Route route_of(const Context& context, const RoutingGraph& graph, RunningClock* clock, Drive drive,
                std::span<const Point> points, std::span<const std::size_t> waypoints, const Detail& detail) {
   if (!context.time) {

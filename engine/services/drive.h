@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/runtime/context.h"
+#include "engine/runtime/passes.h"
+#include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 #include "engine/timed/running_clock.h"
 
@@ -17,6 +18,9 @@ struct Drive {
 inline Ticks stay_at(const Point& point, std::size_t i, std::size_t count) {
   return i == 0 || i + 1 == count ? 0 : std::llround(point.service_s * kTicksPerSecond);
 }
+
+// For ItineraryOptions, without a clock. None if no stop has a pass.
+std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops);
 
 // Whether `route_of` needs the arcs of the paths.
 inline bool needs_arcs(const Context& context, const Detail& detail) {

@@ -7,6 +7,7 @@
 #include "engine/routing/graph_algorithms.h"
 #include "engine/routing/pathfinder.h"
 #include "engine/routing/search_pools.h"
+#include "engine/runtime/passes.h"
 #include "engine/services/waypoints.h"
 #include "engine/snap/trip_ends.h"
 
@@ -122,12 +123,13 @@ class Explorer {
 
 Exploration explore_searches(const Context& context, const ExploreRequest& request) {
   if (request.points.size() != 2) throw Error(ErrorCode::kInvalidOptions, "Exploring takes exactly two coordinates.");
-  const RoutingGraph& graph = *context.graph;
-  const ProfileData& profile = graph.profile();
   const std::vector<Snap> ends = snap_all(context, request.points, request.snapping);
+  const Context own = TripContexts(context).through(ends);
+  const RoutingGraph& graph = *own.graph;
+  const ProfileData& profile = graph.profile();
   const std::vector<Seed> sources = seeds_of(departures(graph.weighting(), ends[0]));
   const std::vector<Seed> targets = seeds_of(arrivals(graph.weighting(), ends[1]));
-  const Explorer explorer(context, sources, targets, request.most_visits);
+  const Explorer explorer(own, sources, targets, request.most_visits);
 
   Exploration exploration = {{to_waypoint(profile, ends[0]), to_waypoint(profile, ends[1])}};
   for (const Algorithm algorithm :

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/runtime/context.h"
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 
 namespace waymark {
 

@@ -30,12 +30,12 @@ Flow::Turn turn_between(const ProfileData& profile, const Traversal& before, con
 
 }  // namespace
 
-PreparedFlows::PreparedFlows(Context context, const DestinationRequest& request)
-    : context_(std::move(context)),
+PreparedFlows::PreparedFlows(const Context& context, const DestinationRequest& request)
+    : end_(snap_one(context, request.destination, request.snapping)),
+      context_(context.with(context.pass_at(end_.location))),
       graph_(*context_.graph),
       snapping_(request.snapping),
       detail_(Detail::of(context_, request)),
-      end_(snap_one(context_, request.destination, snapping_)),
       destination_(to_waypoint(graph_.profile(), end_)),
       tree_(flow_towards(graph_, end_)) {}
 

@@ -12,7 +12,7 @@ namespace waymark {
 // What a FlowField holds and does.
 class PreparedFlows {
  public:
-  PreparedFlows(Context context, const DestinationRequest& request);
+  PreparedFlows(const Context& context, const DestinationRequest& request);
 
   const Waypoint& destination() const { return destination_; }
   std::optional<Flow> at(const Point& vehicle) const;
@@ -20,11 +20,11 @@ class PreparedFlows {
   SearchStats stats() const { return context_.stamped({.settled = tree_.size()}); }
 
  private:
+  Snap end_;
   Context context_;
   const RoutingGraph& graph_;
   Snapping snapping_;
   Detail detail_;
-  Snap end_;
   Waypoint destination_;
   FlowTree tree_;
 };

@@ -22,12 +22,13 @@ Isochrone find_isochrone(const Context& context, const IsochroneRequest& request
   if (!std::ranges::all_of(limits, [](double limit) { return std::isfinite(limit) && limit > 0; }))
     throw Error(ErrorCode::kInvalidOptions, "An isochrone's seconds or meters must be above 0.");
 
-  const RoutingGraph& graph = *context.graph;
   Context at_origin = context;
   if (context.clock_runs())
     at_origin.graph =
         context.time->graphs->get(Period::at(context.time->instant), Reading::kWorstCase, context.meter());
   const Snap origin = snap_one(at_origin, request.point, request.snapping);
+  const Context own = context.with(context.pass_at(origin.location));
+  const RoutingGraph& graph = *own.graph;
   Isochrone isochrone = {to_waypoint(graph.profile(), origin), std::vector<Contour>(limits.size()),
                          context.stamped({.algorithm = Algorithm::kDijkstra})};
   std::vector<SearchStats> efforts(limits.size());
@@ -36,8 +37,8 @@ Isochrone find_isochrone(const Context& context, const IsochroneRequest& request
     context.meter().check_in();
     std::optional<RunningClock> clock;
     SpreadClock time;
-    if (context.clock_runs())
-      time = {&clock.emplace(context.time->graphs->roads(), graph.weighting()), to_ticks(context.time->instant)};
+    if (own.clock_runs())
+      time = {&clock.emplace(own.time->graphs->roads(), graph.weighting()), to_ticks(own.time->instant)};
     const Reach reach = spread_from(graph, origin, request.reverse ? Direction::kBackward : Direction::kForward,
                                     {request.seconds.empty(), limits[i]}, time, context.meter(), efforts[i]);
     isochrone.contours[i] = {limits[i], outlines_of(rasterize(graph, origin.location, reach))};

@@ -36,9 +36,9 @@ std::optional<std::vector<LegPath>> Itinerary::leg_paths() && {
   std::vector<LegPath> paths(stops_.size() - 1);
   for (std::size_t leg = lightest_leg_; leg != kNoLeg; leg = legs_[leg].previous_leg) {
     auto& [path, weight, head, previous_leg, stop, driven] = legs_[leg];
-    if (options_.clock != nullptr) {
+    if (RunningClock* const clock = rules_to(stop).clock) {
       path.traversals.front().turn =
-          path.cost - options_.clock->replay(path, options_.earliest[stop - 1] + driven_before(previous_leg));
+          path.cost - clock->replay(path, options_.earliest[stop - 1] + driven_before(previous_leg));
     } else if (options_.with_turns) {
       find_turns(weighting_, path);
     }
@@ -53,9 +53,15 @@ bool Itinerary::offers(const std::vector<Option>& options, ArcId arc, VertexId h
   });
 }
 
+LegRules Itinerary::rules_to(std::size_t stop) const {
+  return options_.legs.empty() ? LegRules{&weighting_, options_.clock}
+                               : options_.legs[std::min(stop, options_.legs.size()) - 1];
+}
+
 std::vector<Itinerary::Option> Itinerary::ways_to_start(const Snap& stop) const {
   std::vector<Option> options;
-  for (const Departure& departure : departures(weighting_, stop)) options.push_back({departure, 0, kNoLeg});
+  for (const Departure& departure : departures(*rules_to(stop_ + 1).weighting, stop))
+    options.push_back({departure, 0, kNoLeg});
   return options;
 }
 
@@ -75,17 +81,18 @@ void Itinerary::head_for_next_stop() {
 }
 
 void Itinerary::ask() {
-  arrivals_ = arrivals(weighting_, stops_[stop_]);
+  const auto [weighting, clock] = rules_to(stop_);
+  arrivals_ = arrivals(*weighting, stops_[stop_]);
   std::erase_if(arrivals_, [&](const Arrival& arrival) { return !is_useful(arrival.at.arc, arrival.head); });
   targets_ = seeds_of(arrivals_);
   sources_.clear();
   sources_.reserve(from_.onward.size());
-  if (options_.clock != nullptr) {
+  if (clock != nullptr) {
     least_driven_ = from_.onward.empty() ? 0 : INT64_MAX;
     for (auto& [departure, handicap, last_leg] : from_.onward) {
       least_driven_ = std::min(least_driven_, driven_before(last_leg));
-      departure = options_.clock->priced(departure, last_leg == kNoLeg ? stops_[stop_ - 1].junction : kNone<JunctionId>,
-                                         options_.earliest[stop_ - 1] + driven_before(last_leg));
+      departure = clock->priced(departure, last_leg == kNoLeg ? stops_[stop_ - 1].junction : kNone<JunctionId>,
+                                options_.earliest[stop_ - 1] + driven_before(last_leg));
     }
   }
   for (const Option& option : from_.onward)
@@ -99,10 +106,11 @@ Cost Itinerary::lead_of(const Option& option) const {
 }
 
 std::optional<Cost> Itinerary::cost_on_arc(const Option& option, Position end) const {
-  const std::optional<Cost> cost = direct_cost(weighting_, option.departure, end);
-  if (!cost || options_.clock == nullptr) return cost;
-  const Cost along = options_.clock->cost(end.arc, option.departure.from.offset, end.offset,
-                                          options_.earliest[stop_ - 1] + driven_before(option.last_leg));
+  const auto [weighting, clock] = rules_to(stop_);
+  const std::optional<Cost> cost = direct_cost(*weighting, option.departure, end);
+  if (!cost || clock == nullptr) return cost;
+  const Cost along = clock->cost(end.arc, option.departure.from.offset, end.offset,
+                                 options_.earliest[stop_ - 1] + driven_before(option.last_leg));
   return along.weight < kInfinity ? std::optional(option.departure.entry + along) : std::nullopt;
 }
 
@@ -145,8 +153,9 @@ void Itinerary::add_options(const Candidate& leg) {
       options.push_back({departure, handicap, legs_.size() - 1});
   };
   const Position end = {leg.path.traversals.back().arc, leg.path.traversals.back().to};
-  add(next_.onward, depart(weighting_, end, leg.head));
-  if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(weighting_, end));
+  const Weighting& next = *rules_to(stop_ + 1).weighting;
+  add(next_.onward, depart(next, end, leg.head));
+  if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(next, end));
 }
 
 bool Itinerary::drives_on() const {

@@ -17,6 +17,12 @@ struct Start {
   Weight handicap;  // Counts against it, but not towards the path's cost.
 };
 
+// The same roads must be open to all legs.
+struct LegRules {
+  const Weighting* weighting;
+  RunningClock* clock = nullptr;
+};
+
 struct ItineraryOptions {
   bool continue_straight = false;
   std::span<const std::size_t> waypoints{};  // If there are any, the other stops are driven through in any case.
@@ -26,6 +32,8 @@ struct ItineraryOptions {
   // With a clock, the weighting is its bound, and paths must have their arcs.
   RunningClock* clock = nullptr;
   std::span<const Ticks> earliest{};  // By stop: when the vehicle would leave it, if driving took no time.
+
+  std::vector<LegRules> legs{};  // If there are any, each leg has its own weighting and clock.
 };
 
 // Finds the lightest way through all stops in order. The legs are chosen together: how a stop is reached decides how it
@@ -37,6 +45,7 @@ class Itinerary {
   Itinerary(const Weighting& weighting, std::span<const Snap> stops, const ItineraryOptions& options);
 
   bool needs_path() const { return stop_ < stops_.size() && !has_failed_; }
+  std::span<const Snap> ends() const { return stops_.subspan(stop_ - 1, 2); }  // Of the leg in hand.
   Seeds sources() const { return sources_; }
   Seeds targets() const { return targets_; }
 
@@ -77,6 +86,7 @@ class Itinerary {
   };
 
   static bool offers(const std::vector<Option>& options, ArcId arc, VertexId head);
+  LegRules rules_to(std::size_t stop) const;
   std::vector<Option> ways_to_start(const Snap& stop) const;
   void head_for_next_stop();
   void ask();

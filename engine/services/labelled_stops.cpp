@@ -29,39 +29,49 @@ std::vector<std::uint32_t> by_segment(std::span<const Snap> snaps) {
   return order;
 }
 
-HubLabels label_stops(const Context& context, std::span<const Snap> snaps, std::span<const std::uint32_t> order) {
-  const Weighting& weighting = context.graph->weighting();
-  const auto seeds_at = [&](std::size_t stop, Direction direction) {
-    return direction == Direction::kForward ? seeds_of(departures(weighting, snaps[stop]))
-                                            : seeds_of(arrivals(weighting, snaps[stop]));
-  };
-  return {context.graph->hierarchy(), order, seeds_at, context.workers(), context.meter()};
-}
-
 }  // namespace
+
+LabelledStops::Part::Part(const Context& context, std::span<const Snap> snaps, std::span<const std::uint32_t> order,
+                          const std::function<bool(std::size_t)>& has_stop)
+    : weighting(context.graph->weighting()),
+      labels(
+          context.graph->hierarchy(), order,
+          [&](std::size_t stop, Direction direction) {
+            if (!has_stop(stop)) return std::vector<Seed>();
+            return direction == Direction::kForward ? seeds_of(departures(weighting, snaps[stop]))
+                                                    : seeds_of(arrivals(weighting, snaps[stop]));
+          },
+          context.workers(), context.meter()) {}
 
 LabelledStops::LabelledStops(Context context, const CostOracleRequest& request)
     : context_(std::move(context)),
       snaps_(snap_stops(context_, request)),
       order_(by_segment(snaps_)),
-      segment_bits_(size()),
-      labels_(label_stops(context_, snaps_, order_)) {
+      segment_bits_(size()) {
+  for (const Snap& snap : snaps_) groups_.add(context_, snap);
+  for (std::size_t high = 0; high < group_count(); ++high) {
+    for (std::size_t low = 0; low <= high; ++low) {
+      parts_.emplace_back(contexts_.with(joined(groups_.passes[low], groups_.passes[high])), snaps_, order_,
+                          [&](std::size_t stop) { return group_of(stop) == low || group_of(stop) == high; });
+    }
+  }
   context_.budget = {};
   waypoints_.reserve(size());
   for (std::size_t stop = 0; stop < size(); ++stop) {
     waypoints_.push_back(to_waypoint(context_.graph->profile(), snaps_[stop]));
-    for (const SegmentId segment : segments_at(weighting().network(), snaps_[stop]))
+    for (const SegmentId segment : segments_at(context_.graph->weighting().network(), snaps_[stop]))
       segment_bits_[stop] |= std::uint64_t{1} << index(segment) % 64;
   }
 }
 
 Cost LabelledStops::between(std::size_t from, std::size_t to) const {
   const bool may_be_direct = (segment_bits_[from] & segment_bits_[to]) != 0;
-  const Cost cost = labels_.between(from, to);
+  const auto& [weighting, labels] = part(group_of(from), group_of(to));
+  const Cost cost = labels.between(from, to);
   if (!may_be_direct) return cost;
-  if (share_junction(weighting().network(), snaps_[from], snaps_[to])) return {};
+  if (share_junction(weighting.network(), snaps_[from], snaps_[to])) return {};
   const auto no_surcharge = [](Pose /*arrival*/) { return Cost{}; };
-  return std::min(cost, cheapest_direct(weighting(), departures(weighting(), snaps_[from]), snaps_[to], no_surcharge));
+  return std::min(cost, cheapest_direct(weighting, departures(weighting, snaps_[from]), snaps_[to], no_surcharge));
 }
 
 PairCost LabelledStops::cost(std::size_t from, std::size_t to) const {
@@ -87,8 +97,9 @@ std::vector<PairCost> LabelledStops::costs(std::span<const std::size_t> from, st
     for (std::size_t i = begin; i < end; ++i) {
       // The next pair's labels arrive while this one's are joined.
       if (i + 1 < end && std::max(from[i + 1], to[i + 1]) < size()) {
-        labels_.of(from[i + 1], Direction::kForward).prefetch();
-        labels_.of(to[i + 1], Direction::kBackward).prefetch();
+        const HubLabels& labels = part(group_of(from[i + 1]), group_of(to[i + 1])).labels;
+        labels.of(from[i + 1], Direction::kForward).prefetch();
+        labels.of(to[i + 1], Direction::kBackward).prefetch();
       }
       costs[i] = cost(from[i], to[i]);
     }
@@ -97,7 +108,9 @@ std::vector<PairCost> LabelledStops::costs(std::span<const std::size_t> from, st
 }
 
 std::size_t LabelledStops::bytes() const {
-  return labels_.bytes() + bytes_of(snaps_, order_, waypoints_, segment_bits_);
+  std::size_t bytes = bytes_of(snaps_, order_, waypoints_, segment_bits_, groups_.of_stop);
+  for (const Part& each : parts_) bytes += each.labels.bytes();
+  return bytes;
 }
 
 }  // namespace waymark

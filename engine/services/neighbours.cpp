@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t kPerBlock = 256;
 
-// The stops by what a trip to them passes last: a hub, an arc or their junction. Each list has the soonest first.
+// The stops of one group, by what a trip to them from another passes last: a hub, an arc or their junction. Each list
+// has the soonest first.
 struct Approaches {
   struct FromHub {
     std::int32_t duration;
@@ -32,10 +33,15 @@ struct Approaches {
     auto operator<=>(const OnArc&) const = default;
   };
 
-  explicit Approaches(const LabelledStops& stops) {
+  Approaches(const LabelledStops& stops, std::size_t from_group, std::size_t group)
+      : part(stops.part(from_group, group)) {
+    std::vector<std::uint32_t> members;
+    for (const std::uint32_t stop : IdRange<std::uint32_t>(stops.size())) {
+      if (stops.group_of(stop) == group) members.push_back(stop);
+    }
     const auto for_each_hub = [&](const auto& visit) {
-      for (const std::uint32_t stop : IdRange<std::uint32_t>(stops.size()))
-        stops.labels().of(stop, Direction::kBackward).for_each_hub([&](const Hub& hub) { visit(stop, hub); });
+      for (const std::uint32_t stop : members)
+        part.labels.of(stop, Direction::kBackward).for_each_hub([&](const Hub& hub) { visit(stop, hub); });
     };
     std::uint32_t hub_count = 0;
     for_each_hub([&](std::uint32_t /*stop*/, const Hub& hub) {
@@ -50,16 +56,17 @@ struct Approaches {
       std::sort(from_hubs.items.data() + from_hubs.first[list], from_hubs.items.data() + from_hubs.first[end]);
     });
 
-    for (const std::uint32_t stop : IdRange<std::uint32_t>(stops.size())) {
+    for (const std::uint32_t stop : members) {
       const Snap& snap = stops.snaps()[stop];
-      for (const auto [arc, offset] : end_positions(stops.weighting(), snap)) on_arcs.push_back({arc, offset, stop});
-      if (const JunctionId junction = junction_under(stops.weighting().network(), snap); junction != kNone<JunctionId>)
+      for (const auto [arc, offset] : end_positions(part.weighting, snap)) on_arcs.push_back({arc, offset, stop});
+      if (const JunctionId junction = junction_under(part.weighting.network(), snap); junction != kNone<JunctionId>)
         at_junctions.emplace_back(junction, stop);
     }
     std::ranges::sort(on_arcs);
     std::ranges::sort(at_junctions);
   }
 
+  const LabelledStops::Part& part;
   SparseMap<Rank, std::uint32_t> list_of_hub;
   Lists<std::uint32_t, FromHub> from_hubs;
   std::vector<OnArc> on_arcs;
@@ -70,7 +77,7 @@ struct Approaches {
 // sooner than the last neighbour so far.
 class NeighbourSearch {
  public:
-  NeighbourSearch(const LabelledStops* stops, const Approaches* approaches, std::size_t count)
+  NeighbourSearch(const LabelledStops* stops, const std::deque<Approaches>* approaches, std::size_t count)
       : stops_(*stops), approaches_(*approaches), count_(count) {}
 
   std::vector<Neighbour> run(std::uint32_t source) {
@@ -78,8 +85,11 @@ class NeighbourSearch {
     found_.clear();
     seen_.clear();
     seen_.find_or_add(source);
-    try_direct_trips(stops_.snaps()[source]);
-    try_hubs();
+    for (std::size_t group = 0; group < stops_.group_count(); ++group) {
+      const Approaches& approaches = approaches_[stops_.group_of(source) * stops_.group_count() + group];
+      try_direct_trips(approaches, stops_.snaps()[source]);
+      try_hubs(approaches);
+    }
     std::ranges::sort_heap(found_);
     std::vector<Neighbour> neighbours;
     neighbours.reserve(found_.size());
@@ -112,38 +122,38 @@ class NeighbourSearch {
     return true;
   }
 
-  void try_direct_trips(const Snap& snap) {
-    const Weighting& weighting = stops_.weighting();
+  void try_direct_trips(const Approaches& approaches, const Snap& snap) {
+    const Weighting& weighting = approaches.part.weighting;
     for (const auto& [junction, stop] :
-         std::ranges::equal_range(approaches_.at_junctions, junction_under(weighting.network(), snap), {},
+         std::ranges::equal_range(approaches.at_junctions, junction_under(weighting.network(), snap), {},
                                   &std::pair<JunctionId, std::uint32_t>::first)) {
       if (!offer(stop, 0)) break;
     }
     for (const Departure& start : departures(weighting, snap)) {
-      auto end = std::ranges::lower_bound(approaches_.on_arcs, Approaches::OnArc{start.from.arc, start.from.offset, 0});
-      for (; end != approaches_.on_arcs.end(); ++end) {
+      auto end = std::ranges::lower_bound(approaches.on_arcs, Approaches::OnArc{start.from.arc, start.from.offset, 0});
+      for (; end != approaches.on_arcs.end(); ++end) {
         const std::optional<Cost> cost = direct_cost(weighting, start, {end->arc, end->offset});
         if (!cost || !offer(end->stop, cost->duration)) break;
       }
     }
   }
 
-  void try_hubs() {
+  void try_hubs(const Approaches& approaches) {
     hubs_.clear();
-    stops_.labels().of(source_, Direction::kForward).for_each_hub([&](const Hub& hub) { hubs_.push_back(hub); });
+    approaches.part.labels.of(source_, Direction::kForward).for_each_hub([&](const Hub& hub) { hubs_.push_back(hub); });
     std::ranges::sort(hubs_, {}, [](const Hub& hub) { return std::pair(hub.cost.duration, hub.rank); });
     for (const auto& [rank, cost] : hubs_) {
       if (found_.size() == count_ && cost.duration >= found_.front().duration) return;
-      const std::uint32_t* const list = approaches_.list_of_hub.find(rank);
+      const std::uint32_t* const list = approaches.list_of_hub.find(rank);
       if (list == nullptr) continue;
-      for (const auto [duration, stop] : approaches_.from_hubs[*list]) {
+      for (const auto [duration, stop] : approaches.from_hubs[*list]) {
         if (!offer(stop, cost.duration + duration)) break;
       }
     }
   }
 
   const LabelledStops& stops_;
-  const Approaches& approaches_;
+  const std::deque<Approaches>& approaches_;  // By the group of the source, and then by their own.
   std::size_t count_;
   std::uint32_t source_ = 0;
   std::vector<Found> found_;  // A heap, with the latest on top.
@@ -157,7 +167,10 @@ std::vector<std::vector<Neighbour>> find_neighbours(const LabelledStops& stops, 
   if (count == 0 || count > kMostNeighbours)
     throw Error(count == 0 ? ErrorCode::kInvalidOptions : ErrorCode::kTooBig,
                 fmt::format("The number of neighbours must be 1 to {}.", kMostNeighbours));
-  const Approaches approaches(stops);
+  std::deque<Approaches> approaches;
+  for (std::size_t from = 0; from < stops.group_count(); ++from) {
+    for (std::size_t to = 0; to < stops.group_count(); ++to) approaches.emplace_back(stops, from, to);
+  }
   std::vector<std::vector<Neighbour>> neighbours(stops.size());
   Pool<NeighbourSearch> searches;
   stops.workers().for_blocks(stops.size(), kPerBlock, [&](std::size_t begin, std::size_t end) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/runtime/passes.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 #include "engine/services/waypoints.h"
@@ -44,6 +45,7 @@ void Follower::catch_up(Context context) {
 
 std::optional<Route> Follower::route_from(Context context, const Point& vehicle) {
   check_point(vehicle, 0);
+  if (context.passes) context = context.with(joined(context.pass_at(vehicle.location), context.pass_at(end_.location)));
   catch_up(std::move(context));
   const RoutingGraph& graph = *context_.graph;
   std::optional<Tracker::Fix> fix = tracker_.locate(graph.profile().network(), graph.profile().shapes(), vehicle);

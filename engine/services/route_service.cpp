@@ -12,23 +12,12 @@
 #include "waymark/error.h"
 
 namespace waymark {
-namespace {
-
-// The path must have its turns.
-bool pays_penalty(const Weighting& weighting, const LegPath& leg_path) {
-  return std::ranges::any_of(leg_path.traversals, [&](const Traversal& traversal) {
-    return traversal.turn.weight >= kEntryPenalty.weight || weighting.preferences().has_entrance_on(traversal.arc);
-  });
-}
-
-}  // namespace
 
 PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
     : context_(context),
       request_(request),
-      graph_(*context.graph),
       detail_(Detail::of(context, request)),
-      pathfinder_(graph_, request.algorithm.value_or(Algorithm::kCh), context.meter()),
+      pathfinder_(*context.graph, request.algorithm.value_or(Algorithm::kCh), context.meter()),
       wants_alternatives_(request.alternatives > 0 && request.points.size() == 2) {
   require_two_points(request.points);
   check_waypoints(request.waypoints, request.points.size());
@@ -57,11 +46,12 @@ PendingRoute::PendingRoute(const Context& context, const RouteRequest& request)
 void PendingRoute::plan(double epsilon) {
   pathfinder_.set_epsilon(epsilon);
   is_hurried_ = epsilon > 1;
-  itinerary_.emplace(graph_.weighting(), stops_,
+  itinerary_.emplace(context_.graph->weighting(), stops_,
                      ItineraryOptions{.continue_straight = request_.continue_straight.value_or(
-                                          graph_.profile().settings().continue_straight),
+                                          context_.graph->profile().settings().continue_straight),
                                       .waypoints = request_.waypoints,
-                                      .with_turns = detail_.steps || wants_alternatives_ || is_hurried_});
+                                      .with_turns = detail_.steps || wants_alternatives_ || is_hurried_,
+                                      .legs = rules_of_legs(contexts_, stops_)});
 }
 
 bool PendingRoute::advance(std::uint64_t vertices) {
@@ -77,7 +67,10 @@ bool PendingRoute::advance(std::uint64_t vertices) {
       continue;
     }
     const std::uint64_t spent = std::min(pathfinder_.stats().settled - before, vertices);
-    if (!std::exchange(is_searching_, true)) pathfinder_.start(itinerary_->sources(), itinerary_->targets());
+    if (!std::exchange(is_searching_, true)) {
+      pathfinder_.set_graph(*contexts_.through(itinerary_->ends()).graph);
+      pathfinder_.start(itinerary_->sources(), itinerary_->targets());
+    }
     const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
     if (!weight) return false;
     is_searching_ = false;
@@ -88,21 +81,34 @@ bool PendingRoute::advance(std::uint64_t vertices) {
   return true;
 }
 
+// The paths must have their turns.
+bool PendingRoute::pays_penalty(std::span<const LegPath> leg_paths) {
+  for (std::size_t i = 0; i < leg_paths.size(); ++i) {
+    const Preferences& preferences =
+        contexts_.through(std::span(stops_).subspan(i, 2)).graph->weighting().preferences();
+    const auto pays = [&](const Traversal& traversal) {
+      return traversal.turn.weight >= kEntryPenalty.weight || preferences.has_entrance_on(traversal.arc);
+    };
+    if (std::ranges::any_of(leg_paths[i].traversals, pays)) return true;
+  }
+  return false;
+}
+
 void PendingRoute::conclude(std::optional<std::vector<LegPath>> leg_paths) {
   itinerary_.reset();
   if (!leg_paths) return;
   // Only its weight keeps a route off private roads, and a bound on weight is too weak for that.
-  const auto pays = [&](const LegPath& leg_path) { return pays_penalty(graph_.weighting(), leg_path); };
-  if (is_hurried_ && std::ranges::any_of(*leg_paths, pays)) return plan(1);
+  if (is_hurried_ && pays_penalty(*leg_paths)) return plan(1);
 
+  const RoutingGraph& graph = *contexts_.through(stops_).graph;
   std::vector<LegPath> others;
   if (wants_alternatives_)
-    others = find_alternatives(graph_, stops_[0], stops_[1], leg_paths->front(), request_.alternatives);
-  Route route = route_of(context_, graph_, nullptr, {stops_, std::move(*leg_paths)}, request_.points,
-                         request_.waypoints, detail_);
+    others = find_alternatives(graph, stops_[0], stops_[1], leg_paths->front(), request_.alternatives);
+  Route route =
+      route_of(context_, graph, nullptr, {stops_, std::move(*leg_paths)}, request_.points, request_.waypoints, detail_);
   for (LegPath& other : others)
     route.alternatives.push_back(
-        route_of(context_, graph_, nullptr, {stops_, {std::move(other)}}, request_.points, {}, detail_));
+        route_of(context_, graph, nullptr, {stops_, {std::move(other)}}, request_.points, {}, detail_));
   finish(std::move(route));
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/routing/pathfinder.h"
-#include "engine/runtime/context.h"
+#include "engine/runtime/passes.h"
 #include "engine/services/itinerary.h"
 #include "engine/services/route_assembly.h"
 
@@ -27,12 +27,13 @@ class PendingRoute {
 
  private:
   void plan(double epsilon);
+  bool pays_penalty(std::span<const LegPath> leg_paths);
   void finish(std::optional<Route> route);
   void conclude(std::optional<std::vector<LegPath>> leg_paths);
 
   const Context& context_;
   const RouteRequest& request_;
-  const RoutingGraph& graph_;
+  TripContexts contexts_{context_};
   Detail detail_;
   Pathfinder pathfinder_;
   std::vector<Snap> stops_;

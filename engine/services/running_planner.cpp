@@ -29,8 +29,21 @@ RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snap
     : context_(context),
       time_(context.time.value()),
       snapping_(snapping),
-      pathfinder_(*time_.graphs, algorithm, context.meter()) {
-  if (context.graph->weighting().measures_tolls()) pathfinder_.clock().measure_tolls();
+      algorithm_(algorithm),
+      bound_(pathfinder().bound()) {}
+
+RunningPathfinder& RunningPlanner::pathfinder(std::span<const Snap> stops) {
+  const Context& context = contexts_.through(stops);
+  const auto [found, is_new] =
+      pathfinders_.try_emplace(&context, *context.time.value().graphs, algorithm_, context.meter());
+  if (is_new && context.graph->weighting().measures_tolls()) found->second.clock().measure_tolls();
+  return found->second;
+}
+
+SearchStats RunningPlanner::stats() const {
+  SearchStats stats = {.algorithm = algorithm_};
+  for (const auto& [context, pathfinder] : pathfinders_) add_stats(stats, pathfinder.stats());
+  return stats;
 }
 
 std::vector<TimedPoint> RunningPlanner::locate(std::span<const Point> points) const {
@@ -40,7 +53,7 @@ std::vector<TimedPoint> RunningPlanner::locate(std::span<const Point> points) co
   for (std::size_t i = 0; i < points.size(); ++i) {
     check_point(points[i], i);
     context_.meter().check_in();
-    if (std::optional<Snap> nearest = snap_on(context_, pathfinder_.bound(), points[i], snapping_)) {
+    if (std::optional<Snap> nearest = snap_on(context_, bound_, points[i], snapping_)) {
       located.push_back({&points[i], i, std::move(*nearest), snap_on(context_, *always_open, points[i], snapping_)});
     } else {
       failed.push_back(i);
@@ -58,9 +71,13 @@ std::optional<Snap> RunningPlanner::place_of(const TimedPoint& point, Ticks time
 }
 
 std::optional<std::vector<LegPath>> RunningPlanner::leg_paths(std::span<const Snap> stops, ItineraryOptions options) {
-  options.clock = &pathfinder_.clock();
-  return plan_itinerary(pathfinder_.bound().weighting(), stops, options, [&](const Itinerary& itinerary) {
-    return pathfinder_.find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
+  options.clock = &pathfinder().clock();
+  for (std::size_t i = 1; i < stops.size() && context_.passes; ++i) {
+    RunningPathfinder& own = pathfinder(stops.subspan(i - 1, 2));
+    options.legs.push_back({&own.bound().weighting(), &own.clock()});
+  }
+  return plan_itinerary(bound_.weighting(), stops, options, [&](const Itinerary& itinerary) {
+    return pathfinder(itinerary.ends()).find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/routing/running_pathfinder.h"
 #include "engine/runtime/context.h"
 #include "engine/services/drive.h"
@@ -23,7 +25,10 @@ class RunningPlanner {
  public:
   RunningPlanner(const Context& context, Algorithm algorithm, Snapping snapping);
 
-  RunningPathfinder& pathfinder() { return pathfinder_; }
+  // With the passes of all those stops.
+  RunningPathfinder& pathfinder(std::span<const Snap> stops = {});
+
+  SearchStats stats() const;
 
   // Throws kNoSegment for those that never have a road.
   std::vector<TimedPoint> locate(std::span<const Point> points) const;
@@ -55,7 +60,10 @@ class RunningPlanner {
   const Context& context_;
   const RequestTime& time_;
   Snapping snapping_;
-  RunningPathfinder pathfinder_;
+  Algorithm algorithm_;
+  TripContexts contexts_{context_};
+  std::map<const Context*, RunningPathfinder> pathfinders_;
+  const RoutingGraph& bound_;  // Without a pass.
 };
 
 }  // namespace waymark

@@ -32,14 +32,14 @@ std::vector<LegPath> running_alternatives(RunningPathfinder& pathfinder, const D
 
 std::optional<Route> find_running_route(const Context& context, const RouteRequest& request, SearchStats& stats) {
   RunningPlanner planner(context, stats.algorithm, request.snapping);
-  RunningPathfinder& pathfinder = planner.pathfinder();
   const std::optional<Drive> drive = planner.plan(
       planner.locate(request.points),
       {.continue_straight = request.continue_straight.value_or(context.graph->profile().settings().continue_straight),
        .waypoints = request.waypoints});
-  add_stats(stats, pathfinder.stats());
+  add_stats(stats, planner.stats());
   if (!drive) return std::nullopt;
 
+  RunningPathfinder& pathfinder = planner.pathfinder(drive->stops);
   const auto route_along = [&](const Drive& each) {
     return route_of(context, pathfinder.bound(), &pathfinder.clock(), each, request.points, request.waypoints,
                     Detail::of(context, request));

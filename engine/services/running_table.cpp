@@ -50,7 +50,7 @@ void RunningTable::run_row(const Snap& source, std::size_t slot, std::span<CostV
     columns[i].set(
         slot, cost && place && place->is_like(places_[i]) ? *cost : planner.cost_between(source, targets_[i], start));
   }
-  add_stats(stats, pathfinder.stats());
+  add_stats(stats, planner.stats());
 }
 
 }  // namespace waymark

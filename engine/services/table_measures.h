@@ -27,10 +27,7 @@ inline constexpr auto kMatrices = std::to_array<Matrix>({
 
 // One more than its value, a Measures has a bit for each of those.
 constexpr unsigned bits_of(Measures measures) { return static_cast<unsigned>(measures) + 1; }
-constexpr Measures measures_of(unsigned bits) { return static_cast<Measures>(bits - 1); }
 constexpr bool includes(Measures measures, Measures one) { return (bits_of(measures) & bits_of(one)) != 0; }
 constexpr std::size_t count_of(Measures measures) { return static_cast<std::size_t>(std::popcount(bits_of(measures))); }
-
-static_assert(bits_of(Measures::kAll) == 7 && bits_of(Measures::kTollDistances) == 4);
 
 }  // namespace waymark

@@ -74,15 +74,6 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
   if (context_.time && passes_stops(request) && request.timing.clock == Clock::kRunning)
     throw Error(ErrorCode::kInvalidOptions, "A table with continue_straight needs a frozen clock.");
   const std::vector<TableEnd> ends = ends_for(context_, request);
-  if (context_.clock_runs() && !passes_stops(request)) {
-    std::vector<Point> points;
-    std::vector<Snap> places;
-    for (const std::size_t point : destination_points) {
-      points.push_back(request.points[point]);
-      places.push_back(ends[point].snap);
-    }
-    running_.emplace(context_, std::move(points), std::move(places), request.snapping);
-  }
 
   const auto choose = [&](const std::vector<std::size_t>& points, std::vector<Waypoint>& waypoints,
                           std::vector<Coordinate>& places) {
@@ -96,15 +87,17 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
     }
     return chosen;
   };
-  sources_ = choose(source_points, source_waypoints_, source_places_);
-  costs_.emplace(graph_, choose(destination_points, destination_waypoints_, destination_places_), Leeway::kAnyIfStuck,
+  const bool runs = context_.clock_runs() && !passes_stops(request);
+  cells_.emplace(context_, choose(source_points, source_waypoints_, source_places_),
+                 choose(destination_points, destination_waypoints_, destination_places_),
+                 runs ? picked<Point>(request.points, destination_points) : std::vector<Point>(), request.snapping,
                  stats_);
 }
 
 void PreparedTable::compute(std::size_t first, std::size_t count, Measures measures,
                             const std::function<void(const TableRow&)>& on_row) const {
-  if (first > sources_.size() || count > sources_.size() - first) {
-    throw Error(ErrorCode::kInvalidOptions, fmt::format("The table has only {} rows.", sources_.size()));
+  if (first > sources().size() || count > sources().size() - first) {
+    throw Error(ErrorCode::kInvalidOptions, fmt::format("The table has only {} rows.", sources().size()));
   }
   if (includes(measures, Measures::kTollDistances)) tolls();
   const std::size_t width = destinations().size();
@@ -131,10 +124,10 @@ Table PreparedTable::whole(Measures measures) const {
   if (includes(measures, Measures::kTollDistances)) tolls();
   Table table = {.sources = source_waypoints_, .destinations = destination_waypoints_};
   for (const Matrix& matrix : kMatrices) {
-    if (includes(measures, matrix.measure)) (table.*matrix.cells).resize(sources_.size() * destinations().size());
+    if (includes(measures, matrix.measure)) (table.*matrix.cells).resize(sources().size() * destinations().size());
   }
-  std::vector<std::vector<std::size_t>> estimated(sources_.size());
-  workers_.for_blocks(sources_.size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
+  std::vector<std::vector<std::size_t>> estimated(sources().size());
+  workers_.for_blocks(sources().size(), CostVector::kSize, [&](std::size_t begin, std::size_t end) {
     Batch batch = {begin, end - begin};
     for (std::size_t i = 0; i < kMatrices.size(); ++i) {
       if (std::vector<double>& cells = table.*kMatrices[i].cells; !cells.empty())
@@ -174,9 +167,7 @@ std::vector<std::vector<std::size_t>> PreparedTable::fill(const Batch& batch) co
   room->resize(destinations().size());
   const std::span<CostVector> columns = *room;
   SearchStats stats;
-  costs_->compute(std::span(sources_).subspan(batch.first_row, batch.rows), distances != nullptr, columns, stats);
-  for (std::size_t slot = 0; slot < batch.rows && running_; ++slot)
-    running_->run_row(sources_[batch.first_row + slot].snap, slot, columns, stats);
+  cells_->compute(batch.first_row, batch.rows, distances != nullptr, columns, stats);
 
   if (durations != nullptr) {
     transpose(columns, batch.rows, durations,

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "engine/runtime/context.h"
-#include "engine/services/cost_table.h"
-#include "engine/services/running_table.h"
+#include "engine/services/table_cells.h"
 #include "engine/services/table_measures.h"
 
 namespace waymark {
@@ -46,13 +45,11 @@ class PreparedTable {
   const RoutingGraph& graph_;
   const Workers& workers_;
   TableRequest request_;
-  std::vector<TableEnd> sources_;
   std::vector<Waypoint> source_waypoints_;
   std::vector<Waypoint> destination_waypoints_;
   std::vector<Coordinate> source_places_;  // For estimates.
   std::vector<Coordinate> destination_places_;
-  std::optional<CostTable> costs_;
-  std::optional<RunningTable> running_;
+  std::optional<TableCells> cells_;
   Lazy<std::unique_ptr<PreparedTable>> tolls_;  // The same table, with toll distances as its distances.
   mutable std::mutex stats_mutex_;
   mutable SearchStats stats_;

@@ -95,33 +95,31 @@ std::vector<std::size_t> order_for(const Context& context, const TripRequest& re
   Tour order = order_by_table(context, request);
   const auto is_plain = [&](const Snap& stop) { return is_plain_stop(context.graph->weighting(), stop); };
   if (stops.size() >= kLargestExactTour || (!drives_on(request) && std::ranges::all_of(stops, is_plain))) return order;
+  // The poses' table has one graph for all its cells.
+  if (std::ranges::any_of(stops, [&](const Snap& stop) { return !context.pass_at(stop.location).empty(); }))
+    return order;
   return best_posed_tour(posed_trip(context, request, stops), std::move(order), context.meter());
-}
-
-template <class T>
-std::vector<T> in_order(std::span<const T> items, std::span<const std::size_t> visits) {
-  std::vector<T> ordered;
-  ordered.reserve(visits.size());
-  for (const std::size_t point : visits) ordered.push_back(items[point]);
-  return ordered;
 }
 
 std::optional<Route> route_through(const Context& context, const TripRequest& request, std::span<const Snap> snaps,
                                    std::span<const std::size_t> visits) {
-  const RoutingGraph& graph = *context.graph;
   const Detail detail = Detail::of(context, request);
-  std::vector<Snap> stops = in_order(snaps, visits);
+  std::vector<Snap> stops = picked(snaps, visits);
+  TripContexts contexts(context);
+  const RoutingGraph& graph = *contexts.through(stops).graph;
   Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
-  auto leg_paths =
-      plan_itinerary(graph.weighting(), stops, {.continue_straight = drives_on(request), .with_turns = detail.steps},
-                     [&](const Itinerary& itinerary) {
-                       return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
-                                  ? std::optional(pathfinder.path(needs_arcs(context, detail)))
-                                  : std::nullopt;
-                     });
+  auto leg_paths = plan_itinerary(
+      graph.weighting(), stops,
+      {.continue_straight = drives_on(request), .with_turns = detail.steps, .legs = rules_of_legs(contexts, stops)},
+      [&](const Itinerary& itinerary) {
+        pathfinder.set_graph(*contexts.through(itinerary.ends()).graph);
+        return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
+                   ? std::optional(pathfinder.path(needs_arcs(context, detail)))
+                   : std::nullopt;
+      });
   if (!leg_paths) return std::nullopt;
   Route route = route_of(context, graph, nullptr, {std::move(stops), std::move(*leg_paths)},
-                         in_order<Point>(request.points, visits), {}, detail);
+                         picked<Point>(request.points, visits), {}, detail);
   route.stats = context.stamped(pathfinder.stats());
   return route;
 }
@@ -129,13 +127,13 @@ std::optional<Route> route_through(const Context& context, const TripRequest& re
 std::optional<Route> running_route_through(const Context& context, const TripRequest& request,
                                            std::span<const std::size_t> visits) {
   RunningPlanner planner(context, Algorithm::kCh, request.snapping);
-  RunningPathfinder& pathfinder = planner.pathfinder();
-  std::optional<Drive> drive = planner.plan(in_order<TimedPoint>(planner.locate(request.points), visits),
+  std::optional<Drive> drive = planner.plan(picked<TimedPoint>(planner.locate(request.points), visits),
                                             {.continue_straight = drives_on(request)});
   if (!drive) return std::nullopt;
+  RunningPathfinder& pathfinder = planner.pathfinder(drive->stops);
   Route route = route_of(context, pathfinder.bound(), &pathfinder.clock(), std::move(*drive),
-                         in_order<Point>(request.points, visits), {}, Detail::of(context, request));
-  route.stats = context.stamped(pathfinder.stats());
+                         picked<Point>(request.points, visits), {}, Detail::of(context, request));
+  route.stats = context.stamped(planner.stats());
   return route;
 }
 

@@ -35,4 +35,12 @@ Waypoint to_waypoint(const ProfileData& profile, const Snap& snap);
 
 std::vector<NearestRoad> find_nearest(const Context& context, const NearestRequest& request);
 
+template <class T>
+std::vector<T> picked(std::span<const T> items, std::span<const std::size_t> indices) {
+  std::vector<T> some;
+  some.reserve(indices.size());
+  for (const std::size_t i : indices) some.push_back(items[i]);
+  return some;
+}
+
 }  // namespace waymark

@@ -105,6 +105,8 @@ Area::Area(const Polygon& polygon) {
 
 Area::~Area() = default;
 
+bool Area::holds(Coordinate place) const { return sides_->enclose(place); }
+
 void Area::add_stretches(const Shapes& shapes, SegmentId segment, Stretches& stretches) const {
   const auto points = shapes.points_of(segment);
   const auto offsets = shapes.offsets_of(segment);

@@ -24,6 +24,8 @@ class Area {
   Coordinate south_west() const { return south_west_; }
   Coordinate north_east() const { return north_east_; }
 
+  bool holds(Coordinate place) const;
+
   // Appends, for both of the segment's arcs, the stretches that lie in the area or touch it.
   void add_stretches(const Shapes& shapes, SegmentId segment, Stretches& stretches) const;
 

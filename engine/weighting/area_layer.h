@@ -11,6 +11,8 @@
 
 namespace waymark {
 
+class Area;
+
 // What a zone, or the areas of one request, do to the roads of one profile.
 struct AreaLayer {
   Stretches closed;
@@ -44,6 +46,10 @@ struct NamedZone {
   std::string name;
   Stretches covered;
   SharedLayer layer;  // Null if it does nothing.
+
+  // If it is destination-only: where a trip's end must lie to use it freely, and what it then still does.
+  std::vector<std::shared_ptr<const Area>> gives_pass{};
+  SharedLayer with_pass{};
 };
 
 }  // namespace waymark

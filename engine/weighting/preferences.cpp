@@ -79,7 +79,9 @@ Weight Preferences::weight_of(const Part& part, const StateOf* state_of) const {
   }
   const Factor factor(product);
   const Weight along = factor(part.weight_before + part.weight) - factor(part.weight_before);
-  return static_cast<Weight>(std::min<std::int64_t>(along + entrances * entry_penalty_, kHeaviestArc));
+  // Even under the largest factors, a few of them must fit a path's weight.
+  const std::int64_t for_each = std::min<std::int64_t>(kPenaltiesForAnArea * entry_penalty_, kHeaviestArc / 4);
+  return static_cast<Weight>(std::min<std::int64_t>(along + entrances * for_each, kHeaviestArc));
 }
 
 bool Preferences::has_entrance_on(ArcId arc) const {

@@ -9,8 +9,11 @@
 
 namespace waymark {
 
-// What entering a private road, or a destination-only road or area, adds to a route's weight, without factors.
+// What entering a private or destination-only road adds to a route's weight, without factors.
 inline constexpr Cost kEntryPenalty = {360'000, 0, 0};
+
+// Entering a destination-only area without a pass weighs so many of those, which makes it the last resort.
+inline constexpr std::int64_t kPenaltiesForAnArea = 24;
 
 // A factor on weights. It rounds up, so that the products on a path's parts add up to no less than that on the whole.
 class Factor {

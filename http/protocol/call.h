@@ -4,7 +4,7 @@
 #include <set>
 #include <variant>
 
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "http/protocol/raw_request.h"
 #include "waymark/router.h"
 

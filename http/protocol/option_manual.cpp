@@ -17,8 +17,8 @@ constexpr std::string_view kPreamble = R"(# Options
 
 An option has one name everywhere: `?axle_load=9` in a URL, `"axle_load": 9` in a POST, `--axle-load 9` on the command line,
 `axle_load = 9` in a preset and `axle_load=9` in Python. JSON and Python write lists as lists, with `null` or `None` for an empty slot.
-An option without a value counts as absent. The defaults are those of the [HTTP API](http-api.md). The commands and
-[Python](python.md) differ in a few.
+An option without a value counts as absent. The defaults are those of the [HTTP API](http-api.md). [Python](python.md)
+has a few others, and the commands that read [lists of stops](files.md#stop-lists) take one `--radius` and snap as `stop`.
 )";
 
 // "a", "a or b", "a, b or c".

@@ -125,13 +125,13 @@ void add_route_options(Options& options) {
 }
 
 Measures measures_for(const std::set<Annotation>& annotations) {
-  const auto bit = [&](Annotation annotation, Measures one) {
-    return annotations.contains(annotation) ? bits_of(one) : 0;
-  };
-  const unsigned bits = bit(Annotation::kDuration, Measures::kDurations) |
-                        bit(Annotation::kDistance, Measures::kDistances) |
-                        bit(Annotation::kTollDistance, Measures::kTollDistances);
-  return bits == 0 ? Measures::kDurations : measures_of(bits);
+  std::optional<Measures> measures;
+  for (const auto& [annotation, one] : {std::pair{Annotation::kDuration, Measures::kDurations},
+                                        {Annotation::kDistance, Measures::kDistances},
+                                        {Annotation::kTollDistance, Measures::kTollDistances}}) {
+    if (annotations.contains(annotation)) measures = measures.value_or(one) | one;
+  }
+  return measures.value_or(Measures::kDurations);
 }
 
 void add_table_options(Options& options) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "engine/services/front_ends.h"
 #include "http/protocol/polyline.h"
 #include "http/protocol/step_json.h"
 

@@ -52,12 +52,13 @@ void add_vehicle_options(Options& options) {
        .adds_up = true},
       Areas(),
       [](auto& call, const auto& areas) { std::ranges::copy(areas, std::back_inserter(call.request.vehicle.avoid)); }));
-  options.push_back(option<kWithVehicle>({.name = "speeds",
-                                          .help = "For a request without a time. With weekday, the dataset's typical "
-                                                  "speeds, averaged from Monday to Friday between 07:00 and 19:00.",
-                                          .usual = "free"},
-                                         Choice<Speeds>{{"free", Speeds::kFree}, {"weekday", Speeds::kWeekday}},
-                                         [](auto& call, Speeds speeds) { call.request.vehicle.speeds = speeds; }));
+  options.push_back(
+      option<kWithVehicle>({.name = "speeds",
+                            .help = "For a request without a time. With weekday, the dataset's typical "
+                                    "speeds, averaged from Monday to Friday between 07:00 and 19:00.",
+                            .usual = "free"},
+                           Choice<SpeedBasis>{{"free", SpeedBasis::kFree}, {"weekday", SpeedBasis::kWeekday}},
+                           [](auto& call, SpeedBasis speeds) { call.request.vehicle.speeds = speeds; }));
   options.push_back(
       option<kWithVehicle>({.name = "top_speed",
                             .help = "The vehicle drives no faster, whatever the road and the traffic allow.",
@@ -152,7 +153,7 @@ void add_snapping_options(Options& options) {
   options.push_back(option<kWithPoints | kPreset>(
       {.name = "snapping",
        .help = "With any, a point takes the nearest road, even a ferry or a small component; match always does. With "
-               "stop, it never takes a motorway, a slip road or a tunnel.",
+               "stop, it never takes a motorway, a slip road or a tunnel. With default, a preset's choice holds.",
        .usual = "default"},
       Choice<Snapping>{{"default", Snapping::kDefault}, {"any", Snapping::kAny}, {"stop", Snapping::kStop}},
       [](auto& call, [[maybe_unused]] Snapping snapping) {
@@ -162,14 +163,16 @@ void add_snapping_options(Options& options) {
 
 void add_preset_options(Options& options) {
   options.push_back(option<kPreset>(
-      {.name = "approaches", .help = "Serves the points that have none of their own.", .usual = "unrestricted"},
-      sides(), [](auto& call, Approach side) { call.request.vehicle.approach = side; }));
+      {.name = "approaches", .help = "The side for the points that give none.", .usual = "unrestricted"}, sides(),
+      [](auto& call, Approach side) { call.request.vehicle.approach = side; }));
   options.push_back(option<kPreset>(
-      {.name = "radiuses", .help = "The same for the radius.", .example = "500"},
+      {.name = "radiuses",
+       .help = "The radius of the points that give none. A config file may call it radius.",
+       .example = "500"},
       NoneOr{"unlimited", Number{"metres", {.least = 0}}},
       [](auto& call, std::optional<double> radius) { call.request.radius_m = radius.value_or(INFINITY); }));
   options.push_back(
-      option<kPreset>({.name = "continue_straight", .help = "Serves the routes, tables and trips that do not say."},
+      option<kPreset>({.name = "continue_straight", .help = "For the routes, tables and trips that do not say."},
                       NoneOr{"default", Flag()},
                       [](auto& call, std::optional<bool> forbids) { call.request.continue_straight = forbids; }));
 }

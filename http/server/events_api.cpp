@@ -4,6 +4,7 @@
 
 #include "engine/events/event_json.h"
 #include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "http/protocol/url.h"
 #include "http/server/page.h"
 

@@ -7,6 +7,7 @@
 
 #include "engine/base/request_limits.h"
 #include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "engine/services/table_measures.h"
 #include "http/protocol/explore_json.h"
 #include "http/protocol/isochrone_json.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "http/protocol/route_json.h"
 #include "http/protocol/url.h"
@@ -41,18 +42,33 @@ Reply restrictions_reply(const Router& router, RawRequest raw) {
   const Box box = parse_box(*raw.options.front());
   raw.options.erase(raw.options.begin());
   raw.points.resize(2);
+  const std::string profile = router.traffic(raw.profile).profile;  // A preset's, since events name only profiles.
   const std::vector<RestrictedPlace> places =
       restrictions_within(router, box, parse_call<TableRequest>(std::move(raw)).request, kMostPlaces);
   JsonWriter json;
-  json.raw(R"({"code":"Ok","is_cut_short":)").boolean(places.size() == kMostPlaces).raw(R"(,"places":)");
+  json.raw(R"({"code":"Ok","profile":)").string(profile);
+  json.raw(R"(,"is_cut_short":)").boolean(places.size() == kMostPlaces).raw(R"(,"places":)");
   json.array(places, [&](const RestrictedPlace& place) {
     json.raw(R"({"access":)").string(place.access).raw(R"(,"line":)").array(place.line, [&](Coordinate corner) {
       json.coordinate(corner);
     });
+    json.raw(R"(,"limits_speed":)").boolean(place.limits_speed);
     write_restrictions(json, place.tags);
     json.raw("}");
   });
   return {.body = json.raw("}").take()};
+}
+
+// It is kept, because each open page asks every few seconds.
+Box extent_of(const Router& router, const std::string& dataset_version) {
+  static std::mutex mutex;
+  static std::pair<std::string, Box> known;
+  const std::scoped_lock lock(mutex);
+  if (known.first == dataset_version) return known.second;
+  const Box box = extent(router);
+  // A reload may have come between.
+  if (router.info().version == dataset_version) known = {dataset_version, box};
+  return box;
 }
 
 }  // namespace
@@ -108,7 +124,7 @@ Reply page_file(std::string_view decoded_target, const Settings& settings) {
 
 Reply info_reply(const Router& router, const Settings& settings) {
   const DatasetInfo info = router.info();
-  const auto [south_west, north_east] = extent(router);
+  const auto [south_west, north_east] = extent_of(router, info.version);
   JsonWriter json;
   json.raw(R"({"code":"Ok","dataset_version":)").string(info.version).raw(R"(,"bounds":)");
   json.array(std::array{south_west.lon, south_west.lat, north_east.lon, north_east.lat},

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "http/protocol/value.h"
 #include "http/server/settings.h"
 #include "waymark/router.h"

@@ -5,7 +5,7 @@
 #include "engine/base/encoding.h"
 #include "engine/base/request_limits.h"
 #include "engine/clock/unix_time.h"
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "http/protocol/call.h"
 #include "http/protocol/json.h"
 #include "http/protocol/url.h"

@@ -27,7 +27,7 @@ struct Ratios {
   std::vector<double> before;
   std::vector<double> after;
 
-  PredictionError error() {
+  PredictionFigures error() {
     if (before.empty()) return {};
     const auto mean_error = [](std::span<const double> ratios) {
       double sum = 0;
@@ -73,7 +73,8 @@ double seen_share(const Network& network, const Totals& totals, RoadGroup least_
   return all > 0 ? seen / all : 0;
 }
 
-std::vector<SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& totals, const SpeedModel& model) {
+std::vector<detail::SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& totals,
+                                              const SpeedModel& model) {
   std::vector<std::pair<std::int64_t, ArcId>> arcs;
   for (const auto& [arc, parts] : totals.arcs) {
     Tally all;
@@ -82,10 +83,10 @@ std::vector<SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& 
   }
   std::ranges::sort(arcs, std::greater());
   arcs.resize(std::min(arcs.size(), kMostSeenRoads));
-  std::vector<SeenRoad> roads;
+  std::vector<detail::SeenRoad> roads;
   for (const auto& [taken, arc] : arcs) {
     const Cost& usual = profile.network().arcs[arc].cost;
-    SeenRoad& road = roads.emplace_back();
+    detail::SeenRoad& road = roads.emplace_back();
     road.speed_kmh = 3.6 * to_metres(usual.distance) /
                      (to_seconds(std::max(usual.duration, 1)) * model.slowness(profile.network(), arc, kRushHour));
     const ArcPoints points(profile.shapes(), arc);
@@ -97,18 +98,18 @@ std::vector<SeenRoad> most_seen_roads(const ProfileData& profile, const Totals& 
 
 }  // namespace
 
-LearnReport learn_speeds(const Router& router, const LearnOptions& options) {
-  if (options.output.empty() || (options.logs.empty() && options.totals.empty()))
+LearnReport learn_speeds(const Router& router, const LogOptions& input, const LearnOptions& options) {
+  if (options.output.empty() || (input.logs.empty() && options.totals.empty()))
     throw Error(ErrorCode::kInvalidOptions, "Learning needs logs or totals, and a file for the speeds.");
   refuse_to_replace(options.output, options.totals);
   refuse_to_replace(options.output, {&options.save_totals, 1});
-  for (const auto& file : {options.output, options.save_totals}) refuse_to_replace(file, options.logs);
+  for (const auto& file : {options.output, options.save_totals}) refuse_to_replace(file, input.logs);
   // Before the work, so that a bad path shows at once.
   OutputFile output(options.output);
   std::optional<OutputFile> saved;
   if (!options.save_totals.empty()) saved.emplace(options.save_totals);
 
-  const Context context = context_of(router, {.profile = options.profile});
+  const Context context = context_of(router, {.profile = input.profile});
   const RoutingGraph& graph = *context.graph;
   const ProfileData& profile = graph.profile();
   LearnReport report;
@@ -117,8 +118,7 @@ LearnReport learn_speeds(const Router& router, const LearnOptions& options) {
     if (const std::size_t unknown = add_saved_totals(profile, file, totals); unknown > 0)
       report.warnings.push_back(fmt::format("{} roads of {} are not on this map", unknown, file.string()));
   }
-  report.logs =
-      walk_logs(router, options, [&](const RawTrip& trip) { return observe(trip, options.accuracy_m, totals); });
+  report.logs = walk_logs(router, input, [&](const RawTrip& trip) { return observe(trip, input.accuracy_m, totals); });
   report.trips = totals[kTraining].trips + totals[kHeldOut].trips;
   if (report.trips == 0) {
     throw Error(
@@ -136,7 +136,7 @@ LearnReport learn_speeds(const Router& router, const LearnOptions& options) {
         "the dataset has no time zone, so hours are as the logs have them, and UTC for Unix times; build it with "
         "--timezone");
 
-  if (options.on_progress) options.on_progress({"estimate", 0});
+  if (input.on_progress) input.on_progress({"estimate", 0});
   if (saved) saved->write(totals_csv(profile, totals));
   test_on_held_out(graph, totals, report);
   Totals& all = totals[kTraining];

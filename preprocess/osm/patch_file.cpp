@@ -16,6 +16,7 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kLargestTomlPatchMib = 16;
+constexpr std::size_t kMostTagsToSet = 100;
 constexpr std::size_t kMostCorrections = 2'000'000;
 constexpr std::int64_t kLargestPatchedId = 1'000'000'000'000;
 
@@ -157,6 +158,8 @@ std::vector<Correction> read_toml_patch(const InputFile& file) {
     const std::string_view name = type.str().substr(0, type.str().size() - (type.str().ends_with('s') ? 1 : 0));
     for (const auto& [id, tags] : table_in(type, objects, is_object_type(name))) {
       const toml::table& table = table_in(id, tags, true);
+      if (table.size() > kMostTagsToSet)
+        throw bad_patch(origin_of(id), fmt::format("a patch may set at most {} tags of an object", kMostTagsToSet));
       Correction& correction = all.emplace_back(
           Correction{.key = {name.front(), integer_in(id.str(), "an id", origin_of(id))}, .origin = origin_of(id)});
       for (const auto& [key, node] : table) correction.tags[std::string(key.str())] = tag_value(node, origin_of(key));

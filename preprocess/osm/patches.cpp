@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/base/utf8.h"
 #include "preprocess/profiles/features.h"
 #include "preprocess/profiles/timed_cases.h"
 #include "preprocess/profiles/turn_lanes.h"
@@ -68,15 +69,74 @@ void Patches::add(Correction correction) {
   Entry& known = found->second;
   if (is_new || correction.kind == CorrectionKind::kContext) return;
   if (correction.kind != CorrectionKind::kRetag || known.kind == CorrectionKind::kContext) {
-    if (known.kind == CorrectionKind::kRetag)
-      remarks_.insert(fmt::format("{}: {} is overruled by {}", known.origin, to_string(known.key), correction.origin));
+    if (known.kind != CorrectionKind::kContext) {
+      remarks_.insert(fmt::format("{}: {} is overruled by {}; to keep both changes, make them in one file",
+                                  known.origin, to_string(known.key), correction.origin));
+    }
     known = {std::move(correction)};
   } else if (known.kind == CorrectionKind::kDelete) {
     remarks_.insert(fmt::format("{}: {} is deleted by {}", correction.origin, to_string(known.key), known.origin));
   } else {
-    for (const auto& [key, value] : correction.tags) known.tags[key] = value;
-    known.has_effect = true;
+    retag(known, correction);
   }
+}
+
+// The older of the two versions is the one to watch.
+void Patches::retag(Entry& known, const Correction& later) {
+  if (is_whole(known)) known.idle_keys.merge(idle_keys(retagged({}, known), later));
+  for (const auto& [key, value] : later.tags) {
+    const auto [tag, is_new] = known.tags.try_emplace(key, value);
+    if (std::exchange(tag->second, value) != value && !is_whole(known))
+      remarks_.insert(
+          fmt::format("{}: {} of {} is overruled by {}", known.origin, quote(key), to_string(known.key), later.origin));
+  }
+  if (later.version == 0 || (known.version > 0 && known.version <= later.version)) return;
+  known.version = later.version;
+  known.origin = later.origin;
+}
+
+// A key is idle if it changes nothing, neither alone nor with the others.
+std::set<std::string> Patches::idle_keys(const Tags& before, const Correction& correction) const {
+  const Tags after = retagged(before, correction);
+  std::set<std::string> idle;
+  for (const auto& [key, value] : correction.tags) {
+    if (key == "note" || key == "source") continue;
+    const Correction alone = {.key = correction.key, .tags = {{key, value}}};
+    Correction others = {.key = correction.key, .tags = correction.tags};
+    others.tags.erase(key);
+    const char type = correction.key.first;
+    if (!differ(type, before, retagged(before, alone)) && !differ(type, retagged(before, others), after))
+      idle.insert(key);
+  }
+  return idle;
+}
+
+// The new ways that do not lead to anything of the map's, not even along others.
+std::set<ObjectKey> Patches::loose_ways() const {
+  const auto is_new = [&](ObjectKey key) {
+    const auto found = entries_.find(key);
+    return found != entries_.end() && found->second.kind == CorrectionKind::kCreate && !found->second.map_version;
+  };
+  std::set<ObjectKey> loose;
+  std::multimap<ObjectKey, ObjectKey> ways_at;
+  std::vector<ObjectKey> joined;  // Nodes.
+  for (const auto& [key, entry] : entries_) {
+    if (key.first != 'w' || !is_whole(entry)) continue;
+    if (is_new(key)) loose.insert(key);
+    for (const Correction::Member& node : entry.members) {
+      ways_at.emplace(node.key, key);
+      if (!is_new(key) || !is_new(node.key)) joined.push_back(node.key);
+    }
+  }
+  while (!joined.empty()) {
+    const auto way = ways_at.extract(joined.back());
+    if (!way) {
+      joined.pop_back();
+    } else if (loose.erase(way.mapped()) > 0) {
+      for (const Correction::Member& node : entries_.at(way.mapped()).members) joined.push_back(node.key);
+    }
+  }
+  return loose;
 }
 
 // What the patches' own ways and relations stand on is watched too.
@@ -119,7 +179,7 @@ void Patches::pass(const Object& object, const Sink<Object>& sink) {
   if (entry.kind == CorrectionKind::kContext) return sink(object);
   if (entry.kind != CorrectionKind::kRetag) return;
   const Tags tags = retagged(object.tags, entry);
-  entry.has_effect = entry.has_effect || differ(key.first, object.tags, tags);
+  entry.idle_keys = idle_keys(object.tags, entry);
   sink(with_tags(object, tags));
 }
 
@@ -165,8 +225,6 @@ std::string Patches::warning_of(const Entry& entry) {
                        entry.kind == kContext ? "" : "; the patch still wins, so check that it is still right");
   }
   if (entry.kind == kContext) return "";
-  if (entry.kind == kRetag && !entry.has_effect)
-    return "is the same for every profile with these tags; is a key misspelt, or has the map caught up?";
   if (*entry.map_version == 0) return "has no version in the map, so a change there would go unnoticed";
   return entry.version > 0
              ? ""
@@ -177,9 +235,15 @@ std::string Patches::warning_of(const Entry& entry) {
 std::vector<std::string> Patches::warnings() const {
   constexpr std::size_t kMostWarnings = 100;
   std::vector<std::string> all(remarks_.begin(), remarks_.end());
+  const std::set<ObjectKey> loose = loose_ways();
   for (const auto& [key, entry] : entries_) {
-    if (const std::string warning = warning_of(entry); !warning.empty())
-      all.push_back(fmt::format("{}: {} {}", entry.origin, to_string(key), warning));
+    const std::string subject = fmt::format("{}: {} ", entry.origin, to_string(key));
+    if (const std::string warning = warning_of(entry); !warning.empty()) all.push_back(subject + warning);
+    if (loose.contains(key)) all.push_back(subject + "shares no node with the map, so no route can reach it");
+    for (const std::string& idle : entry.idle_keys)
+      all.push_back(
+          fmt::format("{}is the same for every profile with this {}; is it misspelt, or has the map caught up?",
+                      subject, quote(idle)));
   }
   if (all.size() <= kMostWarnings) return all;
   // Those about versions that are lacking matter least.

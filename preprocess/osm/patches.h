@@ -35,11 +35,14 @@ class Patches {
   struct Entry : Correction {
     bool has_place = true;                       // Otherwise it is a node that a patch names, but does not hold.
     std::optional<std::uint32_t> map_version{};  // Absent if the map lacks it.
-    bool has_effect = false;
+    std::set<std::string> idle_keys{};           // Those whose new values change nothing.
   };
 
   void add(Correction correction);
   void keep_needed_context();
+  void retag(Entry& known, const Correction& later);
+  std::set<std::string> idle_keys(const Tags& before, const Correction& correction) const;
+  std::set<ObjectKey> loose_ways() const;
   bool differ(char type, const Tags& before, const Tags& after) const;
   static std::string warning_of(const Entry& entry);
 

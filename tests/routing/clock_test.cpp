@@ -270,7 +270,7 @@ TEST(Clock, APresetHoldsATimeOfDayAndATripRunsThroughItsStops) {
                   .durations_s[1],
               90, 1);
 
-  EXPECT_NEAR(map.route("ab", {.vehicle = {.speeds = Speeds::kWeekday}}).duration_s, (11 * 90 + 180) / 12.0, 1);
+  EXPECT_NEAR(map.route("ab", {.vehicle = {.speeds = SpeedBasis::kWeekday}}).duration_s, (11 * 90 + 180) / 12.0, 1);
 
   TripRequest request = {.points = map.points("ab"), .starts_at_first = true, .timing = on_tuesday("08:00").timing};
   request.points[1].service_s = 3600;

@@ -27,8 +27,8 @@ class Events : public testing::Test {
     return route ? BuiltPlan::nodes_of(*route) : "none";
   }
 
-  static Lines line(const std::vector<Metres>& corners) {
-    Lines lines(1);
+  static MultiLine line(const std::vector<Metres>& corners) {
+    MultiLine lines(1);
     for (const auto [east, north] : corners) lines[0].push_back({east / kMetresPerDegree, north / kMetresPerDegree});
     return lines;
   }
@@ -76,7 +76,7 @@ TEST_F(Events, ALineBindsItsStreetAndNotTheBridgeOrThePavement) {
 
 TEST_F(Events, ALineThatFollowsNoRoadIsRefused) {
   const Router router = open();
-  for (const Lines& astray :
+  for (const MultiLine& astray :
        {line({{50, -8}, {50, 8}}), line({{0, -40}, {200, -40}}), line({{100, 0}, {200, 0}, {260, 90}})})
     EXPECT_THAT(refusal(router, {.line = astray, .closed = true}), HasSubstr("follows no road"));
   EXPECT_THAT(router.events(), IsEmpty());
@@ -84,7 +84,7 @@ TEST_F(Events, ALineThatFollowsNoRoadIsRefused) {
 
 TEST_F(Events, EveryKindOfPlaceBinds) {
   const Router router = open();
-  const Lines corners = line({{90, -3}, {110, -3}, {100, 3}});
+  const MultiLine corners = line({{90, -3}, {110, -3}, {100, 3}});
   for (const Event& event : std::vector<Event>{{.ways = {kStreet}, .closed = true},
                                                {.nodes = {'m'}, .closed = true},
                                                {.nodes = {'b', 'a'}, .closed = true},
@@ -195,7 +195,7 @@ TEST_F(Events, APointOrAShortLineBindsTheRoadThatItLiesOn) {
   const Router router = open();
   put(router, {.line = line({{50, -1}}), .closed = true});
   EXPECT_EQ(path(router, "st"), "saxybt");
-  const Lines roads = put(router, {.line = line({{-9, 0}, {9, 0}}), .closed = true}).roads;
+  const MultiLine roads = put(router, {.line = line({{-9, 0}, {9, 0}}), .closed = true}).roads;
   EXPECT_NEAR((roads.at(0).back().lon - roads.at(0).front().lon) * kMetresPerDegree, 18, 0.3);
 }
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "engine/services/front_ends.h"
+#include "engine/services/map_queries.h"
 #include "tests/support/built_town.h"
 
 namespace waymark::test {

@@ -93,6 +93,35 @@ TEST(FleetOracle, RoutesAndTablesFollowFactorsAreasAndPace) {
   EXPECT_GT(routes, for_these_seeds(200));
 }
 
+TEST(FleetOracle, EachLegHasThePassesOfItsOwnEnds) {
+  int routes = 0;
+  for (unsigned seed = 380; seed < 394; seed += kSeedStep) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    BuiltTown built(seed, 7, false);
+    Dispatcher dispatcher(built, seed);
+    Vehicle vehicle;
+    while (vehicle.destination_only.size() < 2) vehicle.destination_only = dispatcher.with_wishes({}).destination_only;
+    const Oracle oracle(built.town, vehicle);
+    for (int trip = 0; trip < 12; ++trip)
+      routes += check_fleet_trip(built, oracle, vehicle, built.random_stops(3 + trip % 2)) ? 1 : 0;
+
+    const std::vector<Point> points = built.points(built.random_stops(18));
+    check_table_against_routes(built.router, points, vehicle);
+    const Table table = built.router.table({.points = points, .vehicle = vehicle});
+    const CostOracle stops = built.router.cost_oracle({.points = points, .vehicle = vehicle});
+    const auto neighbours = stops.nearest(1);
+    for (std::size_t from = 0; from < points.size(); ++from) {
+      double soonest = INFINITY;
+      for (std::size_t to = 0; to < points.size(); ++to) {
+        EXPECT_EQ(stops.cost(from, to).duration_s, table.durations_s[from * points.size() + to]);
+        if (to != from) soonest = std::min(soonest, table.durations_s[from * points.size() + to]);
+      }
+      EXPECT_EQ(neighbours[from].empty() ? INFINITY : neighbours[from][0].duration_s, soonest);
+    }
+  }
+  EXPECT_GT(routes, for_these_seeds(40));
+}
+
 // Each vehicle is new, so its first route is searched for, and its second comes from a hierarchy of its own.
 TEST(FleetOracle, AOneOffRouteIsThatOfItsMetric) {
   int searched = 0;

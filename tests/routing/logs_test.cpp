@@ -159,7 +159,7 @@ class Learning : public testing::Test {
 
 TEST_F(Learning, RecoversKnownSpeedsAndLendsThemToUnseenRoads) {
   const LearnReport report =
-      learn_speeds(map.router(), {{.logs = {simulate("all.csv", 0, 300)}}, scratch / "speeds.csv"});
+      learn_speeds(map.router(), {.logs = {simulate("all.csv", 0, 300)}}, {.output = scratch / "speeds.csv"});
   EXPECT_GT(report.error.mean_before, 0.5);
   EXPECT_LT(report.error.mean_after, 0.05);
   EXPECT_NEAR(report.seen_share, 1 / 3.0, 0.01);
@@ -179,26 +179,22 @@ TEST_F(Learning, RecoversKnownSpeedsAndLendsThemToUnseenRoads) {
 }
 
 TEST_F(Learning, TotalsAddUpToTheSameSpeedsAndTooLittleIsSaid) {
-  const LearnReport few = learn_speeds(
-      map.router(), {{.logs = {simulate("one.csv", 0, 20)}}, scratch / "one.speeds", {}, scratch / "one.totals"});
+  const LearnReport few = learn_speeds(map.router(), {.logs = {simulate("one.csv", 0, 20)}},
+                                       {.output = scratch / "one.speeds", .save_totals = scratch / "one.totals"});
   EXPECT_THAT(few.warnings, testing::Contains(HasSubstr("too little data")));
-  learn_speeds(map.router(),
-               {{.logs = {simulate("two.csv", 20, 20)}}, scratch / "merged.speeds", {scratch / "one.totals"}});
-  learn_speeds(map.router(), {{.logs = {simulate("both.csv", 0, 40)}}, scratch / "both.speeds"});
+  learn_speeds(map.router(), {.logs = {simulate("two.csv", 20, 20)}},
+               {.output = scratch / "merged.speeds", .totals = {scratch / "one.totals"}});
+  learn_speeds(map.router(), {.logs = {simulate("both.csv", 0, 40)}}, {.output = scratch / "both.speeds"});
   EXPECT_TRUE(read_file(scratch / "merged.speeds") == read_file(scratch / "both.speeds"));
 
   const std::filesystem::path cut = scratch.write("cut.totals", read_file(scratch / "one.totals").substr(0, 3000));
   EXPECT_THAT(error_of(ErrorCode::kBadInput,
-                       [&] {
-                         learn_speeds(map.router(), {{}, scratch / "x", {cut}});
-                       }),
+                       [&] { learn_speeds(map.router(), {}, {.output = scratch / "x", .totals = {cut}}); }),
               HasSubstr("cut.totals: line"));
   const std::filesystem::path elsewhere =
       scratch.write("far.csv", "time,lon,lat\n1904342400,47,8\n1904342460,47.01,8\n");
   EXPECT_THAT(error_of(ErrorCode::kBadInput,
-                       [&] {
-                         learn_speeds(map.router(), {{.logs = {elsewhere}}, scratch / "x"});
-                       }),
+                       [&] { learn_speeds(map.router(), {.logs = {elsewhere}}, {.output = scratch / "x"}); }),
               HasSubstr("too little data"));
   EXPECT_FALSE(std::filesystem::exists(scratch / "x"));
 }

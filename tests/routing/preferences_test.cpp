@@ -87,6 +87,52 @@ TEST(Zones, OneIsEnteredToDeliverInItsHoursAndIsReportedByLeg) {
   EXPECT_EQ(required(tour.breakdown).by_zone_m, required(tour.legs[1].breakdown).by_zone_m);
 }
 
+// The road to the customer at 1 leaves the zone between its two parts, and the ring would enter it only once.
+TEST(Zones, ADeliveryMayEnterTwiceAndNoOtherTripOnce) {
+  const SketchMap map(town_with_ring());
+  const auto strip = [&](double from_s, double to_s) {
+    const auto lon = [&](double share) { return std::lerp(map.at('s').lon, map.at('1').lon, share); };
+    const double lat = map.at('1').lat;
+    return Polygon{
+        {{lon(from_s), lat - 2e-4}, {lon(to_s), lat - 2e-4}, {lon(to_s), lat + 2e-4}, {lon(from_s), lat + 2e-4}}};
+  };
+  for (const char* hours : {"", "07:00-19:00"}) {
+    const Router router(map.dataset(),
+                        {.zones = {{"z", {strip(0.5, 0.6), strip(0.9, 1.1)}, ZoneRule::kDestinationOnly, 1, hours}}});
+    const double delivery = map.route("s1").distance_m;
+    for (const Timing& timing :
+         {Timing(), Timing{.depart_at = parse_time("2030-05-07T08:00"), .clock = Clock::kRunning}}) {
+      const Vehicle slow = {.top_speed_kmh = 1, .duration_factor = 10};
+      const Route tour = required(
+          router.route({.points = map.points("ts1"), .vehicle = slow, .continue_straight = false, .timing = timing}));
+      EXPECT_NEAR(tour.legs[0].distance_m, 1000, 2);
+      EXPECT_EQ(tour.legs[1].distance_m, delivery);
+      const Table table =
+          router.table({.points = map.points("ts1"), .measures = Measures::kDistances, .timing = timing});
+      EXPECT_NEAR(table.distances_m[1], 1000, 2);
+      EXPECT_EQ(table.distances_m[5], delivery);
+      EXPECT_EQ(required(router.trip({.points = map.points("s1"), .timing = timing})).route.legs[0].distance_m,
+                delivery);
+    }
+    EXPECT_EQ(required(router.flow_field({.destination = map.at('1')}).at(map.at('s'))).distance_m, delivery);
+    EXPECT_EQ(required(router.replanner({.destination = map.at('1')}).route_from(map.at('s'))).distance_m, delivery);
+  }
+}
+
+TEST(Zones, ATableWithStopsInTooManyIsRefused) {
+  const SketchMap map(town_with_ring());
+  TableRequest request;
+  for (int i = 0; i < 21; ++i) {
+    const auto [lon, lat] = Coordinate{map.at('s').lon + 1e-4 * (i + 1), map.at('s').lat};
+    request.points.emplace_back(lon, lat);
+    request.vehicle.destination_only.push_back(
+        {{{lon - 4e-5, lat - 1e-4}, {lon + 4e-5, lat - 1e-4}, {lon, lat + 1e-4}}});
+  }
+  EXPECT_THAT(error_of(ErrorCode::kTooBig, [&] { map.router().table(request); }), HasSubstr("at most 20"));
+  request.points.pop_back();
+  EXPECT_EQ(map.router().table(request).durations_s.size(), 400);
+}
+
 TEST(Zones, AFaultyOneIsNamed) {
   const SketchMap map(town_with_ring());
   const auto refusal = [&](const Zone& zone) {

@@ -44,7 +44,8 @@ std::vector<Point> BuiltTown::points(const std::vector<int>& stops) const {
 
 void check_table_against_routes(const Router& router, const std::vector<Point>& points, const Vehicle& vehicle,
                                 const Timing& timing) {
-  const Table all = router.table({.points = points, .vehicle = vehicle, .measures = Measures::kAll, .timing = timing});
+  const Table all = router.table(
+      {.points = points, .vehicle = vehicle, .measures = Measures::kBoth | Measures::kTollDistances, .timing = timing});
   std::vector<double> durations;
   std::vector<double> distances;
   std::vector<double> toll_distances;

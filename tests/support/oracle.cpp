@@ -202,7 +202,17 @@ Oracle::Spent Oracle::turn(int before, int here, int next) const {
   return {taken, taken};
 }
 
-Oracle::Spent Oracle::step(const History& history, int next, double elapsed) const {
+double Oracle::area_penalty(int here, int next, Ends leg) const {
+  double weight = 0;
+  for (const Polygon& area : vehicle_.destination_only) {
+    if (touches(area, leg.first, leg.first) || touches(area, leg.second, leg.second)) continue;
+    const auto [first, last] = part_in(area, town_.spots[here].place, town_.spots[next].place);
+    if (first > 0 && first <= last) weight += std::min(24 * entry_penalty_, 1'342'177.0);
+  }
+  return weight;
+}
+
+Oracle::Spent Oracle::step(const History& history, int next, double elapsed, Ends leg) const {
   const int here = history.back();
   const double time = time_after(elapsed);
   if (!town_.spots[here].ways.contains(next) || !is_allowed(history, next, time)) return {INFINITY};
@@ -220,11 +230,7 @@ Oracle::Spent Oracle::step(const History& history, int next, double elapsed) con
     spent = spent + usual + Spent{more, more};
   }
   const double driven = drive_seconds(here, next, elapsed + spent.seconds);
-  for (const Polygon& area : vehicle_.destination_only) {
-    const auto [first, last] = part_in(area, town_.spots[here].place, town_.spots[next].place);
-    if (first > 0 && first <= last) spent.weight += entry_penalty_;
-  }
-  return spent + Spent{driven * factor_on(here, next), driven};
+  return spent + Spent{driven * factor_on(here, next) + area_penalty(here, next, leg), driven};
 }
 
 // Forgets the oldest spots for as long as no restriction starts with what is left.
@@ -241,7 +247,7 @@ Oracle::History Oracle::after(History history, int next) const {
   return history;
 }
 
-Oracle::States Oracle::reach(const States& from, int stop) const {
+Oracle::States Oracle::reach(const States& from, Ends leg) const {
   std::set<std::pair<Spent, History>> queue;
   for (const auto& [history, spent] : from) queue.emplace(spent, history);
   std::set<History> settled;
@@ -249,9 +255,9 @@ Oracle::States Oracle::reach(const States& from, int stop) const {
   while (!queue.empty()) {
     const auto [spent, history] = queue.extract(queue.begin()).value();
     if (!settled.insert(history).second) continue;
-    if (history.back() == stop) arrivals[history] = spent;
+    if (town_.spots[history.back()].place == leg.second) arrivals[history] = spent;
     for (const auto& [next, id] : town_.spots[history.back()].ways) {
-      if (const Spent more = step(history, next, spent.seconds); std::isfinite(more.weight))
+      if (const Spent more = step(history, next, spent.seconds, leg); std::isfinite(more.weight))
         queue.emplace(spent + more, after(history, next));
     }
   }
@@ -259,7 +265,8 @@ Oracle::States Oracle::reach(const States& from, int stop) const {
 }
 
 double Oracle::best_weight(const std::vector<int>& stops, bool continue_straight) const {
-  States arrivals = reach({{{stops[0]}, {}}}, stops[1]);
+  const auto leg_to = [&](std::size_t i) { return Ends(town_.spots[stops[i - 1]].place, town_.spots[stops[i]].place); };
+  States arrivals = reach({{{stops[0]}, {}}}, leg_to(1));
   for (std::size_t i = 2; i < stops.size(); ++i) {
     States with_turning = arrivals;
     for (const auto& [history, spent] : arrivals) {
@@ -268,12 +275,12 @@ double Oracle::best_weight(const std::vector<int>& stops, bool continue_straight
       if (way(back[0], back[1]).is_oneway) continue;
       const double driven = drive_seconds(back[0], back[1], spent.seconds);
       if (!std::isfinite(driven)) continue;
-      const Spent turned = spent + Spent{driven, driven};
+      const Spent turned = spent + Spent{driven + area_penalty(back[0], back[1], leg_to(i)), driven};
       Spent& known = with_turning.try_emplace(back, turned).first->second;
       known = std::min(known, turned);
     }
-    arrivals = continue_straight ? reach(arrivals, stops[i]) : States();
-    if (arrivals.empty()) arrivals = reach(with_turning, stops[i]);
+    arrivals = continue_straight ? reach(arrivals, leg_to(i)) : States();
+    if (arrivals.empty()) arrivals = reach(with_turning, leg_to(i));
   }
   double best = INFINITY;
   for (const auto& [history, spent] : arrivals) best = std::min(best, spent.weight);
@@ -293,7 +300,7 @@ double Oracle::replay(const std::vector<Coordinate>& line) const {
                          return distance(entry.first);
                        })->first;
       if (distance(next) >= distance(here)) return INFINITY;
-      spent = spent + step(history, next, spent.seconds);
+      spent = spent + step(history, next, spent.seconds, {line.front(), line.back()});
       history.push_back(next);
     }
   }

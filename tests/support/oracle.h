@@ -28,6 +28,7 @@ class Oracle {
 
  private:
   using History = std::vector<int>;
+  using Ends = std::pair<Coordinate, Coordinate>;
 
   struct Spent {
     double weight = 0;
@@ -39,8 +40,9 @@ class Oracle {
   using States = std::map<History, Spent>;
 
   double time_after(double seconds) const { return start_.time + (start_.runs ? seconds : 0); }
-  States reach(const States& from, int stop) const;
-  Spent step(const History& history, int next, double elapsed) const;
+  States reach(const States& from, Ends leg) const;
+  Spent step(const History& history, int next, double elapsed, Ends leg) const;
+  double area_penalty(int here, int next, Ends leg) const;
   double drive_seconds(int here, int next, double elapsed) const;
   double speed_kmh(int here, int next, double time) const;
   double factor_on(int here, int next) const;

@@ -44,6 +44,17 @@ TEST_F(Cli, PairsKeepTheirOrderAndTellWhyThereIsNoRoute) {
   EXPECT_FALSE(std::filesystem::exists(scratch / "result.csv"));
 }
 
+TEST_F(Cli, PairsTellTheirOwnFaultsFromThoseOfTheOptions) {
+  for (const char* heading : {"lon0,lat0,lon1,lat1", "lon,lat,lon.1,lat.1", "lon,lat,lon_1,lat_1", "x1,y1,x2,y2"}) {
+    scratch.write("pairs.csv", std::string(heading) + "\n-8.61,41.15,0,0\n,,-8.61,41.15\n");
+    EXPECT_EQ(output_of("route set --pairs pairs.csv"),
+              "id,duration_s,distance_m,error\n1,,,no road is near the destination\n2,,,it has no origin\n")
+        << heading;
+  }
+  EXPECT_EQ(shell("$W route set --pairs pairs.csv --waypoints '0;3' -o result.csv"), 1);
+  EXPECT_FALSE(std::filesystem::exists(scratch / "result.csv"));
+}
+
 TEST_F(Cli, PairsTakeATimeEach) {
   scratch.write("speeds.csv", "class,hours,factor\nall,Mo-Fr 08:00-09:00,0.5\n");
   output_of("build map.osm -o set --speeds speeds.csv --timezone Europe/Lisbon");
@@ -53,6 +64,14 @@ TEST_F(Cli, PairsTakeATimeEach) {
   EXPECT_EQ(output_of("route set --pairs pairs.csv"),
             "id,duration_s,distance_m,departure,arrival,error\n'=1,28.9,100.5,2030-05-07T08:00:00+01:00,2030-05-07T08:"
             "00:29+01:00,\n2,14.5,100.5,,,\n");
+  scratch.write("pairs.csv", "id,time (local),from_lon,from_lat,to_lon,to_lat\n1,08:00" + places);
+  EXPECT_THAT(output_of("route set --pairs pairs.csv --depart-at 2030-05-07T00:00"),
+              HasSubstr("28.9,100.5,2030-05-07T08:00"));
+  for (const std::string heading : {"Time (arrival)", "Departure (UTC+0)"}) {
+    scratch.write("pairs.csv", fmt::format("id,{},from_lon,from_lat,to_lon,to_lat\n1,08:00{}", heading, places));
+    EXPECT_EQ(shell("$W route set --pairs pairs.csv"), 1);
+    EXPECT_THAT(err, HasSubstr("is not understood"));
+  }
   for (const auto& [time, cause] : {std::pair("5/7/2030 8:00", "day or its month"), {"47610.33", "expected a time"}}) {
     scratch.write("pairs.csv", std::string("id,departure,from_lon,from_lat,to_lon,to_lat\n1,") + time + places);
     EXPECT_EQ(shell("$W route set --pairs pairs.csv"), 1);
@@ -96,7 +115,7 @@ TEST_F(Cli, TheConfigFileHoldsZonesAndARealVehicle) {
   const auto leg =
       nlohmann::json::parse(output_of(route + "-8.6076,41.15 --breakdown --format json"))["routes"][0]["legs"][0];
   EXPECT_EQ(leg["duration"], 40);
-  EXPECT_EQ(leg["weight"], 80 + 7200);
+  EXPECT_EQ(leg["weight"], 80);
   EXPECT_NEAR(leg["distance_by_zone"]["centre"], 100, 1);
   EXPECT_EQ(shell("$W " + route + "0,0"), 1);
 

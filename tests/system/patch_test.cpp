@@ -80,6 +80,25 @@ TEST_F(Patch, ALaterOneWinsAndTagsCanBeRemoved) {
 TEST_F(Patch, ATomlOneThatDoesNothingOrCannotBeWatchedIsReported) {
   EXPECT_THAT(build(map_xml(3), {"[way.20]\nversion = 3\nmaxhieght = 1.5"}), ElementsAre(HasSubstr("misspelt")));
   EXPECT_THAT(build(map_xml(3), {"[way.20]\nmaxheight = 1.5"}), ElementsAre(HasSubstr("give it version = 3")));
+  EXPECT_THAT(build(map_xml(3), {"[way.20]\nversion = 3\nmaxspeed = 10\nmax_height = 1.5\nnote = 'bridge'"}),
+              ElementsAre(HasSubstr("\"max_height\"; is it misspelt")));
+}
+
+TEST_F(Patch, WhatOneLosesToAnotherIsReported) {
+  const std::string bridge = "<osm>" + kLowBridge + "</osm>";
+  EXPECT_THAT(build(map_xml(3), {bridge, bridge}),
+              ElementsAre(AllOf(HasSubstr("fix0:1: way 20"), HasSubstr("overruled"))));
+  EXPECT_THAT(build(map_xml(3), {"[way.20]\nversion = 3\nmaxspeed = 10", "[way.20]\nversion = 1\nmaxheight = 1.5"}),
+              ElementsAre(AllOf(HasSubstr("fix1:1"), HasSubstr("from version 1 to 3"))));
+  EXPECT_THAT(build(map_xml(3), {"[way.20]\nversion = 3\nmaxspeed = 10\n[ways.20]\nmaxspeed = 5"}),
+              ElementsAre(HasSubstr("\"maxspeed\" of way 20 is overruled")));
+}
+
+TEST_F(Patch, ANewRoadThatJoinsNothingIsReported) {
+  const std::string yard = "<osm><node id='-1' lon='10.005' lat='-0.001'/><node id='-2' lon='10.005' lat='-0.002'/>" +
+                           way_xml("id='-1'", {-1, -2});
+  EXPECT_THAT(build(map_xml(3), {yard + "</osm>"}), ElementsAre(HasSubstr("shares no node with the map")));
+  EXPECT_THAT(build(map_xml(3), {yard + way_xml("id='-2'", {3, -1}) + "</osm>"}), IsEmpty());
 }
 
 TEST_F(Patch, OfAnEditorsFileOnlyTheEditsCountAndNewIdsAreEachFilesOwn) {

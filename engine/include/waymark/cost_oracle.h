@@ -49,6 +49,7 @@ class CostOracle {
                               const Budget& budget = {}) const;
 
   // For each stop, the `count` others that it reaches soonest, the soonest first. Fewer if it reaches no more.
+  // `count` is at most 1,000.
   std::vector<std::vector<Neighbour>> nearest(std::size_t count, const Budget& budget = {}) const;
 
   // The memory that it holds, beside the dataset and the vehicle's hierarchy.

@@ -14,13 +14,13 @@
 // Road works, closures and the like, which someone has planned. docs/files.md explains them.
 namespace waymark {
 
-using Lines = std::vector<std::vector<Coordinate>>;
+using MultiLine = std::vector<std::vector<Coordinate>>;
 
 namespace detail {
 
 // The roads that an event's place was first found on. A newer map is searched for those.
 struct EventBinding {
-  Lines roads{};
+  MultiLine roads{};
   std::vector<std::int64_t> ways{};  // Sorted.
   std::string seal{};                // Ties them to the place. If that is changed, they are ignored.
 };
@@ -43,7 +43,7 @@ struct Event {
   // Its place is one of these four.
   std::vector<std::int64_t> ways{};
   std::vector<std::int64_t> nodes{};  // One, or several along a road.
-  Lines line{};
+  MultiLine line{};
   std::vector<Polygon> area{};
   bool both_directions = true;  // Or only in the order of its nodes or corners.
 
@@ -69,7 +69,7 @@ std::string_view to_string(EventState state);
 struct EventStatus {
   Event event;
   EventState state = EventState::kPlanned;
-  Lines roads;         // That it binds on this map. Empty for an area.
+  MultiLine roads;     // That it binds on this map. Empty for an area.
   std::string misfit;  // Why it does not fit this map, or empty. It still binds the roads that were found.
 };
 

@@ -15,16 +15,14 @@
 
 namespace waymark {
 
-// A toll distance is the part of a route's distance on which the vehicle pays a toll.
-enum class Measures {
-  kDurations,
-  kDistances,
-  kBoth,
-  kTollDistances,
-  kDurationsAndTollDistances,
-  kDistancesAndTollDistances,
-  kAll,
-};
+// kBoth is the first two. A toll distance is the part of a route's distance on which the vehicle pays a toll.
+enum class Measures { kDurations, kDistances, kBoth, kTollDistances };
+
+// Combines them, as in `Measures::kBoth | Measures::kTollDistances`.
+constexpr Measures operator|(Measures a, Measures b) {
+  // One more than its value, each is a set of bits.
+  return static_cast<Measures>(((static_cast<int>(a) + 1) | (static_cast<int>(b) + 1)) - 1);
+}
 
 enum class FallbackCoordinate { kInput, kSnapped };
 

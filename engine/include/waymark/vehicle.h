@@ -19,7 +19,7 @@ enum class Approach { kUnrestricted, kCurb, kOpposite };
 // A load's tunnel restriction code under the ADR. It bars tunnels of the same category and of those after it.
 enum class TunnelCode { kB, kC, kD, kE };
 
-enum class Speeds {
+enum class SpeedBasis {
   kFree,     // The profile's own, on empty roads.
   kWeekday,  // The dataset's typical ones, averaged from Monday to Friday between 07:00 and 19:00.
 };
@@ -49,7 +49,7 @@ struct Vehicle {
   std::vector<Polygon> avoid{};             // At most 500, with 10,000 corners in all.
   std::optional<Approach> approach{};       // For the points without their own.
   std::optional<TunnelCode> tunnel_code{};  // Implies `hazmat`, which without it counts as code B.
-  std::optional<Speeds> speeds{};           // For a request without a time.
+  std::optional<SpeedBasis> speeds{};       // For a request without a time.
 
   // These three change the choice of route, and never a road's duration. A factor is from 0.01 to 100.
   // The keys are road classes such as "residential", and "toll", "tunnel", "unpaved" and "truck_route".

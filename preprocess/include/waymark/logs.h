@@ -70,14 +70,14 @@ struct LogReport {
 LogReport match_logs(const Router& router, const LogOptions& options,
                      const std::function<void(const LoggedTrip&)>& on_trip);
 
-struct LearnOptions : LogOptions {
+struct LearnOptions {
   std::filesystem::path output{};               // For BuildOptions::speeds. It is replaced once it is complete.
   std::vector<std::filesystem::path> totals{};  // Saved by earlier runs, to be added to the logs.
   std::filesystem::path save_totals{};          // Of it all.
 };
 
 // Of durations that are predicted from a trip's ends and start.
-struct PredictionError {
+struct PredictionFigures {
   std::size_t trips = 0;
   double mean_before = 0;  // The absolute error as a share of the true duration, with the profile's own speeds.
   double mean_after = 0;
@@ -85,23 +85,27 @@ struct PredictionError {
   double median_ratio_after = 0;
 };
 
+namespace detail {
+
 struct SeenRoad {
   std::vector<Coordinate> line;
   double speed_kmh = 0;  // As learned, in a weekday's rush hours.
 };
 
+}  // namespace detail
+
 struct LearnReport {
   LogReport logs;
   std::uint64_t trips = 0;  // That were learned from, with those of the totals.
-  PredictionError error;    // On trips that were held out. It has none if there were too few.
-  std::array<PredictionError, 24> error_by_hour{};
+  PredictionFigures error;  // On trips that were held out. It has none if there were too few.
+  std::array<PredictionFigures, 24> error_by_hour{};
   double seen_share = 0;  // Of the network's length.
   double seen_share_of_main_roads = 0;
-  std::vector<SeenRoad> roads;  // Up to 20,000, on which the most time was spent.
   std::vector<std::string> warnings;
+  std::vector<detail::SeenRoad> roads;  // For the command's report. Do not look inside.
 };
 
 // Throws kBadInput if no trip lies on the map.
-LearnReport learn_speeds(const Router& router, const LearnOptions& options);
+LearnReport learn_speeds(const Router& router, const LogOptions& input, const LearnOptions& options);
 
 }  // namespace waymark

@@ -13,7 +13,7 @@ from ._logs import (
     LoggedTrip,
     LogReport,
     MatchedLogs,
-    PredictionError,
+    PredictionFigures,
     SkippedRows,
     Stand,
 )
@@ -77,7 +77,7 @@ __all__ = [
     "Neighbours",
     "PartInfo",
     "Piece",
-    "PredictionError",
+    "PredictionFigures",
     "ProfileInfo",
     "RankFigures",
     "Route",

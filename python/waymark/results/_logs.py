@@ -68,7 +68,7 @@ class MatchedLogs:
 
 
 @dataclass(slots=True)
-class PredictionError:
+class PredictionFigures:
     """Of the durations of held-out trips. A mean is of the absolute error, as a share of the true duration."""
 
     trips: int
@@ -84,8 +84,8 @@ class LearnReport:
 
     logs: LogReport
     trips: int
-    error: PredictionError
-    error_by_hour: list[PredictionError] = field(repr=False)
+    error: PredictionFigures
+    error_by_hour: list[PredictionFigures] = field(repr=False)
     seen_share: float
     seen_share_of_main_roads: float
     warnings: list[str]

@@ -122,7 +122,7 @@ class ProfileInfo:
 
 @dataclass(slots=True)
 class DatasetInfo:
-    """`version` is a hash of the content. `timezone` is empty unless the map has just one."""
+    """`version` is a hash of the content."""
 
     format_version: int
     version: str
@@ -130,7 +130,6 @@ class DatasetInfo:
     built_by: str
     sources: list[SourceInfo]
     profiles: list[ProfileInfo]
-    timezone: str = ""
     timezones: list[str] = field(default_factory=list)
     holidays: list[str] = field(default_factory=list)
 
