@@ -43,8 +43,8 @@ std::optional<std::string> without_end(std::string_view heading, std::size_t end
 // `part(column)` is what that column's heading says of this end.
 template <class Part>
 std::optional<StopColumns> end_by_heading(CsvRow cells, std::size_t line, const Part& part) {
-  std::vector<std::string> parts;
-  for (std::size_t i = 0; i < cells.size(); ++i) parts.push_back(part(i));
+  std::vector<std::string> parts(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) parts[i] = part(i);
   return columns_by_heading(std::vector<std::string_view>(parts.begin(), parts.end()), line);
 }
 

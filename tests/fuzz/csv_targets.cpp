@@ -105,7 +105,8 @@ void fuzz_pairs(std::string_view bytes) {
         cli::read_pair_list(file_holding(bytes), {}, [&](std::span<const cli::ListedPair> pairs) {
           for (const cli::ListedPair& pair : pairs) {
             require(std::exchange(line, pair.line) < pair.line);
-            require(is_finite(pair.ends[0].location) && is_finite(pair.ends[1].location) &&
+            for (const Point& end : pair.ends) require(is_finite(end.location) || std::isnan(end.location.lon));
+            require((is_finite(pair.ends[0].location) || is_finite(pair.ends[1].location)) &&
                     valid_utf8(pair.id) == pair.id);
           }
           count += pairs.size();

@@ -150,7 +150,7 @@ TEST(Presets, OneGivesItsPaceAndItsRulesForStops) {
   const Router router(
       map.dataset(),
       {.presets = {{"slow", "car", {.top_speed_kmh = 18, .duration_factor = 1.5}, {}, Snapping::kStop, true, 500}}});
-  EXPECT_NEAR(required(router.route({.profile = "slow", .points = map.points("m1")})).duration_s, 50 / 5 * 1.5, 0.1);
+  EXPECT_NEAR(required(router.route({.profile = "slow", .points = map.points("m1")})).duration_s, 50.0 / 5 * 1.5, 0.1);
   error_of(ErrorCode::kNoSegment, [&] { router.table({.profile = "slow", .points = {map.at('s'), {0, 0}}}); });
   Point far(0, 0);
   far.radius_m = INFINITY;
