@@ -134,8 +134,10 @@ async function explore(points, signal) {
   }
 }
 
-watch(["hide"], applySwitches);
-watch(["info"], () => (algorithms = Object.keys(ALGORITHMS)));
+export function setUpCompare() {
+  watch(["hide"], applySwitches);
+  watch(["info"], () => (algorithms = Object.keys(ALGORITHMS)));
+}
 
 /** @type {import("./modes.js").Mode} */
 export const compareMode = {

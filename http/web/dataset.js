@@ -1,6 +1,6 @@
 // Follows the server's dataset and traffic, and renews what they change.
 
-import { call, Refusal } from "./api.js";
+import { call } from "./api.js";
 import { failureCount } from "./connection.js";
 import { notify } from "./errors.js";
 import { isOnMap } from "./map.js";
@@ -15,19 +15,8 @@ import { showTraffic } from "./traffic.js";
 const INTERVAL_MS = 2000;
 const TIMEOUT_MS = 4000;
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
-
 /** @returns {Promise<Info>} */
-export async function fetchInfo() {
-  for (; ; await pause()) {
-    try {
-      return await call("info", {}, [TIMEOUT_MS]);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      notify(`The server cannot describe its map. ${error.message}`);
-    }
-  }
-}
+export const fetchInfo = () => call("info", {}, [TIMEOUT_MS]);
 
 /** Keeps what the user has chosen, as far as it fits. @param {Info} info */
 function adopt(info) {
@@ -36,7 +25,7 @@ function adopt(info) {
   const isElsewhere = ![state.view?.slice(1), ...state.points].some((place) => place && isOnMap(place));
   const { points, avoid } = blankState();
   update({
-    ...(lost && { profile: info.profiles[0], measures: {}, hazmat: false }),
+    ...(lost && { profile: info.profiles[0], measures: {}, hazmat: false, exclude: [] }),
     ...(isElsewhere && { points, avoid, view: null }),
   });
   notify(`The server has another map or other profiles now.${lost ? ` It has no “${lost}”, so this is for “${state.profile}”.` : ""}`);
@@ -45,24 +34,33 @@ function adopt(info) {
 /** All but its traffic. @param {Info} info */
 const identity = (info) => JSON.stringify({ ...info, traffic_version: 0 });
 
+/** @param {number} version Of the traffic on show. @returns {Promise<number>} The server's. */
+async function catchUp(version) {
+  const failures = failureCount();
+  const info = await fetchInfo();
+  const isNew = identity(info) !== identity(state.info);
+  // A server that was away may have other traffic under the same number.
+  const wasAway = failureCount() !== failures;
+  if (isNew) adopt(info);
+  const hasChanged = isNew || wasAway || version !== info.traffic_version;
+  repaintRoads({ onlyFailed: !hasChanged });
+  if (!hasChanged) return version;
+  showTraffic();
+  showRestrictions();
+  if (isNew || wasAway) refresh();
+  else outdate();
+  return info.traffic_version;
+}
+
 export async function followServer() {
   let version = state.info.traffic_version;
   for (;;) {
-    await pause();
-    if (document.hidden) continue;
-    const failures = failureCount();
-    const info = await fetchInfo();
-    // A server that was away may have other traffic under the same number.
-    const isNew = identity(info) !== identity(state.info);
-    const wasAway = failureCount() !== failures;
-    if (isNew) adopt(info);
-    const hasChanged = isNew || wasAway || version !== info.traffic_version;
-    version = info.traffic_version;
-    repaintRoads({ onlyFailed: !hasChanged });
-    if (!hasChanged) continue;
-    showTraffic();
-    showRestrictions();
-    if (isNew || wasAway) refresh();
-    else outdate();
+    await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
+    try {
+      if (!document.hidden) version = await catchUp(version);
+    } catch (error) {
+      // One bad round must not be the last.
+      reportError(error);
+    }
   }
 }

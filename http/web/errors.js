@@ -27,6 +27,8 @@ function causesOf(error) {
   if (code === "NoRoute") return [["points", "No route joins these points. Move one, or check the vehicle, the time, the areas and closures."]];
   // The API counts areas from 0.
   if (/\bavoid\b|^Area /.test(message)) return [["areas", message.replace(/^Area (\d+)/, (_, index) => `Area ${Number(index) + 1}`)]];
+  const [, mostSeconds] = message.match(/seconds is past the limit of (\d+)/) ?? [];
+  if (mostSeconds) return [["minutes", `This server draws up to ${Math.floor(Number(mostSeconds) / 60)} minutes.`]];
   if (state.mode === "reach" && /seconds|contours/.test(message)) return [["minutes", message]];
   return [[state.time && /\bclocks\b|local time/.test(message) ? "time" : "points", message]];
 }
@@ -42,4 +44,5 @@ export function explain(error) {
 /** Tells of something that the page has done unasked. @param {string} text Empty to take it back. */
 export function notify(text) {
   find("#notice").textContent = text;
+  if (text) find("#notice").scrollIntoView({ block: "nearest" });
 }

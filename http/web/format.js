@@ -12,6 +12,11 @@ export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "
 /** @param {number} metres */
 export const distance = (metres) => (metres < 999.5 ? `${count(metres)} m` : `${(metres / 1000).toFixed(1)} km`);
 
+const COMPASS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+
+/** @param {number} degrees Clockwise from north, and -360 or more. */
+export const compass = (degrees) => COMPASS[Math.round(degrees / 45 + 8) % 8];
+
 /** @param {number} microseconds */
 export const latency = (microseconds) =>
   microseconds < 999.5 ? `${roughly(microseconds)} µs` : `${roughly(microseconds / 1000)} ms`;

@@ -1,6 +1,7 @@
 // Puts the page together.
 
 import { addCorner, isDrawing, setUpAreas } from "./areas.js";
+import { setUpCompare } from "./compare.js";
 import { fetchInfo, followServer } from "./dataset.js";
 import { find } from "./dom.js";
 import { followLink } from "./link.js";
@@ -11,6 +12,7 @@ import { placePoint, setUpPoints } from "./points.js";
 import { setUpReach } from "./reach.js";
 import { setUpRestrictions } from "./restrictions.js";
 import { showRoads } from "./roads.js";
+import { setUpRoute } from "./route.js";
 import { update } from "./state.js";
 import { setUpTheme } from "./theme.js";
 import { setUpTime } from "./time.js";
@@ -29,6 +31,8 @@ setUpPointRows();
 setUpVehicle();
 setUpTime();
 setUpAreas();
+setUpRoute();
+setUpCompare();
 setUpReach();
 setUpModes();
 setUpTraffic();

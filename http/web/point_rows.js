@@ -3,8 +3,7 @@
 import { element, find, removeButton } from "./dom.js";
 import { showError } from "./errors.js";
 import * as format from "./format.js";
-import { reveal } from "./handles.js";
-import { isOnMap, map, toLatLng } from "./map.js";
+import { frame, isOnMap, map, toLatLng } from "./map.js";
 import { describe, inUse, removePoint, setPoint, usedPoints } from "./points.js";
 import { parsePlace, state, watch } from "./state.js";
 import { offerStreets } from "./street_search.js";
@@ -39,11 +38,12 @@ export function showWaypoints(waypoints) {
 function choose(row, place) {
   setPoint(inUse()[row], place);
   showRow(row, true);
-  reveal(toLatLng(place));
+  frame(inUse().map((index) => state.points[index]).filter((point) => point !== null));
 }
 
-/** @param {number} row @param {string} text @param {() => Promise<Place | null | undefined>} bestStreet */
-async function takeText(row, text, bestStreet) {
+/** @param {number} row @param {HTMLInputElement} input @param {() => Promise<Place | null | undefined>} bestStreet */
+async function takeText(row, input, bestStreet) {
+  const text = input.value;
   const typed = parsePlace(text);
   if (text.trim() === "") {
     removePoint(inUse()[row]);
@@ -55,6 +55,7 @@ async function takeText(row, text, bestStreet) {
     showError(`point-${row}`, "That place is far from this map. The longitude comes first.");
   } else {
     const place = typed ?? (await bestStreet());
+    if (input.value !== text) return;
     const example = state.info.example_trip[0].map((degrees) => degrees.toFixed(3)).join(", ");
     if (place) choose(row, place);
     else if (place === undefined) showError(`point-${row}`, `No street has that name. Give one, or a longitude and a latitude such as ${example}.`);
@@ -67,7 +68,7 @@ function makeRow(row) {
   const input = element("input", { autocomplete: "off", spellcheck: false, placeholder: "street, or lon, lat" });
   input.setAttribute("aria-describedby", errors[0].id);
   const { choices, bestStreet } = offerStreets(input, `streets-${row}`, (place) => choose(row, place));
-  input.onchange = () => input.value !== input.dataset.shown && takeText(row, input.value, bestStreet);
+  input.onchange = () => input.value !== input.dataset.shown && takeText(row, input, bestStreet);
   const remove = removeButton("Remove this point", () => removePoint(inUse()[row]));
   // Tab goes from field to field, and emptying one removes its point.
   remove.tabIndex = -1;
@@ -88,7 +89,17 @@ function showRow(row, overwrites = false) {
   showError(`point-${row}`, "");
 }
 
+/** Suggestions close when their field loses the focus, which would move a button away between press and release. */
+function keepClicksBelowChoices() {
+  const isBelowChoices = (/** @type {Event} */ { target }) =>
+    list.querySelector(".choices li") && target instanceof Element && target.closest("button, summary, label.check");
+  find("#contents").addEventListener("mousedown", (event) => isBelowChoices(event) && event.preventDefault());
+  find("#contents").addEventListener("click", (event) => isBelowChoices(event) && find("#points :focus").blur(), true);
+}
+
 export function setUpPointRows() {
+  keepClicksBelowChoices();
+  find("#clear").addEventListener("click", () => inUse().forEach((_, row) => showRow(row, true)));
   watch(["points", "mode"], () => {
     const rows = inUse().length;
     while (list.children.length > rows) list.lastElementChild?.remove();

@@ -8,6 +8,10 @@ import { state, update, watch } from "./state.js";
 /** @import {Place} from "./api.js" */
 
 const pins = new Handles();
+let isPinMoving = false;
+
+/** For a watcher of the points: whether the change is a drag of a pin, or a push with the arrows. */
+export const isMovedByHand = () => isPinMoving;
 
 /** The positions of the points that this mode uses. */
 export function inUse() {
@@ -66,7 +70,9 @@ function showPins() {
     if (!place) return [];
     const move = (/** @type {Place} */ moved) => {
       followDrag.cancel();
+      isPinMoving = true;
       setPoint(index, moved);
+      isPinMoving = false;
     };
     const drag = (/** @type {Place} */ moved) => state.mode === "route" && followDrag(index, moved);
     return { ...describe(index), place, move, drag, remove: () => removePoint(index) };

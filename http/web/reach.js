@@ -3,6 +3,7 @@
 import { ask } from "./api.js";
 import { element, find } from "./dom.js";
 import { datasetCorners, frame, map, toLatLng } from "./map.js";
+import { isMovedByHand } from "./points.js";
 import { FieldError, queryFor, timeOption } from "./query.js";
 import { state, update, watch } from "./state.js";
 
@@ -45,7 +46,7 @@ function frameContours(contours) {
 }
 
 function seconds() {
-  const minutes = (state.minutes || input.placeholder).split(/[,;\s]+/).filter(Boolean).map(Number);
+  const minutes = (state.minutes || input.placeholder).replace(/min(ute)?s?/gi, " ").split(/[,;\s]+/).filter(Boolean).map(Number);
   if (minutes.length === 0 || !minutes.every((value) => value > 0 && Number.isFinite(value))) {
     throw new FieldError({ code: "minutes", message: "Give minutes above 0, separated by commas, such as 5, 10, 15." });
   }
@@ -60,6 +61,7 @@ export function setUpReach() {
     input.placeholder = [step, 2 * step, 3 * step].join(", ");
   });
   watch(["mode", "profile", "minutes"], () => (wantsFrame = true));
+  watch(["points"], () => (wantsFrame ||= !isMovedByHand()));
   input.onchange = () => update({ minutes: input.value.trim() });
   const direction = find("#direction", HTMLSelectElement);
   direction.onchange = () => update({ reverse: direction.value === "to" });

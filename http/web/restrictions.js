@@ -9,7 +9,8 @@ import { state, watch } from "./state.js";
 
 /**
  * @import {Place, TimedTag} from "./api.js"
- * @typedef {{access: string, line: Place[], timed_restrictions: TimedTag[]}} RestrictedPlace
+ * @typedef {{access: string, limits_speed: boolean, line: Place[], timed_restrictions: TimedTag[]}} RestrictedPlace
+ * @typedef {{profile: string, places: RestrictedPlace[], is_cut_short: boolean}} Rules
  * @typedef {{type: string, coordinates?: unknown[], geometries?: Geometry[]}} Geometry
  * @typedef {{id: string, note: string, state: string, closed?: boolean, speed?: number, limits?: Record<string, number>,
  *   schedule?: string, starts?: string, ends?: string, profiles?: string[]}} RoadEvent
@@ -21,21 +22,41 @@ const LEAST_ZOOM_FOR_MARKS = 14;
 
 /** @type {Record<string, string>} */
 const ACCESS = { closed: "Closed", private: "Private", destination: "Deliveries only", open: "Open" };
+/** By the value of an access tag. @type {Map<string, string>} */
+const EFFECTS = new Map(Object.entries({ no: "Closed", private: "Private", destination: "Deliveries only", delivery: "Deliveries only", yes: "Open" }));
 
 const drawing = L.layerGroup().addTo(map);
 const popup = L.popup({ autoPan: false });
 const nextSignal = latestOnly();
 
-/** A street's parts are one entry, while they have the same tags and the same access. @param {RestrictedPlace[]} places */
+/** @param {TimedTag} tag */
+const isSpeedTag = ({ key }) => key.startsWith("maxspeed");
+
+/** A tag tells of its own hours, which need not be the chosen time. @param {TimedTag} tag */
+function tagWords(tag) {
+  const { key, value, hours, condition } = tag;
+  const effect = isSpeedTag(tag) ? "Speed limit" : (!/^(oneway|restriction|max)/.test(key) && EFFECTS.get(value)) || "Applies";
+  return `${effect} during ${hours}${condition && `, if ${condition}`} (${key} = ${value})`;
+}
+
+/** @param {RestrictedPlace} place */
+function ruleStatus({ access, limits_speed, timed_restrictions: tags }) {
+  if (access !== "open") return ACCESS[access];
+  if (limits_speed) return "Speed limit in force";
+  return tags.every(isSpeedTag) ? "Usual speed limit" : ACCESS.open;
+}
+
+/** A street's parts are one entry, while they have the same tags and the same status. @param {RestrictedPlace[]} places */
 function ruleEntries(places) {
   /** @type {Map<string, Entry>} */
   const entries = new Map();
-  for (const { access, line, timed_restrictions: tags } of places) {
-    const details = tags.map(({ key, value, hours, condition }) => `${hours}: ${key} = ${value}${condition && `, if ${condition}`}`);
+  for (const part of places) {
+    const { access, limits_speed, line, timed_restrictions: tags } = part;
+    const [status, details] = [ruleStatus(part), tags.map(tagWords)];
     const place = line.length > 1 ? "" : "Turn or gate at ";
     const title = place + (tags[0]?.name || `way ${tags[0]?.way}`);
-    const key = JSON.stringify([title, access, details]);
-    const entry = entries.get(key) ?? { kind: "rule", title, status: ACCESS[access], binds: access !== "open", details, lines: [] };
+    const key = JSON.stringify([title, status, details]);
+    const entry = entries.get(key) ?? { kind: "rule", title, status, binds: access !== "open" || limits_speed, details, lines: [] };
     entries.set(key, entry);
     entry.lines.push(line);
   }
@@ -50,15 +71,17 @@ function linesOf(geometry) {
   return /** @type {Place[][]} */ (lines);
 }
 
-/** @param {{geometry: Geometry | null, properties: RoadEvent}} feature @returns {Entry} */
-function eventEntry({ geometry, properties: { id, note, state: phase, closed, speed, limits = {}, schedule, starts, ends, profiles } }) {
+/** @param {{geometry: Geometry | null, properties: RoadEvent}} feature @param {string} profile Not a preset. @returns {Entry} */
+function eventEntry({ geometry, properties }, profile) {
+  const { id, note, state: phase, closed, speed, limits = {}, schedule, starts, ends, profiles } = properties;
   const local = (/** @type {string} */ time) =>
     new Date(time).toLocaleString("en-GB", { timeZone: state.info.timezones[0], dateStyle: "medium", timeStyle: "short" });
   const sizes = Object.entries(limits).map(([name, most]) => `${name.replace("_", " ")} up to ${most} ${/weight|load/.test(name) ? "t" : "m"}`);
   const effect = [closed && "closed", speed && `${speed} km/h`, ...sizes].filter(Boolean).join(", ");
   const details = [effect, schedule, starts && `from ${local(starts)}`, ends && `until ${local(ends)}`, profiles && `for ${profiles.join(", ")}`];
-  const binds = phase === "active";
-  const status = binds ? "In force" : "Not in force";
+  const isForOthers = profiles !== undefined && !profiles.includes(profile);
+  const binds = phase === "active" && !isForOthers;
+  const status = binds ? "In force" : phase === "active" ? "In force only for other vehicles" : "Not in force";
   return { kind: "event", title: note || id, status, binds, details: details.flatMap((part) => part || []), lines: linesOf(geometry) };
 }
 
@@ -73,16 +96,19 @@ function present(entry, index) {
   const look = `${entry.kind} ${entry.binds ? "binds" : "rests"}`;
   const lines = entry.lines.map((line) => line.map(toLatLng));
   L.polyline(lines, { pane: "rules", className: look, weight: 3, dashArray: "2 6", interactive: false }).addTo(drawing);
-  if (index >= MOST_MARKS) return [];
   const seen = lines.flat().filter((position) => map.getBounds().contains(position));
-  const position = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
-  const open = () => popup.setLatLng(position).setContent(element("div", { className: "entry" }, ...describe(entry))).openOn(map);
-  if (entry.kind === "event" || map.getZoom() >= LEAST_ZOOM_FOR_MARKS) {
+  const middle = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
+  const open = (position = middle) => popup.setLatLng(position).setContent(element("div", { className: "entry" }, ...describe(entry))).openOn(map);
+  if (index < MOST_MARKS && (entry.kind === "event" || map.getZoom() >= LEAST_ZOOM_FOR_MARKS)) {
     const html = element("span", { className: look }, entry.kind === "event" ? "!" : "◷");
     const icon = L.divIcon({ className: "mark", iconSize: [18, 18], html });
-    L.marker(position, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", open).addTo(drawing);
+    L.marker(middle, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", () => open()).addTo(drawing);
+  } else {
+    // Without a sign, the line takes the click, also between its dashes.
+    const target = L.polyline(lines, { pane: "rules", className: "target", weight: 7, opacity: 0, bubblingMouseEvents: false });
+    target.on("click", (/** @type {L.LeafletMouseEvent} */ { latlng }) => open(latlng)).addTo(drawing);
   }
-  return element("li", {}, element("button", { className: `entry ${look}`, onclick: open }, ...describe(entry)));
+  return index < MOST_MARKS ? element("li", {}, element("button", { className: `entry ${look}`, onclick: () => open() }, ...describe(entry))) : [];
 }
 
 /** Null if the server refuses. @template Reply @param {string} path @param {() => Record<string, unknown>} options @param {AbortSignal} signal */
@@ -97,13 +123,14 @@ async function inView(path, options, signal) {
 
 export const showRestrictions = throttled(async () => {
   const signal = nextSignal();
-  /** @type {[{places: RestrictedPlace[], is_cut_short: boolean} | null, {features: Parameters<typeof eventEntry>[0][]} | null]} */
+  /** @type {[Rules | null, {features: Parameters<typeof eventEntry>[0][]} | null]} */
   const [rules, events] = await Promise.all([
     inView(`web/restrictions/v1/${encodeURIComponent(state.profile)}`, () => ({ ...vehicleOptions(), ...timeOption("depart_at") }), signal),
     inView("events/v1", () => timeOption("at"), signal),
   ]);
   if (signal.aborted) return;
-  const planned = events?.features.filter(({ properties }) => properties.state !== "ended").map(eventEntry) ?? [];
+  const unended = events?.features.filter(({ properties }) => properties.state !== "ended") ?? [];
+  const planned = unended.map((feature) => eventEntry(feature, rules?.profile ?? state.profile));
   const timed = ruleEntries(rules?.places ?? []);
   const entries = [...planned, ...timed].sort((a, b) => Number(b.binds) - Number(a.binds));
   drawing.clearLayers();

@@ -106,14 +106,16 @@ function keepChoice(found) {
   if (choice !== wanted) notify("The alternative that you chose is no longer among the routes found. This is the best one.");
 }
 
-watch(["points", "profile"], () => {
-  [followed, isNewTrip] = ["", true];
-  notify("");
-});
-watch(["choice"], () => {
-  notify("");
-  showChoice();
-});
+export function setUpRoute() {
+  watch(["points", "profile"], () => {
+    [followed, isNewTrip] = ["", true];
+    notify("");
+  });
+  watch(["choice"], () => {
+    notify("");
+    showChoice();
+  });
+}
 
 /** @type {import("./modes.js").Mode} */
 export const routeMode = {

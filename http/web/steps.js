@@ -1,10 +1,11 @@
 // A step in English, with its arrow and its lanes.
 
 import { element, icon } from "./dom.js";
+import * as format from "./format.js";
 
 /** @import {Step} from "./api.js" */
 
-const COMPASS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+const FROM_THE_LEFT = ["uturn", "sharp left", "left", "slight left", "straight", "slight right", "right", "sharp right"];
 
 /** @type {Record<string, string>} */
 const ARROWS = {
@@ -33,7 +34,7 @@ function action({ maneuver: { type, modifier = "straight", exit, bearing_after }
   const isSideways = side === "left" || side === "right";
   switch (type) {
     case "depart":
-      return `Head ${COMPASS[Math.round(bearing_after / 45) % 8]}`;
+      return `Head ${format.compass(bearing_after)}`;
     case "new name":
       return isSideways ? `Continue ${modifier}` : "Continue";
     case "fork":
@@ -74,8 +75,9 @@ export function lanesOf({ intersections: [{ lanes = [] }] }) {
   if (lanes.length === 0) return "";
   const usable = lanes.flatMap(({ valid }, index) => (valid ? index + 1 : []));
   const ariaLabel = `Of ${lanes.length} lanes, use number ${usable.join(" or ")} from the left`;
-  const boxes = lanes.map(({ indications, valid }) =>
-    element("i", { className: valid ? "valid" : "" }, ...indications.map((arrow) => icon(ARROWS[arrow] ?? ARROWS.straight))),
-  );
+  const boxes = lanes.map(({ indications, valid }) => {
+    const arrows = indications.toSorted((a, b) => FROM_THE_LEFT.indexOf(a) - FROM_THE_LEFT.indexOf(b));
+    return element("i", { className: valid ? "valid" : "" }, ...arrows.map((arrow) => icon(ARROWS[arrow] ?? ARROWS.straight)));
+  });
   return element("b", { className: "lanes", role: "img", ariaLabel, title: ariaLabel }, ...boxes);
 }

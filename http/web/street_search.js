@@ -3,12 +3,36 @@
 import { call, latestOnly, queryString, Refusal } from "./api.js";
 import { element, throttled } from "./dom.js";
 import * as format from "./format.js";
-import { map, toPlace } from "./map.js";
+import { map, toLatLng, toPlace } from "./map.js";
 import { state } from "./state.js";
 
 /** @import {Place, Waypoint} from "./api.js" */
 
 const INTERVAL_MS = 200;
+// Before the name, or after it with all that follows.
+const HOUSE_NUMBER = /^\d+\p{L}? | \d.*/gu;
+
+/** @param {string} text @param {AbortSignal} signal */
+async function findStreets(text, signal) {
+  const whole = text.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+  // A name may hold a number. And a car can stop beside a square that only a walker's roads name.
+  for (const name of new Set([whole, whole.replace(HOUSE_NUMBER, "")])) {
+    if (!/\p{L}/u.test(name)) continue;
+    for (const profile of new Set([state.profile, ...state.info.profiles])) {
+      const path = `web/streets/v1/${encodeURIComponent(profile)}/${toPlace(map.getCenter())}?${queryString({ name })}`;
+      /** @type {{streets: Waypoint[]}} */
+      const { streets } = await call(path, { signal });
+      if (streets.length > 0) return streets;
+    }
+  }
+  return [];
+}
+
+/** All that tells streets of one name apart. @param {Waypoint} street */
+function whereabouts({ location, distance }) {
+  const { x, y } = map.project(toLatLng(location), 0).subtract(map.project(map.getCenter(), 0));
+  return `${format.distance(distance)} ${format.compass((Math.atan2(x, -y) * 180) / Math.PI)} of map centre`;
+}
 
 /** @param {HTMLInputElement} input @param {string} id For the list. @param {(place: Place) => void} choose */
 export function offerStreets(input, id, choose) {
@@ -21,11 +45,8 @@ export function offerStreets(input, id, choose) {
   /** Null if a later search has taken over. @returns {Promise<Waypoint[] | null>} */
   async function search() {
     const signal = nextSignal();
-    const name = input.value.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
-    if (!/\p{L}/u.test(name)) return [];
-    const path = `web/streets/v1/${encodeURIComponent(state.profile)}/${toPlace(map.getCenter())}?${queryString({ name })}`;
     try {
-      return /** @type {{streets: Waypoint[]}} */ (await call(path, { signal })).streets;
+      return await findStreets(input.value, signal);
     } catch (error) {
       if (!signal.aborted && !(error instanceof Refusal)) throw error;
       return signal.aborted ? null : [];
@@ -37,7 +58,7 @@ export function offerStreets(input, id, choose) {
     [streets, active] = [found, position];
     const rows = streets.map((street, index) => {
       const row = element("li", { id: `${id}-${index}`, role: "option", ariaSelected: String(index === active) }, street.name);
-      row.append(element("small", {}, format.distance(street.distance)));
+      row.append(element("small", {}, whereabouts(street)));
       // The field would lose the focus, and with it this list.
       row.onmousedown = (event) => event.preventDefault();
       row.onclick = () => pick(street);

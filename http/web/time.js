@@ -8,12 +8,19 @@ const box = find("#has-time", HTMLInputElement);
 const day = find("#day", HTMLInputElement);
 const slider = find("#minute", HTMLInputElement);
 
+// The engine lets live speeds fade out over this time, both before now and after.
+const LIVE_SPAN_MS = 3_600_000;
+
 /** By the map's clocks, to the slider's step. */
 function now() {
   const options = { timeZone: state.info.timezones[0], dateStyle: "short", timeStyle: "short" };
   const [date, clock] = new Date().toLocaleString("sv", /** @type {Intl.DateTimeFormatOptions} */ (options)).split(" ");
   return `${date}T${clock.slice(0, 4)}${Number(clock[4]) < 5 ? 0 : 5}`;
 }
+
+/** Whether the live traffic bears on the answer. A comparison leaves the time out. */
+export const countsLiveTraffic = () =>
+  !state.time || state.mode === "compare" || Math.abs(Date.parse(`${state.time}Z`) - Date.parse(`${now()}Z`)) <= LIVE_SPAN_MS;
 
 function show() {
   const [date, clock] = (state.time || now()).split("T");
@@ -26,9 +33,11 @@ function show() {
 }
 
 export function setUpTime() {
-  const choose = () => day.value && day.validity.valid && update({ time: `${day.value}T${clockText(slider.valueAsNumber)}` });
+  const hasDay = () => day.value !== "" && day.validity.valid;
+  // The slider puts the last whole day back in place of an incomplete one.
+  const choose = () => update({ time: `${hasDay() ? day.value : state.time.slice(0, 10)}T${clockText(slider.valueAsNumber)}` });
   box.onchange = () => update({ time: box.checked ? now() : "" });
-  day.onchange = choose;
-  slider.oninput = throttled(choose);
+  day.onchange = () => hasDay() && choose();
+  slider.oninput = throttled(() => state.time && choose());
   watch(["time"], show);
 }

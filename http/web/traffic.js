@@ -5,6 +5,9 @@ import { element, find, swatch } from "./dom.js";
 import * as format from "./format.js";
 import { drawLines, LIVE_STYLES } from "./road_style.js";
 import { state, watch } from "./state.js";
+import { countsLiveTraffic } from "./time.js";
+
+const CLOCK_INTERVAL_MS = 60_000;
 
 const nextSignal = latestOnly();
 
@@ -24,10 +27,16 @@ export async function showTraffic() {
   }
 }
 
+function showWhetherItCounts() {
+  document.body.classList.toggle("is-not-now", !countsLiveTraffic());
+}
+
 export function setUpTraffic() {
   for (const style of LIVE_STYLES) {
     const sample = swatch((pen, line) => drawLines(pen, [line], style));
     find("#traffic-key").append(element("li", {}, sample, style.label));
   }
   watch(["profile"], showTraffic);
+  watch(["time", "mode"], showWhetherItCounts);
+  setInterval(showWhetherItCounts, CLOCK_INTERVAL_MS);
 }

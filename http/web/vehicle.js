@@ -4,15 +4,15 @@ import { element, find } from "./dom.js";
 import { MEASURES, parseMeasure } from "./query.js";
 import { EXCLUSIONS, state, update, watch } from "./state.js";
 
-/** Sizes describe one vehicle, so each profile keeps its own. */
+/** Sizes and the roads to keep off describe one vehicle, so each profile keeps its own. */
 function setUpProfile() {
-  /** @type {Map<string, Pick<typeof state, "measures" | "hazmat">>} */
+  /** @type {Map<string, Pick<typeof state, "measures" | "hazmat" | "exclude">>} */
   const vehicles = new Map();
   const select = find("#profile", HTMLSelectElement);
   const options = (/** @type {string[]} */ names) => names.map((name) => new Option(name, name));
   select.onchange = () => {
-    vehicles.set(state.profile, { measures: state.measures, hazmat: state.hazmat });
-    update({ profile: select.value, choice: 0, measures: {}, hazmat: false, ...vehicles.get(select.value) });
+    vehicles.set(state.profile, { measures: state.measures, hazmat: state.hazmat, exclude: state.exclude });
+    update({ profile: select.value, choice: 0, measures: {}, hazmat: false, exclude: [], ...vehicles.get(select.value) });
   };
   watch(["info"], () => {
     const { profiles, presets } = state.info;

@@ -24,15 +24,25 @@ async function freePort() {
   return port;
 }
 
-// It answers 503 for as long as the file `busy` exists.
+// What a proxy may say in the server's place: the status, the body, and words of the page's banner.
+const FAULTS = [
+  [503, "", "busy"],
+  [429, "<h1>Slow down</h1>", "busy"],
+  [502, '{"error":"bad gateway"}', "does not answer"],
+  [504, '{"message":"Endpoint request timed out"}', "does not answer"],
+  [404, "<h1>Not found</h1>", "Something else answers"],
+  [400, '{"code":"InvalidService","message":"No such host."}', "cannot describe its map"],
+];
+
+// It answers with a fault for as long as a file in `folder` has its status for a name.
 async function proxyTo(t, replicaPort) {
   const [folder, port] = [scratchFolder(t), await freePort()];
-  const busy = join(folder, "busy");
+  const faults = FAULTS.map(([status, body]) => `if (-f ${folder}/${status}) { return ${status} '${body}'; }`);
   const site = readFileSync(inProject("scripts/deploy/nginx.conf"), "utf8")
     .replace("listen 8080", `listen 127.0.0.1:${port}`)
     .replaceAll("/var/log/nginx", folder)
     .replace(/192\.0\.2\.\d:5000/g, `127.0.0.1:${replicaPort}`)
-    .replace("location / {", `$& if (-f ${busy}) { return 503; }`);
+    .replace("location / {", `$& ${faults.join(" ")}`);
   const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path temp;`).join("");
   writeFileSync(join(folder, "nginx.conf"), `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${temporary} ${site} }`);
   const PATH = `${process.env.PATH}:/usr/sbin:${inProject("build/nginx/usr/sbin")}`;
@@ -42,7 +52,7 @@ async function proxyTo(t, replicaPort) {
     assert.equal(nginx.exitCode, null);
     await sleep(10);
   }
-  return { url: `http://127.0.0.1:${port}`, busy };
+  return { url: `http://127.0.0.1:${port}`, folder };
 }
 
 test("the map page through outages", async (t) => {
@@ -80,14 +90,21 @@ test("the map page through outages", async (t) => {
     }, FAILED_REQUEST);
   }
 
-  await check("asks again after a 503", async () => {
+  await check("takes a proxy's own replies for an outage, and asks again", async () => {
     await open(`${proxy.url}/#${TRIP}`);
-    writeFileSync(proxy.busy, "");
-    await page.select("#profile", "truck");
-    await untilText("#connection", "busy");
-    rmSync(proxy.busy);
-    await untilBack();
-    assert.match(await bestRoute(), /Südring/);
+    for (const [index, [status, , words]] of FAULTS.entries()) {
+      const file = join(proxy.folder, String(status));
+      const [profile, street] = index % 2 === 0 ? ["truck", "Südring"] : ["car", "Marktstraße"];
+      writeFileSync(file, "");
+      await page.select("#profile", profile);
+      await untilText("#connection", words);
+      // The polls must outlive it, for they alone tell of the last fault.
+      if (status === 502) await page.waitForResponse((response) => response.url().endsWith("/info"));
+      rmSync(file);
+      await untilBack();
+      await untilText(".route", street);
+      assert.deepEqual(await texts(".error:not(:empty, #map-error)"), []);
+    }
   }, FAILED_REQUEST);
 
   await check("takes up the profiles and the example of another dataset", async () => {

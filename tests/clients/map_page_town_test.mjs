@@ -11,10 +11,41 @@ import { inProject, scratchFolder, serveMap } from "./support.mjs";
 const TRIP = "points=9.999,50;10.023,50";
 const [START, END] = ["#points > li:first-child input", "#points > li:last-child input"];
 
+// A grid of streets, large enough to count as a network, and two scraps that join none of them: a square
+// for walkers in its midst, and a road of the same name far to its west.
+function gridCity() {
+  const SIDE = 25;
+  const range = Array.from({ length: SIDE }, (_, i) => i);
+  const node = (x, y) => `<node id="${1 + x + 100 * y}" lon="${10 + x * 0.003}" lat="${50 + y * 0.002}"/>`;
+  const way = (id, nodes, tags) => {
+    const refs = nodes.map((ref) => `<nd ref="${ref}"/>`);
+    const pairs = Object.entries({ highway: "primary", ...tags }).map(([key, value]) => `<tag k="${key}" v="${value}"/>`);
+    return `<way id="${id}">${refs.join("")}${pairs.join("")}</way>`;
+  };
+  const rows = {
+    0: { name: "Hauptstraße" },
+    12: { name: "Nachtallee", "maxspeed:conditional": "30 @ (22:00-06:00)" },
+    24: { name: "Hauptstraße" },
+  };
+  const parts = [
+    ...range.flatMap((y) => range.map((x) => node(x, y))),
+    ...range.map((i) => `<node id="${9000 + i}" lon="${9.94 + i / 1e4}" lat="50.02"/>`),
+    '<node id="9100" lon="10.037" lat="50.011"/><node id="9101" lon="10.038" lat="50.011"/>',
+    ...range.map((y) => way(1 + y, range.map((x) => 1 + x + 100 * y), rows[y])),
+    ...range.map((x) => way(100 + x, range.map((y) => 1 + x + 100 * y))),
+    ...range.slice(1).map((i) => way(200 + i, [8999 + i, 9000 + i], { name: "Kirchplatz", highway: i % 2 ? "primary" : "secondary" })),
+    way(300, [9100, 9101], { name: "Kirchplatz", highway: "pedestrian" }),
+  ];
+  return `<osm version="0.6">${parts.join("")}</osm>`;
+}
+
 test("the map page in a small town", async (t) => {
   const flags = ["--profile", "foot", "--timezone", "Europe/Berlin"];
-  const { url } = await serveMap(t, { map: inProject("tests/clients/three_ways.osm"), env: { WAYMARK_ADMIN_TOKEN: "secret" }, flags });
-  const { page, until, untilIdle, untilText, texts, bestRoute, press, open, paint, retype, spotOf, clickOn, boxOf, check } = await drivePage(t);
+  const folder = scratchFolder(t);
+  const env = { WAYMARK_ADMIN_TOKEN: "secret", WAYMARK_CONFIG: join(folder, "waymark.toml") };
+  writeFileSync(env.WAYMARK_CONFIG, '[presets.lorry]\nprofile = "truck"\n');
+  const { url } = await serveMap(t, { map: inProject("tests/clients/three_ways.osm"), env, flags });
+  const { page, until, untilIdle, untilText, texts, bestRoute, press, open, follow, paint, retype, spotOf, clickOn, boxOf, check } = await drivePage(t);
   const put = (path, body) => fetch(url + path, { method: "PUT", headers: { Authorization: "Bearer secret" }, body });
   const chosenRoute = async () => (await untilIdle(), (await texts(".route[aria-pressed=true]"))[0]);
   const slideTo = (minute) => page.$eval("#minute", (slider, value) => Object.assign(slider, { value }).dispatchEvent(new Event("input")), minute);
@@ -27,6 +58,8 @@ test("the map page in a small town", async (t) => {
     await slideTo(9 * 60);
     await untilText(".route", "there at 09:0");
     assert.match(await bestRoute(), /Südring/);
+    await page.focus("#day");
+    await press("Backspace");
     await slideTo(11 * 60);
     await untilText(".route", "Marktstraße");
 
@@ -41,7 +74,7 @@ test("the map page in a small town", async (t) => {
     await open(`${url}/#${TRIP}&time=2030-05-07T09:00`);
     await untilText("#restrictions-summary", "1 restriction, 1 event");
     assert.deepEqual(await texts("#restrictions li"), [
-      "MarktstraßeClosed at 09:0008:00-10:00: motor_vehicle = no",
+      "MarktstraßeClosed at 09:00Closed during 08:00-10:00 (motor_vehicle = no)",
       "<b>Water main</b>Not in force at 09:0010 km/h11:00-12:00",
     ]);
     await slideTo(11 * 60);
@@ -49,6 +82,19 @@ test("the map page in a small town", async (t) => {
     await page.click(".mark .event");
     await untilText(".leaflet-popup", "Water main");
     assert.equal((await texts("#points input")).length, 2);
+    await follow(`#${TRIP}&view=13,10.011,50`);
+    await until(() => document.querySelector("path.target"));
+    await clickOn([10.0065, 50.0015]);
+    await untilText(".leaflet-popup", "Marktstraße");
+    assert.equal((await texts("#points input")).length, 2);
+  });
+
+  await check("lets an event for trucks bind their presets, and no car", async () => {
+    await put("/events/v1/works", JSON.stringify({ ways: [4], closed: true, profiles: ["truck"] }));
+    await open(`${url}/#${TRIP}`);
+    await untilText("#restrictions .event.rests", "only for other vehicles");
+    await page.select("#profile", "lorry");
+    await untilText("#restrictions .event.binds", "In force now");
     await put("/events/v1", "[]");
   });
 
@@ -61,6 +107,8 @@ test("the map page in a small town", async (t) => {
     await press("ArrowDown", "Enter");
     await until(() => document.querySelector(".lanes"));
     assert.deepEqual(await page.$$eval(".lanes i", (lanes) => lanes.map((lane) => lane.className)), ["", "valid"]);
+    const arrows = await page.$$eval(".lanes i:first-child path", (paths) => paths.map((path) => path.getBBox().width));
+    assert.ok(arrows[0] > arrows[1], "The arrow to the left comes before the narrower one ahead.");
     assert.deepEqual(await texts(".street"), ["Westtor", "Südring"]);
   });
 
@@ -76,7 +124,7 @@ test("the map page in a small town", async (t) => {
     await page.click("#theme");
   });
 
-  await check("takes sizes with their units, and keeps a truck's from a walker", async () => {
+  await check("takes sizes with their units, and keeps a truck's limits from a walker", async () => {
     await open(`${url}/#${TRIP}&profile=truck`);
     await unfold("#weight");
     await retype("#height", "3.8 m\n");
@@ -85,11 +133,12 @@ test("the map page in a small town", async (t) => {
     assert.deepEqual(await texts("#vehicle-summary"), ["3.8 m, 7 t"]);
     await retype("#weight", "18\n");
     assert.match(await bestRoute(), /Südring/);
+    await page.click("#exclusions [value=tunnel]");
     await page.select("#profile", "foot");
     assert.match(await bestRoute(), /Marktstraße/);
-    assert.deepEqual(await texts("#weight"), [""]);
+    assert.deepEqual(await texts("#weight, #exclusions :checked"), [""]);
     await page.select("#profile", "truck");
-    assert.deepEqual(await texts("#weight"), ["18"]);
+    assert.deepEqual(await texts("#weight, #exclusions :checked"), ["18", "tunnel"]);
   });
 
   await check("keeps the chosen alternative through a change, or says that it is gone", async () => {
@@ -99,19 +148,28 @@ test("the map page in a small town", async (t) => {
     await untilText(".route", "Südring");
     assert.match(await chosenRoute(), /Best.*Südring/);
     await page.click(".route:nth-child(2)");
+    await page.setViewport({ width: 380, height: 740 });
+    await page.$eval("#steps li:last-child", (step) => step.scrollIntoView());
     await put("/traffic/v1/car", "way,speed\n4,0");
     await untilText("#notice", "no longer among the routes");
+    assert.ok((await boxOf("#notice")).top >= (await boxOf("#contents")).top - 1);
+    await page.setViewport({ width: 1000, height: 760 });
     assert.match(await chosenRoute(), /Best.*Marktstraße/);
     await untilText("#traffic-summary", "1 road closed");
   });
 
-  await check("draws live speeds above the route, and a short closure as a sign", async () => {
+  await check("draws live speeds above the route, a short closure as a sign, and neither for another day", async () => {
     await put("/traffic/v1/car", "8,9,0\n");
     await open(`${url}/#view=14,10.011,50`);
     await until(() => document.querySelector(".leaflet-traffic-pane canvas[width='1024']"));
     assert.ok(Math.max(...(await paint(".leaflet-traffic-pane canvas"))) > 600);
     const height = (pane) => page.$eval(pane, (node) => Number(getComputedStyle(node).zIndex));
     assert.ok((await height(".leaflet-traffic-pane")) > (await height(".leaflet-overlay-pane")));
+    const shown = () => page.$$eval(".not-now, .leaflet-traffic-pane", (nodes) => [nodes[0], nodes.at(-1)].map((node) => node.checkVisibility()));
+    await page.click("#has-time");
+    assert.deepEqual(await shown(), [false, true]);
+    await follow("#view=14,10.011,50&time=2020-05-07T09:00");
+    assert.deepEqual(await shown(), [true, false]);
     await put("/traffic/v1/car", "from,to,speed");
   });
 
@@ -174,18 +232,51 @@ test("the map page in a small town", async (t) => {
       await open(`${url}/#points=10.002,50&mode=reach&profile=foot&view=11,10.002,50&minutes=${minutes}`);
       return (await (await reply).json()).features[0].geometry;
     };
-    assert.deepEqual(await contour("5"), await contour("5,12.5,20"));
+    assert.deepEqual(await contour("5"), await contour("5 min,12.5,20"));
     assert.deepEqual(await texts("#contours li"), ["5 min", "12.5 min", "20 min"]);
-    assert.ok((await boxOf("path.contour:last-child")).width > (await boxOf("#map")).width / 2);
-  });
+    const isFramed = async () => (await untilIdle(), (await boxOf("path.contour:last-child")).width > (await boxOf("#map")).width / 2);
+    assert.ok(await isFramed());
+    await page.click("#clear");
+    await page.evaluate(async () => void (await import("./web/map.js")).map.setZoom(11));
+    await clickOn([10.002, 50]);
+    assert.ok(await isFramed());
+    await retype("#minutes", "300\n");
+    await untilText("#minutes-error", "up to 240 minutes");
+  }, /status of 400/);
 
   await check("opens on the town, and not on its outlying roads", async () => {
     const corners = Array.from({ length: 400 }, (_, i) => `<node id="${i + 1}" lon="${i < 392 ? 10 + i / 1e4 : 8 + i / 1e4}" lat="${50 + (i % 20) / 1e3}"/>`);
     const ways = Array.from({ length: 200 }, (_, i) => `<way id="${i + 1}"><nd ref="${2 * i + 1}"/><nd ref="${2 * i + 2}"/><tag k="highway" v="primary"/></way>`);
-    const map = join(scratchFolder(t), "scattered.osm");
+    const map = join(folder, "scattered.osm");
     writeFileSync(map, `<osm version="0.6">${corners.join("")}${ways.join("")}</osm>`);
     await open(`${(await serveMap(t, { map })).url}/`);
     assert.ok((await spotOf([10.039, 50]))[0] - (await spotOf([10, 50]))[0] > 400);
+  });
+
+  writeFileSync(join(folder, "grid.osm"), gridCity());
+  const city = await serveMap(t, { map: join(folder, "grid.osm"), flags });
+
+  await check("leaves a scrap of road out of the view and the search, and frames the streets found", async () => {
+    await open(`${city.url}/`);
+    assert.ok((await spotOf([9.99, 50]))[0] < (await boxOf("#map")).left);
+    await page.type(START, "Hauptstraße 12");
+    await until(() => document.querySelector(".choices li"));
+    assert.match((await texts(".choices li")).toSorted().join(), /^(?=.*km north)(?=.*km south)Hauptstraße/);
+    await page.click("#clear");
+    assert.deepEqual(await texts("#points input, .choices li"), ["", ""]);
+
+    await page.type(START, "Kirchplatz\n");
+    await until((field) => document.querySelector(field).value.startsWith("10.0"), START);
+    await page.type(END, "Nachtallee\n");
+    await untilText("#routes", "Best");
+    assert.ok((await boxOf("#map .start")).y - (await boxOf("#map .end")).y > 300);
+  });
+
+  await check("shows when a timed speed limit binds", async () => {
+    await open(`${city.url}/#time=2030-05-07T23:00`);
+    await untilText("#restrictions .binds", "Speed limit in force at 23:00");
+    await slideTo(12 * 60);
+    await untilText("#restrictions .rests", "Usual speed limit at 12:00");
   });
 
   await check("shows both points of a desktop's link on a phone, with nothing over them", async () => {
