@@ -21,7 +21,7 @@ constexpr std::array<std::array<std::string_view, 12>, 2> kEndWords = {
      {"destination", "dest", "to", "end", "target", "dst", "dropoff", "nach", "d", "b", "2", "ziel"}}};
 
 // "lat" of "From lat", "fromlat" or "lat1". Nothing if the heading does not speak of that end.
-std::optional<std::string> without_end(std::string_view heading, std::size_t end, std::size_t shortest_mark = 1) {
+std::optional<std::string> without_end(std::string_view heading, std::size_t end, bool takes_counters = true) {
   constexpr auto kAxes =
       std::to_array<std::string_view>({"lon", "lng", "long", "longitude", "lat", "latitude", "x", "y"});
   std::vector<std::string> words = words_of(heading, true);
@@ -30,7 +30,8 @@ std::optional<std::string> without_end(std::string_view heading, std::size_t end
       const std::string rest = word.starts_with(mark)
                                    ? word.substr(mark.size())
                                    : word.substr(0, word.size() - (word.ends_with(mark) ? mark.size() : 0));
-      if (mark.size() < shortest_mark || rest == word || (!rest.empty() && std::ranges::count(kAxes, rest) == 0))
+      const bool is_counter = std::string_view("12ab").find(mark) != std::string_view::npos;
+      if ((is_counter && !takes_counters) || rest == word || (!rest.empty() && std::ranges::count(kAxes, rest) == 0))
         continue;
       word = rest;
       std::erase(words, "");
@@ -48,7 +49,7 @@ std::optional<StopColumns> end_by_heading(CsvRow cells, std::size_t line, const 
   return columns_by_heading(std::vector<std::string_view>(parts.begin(), parts.end()), line);
 }
 
-// One end may go without a word, as in "lon,lat,dest_lon,dest_lat". A single character does not tell the other then:
+// One end may go without a word, as in "lon,lat,dest_lon,dest_lat". A counter does not tell the other then:
 // "lon1" is the origin beside "lon2", but the destination beside "lon0".
 std::optional<Ends> ends_by_words(CsvRow cells, std::size_t line) {
   std::array<std::optional<StopColumns>, 2> ends;
@@ -58,7 +59,7 @@ std::optional<Ends> ends_by_words(CsvRow cells, std::size_t line) {
   if (ends[0].has_value() != ends[1].has_value()) {
     const std::size_t named = ends[0] ? 0 : 1;
     ends.at(named) =
-        end_by_heading(cells, line, [&](std::size_t i) { return without_end(cells[i], named, 2).value_or(""); });
+        end_by_heading(cells, line, [&](std::size_t i) { return without_end(cells[i], named, false).value_or(""); });
     ends.at(1 - named) = end_by_heading(
         cells, line, [&](std::size_t i) { return std::string(without_end(cells[i], named) ? "" : cells[i]); });
   }

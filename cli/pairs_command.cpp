@@ -35,7 +35,7 @@ Timing timing_of(Timing own, const Timing& usual) {
   if (!time) return day ? usual : Timing();
   if (time->kind == Time::Kind::kTimeOfDay && day && day->kind == Time::Kind::kDate) {
     const auto midnight = [](const Time& each) { return std::chrono::floor<std::chrono::days>(each.local); };
-    time = Time{midnight(*day) + (time->local - midnight(*time)), time->offset ? time->offset : day->offset};
+    time = Time{midnight(*day) + (time->local - midnight(*time)), time->offset};
   }
   own.clock = usual.clock;
   return own;

@@ -12,7 +12,7 @@ namespace waymark {
 // The graphs that a new one can be derived from, under any traffic, and the closest first. Only the last must exist.
 struct SimilarGraphs {
   SharedGraph same_vehicle;
-  SharedGraph bare_vehicle;
+  SharedGraph bare_vehicle;  // Or with other areas.
   SharedGraph own_vehicle;
 };
 

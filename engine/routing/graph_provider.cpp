@@ -110,7 +110,16 @@ SimilarGraphs GraphProvider::similar_to(const ResolvedVehicle& vehicle) {
   const ProfileData& profile = *vehicle.profile;
   const VehicleKey& key = vehicle.key;
   const std::lock_guard lock(mutex_);
-  return {cache_.peek(profile, key), cache_.peek(profile, key.bare()), cache_.base(profile)};
+  const SharedGraph sibling = peek_without_pass(vehicle);
+  return {cache_.peek(profile, key), sibling ? sibling : cache_.peek(profile, key.bare()), cache_.base(profile)};
+}
+
+SharedGraph GraphProvider::peek_without_pass(const ResolvedVehicle& vehicle) const {
+  if (!vehicle.without_pass || vehicle.key.is_bare()) return nullptr;
+  VehicleKey key = *vehicle.without_pass;
+  key.live_class = vehicle.key.live_class;
+  key.conditions = vehicle.key.conditions;
+  return cache_.peek(*vehicle.profile, key);
 }
 
 // The plainer graph comes first, and serves later requests too: the bare vehicle, or the profile's own.

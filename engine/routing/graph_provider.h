@@ -79,6 +79,7 @@ class GraphProvider {
   // The graph is null if it is yet to be made.
   Found find(const ResolvedVehicle& vehicle);
   SimilarGraphs similar_to(const ResolvedVehicle& vehicle);
+  SharedGraph peek_without_pass(const ResolvedVehicle& vehicle) const;  // Needs `mutex_`.
   // Needs the profile's turn.
   Found make(const Wanted& wanted, std::optional<Tailoring> tailoring = {});
 

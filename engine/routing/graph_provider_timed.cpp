@@ -76,14 +76,15 @@ SharedGraph GraphProvider::make_timed(const ResolvedVehicle& timed, const Condit
   const SharedGraph older = cache_.peek(profile, timed.key);
   const SharedGraph alike = older ? older : cache_.latest_like(profile, timed.key);
   const SharedGraph base = alike ? alike : cache_.base(profile);
+  const SharedGraph sibling = older ? nullptr : peek_without_pass(timed);
   lock.unlock();
 
   if (!tailoring) tailoring = alike ? alike->weighting().tailoring() : timed.key.tailoring(profile, {});
   AccessFlags usual =
       conditions.has_rules() && (alike || !timed.key.kind) ? base->weighting().access() : timed.key.access(profile);
-  auto graph =
-      std::make_shared<const RoutingGraph>(*base, conditions.weighting(std::move(usual), std::move(*tailoring)),
-                                           conditions.reading() != Reading::kWorstCase);
+  auto graph = std::make_shared<const RoutingGraph>(sibling ? *sibling : *base,
+                                                    conditions.weighting(std::move(usual), std::move(*tailoring)),
+                                                    conditions.reading() != Reading::kWorstCase);
 
   GraphCache::Dropped dropped;
   lock.lock();

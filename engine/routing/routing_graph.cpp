@@ -39,9 +39,10 @@ std::unique_ptr<PathQuery> RoutingGraph::query(Meter meter) const {
   return guide_ ? guided_query(weighting_, *guide_, meter, on_search_) : hierarchy_->query();
 }
 
-const SharedGraph& RoutingGraph::measuring_tolls() const {
-  return measuring_tolls_.get(
-      [&] { return std::make_shared<const RoutingGraph>(*this, weighting_.measuring_tolls()); });
+const SharedGraph& RoutingGraph::measuring_tolls(const RoutingGraph* similar) const {
+  return measuring_tolls_.get([&] {
+    return std::make_shared<const RoutingGraph>(similar != nullptr ? *similar : *this, weighting_.measuring_tolls());
+  });
 }
 
 const Graph& RoutingGraph::forward() const {

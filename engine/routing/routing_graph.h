@@ -54,8 +54,9 @@ class RoutingGraph {
   const Landmarks& landmarks() const;
   const Metric& cell_metric() const;  // Has at least the blocks that are cells.
 
-  // The same, with the distances that have a toll alone. It is customized on first use.
-  const std::shared_ptr<const RoutingGraph>& measuring_tolls() const;
+  // The same, with the distances that have a toll alone. It is customized on first use, and shares what it can with
+  // `similar`, which measures them too.
+  const std::shared_ptr<const RoutingGraph>& measuring_tolls(const RoutingGraph* similar = nullptr) const;
 
   // The memory that it does not share with `other`.
   std::size_t bytes_beyond(const RoutingGraph& other) const;

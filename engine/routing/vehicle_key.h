@@ -74,7 +74,8 @@ struct ResolvedVehicle {
   const Preset* preset = nullptr;
   std::span<const NamedZone* const> zones{};
   bool can_be_guided = false;  // Its request needs paths alone, which a search can find without a hierarchy of its own.
-  std::weak_ptr<const TrafficState> traffic{};  // While that lives, it counts in place of the traffic in force.
+  std::weak_ptr<const TrafficState> traffic{};       // While that lives, it counts in place of the traffic in force.
+  std::shared_ptr<const VehicleKey> without_pass{};  // If it has a pass. Their graphs differ little.
 };
 
 inline ResolvedVehicle own_vehicle(const ProfileData& profile) { return {&profile, {}, {profile.settings().vehicle}}; }

@@ -3,11 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "engine/base/request_limits.h"
 #include "engine/runtime/dataset.h"
 
 namespace waymark {
+namespace {
+
+void check_pass_count(std::size_t count) {
+  if (count <= kMostPasses) return;
+  throw Error(ErrorCode::kTooBig,
+              fmt::format("The stops lie in too many destination-only areas. The legs or cells of one request may "
+                          "start and end in at most {} combinations of them, so split it by region.",
+                          kMostPasses));
+}
+
+}  // namespace
 
 bool Passes::are_needed(const ResolvedVehicle& vehicle) {
   return !vehicle.key.wishes.destination_only.empty() ||
@@ -36,9 +49,20 @@ Pass Passes::at(Coordinate place) const {
   return pass;
 }
 
+Pass Passes::for_all() const {
+  Pass pass(areas_.size());
+  std::iota(pass.begin(), pass.end(), 0);
+  for (std::size_t i = 0; i < vehicle_.zones.size(); ++i) {
+    if (!vehicle_.zones[i]->gives_pass.empty()) pass.push_back(areas_.size() + i);
+  }
+  return pass;
+}
+
 ResolvedVehicle Passes::vehicle_with(const Pass& pass) const {
   ResolvedVehicle vehicle = vehicle_;
-  vehicle.is_pinned &= pass.empty();
+  if (pass.empty()) return vehicle;
+  vehicle.is_pinned = false;
+  vehicle.without_pass = std::make_shared<VehicleKey>(vehicle_.key);
   vehicle.key.wishes.destination_only.clear();
   for (std::size_t i = 0; i < areas_.size(); ++i) {
     if (!std::ranges::binary_search(pass, i))
@@ -64,7 +88,7 @@ Context Context::with(const Pass& pass) const {
   if (pass.empty()) return *this;
   Context other = passes->context(pass, budget);
   if (!time) other.time.reset();
-  if (graph->weighting().measures_tolls()) other.graph = SharedGraph(other.graph->measuring_tolls());
+  if (graph->weighting().measures_tolls()) other.graph = SharedGraph(other.graph->measuring_tolls(graph.get()));
   return other;
 }
 
@@ -76,8 +100,15 @@ Pass joined(const Pass& one, const Pass& other) {
 
 const Context& TripContexts::with(const Pass& pass) {
   if (pass.empty()) return base_;
-  const auto found = made_.find(pass);
-  return found != made_.end() ? found->second : made_.emplace(pass, base_.with(pass)).first->second;
+  if (const auto found = made_.find(pass); found != made_.end()) return found->second;
+  check_pass_count(made_.size() + 1);
+  return made_.emplace(pass, base_.with(pass)).first->second;
+}
+
+const Context& TripContexts::after(std::size_t i, std::span<const Snap> stops, std::span<const std::size_t> waypoints) {
+  if (!base_.passes || waypoints.empty()) return through(stops.subspan(i, 2));
+  const auto end = std::ranges::upper_bound(waypoints, i);
+  return with(joined(base_.pass_at(stops[*std::prev(end)].location), base_.pass_at(stops[*end].location)));
 }
 
 const Context& TripContexts::through(std::span<const Snap> stops) {
@@ -90,14 +121,18 @@ const Context& TripContexts::through(std::span<const Snap> stops) {
 void PassGroups::add(const Context& context, const Snap& stop) {
   Pass pass = context.pass_at(stop.location);
   const auto group = static_cast<std::size_t>(std::ranges::find(passes, pass) - passes.begin());
-  if (group == passes.size()) {
-    passes.push_back(std::move(pass));
-    if (std::ranges::count_if(passes, [](const Pass& each) { return !each.empty(); }) > kMostAreasWithStops) {
-      throw Error(ErrorCode::kTooBig, fmt::format("The stops may lie in at most {} different destination-only areas.",
-                                                  kMostAreasWithStops));
-    }
-  }
+  if (group == passes.size()) passes.push_back(std::move(pass));
+  check_pass_count(group);
   of_stop.push_back(static_cast<std::uint8_t>(group));
+}
+
+void PassGroups::check_trips_to(const PassGroups& others) const {
+  if (passes.size() * others.passes.size() <= kMostPasses) return;
+  std::set<Pass> all = {Pass()};
+  for (const Pass& from : passes) {
+    for (const Pass& to : others.passes) all.insert(joined(from, to));
+  }
+  check_pass_count(all.size() - 1);
 }
 
 }  // namespace waymark

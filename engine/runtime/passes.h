@@ -22,6 +22,7 @@ class Passes {
   Passes(std::shared_ptr<Dataset> dataset, ResolvedVehicle vehicle, const TimeWish& wish, Instant now);
 
   Pass at(Coordinate place) const;
+  Pass for_all() const;
   Context context(const Pass& pass, const Budget& budget) const;
 
  private:
@@ -42,7 +43,11 @@ class TripContexts {
  public:
   explicit TripContexts(const Context& base) : base_(base) {}
 
+  // Throws kTooBig if the request has had too many others.
   const Context& with(const Pass& pass);
+
+  // For the way from the `i`-th stop to the next, which has the pass of its whole leg. `waypoints` are a route's.
+  const Context& after(std::size_t i, std::span<const Snap> stops, std::span<const std::size_t> waypoints = {});
 
   // With the passes of all these.
   const Context& through(std::span<const Snap> stops);
@@ -54,8 +59,9 @@ class TripContexts {
 
 // Stops by their pass.
 struct PassGroups {
-  // Throws kTooBig if there are too many, because each pair of groups needs a hierarchy.
+  // Each throws kTooBig if there are too many passes: its own, or those of the trips to `others`.
   void add(const Context& context, const Snap& stop);
+  void check_trips_to(const PassGroups& others) const;
 
   std::vector<Pass> passes;
   std::vector<std::uint8_t> of_stop;

@@ -31,11 +31,12 @@ std::vector<LegTimes> times_of(const Drive& drive, std::span<const Point> points
 
 }  // namespace
 
-std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops) {
+std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops,
+                                    std::span<const std::size_t> waypoints) {
   if (&contexts.through(stops) == &contexts.with({})) return {};
   std::vector<LegRules> legs;
   for (std::size_t i = 1; i < stops.size(); ++i)
-    legs.push_back({&contexts.through(stops.subspan(i - 1, 2)).graph->weighting()});
+    legs.push_back({&contexts.after(i - 1, stops, waypoints).graph->weighting()});
   return legs;
 }
 

@@ -20,7 +20,8 @@ inline Ticks stay_at(const Point& point, std::size_t i, std::size_t count) {
 }
 
 // For ItineraryOptions, without a clock. None if no stop has a pass.
-std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops);
+std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops,
+                                    std::span<const std::size_t> waypoints = {});
 
 // Whether `route_of` needs the arcs of the paths.
 inline bool needs_arcs(const Context& context, const Detail& detail) {

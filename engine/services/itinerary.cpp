@@ -40,7 +40,7 @@ std::optional<std::vector<LegPath>> Itinerary::leg_paths() && {
       path.traversals.front().turn =
           path.cost - clock->replay(path, options_.earliest[stop - 1] + driven_before(previous_leg));
     } else if (options_.with_turns) {
-      find_turns(weighting_, path);
+      find_turns(*rules_to(stop).weighting, path);
     }
     paths[stop - 1] = std::move(path);
   }

@@ -45,7 +45,7 @@ class Itinerary {
   Itinerary(const Weighting& weighting, std::span<const Snap> stops, const ItineraryOptions& options);
 
   bool needs_path() const { return stop_ < stops_.size() && !has_failed_; }
-  std::span<const Snap> ends() const { return stops_.subspan(stop_ - 1, 2); }  // Of the leg in hand.
+  std::size_t last_stop() const { return stop_ - 1; }  // That the path is to leave from.
   Seeds sources() const { return sources_; }
   Seeds targets() const { return targets_; }
 

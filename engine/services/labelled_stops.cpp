@@ -49,6 +49,7 @@ LabelledStops::LabelledStops(Context context, const CostOracleRequest& request)
       order_(by_segment(snaps_)),
       segment_bits_(size()) {
   for (const Snap& snap : snaps_) groups_.add(context_, snap);
+  groups_.check_trips_to(groups_);
   for (std::size_t high = 0; high < group_count(); ++high) {
     for (std::size_t low = 0; low <= high; ++low) {
       parts_.emplace_back(contexts_.with(joined(groups_.passes[low], groups_.passes[high])), snaps_, order_,

@@ -51,7 +51,7 @@ void PendingRoute::plan(double epsilon) {
                                           context_.graph->profile().settings().continue_straight),
                                       .waypoints = request_.waypoints,
                                       .with_turns = detail_.steps || wants_alternatives_ || is_hurried_,
-                                      .legs = rules_of_legs(contexts_, stops_)});
+                                      .legs = rules_of_legs(contexts_, stops_, request_.waypoints)});
 }
 
 bool PendingRoute::advance(std::uint64_t vertices) {
@@ -68,7 +68,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
     }
     const std::uint64_t spent = std::min(pathfinder_.stats().settled - before, vertices);
     if (!std::exchange(is_searching_, true)) {
-      pathfinder_.set_graph(*contexts_.through(itinerary_->ends()).graph);
+      pathfinder_.set_graph(*contexts_.after(itinerary_->last_stop(), stops_, request_.waypoints).graph);
       pathfinder_.start(itinerary_->sources(), itinerary_->targets());
     }
     const std::optional<Weight> weight = pathfinder_.advance(vertices - spent);
@@ -84,8 +84,7 @@ bool PendingRoute::advance(std::uint64_t vertices) {
 // The paths must have their turns.
 bool PendingRoute::pays_penalty(std::span<const LegPath> leg_paths) {
   for (std::size_t i = 0; i < leg_paths.size(); ++i) {
-    const Preferences& preferences =
-        contexts_.through(std::span(stops_).subspan(i, 2)).graph->weighting().preferences();
+    const Preferences& preferences = contexts_.after(i, stops_, request_.waypoints).graph->weighting().preferences();
     const auto pays = [&](const Traversal& traversal) {
       return traversal.turn.weight >= kEntryPenalty.weight || preferences.has_entrance_on(traversal.arc);
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/runtime/passes.h"
 #include "engine/runtime/reloadable_dataset.h"
 #include "engine/services/preset_defaults.h"
 #include "waymark/router.h"
@@ -10,6 +11,11 @@ struct Router::Impl {
   template <class Request>
   Context context_of(const Request& request, const Budget& budget = {}) const {
     return dataset->context_of(request, budget, admit);
+  }
+  // A trace may have delivered anywhere.
+  Context context_of(const MatchRequest& request, const Budget& budget = {}) const {
+    const Context context = dataset->context_of(request, budget, admit);
+    return context.passes ? context.with(context.passes->for_all()) : context;
   }
   template <class Request, class Serve>
   auto answer(const Request& request, const Budget& budget, const Serve& serve) const {

@@ -33,7 +33,10 @@ RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snap
       bound_(pathfinder().bound()) {}
 
 RunningPathfinder& RunningPlanner::pathfinder(std::span<const Snap> stops) {
-  const Context& context = contexts_.through(stops);
+  return pathfinder_for(contexts_.through(stops));
+}
+
+RunningPathfinder& RunningPlanner::pathfinder_for(const Context& context) {
   const auto [found, is_new] =
       pathfinders_.try_emplace(&context, *context.time.value().graphs, algorithm_, context.meter());
   if (is_new && context.graph->weighting().measures_tolls()) found->second.clock().measure_tolls();
@@ -73,11 +76,12 @@ std::optional<Snap> RunningPlanner::place_of(const TimedPoint& point, Ticks time
 std::optional<std::vector<LegPath>> RunningPlanner::leg_paths(std::span<const Snap> stops, ItineraryOptions options) {
   options.clock = &pathfinder().clock();
   for (std::size_t i = 1; i < stops.size() && context_.passes; ++i) {
-    RunningPathfinder& own = pathfinder(stops.subspan(i - 1, 2));
+    RunningPathfinder& own = pathfinder_for(contexts_.after(i - 1, stops, options.waypoints));
     options.legs.push_back({&own.bound().weighting(), &own.clock()});
   }
   return plan_itinerary(bound_.weighting(), stops, options, [&](const Itinerary& itinerary) {
-    return pathfinder(itinerary.ends()).find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
+    return pathfinder_for(contexts_.after(itinerary.last_stop(), stops, options.waypoints))
+        .find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
   });
 }
 

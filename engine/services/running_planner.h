@@ -48,6 +48,7 @@ class RunningPlanner {
     Cost cost;  // Of the drive there.
   };
 
+  RunningPathfinder& pathfinder_for(const Context& context);
   std::optional<Drive> leaving_at(Instant departure, std::span<const TimedPoint> points, ItineraryOptions options);
   std::optional<Drive> arriving_by(Instant arrival, std::span<const TimedPoint> points,
                                    const ItineraryOptions& options);

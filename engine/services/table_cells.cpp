@@ -27,6 +27,7 @@ TableCells::TableCells(const Context& context, std::vector<TableEnd> sources, st
   for (const TableEnd& source : sources_) source_groups_.add(context, source.snap);
   PassGroups target_groups;
   for (const TableEnd& target : targets) target_groups.add(context, target.snap);
+  source_groups_.check_trips_to(target_groups);
   columns_by_group_.resize(target_groups.passes.size());
   for (std::size_t column = 0; column < targets.size(); ++column)
     columns_by_group_[target_groups.of_stop[column]].push_back(column);

@@ -96,9 +96,10 @@ std::vector<std::size_t> order_for(const Context& context, const TripRequest& re
   const auto is_plain = [&](const Snap& stop) { return is_plain_stop(context.graph->weighting(), stop); };
   if (stops.size() >= kLargestExactTour || (!drives_on(request) && std::ranges::all_of(stops, is_plain))) return order;
   // The poses' table has one graph for all its cells.
-  if (std::ranges::any_of(stops, [&](const Snap& stop) { return !context.pass_at(stop.location).empty(); }))
+  const Pass pass = context.pass_at(stops.front().location);
+  if (std::ranges::any_of(stops, [&](const Snap& stop) { return context.pass_at(stop.location) != pass; }))
     return order;
-  return best_posed_tour(posed_trip(context, request, stops), std::move(order), context.meter());
+  return best_posed_tour(posed_trip(context.with(pass), request, stops), std::move(order), context.meter());
 }
 
 std::optional<Route> route_through(const Context& context, const TripRequest& request, std::span<const Snap> snaps,
@@ -112,7 +113,7 @@ std::optional<Route> route_through(const Context& context, const TripRequest& re
       graph.weighting(), stops,
       {.continue_straight = drives_on(request), .with_turns = detail.steps, .legs = rules_of_legs(contexts, stops)},
       [&](const Itinerary& itinerary) {
-        pathfinder.set_graph(*contexts.through(itinerary.ends()).graph);
+        pathfinder.set_graph(*contexts.after(itinerary.last_stop(), stops).graph);
         return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
                    ? std::optional(pathfinder.path(needs_arcs(context, detail)))
                    : std::nullopt;

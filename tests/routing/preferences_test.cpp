@@ -107,6 +107,10 @@ TEST(Zones, ADeliveryMayEnterTwiceAndNoOtherTripOnce) {
           router.route({.points = map.points("ts1"), .vehicle = slow, .continue_straight = false, .timing = timing}));
       EXPECT_NEAR(tour.legs[0].distance_m, 1000, 2);
       EXPECT_EQ(tour.legs[1].distance_m, delivery);
+      const Route steered =
+          required(router.route({.points = map.points("sa1"), .steps = true, .waypoints = {0, 2}, .timing = timing}));
+      EXPECT_EQ(steered.distance_m, delivery);
+      for (const Step& step : steered.legs[0].steps) EXPECT_NEAR(step.weight, step.duration_s, 1);
       const Table table =
           router.table({.points = map.points("ts1"), .measures = Measures::kDistances, .timing = timing});
       EXPECT_NEAR(table.distances_m[1], 1000, 2);
@@ -114,6 +118,7 @@ TEST(Zones, ADeliveryMayEnterTwiceAndNoOtherTripOnce) {
       EXPECT_EQ(required(router.trip({.points = map.points("s1"), .timing = timing})).route.legs[0].distance_m,
                 delivery);
     }
+    EXPECT_LT(required(router.match({.points = map.points("sam")})).matchings.at(0).route.weight, 100);
     EXPECT_EQ(required(router.flow_field({.destination = map.at('1')}).at(map.at('s'))).distance_m, delivery);
     EXPECT_EQ(required(router.replanner({.destination = map.at('1')}).route_from(map.at('s'))).distance_m, delivery);
   }
@@ -122,15 +127,16 @@ TEST(Zones, ADeliveryMayEnterTwiceAndNoOtherTripOnce) {
 TEST(Zones, ATableWithStopsInTooManyIsRefused) {
   const SketchMap map(town_with_ring());
   TableRequest request;
-  for (int i = 0; i < 21; ++i) {
+  for (int i = 0; i < 14; ++i) {
     const auto [lon, lat] = Coordinate{map.at('s').lon + 1e-4 * (i + 1), map.at('s').lat};
     request.points.emplace_back(lon, lat);
     request.vehicle.destination_only.push_back(
         {{{lon - 4e-5, lat - 1e-4}, {lon + 4e-5, lat - 1e-4}, {lon, lat + 1e-4}}});
   }
-  EXPECT_THAT(error_of(ErrorCode::kTooBig, [&] { map.router().table(request); }), HasSubstr("at most 20"));
+  EXPECT_THAT(error_of(ErrorCode::kTooBig, [&] { map.router().table(request); }),
+              HasSubstr("at most 100 combinations"));
   request.points.pop_back();
-  EXPECT_EQ(map.router().table(request).durations_s.size(), 400);
+  EXPECT_EQ(map.router().table(request).durations_s.size(), 13 * 13);
 }
 
 TEST(Zones, AFaultyOneIsNamed) {

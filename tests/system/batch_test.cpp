@@ -51,6 +51,8 @@ TEST_F(Cli, PairsTellTheirOwnFaultsFromThoseOfTheOptions) {
               "id,duration_s,distance_m,error\n1,,,no road is near the destination\n2,,,it has no origin\n")
         << heading;
   }
+  scratch.write("pairs.csv", "d_lon,d_lat,lon,lat\n0,0,-8.61,41.15\n");
+  EXPECT_THAT(output_of("route set --pairs pairs.csv"), HasSubstr("near the destination"));
   EXPECT_EQ(shell("$W route set --pairs pairs.csv --waypoints '0;3' -o result.csv"), 1);
   EXPECT_FALSE(std::filesystem::exists(scratch / "result.csv"));
 }
@@ -65,7 +67,7 @@ TEST_F(Cli, PairsTakeATimeEach) {
             "id,duration_s,distance_m,departure,arrival,error\n'=1,28.9,100.5,2030-05-07T08:00:00+01:00,2030-05-07T08:"
             "00:29+01:00,\n2,14.5,100.5,,,\n");
   scratch.write("pairs.csv", "id,time (local),from_lon,from_lat,to_lon,to_lat\n1,08:00" + places);
-  EXPECT_THAT(output_of("route set --pairs pairs.csv --depart-at 2030-05-07T00:00"),
+  EXPECT_THAT(output_of("route set --pairs pairs.csv --depart-at 2030-05-07T03:00Z"),
               HasSubstr("28.9,100.5,2030-05-07T08:00"));
   for (const std::string heading : {"Time (arrival)", "Departure (UTC+0)"}) {
     scratch.write("pairs.csv", fmt::format("id,{},from_lon,from_lat,to_lon,to_lat\n1,08:00{}", heading, places));
