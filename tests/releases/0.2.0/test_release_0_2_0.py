@@ -34,7 +34,8 @@ def test_preferences(town: waymark.Router) -> None:
 
 
 def test_the_clock(town: waymark.Router) -> None:
-    there, back = town.route([WEST, EAST, WEST], depart_at="2030-05-02T08:00", clock="running", service_times=60).legs
+    timing = {"depart_at": "2030-05-02T08:00", "clock": "running", "service_times": 60}
+    there, back = town.route([WEST, EAST, WEST], continue_straight=False, **timing).legs
     assert there.duration == pytest.approx(71.8, abs=0.2)
     assert back.departure - there.arrival == timedelta(minutes=1)
     assert town.route([(8.002, 47), (8.002, 46.999)]).timed_restrictions[0].hours == "Su,PH 09:00-12:00"
