@@ -10,8 +10,9 @@
 namespace waymark {
 namespace {
 
-// CCTZ also takes a single digit for two, so it would guess at 2030111 or 180.
+// CCTZ also takes a single digit for two, so it would guess at 2030111 or 180. And it reads only up to a NUL.
 bool has_full_fields(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) return false;
   constexpr std::string_view kDigits = "0123456789";
   for (std::size_t start = 0, end = 0; (start = text.find_first_of(kDigits, end)) != std::string_view::npos;) {
     end = std::min(text.size(), text.find_first_not_of(kDigits, start));
