@@ -44,8 +44,9 @@ std::string to_string(const Time& time) {
   std::string text =
       cctz::format(time.kind == Time::Kind::kDate ? "%Y-%m-%dT%H:%M:%S" : "%H:%M:%S", as_if_utc, cctz::utc_time_zone());
   if (!time.offset) return text;
-  const auto minutes = std::abs(time.offset->count()) / 60;
-  return fmt::format("{}{}{:02}:{:02}", text, time.offset->count() < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  const auto seconds = std::abs(time.offset->count());
+  text += fmt::format("{}{:02}:{:02}", time.offset->count() < 0 ? '-' : '+', seconds / 3600, seconds / 60 % 60);
+  return seconds % 60 == 0 ? text : fmt::format("{}:{:02}", text, seconds % 60);
 }
 
 }  // namespace waymark
