@@ -2,7 +2,7 @@
 
 import { ALGORITHMS } from "./algorithms.js";
 import { find, throttled } from "./dom.js";
-import { framePointsUnlessSeen } from "./map.js";
+import { framePointsUnlessSeen, isSwapped } from "./map.js";
 import { MEASURES } from "./query.js";
 import { blankState, EXCLUSIONS, MODES, parsePlace, state, update, watch } from "./state.js";
 
@@ -78,8 +78,17 @@ function read(url) {
     else if (isFirst && value !== null) Object.assign(found, { [key]: value });
     else ignored.push(`“${key.slice(0, 20)}”`);
   }
+  const hasSwapped = found.points.some((place) => place && isSwapped(place));
+  if (hasSwapped) {
+    found.points = found.points.map((place) => (place && isSwapped(place) ? [place[1], place[0]] : place));
+    found.view = null;
+  }
   update(found);
-  find("#link-error").textContent = ignored.length > 0 ? `Left out of the link, as unusable: ${ignored.slice(0, 9).join(", ")}.` : "";
+  const remarks = [
+    hasSwapped && "The link fits the map only with the latitude first, so it was read that way.",
+    ignored.length > 0 && `Left out of the link, as unusable: ${ignored.slice(0, 9).join(", ")}.`,
+  ];
+  find("#link-error").textContent = remarks.filter(Boolean).join(" ");
 }
 
 function fragment() {

@@ -60,6 +60,9 @@ export function isOnMap(place) {
   return bounds.pad(1).contains(toLatLng(place)) || map.distance(bounds.getCenter(), toLatLng(place)) < NEAR_M;
 }
 
+/** Whether it fits the map only with the latitude first. @param {Place} place */
+export const isSwapped = (place) => !isOnMap(place) && Math.abs(place[0]) <= 90 && isOnMap(place.toReversed());
+
 const placedPoints = () => state.points.filter((place) => place !== null);
 
 /** A link's view was made for its sender's screen. */

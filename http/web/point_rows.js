@@ -3,7 +3,7 @@
 import { element, find, removeButton } from "./dom.js";
 import { showError } from "./errors.js";
 import * as format from "./format.js";
-import { frame, isOnMap, map, toLatLng } from "./map.js";
+import { frame, isOnMap, isSwapped, map, toLatLng } from "./map.js";
 import { describe, inUse, removePoint, setPoint, usedPoints } from "./points.js";
 import { parsePlace, state, watch } from "./state.js";
 import { offerStreets } from "./street_search.js";
@@ -15,9 +15,6 @@ const FAR_FROM_ROAD_M = 200;
 const list = find("#points");
 const tethers = L.layerGroup().addTo(map);
 
-/** @param {Place} place */
-const isSwapped = (place) => !isOnMap(place) && Math.abs(place[0]) <= 90 && isOnMap(place.toReversed());
-
 /** Says where the points met the roads. @param {Waypoint[]} waypoints One for each point in use, or none. */
 export function showWaypoints(waypoints) {
   tethers.clearLayers();
@@ -25,8 +22,7 @@ export function showWaypoints(waypoints) {
   list.querySelectorAll(".street").forEach((street, row) => {
     const waypoint = waypoints[row];
     const isFar = waypoint?.distance > FAR_FROM_ROAD_M;
-    const hint = isFar && isSwapped(points[row]) ? " Longitude and latitude seem to be swapped." : "";
-    street.textContent = isFar ? `Moved ${format.distance(waypoint.distance)} to a road.${hint}` : (waypoint?.name ?? "");
+    street.textContent = isFar ? `Moved ${format.distance(waypoint.distance)} to a road.` : (waypoint?.name ?? "");
     street.classList.toggle("error", isFar);
     if (!waypoint) return;
     const line = [points[row], waypoint.location].map(toLatLng);

@@ -99,7 +99,8 @@ function present(entry, index) {
   const seen = lines.flat().filter((position) => map.getBounds().contains(position));
   const middle = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
   const open = (position = middle) => popup.setLatLng(position).setContent(element("div", { className: "entry" }, ...describe(entry))).openOn(map);
-  if (index < MOST_MARKS && (entry.kind === "event" || map.getZoom() >= LEAST_ZOOM_FOR_MARKS)) {
+  const hasNoLine = lines.every((line) => line.length === 1);
+  if (index < MOST_MARKS && (entry.kind === "event" || hasNoLine || map.getZoom() >= LEAST_ZOOM_FOR_MARKS)) {
     const html = element("span", { className: look }, entry.kind === "event" ? "!" : "◷");
     const icon = L.divIcon({ className: "mark", iconSize: [18, 18], html });
     L.marker(middle, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", () => open()).addTo(drawing);

@@ -214,6 +214,14 @@ test("the map page in a small town", async (t) => {
     await put("/traffic/v1/car", "from,to,speed");
   });
 
+  await check("turns a link's latitude first round, and shows its points", async () => {
+    await open(`${url}/#points=50,9.999;50,10.023&view=14,50,10.011`);
+    assert.deepEqual(await texts("#points input"), ["9.99900, 50.00000", "10.02300, 50.00000"]);
+    assert.match((await texts("#link-error"))[0], /latitude first/);
+    const [map, start] = [await boxOf("#map"), await boxOf("#map .start")];
+    assert.ok(start.left > map.left && start.right < map.right);
+  });
+
   await check("goes back step by step, and undoes Clear", async () => {
     await open(`${url}/`);
     await page.click("#example");
@@ -251,6 +259,17 @@ test("the map page in a small town", async (t) => {
     writeFileSync(map, `<osm version="0.6">${corners.join("")}${ways.join("")}</osm>`);
     await open(`${(await serveMap(t, { map })).url}/`);
     assert.ok((await spotOf([10.039, 50]))[0] - (await spotOf([10, 50]))[0] > 400);
+  });
+
+  await check("shows a timed gate from afar", async () => {
+    const tags = '<tag k="barrier" v="gate"/><tag k="access" v="yes"/><tag k="access:conditional" v="no @ (22:00-06:00)"/>';
+    const nodes = [0, 1, 2].map((i) => `<node id="${i + 1}" lon="${10 + i / 100}" lat="50">${i === 1 ? tags : ""}</node>`);
+    const map = join(folder, "gate.osm");
+    writeFileSync(map, `<osm version="0.6">${nodes.join("")}<way id="1"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="primary"/></way></osm>`);
+    await open(`${(await serveMap(t, { map, flags })).url}/#view=12,10.01,50&time=2030-05-07T23:00`);
+    await until(() => document.querySelector(".mark .rule"));
+    await clickOn([10.01, 50]);
+    await untilText(".leaflet-popup", "Closed at 23:00");
   });
 
   writeFileSync(join(folder, "grid.osm"), gridCity());
