@@ -56,6 +56,7 @@ std::string report_page(const Router& router, const CompareRequest& request, con
                                : "For an inexact algorithm, a mismatch is a weight below Dijkstra's or above epsilon "
                                  "times that. For the others, it is any weight but Dijkstra's."),
       fmt::arg("table", table_html(comparison)), fmt::arg("rank_charts", rank_charts(comparison)),
+      fmt::arg("time", request.timing.depart_at ? "These pictures leave the departure time out." : ""),
       fmt::arg("pictures", trip_html(router, request, profile)), fmt::arg("version", version()),
       fmt::arg("dataset_version", markup_text(info.version)),
       fmt::arg("credit", is_from_osm(router) ? "Map data © OpenStreetMap contributors, under the ODbL." : ""));

@@ -142,5 +142,4 @@ Exploration explore_searches(const Context& context, const ExploreRequest& reque
   return exploration;
 }
 
-// A sample without its outliers, because one ferry line can reach across a sea.
 }  // namespace waymark

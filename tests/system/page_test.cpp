@@ -34,10 +34,13 @@ TEST(Page, TheReportStandsAloneAndKeepsNamesAsText) {
   const std::string command = "cd '" + scratch.path().string() + "' && '" + program().string() +
                               "' compare dataset --queries 10 --report r.html >out && '" + program().string() +
                               "' compare dataset --queries 10 --report cut.html --epsilon 1.5 --height 4 --avoid "
-                              "'24.93,60.16;24.96,60.16;24.96,60.172;24.93,60.172' >out";
+                              "'24.93,60.16;24.96,60.16;24.96,60.172;24.93,60.172' >out && '" +
+                              program().string() +
+                              "' compare dataset --queries 10 --report timed.html --depart-at 2030-05-07T09:00Z >out";
   ASSERT_EQ(std::system(command.c_str()), 0);
   EXPECT_THAT(read_file(scratch / "cut.html"),
               AllOf(HasSubstr("; height \"4\""), HasSubstr("has no route"), HasSubstr("above epsilon times that")));
+  EXPECT_THAT(read_file(scratch / "timed.html"), HasSubstr("leave the departure time out"));
   const std::string page = read_file(scratch / "r.html");
   EXPECT_THAT(page, AllOf(HasSubstr("&#60;script&#62;{0}.osm.pbf"), Not(HasSubstr("<script")), Not(HasSubstr("http:")),
                           Not(HasSubstr("nan")), HasSubstr("OpenStreetMap"), HasSubstr("class='roads' d='M")));
