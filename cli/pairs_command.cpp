@@ -33,7 +33,7 @@ Timing timing_of(Timing own, const Timing& usual) {
   std::optional<Time>& time = own.depart_at ? own.depart_at : own.arrive_by;
   const std::optional<Time>& day = usual.depart_at ? usual.depart_at : usual.arrive_by;
   if (!time) return day ? usual : Timing();
-  if (time->kind == Time::Kind::kTimeOfDay && day && day->kind == Time::Kind::kDate) {
+  if (time->kind == Time::Kind::kTimeOfDay && day && day->kind == Time::Kind::kDateTime) {
     const auto midnight = [](const Time& each) { return std::chrono::floor<std::chrono::days>(each.local); };
     time = Time{midnight(*day) + (time->local - midnight(*time)), time->offset};
   }

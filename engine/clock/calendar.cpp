@@ -27,7 +27,7 @@ Calendar Calendar::suited_to(const Time& time) const {
 
 Instant Calendar::instant_of(const Time& time, ZoneId zone, Instant now) const {
   using std::chrono::days;
-  if (time.kind == Time::Kind::kDate) {
+  if (time.kind == Time::Kind::kDateTime) {
     constexpr std::chrono::local_days kEnd(std::chrono::year(2201) / 1 / 1);
     const std::chrono::seconds offset = time.offset.value_or(std::chrono::seconds(0));
     if (time.local < LocalTime() || time.local >= kEnd || offset <= -days(1) || offset >= days(1))

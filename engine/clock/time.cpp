@@ -41,8 +41,8 @@ Time parse_time(std::string_view text) {
 std::string to_string(const Time& time) {
   if (time.kind == Time::Kind::kNow) return "now";
   const std::chrono::sys_seconds as_if_utc(time.local.time_since_epoch());
-  std::string text =
-      cctz::format(time.kind == Time::Kind::kDate ? "%Y-%m-%dT%H:%M:%S" : "%H:%M:%S", as_if_utc, cctz::utc_time_zone());
+  std::string text = cctz::format(time.kind == Time::Kind::kDateTime ? "%Y-%m-%dT%H:%M:%S" : "%H:%M:%S", as_if_utc,
+                                  cctz::utc_time_zone());
   if (!time.offset) return text;
   const auto seconds = std::abs(time.offset->count());
   text += fmt::format("{}{:02}:{:02}", time.offset->count() < 0 ? '-' : '+', seconds / 3600, seconds / 60 % 60);

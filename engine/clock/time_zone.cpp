@@ -68,7 +68,7 @@ std::chrono::sys_seconds TimeZone::first_at(LocalTime time) const {
 
 std::chrono::sys_seconds parse_instant(std::string_view text, std::string_view zone) {
   const Time time = parse_time(text);
-  if (time.kind != Time::Kind::kDate)
+  if (time.kind != Time::Kind::kDateTime)
     throw Error(ErrorCode::kInvalidValue,
                 fmt::format("expected a time such as 2030-05-01T18:00, with its date, but found {}", quote(text)));
   if (time.offset) return std::chrono::sys_seconds(time.local.time_since_epoch() - *time.offset);

@@ -40,7 +40,7 @@ FixMaker::Reading FixMaker::read_date(std::string text) const {
     return {.cause = kNoTime};
   }
   const auto seconds = time.local.time_since_epoch() - time.offset.value_or(std::chrono::seconds(0));
-  if (time.kind != Time::Kind::kDate) return {.cause = "the time has no date"};
+  if (time.kind != Time::Kind::kDateTime) return {.cause = "the time has no date"};
   if (!is_date(static_cast<double>(seconds.count()))) return {.cause = "the time lies before 2000"};
   if (time.offset) return {1000 * seconds.count(), static_cast<std::int32_t>(time.offset->count())};
   try {

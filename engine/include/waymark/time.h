@@ -11,7 +11,7 @@ namespace waymark {
 // What a clock shows.
 struct Time {
   enum class Kind {
-    kDate,
+    kDateTime,
     kTimeOfDay,  // The next time that the map's clocks show `local`'s hour, minute and second.
     kNow,
   };
@@ -24,7 +24,7 @@ struct Time {
 
   std::chrono::local_seconds local{};
   std::optional<std::chrono::seconds> offset{};  // East of Greenwich. Absent: it is the map's own local time.
-  Kind kind = Kind::kDate;
+  Kind kind = Kind::kDateTime;
 
   friend bool operator==(const Time&, const Time&) = default;
 };

@@ -57,7 +57,7 @@ void use_preferences(const Router& town) {
 
 void use_clock(const Router& town) {
   const Time rush = parse_time("2030-05-02T08:00");
-  check(rush.kind == Time::Kind::kDate && !rush.offset && rush != Time::now());
+  check(rush.kind == Time::Kind::kDateTime && !rush.offset && rush != Time::now());
   check(to_string(Time::at({})) == "1970-01-01T00:00:00+00:00");
   const Route route = drive(town, {.timing = {.depart_at = rush, .clock = Clock::kRunning}});
   check(is_near(route.duration_s, 71.8));
