@@ -112,6 +112,7 @@ NamedZone lay_zone(const ProfileData& profile, const Zone& zone) {
     for (const Polygon& polygon : zone.area) named.gives_pass.push_back(std::make_shared<Area>(polygon));
     if (zone.factor != 1) named.with_pass = std::make_shared<AreaLayer>(*layer);
     layer->add_destination_only(profile.network(), named.covered);
+    if (layer->hours) layer->destination_only = named.covered;
     layer->finish();
   }
   named.layer = std::move(layer);

@@ -25,7 +25,7 @@ GraphProvider::Wanted GraphProvider::under_its_traffic(const ResolvedVehicle& ve
   return under(own ? *own : traffic_, vehicle);
 }
 
-GraphProvider::Wanted GraphProvider::under_current_traffic(const ResolvedVehicle& vehicle) {
+GraphProvider::Wanted GraphProvider::wanted_for(const ResolvedVehicle& vehicle) {
   const std::lock_guard lock(mutex_);
   return under_its_traffic(vehicle);
 }
@@ -56,11 +56,11 @@ GraphProvider::Found GraphProvider::get(const ResolvedVehicle& vehicle, Meter me
   if (const std::optional<ResolvedVehicle> guide = guide_of(vehicle)) return guided(vehicle, *guide, meter);
   // Before its turn, because the caller decides how long this takes.
   std::optional<Tailoring> tailoring;
-  if (!vehicle.key.is_bare() && !similar_to(under_current_traffic(vehicle).vehicle).same_vehicle)
+  if (!vehicle.key.is_bare() && !similar_to(wanted_for(vehicle).vehicle).same_vehicle)
     tailoring = vehicle.key.tailoring(*vehicle.profile, meter);
   const auto turn = wait_for_turn(*vehicle.profile, meter);
   if (Found found = find(vehicle); found.graph) return found;
-  Found made = make(under_current_traffic(vehicle), std::move(tailoring));
+  Found made = make(wanted_for(vehicle), std::move(tailoring));
   const std::lock_guard lock(mutex_);
   debts_.forget(vehicle);
   return made;
@@ -103,7 +103,7 @@ std::unique_lock<std::timed_mutex> GraphProvider::wait_for_turn(const ProfileDat
 
 void GraphProvider::prepare(const ProfileData& profile) {
   const std::lock_guard turn(turns_to_make_.at(&profile));
-  make(under_current_traffic(own_vehicle(profile)));
+  make(wanted_for(own_vehicle(profile)));
 }
 
 SimilarGraphs GraphProvider::similar_to(const ResolvedVehicle& vehicle) {

@@ -74,7 +74,7 @@ class GraphProvider {
 
   static Wanted under(const TrafficState& traffic, ResolvedVehicle vehicle);
   Wanted under_its_traffic(const ResolvedVehicle& vehicle) const;  // Needs `mutex_`.
-  Wanted under_current_traffic(const ResolvedVehicle& vehicle);
+  Wanted wanted_for(const ResolvedVehicle& vehicle);
 
   // The graph is null if it is yet to be made.
   Found find(const ResolvedVehicle& vehicle);

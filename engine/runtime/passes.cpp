@@ -106,16 +106,10 @@ const Context& TripContexts::with(const Pass& pass) {
 }
 
 const Context& TripContexts::after(std::size_t i, std::span<const Snap> stops, std::span<const std::size_t> waypoints) {
-  if (!base_.passes || waypoints.empty()) return through(stops.subspan(i, 2));
-  const auto end = std::ranges::upper_bound(waypoints, i);
-  return with(joined(base_.pass_at(stops[*std::prev(end)].location), base_.pass_at(stops[*end].location)));
-}
-
-const Context& TripContexts::through(std::span<const Snap> stops) {
   if (!base_.passes) return base_;
-  Pass pass;
-  for (const Snap& stop : stops) pass = joined(pass, base_.pass_at(stop.location));
-  return with(pass);
+  const auto end = std::ranges::upper_bound(waypoints, i);
+  const auto [first, last] = waypoints.empty() ? std::pair(i, i + 1) : std::pair(*std::prev(end), *end);
+  return with(joined(base_.pass_at(stops[first].location), base_.pass_at(stops[last].location)));
 }
 
 void PassGroups::add(const Context& context, const Snap& stop) {

@@ -49,9 +49,6 @@ class TripContexts {
   // For the way from the `i`-th stop to the next, which has the pass of its whole leg. `waypoints` are a route's.
   const Context& after(std::size_t i, std::span<const Snap> stops, std::span<const std::size_t> waypoints = {});
 
-  // With the passes of all these.
-  const Context& through(std::span<const Snap> stops);
-
  private:
   const Context& base_;
   std::map<Pass, Context> made_;

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace waymark {
-namespace {
-
-Departure as_last_resort(const Departure& departure) {
-  return {departure.from,
-          {departure.seed.vertex, capped(departure.seed.cost + kLastResort)},
-          departure.entry + kLastResort};
-}
-
-}  // namespace
 
 CostTable::CostTable(const RoutingGraph& graph, std::vector<TableEnd> targets, Leeway leeway, SearchStats& stats)
     : graph_(graph), weighting_(graph.weighting()), targets_(std::move(targets)), leeway_(leeway) {
@@ -58,6 +49,9 @@ std::vector<Cost> CostTable::cells(std::span<const TableEnd> sources, const Mete
 
 std::vector<Departure> CostTable::ways_from(const TableEnd& source) const {
   if (!source.pose) return departures(weighting_, source.snap);
+  const auto as_last_resort = [more = last_resort(weighting_)](const Departure& way) {
+    return Departure{way.from, {way.seed.vertex, capped(way.seed.cost + more)}, way.entry + more};
+  };
   const auto [at, head] = *source.pose;
   std::vector<Departure> ways = {depart(weighting_, at, head)};
   if (weighting_.admits(opposite(at.arc)) && source.snap.admits(opposite(at.arc))) {
@@ -71,7 +65,7 @@ std::vector<Departure> CostTable::ways_from(const TableEnd& source) const {
 
 Cost CostTable::surcharge(const TableEnd& target, Pose arrival) const {
   if (!target.pose || *target.pose == arrival) return {};
-  return leeway_ == Leeway::kAnyIfStuck ? kLastResort : kUnreachable;
+  return leeway_ == Leeway::kAnyIfStuck ? last_resort(weighting_) : kUnreachable;
 }
 
 // The search knows only trips that pass a vertex.

@@ -25,9 +25,6 @@ enum class Leeway {
   kAnyIfStuck,        // As a last resort, it leaves or arrives as if it had no pose.
 };
 
-// What a last resort adds to a cell's weight. It outweighs any detour.
-inline constexpr Cost kLastResort = {kInfinity / 8, 0, 0};
-
 // The costs of the lightest trips to a fixed set of ends. Safe to use from many threads.
 class CostTable {
  public:

@@ -29,33 +29,45 @@ std::vector<LegTimes> times_of(const Drive& drive, std::span<const Point> points
   return legs;
 }
 
+std::vector<LegWalk> walks_of(const Drive& drive, std::span<const LegTimes> legs) {
+  std::vector<LegWalk> walks;
+  if (drive.rules.empty()) return walks;
+  for (const LegTimes& leg : legs) {
+    const auto [weighting, clock] = drive.rules[leg.first_stop];
+    walks.emplace_back(*weighting, clock, to_ticks(drive.departure) + leg.start);
+  }
+  return walks;
+}
+
 }  // namespace
 
 std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops,
                                     std::span<const std::size_t> waypoints) {
-  if (&contexts.through(stops) == &contexts.with({})) return {};
+  if (!contexts.with({}).passes) return {};
   std::vector<LegRules> legs;
   for (std::size_t i = 1; i < stops.size(); ++i)
     legs.push_back({&contexts.after(i - 1, stops, waypoints).graph->weighting()});
   return legs;
 }
 
-Route route_of(const Context& context, const RoutingGraph& graph, RunningClock* clock, Drive drive,
-               std::span<const Point> points, std::span<const std::size_t> waypoints, const Detail& detail) {
+Route route_of(const Context& context, Drive drive, std::span<const Point> points,
+               std::span<const std::size_t> waypoints, const Detail& detail) {
+  const RoutingGraph& graph = *context.graph;
+  const std::vector<LegTimes> legs =
+      context.time || !drive.rules.empty() ? times_of(drive, points, waypoints) : std::vector<LegTimes>();
   if (!context.time) {
     std::vector<TimedRestriction> passed = timed_restrictions_on(graph.profile(), context.size, drive.leg_paths);
-    Route route = assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail);
+    Route route =
+        assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, walks_of(drive, legs));
     route.timed_restrictions = std::move(passed);
     return route;
   }
 
-  const std::vector<LegTimes> legs = times_of(drive, points, waypoints);
-  Instant departure = clock != nullptr ? drive.departure : context.time->instant;
-  if (clock == nullptr && context.time->is_arrival)
+  Instant departure = context.clock_runs() ? drive.departure : context.time->instant;
+  if (!context.clock_runs() && context.time->is_arrival)
     departure -= std::chrono::ceil<std::chrono::seconds>(TickDuration(legs.back().end));
-  LegStarts starts = {clock};
-  for (const LegTimes& leg : legs) starts.times.push_back(to_ticks(departure) + leg.start);
-  Route route = assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, starts);
+  Route route =
+      assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, walks_of(drive, legs));
 
   const TimedRoads& roads = context.time->graphs->roads();
   const auto shown = [&](Ticks time, std::size_t stop) {

@@ -11,7 +11,8 @@ namespace waymark {
 struct Drive {
   std::vector<Snap> stops;
   std::vector<LegPath> leg_paths;
-  Instant departure{};  // Only if the clock runs.
+  std::vector<LegRules> rules;  // One for each path. There may be none, if all have the context's and no clock runs.
+  Instant departure{};          // Only if the clock runs.
 };
 
 // How long the vehicle stays at the `i`-th of `count` stops. The first and the last lie outside its drive.
@@ -19,9 +20,14 @@ inline Ticks stay_at(const Point& point, std::size_t i, std::size_t count) {
   return i == 0 || i + 1 == count ? 0 : std::llround(point.service_s * kTicksPerSecond);
 }
 
-// For ItineraryOptions, without a clock. None if no stop has a pass.
+// Without a clock. None if the request has no destination-only area.
 std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops,
                                     std::span<const std::size_t> waypoints = {});
+
+// Whether a route drives on at its stops, if that is all that its request says.
+inline bool continues_straight(const Context& context, std::optional<bool> wish) {
+  return wish.value_or(context.graph->profile().settings().continue_straight);
+}
 
 // Whether `route_of` needs the arcs of the paths.
 inline bool needs_arcs(const Context& context, const Detail& detail) {
@@ -29,8 +35,8 @@ inline bool needs_arcs(const Context& context, const Detail& detail) {
 }
 
 // As `assemble_route`, with the times of the legs, or else the timed restrictions that they pass. There is one of
-// `points` for each stop. `clock` is null unless it runs, and `graph` is then its bound.
-Route route_of(const Context& context, const RoutingGraph& graph, RunningClock* clock, Drive drive,
-               std::span<const Point> points, std::span<const std::size_t> waypoints, const Detail& detail);
+// `points` for each stop.
+Route route_of(const Context& context, Drive drive, std::span<const Point> points,
+               std::span<const std::size_t> waypoints, const Detail& detail);
 
 }  // namespace waymark

@@ -124,7 +124,7 @@ class Explorer {
 Exploration explore_searches(const Context& context, const ExploreRequest& request) {
   if (request.points.size() != 2) throw Error(ErrorCode::kInvalidOptions, "Exploring takes exactly two coordinates.");
   const std::vector<Snap> ends = snap_all(context, request.points, request.snapping);
-  const Context own = TripContexts(context).through(ends);
+  const Context own = TripContexts(context).after(0, ends);
   const RoutingGraph& graph = *own.graph;
   const ProfileData& profile = graph.profile();
   const std::vector<Seed> sources = seeds_of(departures(graph.weighting(), ends[0]));

@@ -16,7 +16,10 @@ void Itinerary::take(std::optional<Path> path) {
   std::optional<Candidate> leg;
   if (path) leg = leg_along(std::move(*path));
   try_direct_legs(leg);
-  if (leg) {
+  if (leg && is_worse_than_turning(*leg)) {
+    for (const auto& [departure, handicap, last_leg] : std::exchange(from_.last_resort, {}))
+      from_.onward.push_back({departure, std::min(handicap + last_resort(weighting_).weight, kInfinity), last_leg});
+  } else if (leg) {
     leg->driven = driven_before(leg->previous_leg) + leg->path.cost.duration;
     legs_.push_back(std::move(*leg));
     lightest_leg_ = first_leg_;
@@ -156,6 +159,12 @@ void Itinerary::add_options(const Candidate& leg) {
   const Weighting& next = *rules_to(stop_ + 1).weighting;
   add(next_.onward, depart(next, end, leg.head));
   if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(next, end));
+}
+
+// As one is that passes through a destination-only area.
+bool Itinerary::is_worse_than_turning(const Candidate& leg) const {
+  return !from_.last_resort.empty() && weighting_.preferences().has_entrances() &&
+         leg.weight >= last_resort(weighting_).weight;
 }
 
 bool Itinerary::drives_on() const {

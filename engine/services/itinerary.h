@@ -33,7 +33,7 @@ struct ItineraryOptions {
   RunningClock* clock = nullptr;
   std::span<const Ticks> earliest{};  // By stop: when the vehicle would leave it, if driving took no time.
 
-  std::vector<LegRules> legs{};  // If there are any, each leg has its own weighting and clock.
+  std::vector<LegRules> legs{};  // If there are any, each leg has its own weighting, which may have a pass, and clock.
 };
 
 // Finds the lightest way through all stops in order. The legs are chosen together: how a stop is reached decides how it
@@ -96,6 +96,7 @@ class Itinerary {
   Candidate leg_along(Path path) const;
   void try_direct_legs(std::optional<Candidate>& best) const;
   void add_options(const Candidate& leg);
+  bool is_worse_than_turning(const Candidate& leg) const;
   bool drives_on() const;
   bool may_leave_by(ArcId arc) const { return weighting_.admits(arc) && stops_[stop_].admits(arc); }
   bool is_useful(ArcId last_arc, VertexId head) const;

@@ -11,6 +11,8 @@ class LegWalk {
   LegWalk(const Weighting& weighting, RunningClock* clock, Ticks start)
       : weighting_(weighting), clock_(clock), time_(start) {}
 
+  const Weighting& weighting() const { return weighting_; }
+
   // With its turn.
   Cost operator()(const Traversal& part) {
     if (clock_ == nullptr) return cost_of(weighting_, {&part, 1});

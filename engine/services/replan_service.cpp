@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "engine/runtime/passes.h"
-#include "engine/services/itinerary.h"
-#include "engine/services/route_assembly.h"
+#include "engine/services/drive.h"
 #include "engine/services/waypoints.h"
 
 namespace waymark {
@@ -12,12 +10,12 @@ namespace {
 
 std::vector<Start> starts_at(const Context& context, const Tracker::Fix& fix) {
   const Weighting& weighting = context.graph->weighting();
-  const bool continues_straight = (context.preset != nullptr ? context.preset->continue_straight : std::nullopt)
-                                      .value_or(context.graph->profile().settings().continue_straight);
+  const bool drives_on =
+      continues_straight(context, context.preset != nullptr ? context.preset->continue_straight : std::nullopt);
   std::vector<Start> starts = {{depart(weighting, fix.at, fix.head), 0}};
   // Turning round on the spot is worse than any usual detour, and better than cutting through a private road.
   if (weighting.admits(opposite(fix.at.arc)))
-    starts.push_back({turn_round(weighting, fix.at), continues_straight ? weighting.entry_penalty().weight / 2 : 0});
+    starts.push_back({turn_round(weighting, fix.at), drives_on ? weighting.entry_penalty().weight / 2 : 0});
   return starts;
 }
 
@@ -32,10 +30,7 @@ void Follower::catch_up(Context context) {
   const RoutingGraph& graph = *context.graph;
   if (context.graph != context_.graph) {
     const Snap end = snap_one(context, request_.destination, request_.snapping);
-    if (context.dataset != context_.dataset) {  // Ids mean something else in another dataset.
-      search_.reset();
-      forget_route();
-    }
+    if (context.dataset != context_.dataset) search_.reset();
     if (search_) search_->change_roads(graph.weighting(), graph.landmarks());
     end_ = end;
   }
@@ -43,13 +38,16 @@ void Follower::catch_up(Context context) {
   if (!search_) search_.emplace(graph.profile().inbound(), graph.weighting(), graph.landmarks());
 }
 
-std::optional<Route> Follower::route_from(Context context, const Point& vehicle) {
+std::optional<Route> Follower::route_from(const Context& context, const Point& vehicle) {
   check_point(vehicle, 0);
-  if (context.passes) context = context.with(joined(context.pass_at(vehicle.location), context.pass_at(end_.location)));
-  catch_up(std::move(context));
+  if (context.dataset != context_.dataset) forget_route();  // Ids mean something else in another dataset.
+  const ProfileData& profile = context.graph->profile();
+  std::optional<Tracker::Fix> fix = tracker_.locate(profile.network(), profile.shapes(), vehicle);
+  const Snap start = fix ? fix->snap : snap_vehicle(context, vehicle, request_.snapping);
+  if (!fix) start_pass_ = context.pass_at(start.location);
+  catch_up(context.with(joined(start_pass_, context.pass_at(end_.location))));
   const RoutingGraph& graph = *context_.graph;
-  std::optional<Tracker::Fix> fix = tracker_.locate(graph.profile().network(), graph.profile().shapes(), vehicle);
-  const std::array stops = {fix ? fix->snap : snap_vehicle(context_, vehicle, request_.snapping), end_};
+  const std::array stops = {start, end_};
   const std::vector<Start> starts = fix ? starts_at(context_, *fix) : std::vector<Start>();
 
   SearchStats stats = {.algorithm = Algorithm::kAstar};

@@ -18,7 +18,7 @@ class Follower {
   const DestinationRequest& request() const { return request_; }
 
   // `context` is the request's, as of now.
-  std::optional<Route> route_from(Context context, const Point& vehicle);
+  std::optional<Route> route_from(const Context& context, const Point& vehicle);
 
   void forget_route() { tracker_ = {}; }
 
@@ -28,6 +28,7 @@ class Follower {
   DestinationRequest request_;
   Context context_;
   Snap end_;
+  Pass start_pass_;  // Of where the vehicle began the route that it follows.
   std::optional<DStarLite> search_;
   Tracker tracker_;
 };

@@ -4,7 +4,6 @@
 
 #include "engine/base/simplify.h"
 #include "engine/guidance/steps.h"
-#include "engine/services/leg_walk.h"
 #include "engine/services/waypoints.h"
 #include "waymark/error.h"
 
@@ -112,14 +111,13 @@ std::vector<Coordinate> overview_of(const Shapes& shapes, std::span<const LegPat
   return line;
 }
 
-Leg leg_of(const RoutingGraph& graph, const LegPath& leg_path, const Total& total, const Snap& start, const Snap& end,
+Leg leg_of(const ProfileData& profile, const LegPath& leg_path, const Total& total, const Snap& start, const Snap& end,
            const Detail& detail, const LegWalk& walk) {
-  const ProfileData& profile = graph.profile();
   Leg leg = {to_seconds(total.duration), to_metres(total.distance), total.reported_weight(profile.network())};
   if (detail.annotations) leg.pieces = pieces_of(profile, leg_path, start, walk);
-  if (detail.breakdown) leg.breakdown = break_down(graph.weighting(), {&leg_path, 1}, detail);
+  if (detail.breakdown) leg.breakdown = break_down(walk.weighting(), {&leg_path, 1}, detail);
   if (detail.steps) {
-    leg.steps = steps_of(graph.weighting(), {profile.shapes(), profile.side_roads(), profile.markings()},
+    leg.steps = steps_of(walk.weighting(), {profile.shapes(), profile.side_roads(), profile.markings()},
                          profile.settings().mode, leg_path, start, end, walk);
     leg.summary = summary_of(leg.steps);
   }
@@ -140,7 +138,7 @@ void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count) 
 }
 
 Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
-                     std::span<const std::size_t> waypoints, const Detail& detail, const LegStarts& starts) {
+                     std::span<const std::size_t> waypoints, const Detail& detail, std::span<const LegWalk> walks) {
   std::vector<const Snap*> ends = {stops.data()};
   std::vector<LegPath> legs;
   std::vector<Total> totals(waypoints.empty() ? leg_paths.size() : waypoints.size() - 1);
@@ -158,8 +156,8 @@ Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std
   Route route = {.weight_is_distance = profile.network().weighs_distance != 0};
   for (const Snap& stop : stops) route.waypoints.push_back(to_waypoint(profile, stop));
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    const LegWalk walk(graph.weighting(), starts.clock, starts.clock != nullptr ? starts.times[i] : 0);
-    const Leg& leg = route.legs.emplace_back(leg_of(graph, legs[i], totals[i], *ends[i], *ends[i + 1], detail, walk));
+    const LegWalk walk = walks.empty() ? LegWalk(graph.weighting(), nullptr, 0) : walks[i];
+    const Leg& leg = route.legs.emplace_back(leg_of(profile, legs[i], totals[i], *ends[i], *ends[i + 1], detail, walk));
     route.duration_s += leg.duration_s;
     route.distance_m += leg.distance_m;
     route.weight += leg.weight;

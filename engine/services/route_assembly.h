@@ -5,6 +5,7 @@
 
 #include "engine/guidance/leg_path.h"
 #include "engine/runtime/context.h"
+#include "engine/services/leg_walk.h"
 #include "waymark/route.h"
 
 namespace waymark {
@@ -26,20 +27,13 @@ struct Detail {
   bool needs_traversals() const { return overview != Overview::kNone || steps || annotations || breakdown; }
 };
 
-class RunningClock;
-
-// When each leg of a route with a running clock begins, in Ticks.
-struct LegStarts {
-  RunningClock* clock = nullptr;
-  std::vector<std::int64_t> times{};
-};
-
 // Throws unless they rise from the first of `count` points to the last. None is fine too.
 void check_waypoints(std::span<const std::size_t> waypoints, std::size_t count);
 
 // There is a path between each two stops, which must have had `find_turns` if steps are wanted.
-// Legs run between the `waypoints`, or all stops if there are none.
+// Legs run between the `waypoints`, or all stops if there are none. Each is priced by its own of `walks`, or else by
+// the graph.
 Route assemble_route(const RoutingGraph& graph, std::span<const Snap> stops, std::vector<LegPath> leg_paths,
-                     std::span<const std::size_t> waypoints, const Detail& detail, const LegStarts& starts = {});
+                     std::span<const std::size_t> waypoints, const Detail& detail, std::span<const LegWalk> walks = {});
 
 }  // namespace waymark

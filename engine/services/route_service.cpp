@@ -47,8 +47,7 @@ void PendingRoute::plan(double epsilon) {
   pathfinder_.set_epsilon(epsilon);
   is_hurried_ = epsilon > 1;
   itinerary_.emplace(context_.graph->weighting(), stops_,
-                     ItineraryOptions{.continue_straight = request_.continue_straight.value_or(
-                                          context_.graph->profile().settings().continue_straight),
+                     ItineraryOptions{.continue_straight = continues_straight(context_, request_.continue_straight),
                                       .waypoints = request_.waypoints,
                                       .with_turns = detail_.steps || wants_alternatives_ || is_hurried_,
                                       .legs = rules_of_legs(contexts_, stops_, request_.waypoints)});
@@ -99,15 +98,16 @@ void PendingRoute::conclude(std::optional<std::vector<LegPath>> leg_paths) {
   // Only its weight keeps a route off private roads, and a bound on weight is too weak for that.
   if (is_hurried_ && pays_penalty(*leg_paths)) return plan(1);
 
-  const RoutingGraph& graph = *contexts_.through(stops_).graph;
   std::vector<LegPath> others;
-  if (wants_alternatives_)
-    others = find_alternatives(graph, stops_[0], stops_[1], leg_paths->front(), request_.alternatives);
+  if (wants_alternatives_) {
+    others = find_alternatives(*contexts_.after(0, stops_).graph, stops_[0], stops_[1], leg_paths->front(),
+                               request_.alternatives);
+  }
+  const std::vector<LegRules> rules = rules_of_legs(contexts_, stops_, request_.waypoints);
   Route route =
-      route_of(context_, graph, nullptr, {stops_, std::move(*leg_paths)}, request_.points, request_.waypoints, detail_);
+      route_of(context_, {stops_, std::move(*leg_paths), rules}, request_.points, request_.waypoints, detail_);
   for (LegPath& other : others)
-    route.alternatives.push_back(
-        route_of(context_, graph, nullptr, {stops_, {std::move(other)}}, request_.points, {}, detail_));
+    route.alternatives.push_back(route_of(context_, {stops_, {std::move(other)}, rules}, request_.points, {}, detail_));
   finish(std::move(route));
 }
 

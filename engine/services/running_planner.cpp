@@ -32,10 +32,6 @@ RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snap
       algorithm_(algorithm),
       bound_(pathfinder().bound()) {}
 
-RunningPathfinder& RunningPlanner::pathfinder(std::span<const Snap> stops) {
-  return pathfinder_for(contexts_.through(stops));
-}
-
 RunningPathfinder& RunningPlanner::pathfinder_for(const Context& context) {
   const auto [found, is_new] =
       pathfinders_.try_emplace(&context, *context.time.value().graphs, algorithm_, context.meter());
@@ -73,14 +69,20 @@ std::optional<Snap> RunningPlanner::place_of(const TimedPoint& point, Ticks time
   return snap_on(context_, *open, *point.point, snapping_);
 }
 
+std::vector<LegRules> RunningPlanner::rules_of(std::span<const Snap> stops, std::span<const std::size_t> waypoints) {
+  std::vector<LegRules> rules;
+  for (std::size_t i = 1; i < stops.size(); ++i) {
+    RunningPathfinder& own = pathfinder_after(i - 1, stops, waypoints);
+    rules.push_back({&own.bound().weighting(), &own.clock()});
+  }
+  return rules;
+}
+
 std::optional<std::vector<LegPath>> RunningPlanner::leg_paths(std::span<const Snap> stops, ItineraryOptions options) {
   options.clock = &pathfinder().clock();
-  for (std::size_t i = 1; i < stops.size() && context_.passes; ++i) {
-    RunningPathfinder& own = pathfinder_for(contexts_.after(i - 1, stops, options.waypoints));
-    options.legs.push_back({&own.bound().weighting(), &own.clock()});
-  }
+  options.legs = rules_of(stops, options.waypoints);
   return plan_itinerary(bound_.weighting(), stops, options, [&](const Itinerary& itinerary) {
-    return pathfinder_for(contexts_.after(itinerary.last_stop(), stops, options.waypoints))
+    return pathfinder_after(itinerary.last_stop(), stops, options.waypoints)
         .find(itinerary.start(), itinerary.sources(), itinerary.ways_there());
   });
 }
@@ -145,14 +147,14 @@ std::vector<Snap> RunningPlanner::places_for(std::span<const TimedPoint> points,
 
 std::optional<Drive> RunningPlanner::leaving_at(Instant departure, std::span<const TimedPoint> points,
                                                 ItineraryOptions options) {
-  std::vector<Snap> stops = places_for(points, to_ticks(departure));
+  const std::vector<Snap> stops = places_for(points, to_ticks(departure));
   std::vector<Ticks> earliest = {to_ticks(departure)};
   for (std::size_t i = 1; i < points.size(); ++i)
     earliest.push_back(earliest.back() + stay_at(*points[i].point, i, points.size()));
   options.earliest = earliest;
   std::optional<std::vector<LegPath>> paths = leg_paths(stops, options);
   if (!paths) return std::nullopt;
-  return Drive{std::move(stops), std::move(*paths), departure};
+  return Drive{stops, std::move(*paths), rules_of(stops, options.waypoints), departure};
 }
 
 // Moves the departure by as much as the arrival misses. Where a ban makes the arrival jump, it halves the gap instead.

@@ -25,8 +25,14 @@ class RunningPlanner {
  public:
   RunningPlanner(const Context& context, Algorithm algorithm, Snapping snapping);
 
-  // With the passes of all those stops.
-  RunningPathfinder& pathfinder(std::span<const Snap> stops = {});
+  // Without a pass.
+  RunningPathfinder& pathfinder() { return pathfinder_for(context_); }
+
+  // The arguments are those of TripContexts::after.
+  RunningPathfinder& pathfinder_after(std::size_t i, std::span<const Snap> stops,
+                                      std::span<const std::size_t> waypoints = {}) {
+    return pathfinder_for(contexts_.after(i, stops, waypoints));
+  }
 
   SearchStats stats() const;
 
@@ -56,6 +62,7 @@ class RunningPlanner {
   std::optional<Visit> visit(const Snap& from, Ticks departure, const TimedPoint& to, Ticks stay,
                              const TimedPoint* next);
   Cost drive_between(const Snap& from, const Snap& to, Ticks departure);
+  std::vector<LegRules> rules_of(std::span<const Snap> stops, std::span<const std::size_t> waypoints);
   std::optional<std::vector<LegPath>> leg_paths(std::span<const Snap> stops, ItineraryOptions options);
 
   const Context& context_;

@@ -34,22 +34,19 @@ std::optional<Route> find_running_route(const Context& context, const RouteReque
   RunningPlanner planner(context, stats.algorithm, request.snapping);
   const std::optional<Drive> drive = planner.plan(
       planner.locate(request.points),
-      {.continue_straight = request.continue_straight.value_or(context.graph->profile().settings().continue_straight),
-       .waypoints = request.waypoints});
+      {.continue_straight = continues_straight(context, request.continue_straight), .waypoints = request.waypoints});
   add_stats(stats, planner.stats());
   if (!drive) return std::nullopt;
 
-  RunningPathfinder& pathfinder = planner.pathfinder(drive->stops);
   const auto route_along = [&](const Drive& each) {
-    return route_of(context, pathfinder.bound(), &pathfinder.clock(), each, request.points, request.waypoints,
-                    Detail::of(context, request));
+    return route_of(context, each, request.points, request.waypoints, Detail::of(context, request));
   };
   Route route = route_along(*drive);
   if (request.alternatives == 0 || request.points.size() > 2) return route;
-  for (LegPath& other : running_alternatives(pathfinder, *drive, request.alternatives)) {
+  for (LegPath& other : running_alternatives(planner.pathfinder_after(0, drive->stops), *drive, request.alternatives)) {
     const Ticks arrival = to_ticks(drive->departure) + other.cost.duration;
     if (!context.time.value().is_arrival || arrival <= to_ticks(context.time.value().instant))
-      route.alternatives.push_back(route_along({drive->stops, {std::move(other)}, drive->departure}));
+      route.alternatives.push_back(route_along({drive->stops, {std::move(other)}, drive->rules, drive->departure}));
   }
   return route;
 }

@@ -33,13 +33,13 @@ std::vector<std::size_t> chosen_points(std::vector<std::size_t> indices, std::si
   return indices;
 }
 
-bool passes_stops(const TableRequest& request) { return request.continue_straight.value_or(false); }
+bool drives_on(const TableRequest& request) { return request.continue_straight.value_or(false); }
 
 std::vector<TableEnd> ends_for(const Context& context, const TableRequest& request) {
-  std::vector<Snap> snaps = context.clock_runs() && !passes_stops(request)
+  std::vector<Snap> snaps = context.clock_runs() && !drives_on(request)
                                 ? places_at_departure(context, request.points, request.snapping)
                                 : snap_all(context, request.points, request.snapping);
-  if (passes_stops(request)) return in_best_poses(context, snaps);
+  if (drives_on(request)) return in_best_poses(context, snaps);
   std::vector<TableEnd> ends;
   ends.reserve(snaps.size());
   for (Snap& snap : snaps) ends.push_back({std::move(snap)});
@@ -71,7 +71,7 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
   check_positive(request_.scale_factor, "scale_factor");
   const auto source_points = chosen_points(request.sources, request.points.size(), "sources");
   const auto destination_points = chosen_points(request.destinations, request.points.size(), "destinations");
-  if (context_.time && passes_stops(request) && request.timing.clock == Clock::kRunning)
+  if (context_.time && drives_on(request) && request.timing.clock == Clock::kRunning)
     throw Error(ErrorCode::kInvalidOptions, "A table with continue_straight needs a frozen clock.");
   const std::vector<TableEnd> ends = ends_for(context_, request);
 
@@ -87,7 +87,7 @@ PreparedTable::PreparedTable(Context context, const TableRequest& request)
     }
     return chosen;
   };
-  const bool runs = context_.clock_runs() && !passes_stops(request);
+  const bool runs = context_.clock_runs() && !drives_on(request);
   cells_.emplace(context_, choose(source_points, source_waypoints_, source_places_),
                  choose(destination_points, destination_waypoints_, destination_places_),
                  runs ? picked<Point>(request.points, destination_points) : std::vector<Point>(), request.snapping,

@@ -81,7 +81,7 @@ PosedTrip posed_trip(const Context& context, const TripRequest& request, std::sp
                         stats);
   for (const Snap& stop : stops) posed.ends.push_back({stop});
   PosedTrip trip = {.first_pose = std::move(posed.first_end),
-                    .most_behind = drives_on(request) ? kLastResort.weight / 2 : kInfinity,
+                    .most_behind = drives_on(request) ? last_resort(weighting).weight / 2 : kInfinity,
                     .keeps_first = request.roundtrip || request.starts_at_first,
                     .keeps_last = request.ends_at_last && has_ends(request),
                     .returns = request.roundtrip};
@@ -107,19 +107,19 @@ std::optional<Route> route_through(const Context& context, const TripRequest& re
   const Detail detail = Detail::of(context, request);
   std::vector<Snap> stops = picked(snaps, visits);
   TripContexts contexts(context);
-  const RoutingGraph& graph = *contexts.through(stops).graph;
+  const RoutingGraph& graph = *context.graph;
+  const std::vector<LegRules> rules = rules_of_legs(contexts, stops);
   Pathfinder pathfinder(graph, Algorithm::kCh, context.meter());
-  auto leg_paths = plan_itinerary(
-      graph.weighting(), stops,
-      {.continue_straight = drives_on(request), .with_turns = detail.steps, .legs = rules_of_legs(contexts, stops)},
-      [&](const Itinerary& itinerary) {
-        pathfinder.set_graph(*contexts.after(itinerary.last_stop(), stops).graph);
-        return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
-                   ? std::optional(pathfinder.path(needs_arcs(context, detail)))
-                   : std::nullopt;
-      });
+  auto leg_paths = plan_itinerary(graph.weighting(), stops,
+                                  {.continue_straight = drives_on(request), .with_turns = detail.steps, .legs = rules},
+                                  [&](const Itinerary& itinerary) {
+                                    pathfinder.set_graph(*contexts.after(itinerary.last_stop(), stops).graph);
+                                    return pathfinder.search(itinerary.sources(), itinerary.targets()) < kInfinity
+                                               ? std::optional(pathfinder.path(needs_arcs(context, detail)))
+                                               : std::nullopt;
+                                  });
   if (!leg_paths) return std::nullopt;
-  Route route = route_of(context, graph, nullptr, {std::move(stops), std::move(*leg_paths)},
+  Route route = route_of(context, {std::move(stops), std::move(*leg_paths), rules},
                          picked<Point>(request.points, visits), {}, detail);
   route.stats = context.stamped(pathfinder.stats());
   return route;
@@ -131,9 +131,8 @@ std::optional<Route> running_route_through(const Context& context, const TripReq
   std::optional<Drive> drive = planner.plan(picked<TimedPoint>(planner.locate(request.points), visits),
                                             {.continue_straight = drives_on(request)});
   if (!drive) return std::nullopt;
-  RunningPathfinder& pathfinder = planner.pathfinder(drive->stops);
-  Route route = route_of(context, pathfinder.bound(), &pathfinder.clock(), std::move(*drive),
-                         picked<Point>(request.points, visits), {}, Detail::of(context, request));
+  Route route =
+      route_of(context, std::move(*drive), picked<Point>(request.points, visits), {}, Detail::of(context, request));
   route.stats = context.stamped(planner.stats());
   return route;
 }

@@ -48,6 +48,11 @@ Departure turn_round(const Weighting& weighting, Position at) {
   return depart(weighting, {back, weighting.network().length(back) - at.offset}, weighting.network().arcs[back].head);
 }
 
+Cost last_resort(const Weighting& weighting) {
+  const Preferences& preferences = weighting.preferences();
+  return {preferences.has_entrances() ? preferences.area_penalty() / 3 : kInfinity / 8, 0, 0};
+}
+
 std::vector<Departure> departures(const Weighting& weighting, const Snap& snap) {
   const Network& network = weighting.network();
   std::vector<Departure> result;

@@ -42,6 +42,10 @@ Departure depart(const Weighting& weighting, Position from, VertexId head);
 // Drives back from there. That is no move, so restrictions start afresh.
 Departure turn_round(const Weighting& weighting, Position at);
 
+// What counts against turning round at a stop where the vehicle should drive on. It outweighs any detour and any
+// private road. But even twice over, it is better than passing through a destination-only area.
+Cost last_resort(const Weighting& weighting);
+
 // What it costs to begin a trip at a junction by `exit`. Starting at a private road's mouth gives no right to cut
 // through it. `flags_of(arc)` gives an arc's access flags.
 template <class FlagsOf>

@@ -36,12 +36,30 @@ bool RunningClock::is_open(ArcId arc, std::int32_t from, std::int32_t to, Ticks 
   });
 }
 
+// A vehicle that is in a destination-only zone when its hours begin pays as if it entered then.
+Cost RunningClock::caught_inside(Position place, Ticks first, Ticks last) const {
+  if (minute_of(first) == minute_of(last)) return {};
+  for (const SharedLayer& zone : roads_.zones()) {
+    const auto holds_at = [&](Ticks time) {
+      return roads_.in_force(*zone, Period::at(to_instant(time))) == InForce::kAlways;
+    };
+    if (is_covered(stretches_on(zone->destination_only, place.arc), place.offset, place.offset + 1) &&
+        !holds_at(first) && holds_at(last))
+      return {bound_.preferences().area_penalty(), 0, 0};
+  }
+  return {};
+}
+
 Cost RunningClock::turn_cost(VertexId tail, const Move& move, Ticks time) {
-  if (!move.has(Move::kTimed)) return bound_.turn_cost(move);
-  const auto moves = network_.moves[tail];
-  turns_.resize(moves.size());
-  roads_.settle_turns_at(tail, schedules_at(time), bound_.access(), turns_.data());
-  return bound_.turn_cost(move, turns_[static_cast<std::size_t>(&move - moves.data())]);
+  AccessFlags::Turn turn = bound_.access().turns[network_.position(move)];
+  if (move.has(Move::kTimed)) {
+    const auto moves = network_.moves[tail];
+    turns_.resize(moves.size());
+    roads_.settle_turns_at(tail, schedules_at(time), bound_.access(), turns_.data());
+    turn = turns_[static_cast<std::size_t>(&move - moves.data())];
+  }
+  const Cost cost = bound_.turn_cost(move, turn);
+  return roads_.zones().empty() ? cost : capped(cost + caught_inside({move.arc, 0}, time, time + cost.duration));
 }
 
 Cost RunningClock::cost(VertexId tail, const Move& move, std::int32_t offset, Ticks time) {
@@ -132,11 +150,12 @@ Cost RunningClock::drive(ArcId arc, std::int32_t from, std::int32_t to, Ticks ti
   if (roads_.zones().empty()) {
     cost = bound_.preferred(arc, from, cost);
   } else {
-    const Instant entered = to_instant(direction == Direction::kForward ? time : time - cost.duration);
+    const Ticks entered = direction == Direction::kForward ? time : time - cost.duration;
     const Preferences::StateOf state_of = [this, entered](const AreaLayer& zone) {
-      return roads_.in_force(zone, Period::at(entered));
+      return roads_.in_force(zone, Period::at(to_instant(entered)));
     };
     cost = bound_.preferred(arc, from, cost, 0, &state_of);
+    if (to == network_.length(arc)) cost = cost + caught_inside({arc, to - 1}, entered, entered + cost.duration);
   }
   return measures_tolls_ ? bound_.tolled(arc, cost) : cost;
 }

@@ -83,6 +83,7 @@ class RunningClock {
   const ArcInMinute& state_of(ArcId arc, std::int64_t minute);
   std::int32_t duration_up_to(const ArcInMinute& state, std::int32_t offset) const;
   std::int32_t duration_in(std::int64_t minute, ArcId arc, std::int32_t from, std::int32_t to);
+  Cost caught_inside(Position place, Ticks first, Ticks last) const;
   Cost free_cost(ArcId arc, std::int32_t from, std::int32_t to) const;
   Cost drive_without_preferences(ArcId arc, std::int32_t from, std::int32_t to, Ticks time, Direction direction);
   const Pace& pace() const { return bound_.tailoring().pace; }

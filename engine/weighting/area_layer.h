@@ -16,6 +16,7 @@ class Area;
 // What a zone, or the areas of one request, do to the roads of one profile.
 struct AreaLayer {
   Stretches closed;
+  Stretches destination_only;                             // Only if it has hours.
   std::vector<std::pair<ArcId, std::int32_t>> entrances;  // Where arcs enter a destination-only area. Sorted.
   std::vector<std::pair<SegmentId, double>> factors;      // Sorted.
   double least_factor = 1;

@@ -13,6 +13,9 @@
 namespace waymark {
 namespace {
 
+// Entering a destination-only area without a pass weighs as much as entering so many private roads.
+constexpr std::int64_t kPenaltiesForAnArea = 24;
+
 Error unknown_road(std::string_view name) {
   std::vector<std::string_view> names(kRoadClasses.begin(), kRoadClasses.end());
   for (const auto& [kind, flag] : RoadFactors::kKinds) names.push_back(kind);
@@ -79,9 +82,15 @@ Weight Preferences::weight_of(const Part& part, const StateOf* state_of) const {
   }
   const Factor factor(product);
   const Weight along = factor(part.weight_before + part.weight) - factor(part.weight_before);
-  // Even under the largest factors, a few of them must fit a path's weight.
-  const std::int64_t for_each = std::min<std::int64_t>(kPenaltiesForAnArea * entry_penalty_, kHeaviestArc / 4);
-  return static_cast<Weight>(std::min<std::int64_t>(along + entrances * for_each, kHeaviestArc));
+  return static_cast<Weight>(std::min<std::int64_t>(along + entrances * area_penalty(), kHeaviestArc));
+}
+
+Weight Preferences::area_penalty() const {
+  return static_cast<Weight>(std::min<std::int64_t>(kPenaltiesForAnArea * entry_penalty_, kHeaviestArc / 4));
+}
+
+bool Preferences::has_entrances() const {
+  return std::ranges::any_of(layers_, [](const Layer& each) { return !each.areas->entrances.empty(); });
 }
 
 bool Preferences::has_entrance_on(ArcId arc) const {

@@ -12,9 +12,6 @@ namespace waymark {
 // What entering a private or destination-only road adds to a route's weight, without factors.
 inline constexpr Cost kEntryPenalty = {360'000, 0, 0};
 
-// Entering a destination-only area without a pass weighs so many of those, which makes it the last resort.
-inline constexpr std::int64_t kPenaltiesForAnArea = 24;
-
 // A factor on weights. It rounds up, so that the products on a path's parts add up to no less than that on the whole.
 class Factor {
  public:
@@ -87,9 +84,13 @@ class Preferences {
   // It grows with the largest factor, so that none makes a private road worth cutting through.
   Weight entry_penalty() const { return entry_penalty_; }
 
+  // For entering a destination-only area. Even under the largest factors, a few of them fit a path's weight.
+  Weight area_penalty() const;
+
   // Those of consecutive parts add up exactly. `state_of` may be null, and else overrules the layers' own states.
   Weight weight_of(const Part& part, const StateOf* state_of) const;
 
+  bool has_entrances() const;
   bool has_entrance_on(ArcId arc) const;
 
   // Whether the two weigh all roads alike, but for those that `append_arcs_unlike` lists for one or the other.

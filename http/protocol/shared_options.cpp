@@ -91,7 +91,7 @@ void add_preference_options(Options& options) {
         std::ranges::copy(areas, std::back_inserter(call.request.vehicle.area_factors));
       }));
   options.push_back(option<kWithVehicle>({.name = "destination_only",
-                                          .help = "Areas that only trips which start or end inside may enter.",
+                                          .help = "Areas that only legs which start or end inside may enter.",
                                           .example = "0,0;1,0;1,1",
                                           .adds_up = true},
                                          Areas(), [](auto& call, const auto& areas) {
@@ -178,9 +178,10 @@ void add_preset_options(Options& options) {
 }
 
 void add_zone_options(Options& options) {
-  options.push_back(
-      option<kZone>({.name = "area", .help = "In a config file, it may also be the path of a GeoJSON file."}, Areas(),
-                    [](auto& call, const auto& areas) { call.request.area = areas; }));
+  options.push_back(option<kZone>(
+      {.name = "area",
+       .help = "Several polygons count as one area. In a config file, it may also be the path of a GeoJSON file."},
+      Areas(), [](auto& call, const auto& areas) { call.request.area = areas; }));
   options.push_back(option<kZone>(
       {.name = "rule", .help = "With none and no factor, the zone is only reported in breakdowns."},
       Choice<ZoneRule>{

@@ -124,6 +124,74 @@ TEST(Zones, ADeliveryMayEnterTwiceAndNoOtherTripOnce) {
   }
 }
 
+// From the stop at 1, the only way on leads through the area round m.
+TEST(Zones, AVehicleTurnsRoundAtItsStopRatherThanPassThrough) {
+  const SketchMap map({.picture = R"(
+    s-a-1---m---b-t
+      |         |
+      x---------y)",
+                       .ways = {{"sa", ""}, {"bt", ""}, {"amb", ""}, {"axyb", ""}},
+                       .timezone = "Europe/Zurich"});
+  const Vehicle vehicle = {.destination_only = square_round(map.at('m'))};
+  const Timing morning = {.depart_at = parse_time("2030-05-07T08:00")};
+  for (const Timing& timing : {Timing(), morning}) {
+    EXPECT_NEAR(map.route("s1t", {.vehicle = vehicle, .continue_straight = true, .timing = timing}).distance_m, 1300,
+                3);
+    EXPECT_NEAR(map.route("s1t", {.vehicle = vehicle, .waypoints = {0, 2}, .timing = timing}).distance_m, 1300, 3);
+  }
+  const Table table = map.router().table(
+      {.points = map.points("s1t"), .vehicle = vehicle, .measures = Measures::kDistances, .continue_straight = true});
+  EXPECT_NEAR(table.distances_m[1], 200, 1);
+  EXPECT_NEAR(table.distances_m[5], 1100, 3);
+}
+
+TEST(Zones, ALegThatMustPassThroughPaysWhereItEnters) {
+  const SketchMap map(town_with_ring());
+  for (const Timing& timing : {Timing(), Timing{.depart_at = parse_time("2030-05-07T08:00")}}) {
+    const Leg leg = map.route("s1t", {.vehicle = {.destination_only = square_round(map.at('m'))},
+                                      .steps = true,
+                                      .annotations = true,
+                                      .waypoints = {0, 2},
+                                      .timing = timing})
+                        .legs.at(0);
+    EXPECT_GT(leg.weight, 86'400);
+    EXPECT_GT(leg.pieces.at(1).weight, 86'400);  // From a to m.
+  }
+}
+
+// The zone holds the junction m, and reaches halfway to a and b.
+TEST(Zones, NoRouteIsCaughtInsideWhenTheHoursBegin) {
+  Sketch sketch = town_with_ring();
+  sketch.ways.erase("amb");
+  sketch.ways.insert({{"am", ""}, {"mb", "highway=unclassified"}});
+  const SketchMap map(sketch);
+  const Router router(map.dataset(),
+                      {.zones = {{"z", square_round(map.at('m')), ZoneRule::kDestinationOnly, 1, "07:00-19:00"}}});
+  const double seconds_to_m = map.route("sm").duration_s;
+  for (int lead = 0; lead < 60; ++lead) {
+    Time time = parse_time("2030-05-07T07:00");
+    time.local -= std::chrono::seconds(lead);
+    const Route route = required(router.route({.points = map.points("st"), .timing = {.depart_at = time}}));
+    EXPECT_NEAR(route.distance_m, lead > seconds_to_m ? 600 : 1000, 2) << lead;
+    EXPECT_LT(route.weight, 1000);
+  }
+}
+
+TEST(Zones, AReplannerKeepsThePassOfItsStartAndGainsNoneOnTheWay) {
+  const SketchMap map({"s-1-2-3-4-t", {{"st", ""}}});
+  const auto strip = [&](double from, double to) {
+    const auto lon = [&](double share) { return std::lerp(map.at('s').lon, map.at('t').lon, share); };
+    const double lat = map.at('s').lat;
+    return Polygon{{{lon(from), lat - 2e-4}, {lon(to), lat - 2e-4}, {lon(to), lat + 2e-4}, {lon(from), lat + 2e-4}}};
+  };
+  const Router router(map.dataset(),
+                      {.zones = {{"z", {strip(0.1, 0.3), strip(0.7, 0.9)}, ZoneRule::kDestinationOnly}}});
+  Replanner replanner = router.replanner({.destination = map.at('t')});
+  for (const char place : {'1', '2'}) EXPECT_LT(required(replanner.route_from(map.at(place))).weight, 1000);
+  replanner.forget_route();
+  for (const char place : {'s', '1'}) EXPECT_GT(required(replanner.route_from(map.at(place))).weight, 86'400);
+}
+
 TEST(Zones, ATableWithStopsInTooManyIsRefused) {
   const SketchMap map(town_with_ring());
   TableRequest request;

@@ -207,7 +207,7 @@ double Oracle::area_penalty(int here, int next, Ends leg) const {
   for (const Polygon& area : vehicle_.destination_only) {
     if (touches(area, leg.first, leg.first) || touches(area, leg.second, leg.second)) continue;
     const auto [first, last] = part_in(area, town_.spots[here].place, town_.spots[next].place);
-    if (first > 0 && first <= last) weight += std::min(24 * entry_penalty_, 1'342'177.0);
+    if (first > 0 && first <= last) weight += entrance_penalty();
   }
   return weight;
 }
@@ -264,27 +264,39 @@ Oracle::States Oracle::reach(const States& from, Ends leg) const {
   return arrivals;
 }
 
+// Turning round is free, and forgets the way there.
+Oracle::States Oracle::with_turning(const States& arrivals, Ends leg, double handicap) const {
+  States all = arrivals;
+  for (const auto& [history, spent] : arrivals) {
+    const History back = {history.back(), history[history.size() - 2]};
+    if (way(back[0], back[1]).is_oneway) continue;
+    const double driven = drive_seconds(back[0], back[1], spent.seconds);
+    if (!std::isfinite(driven)) continue;
+    const Spent turned = spent + Spent{driven + area_penalty(back[0], back[1], leg) + handicap, driven, handicap};
+    Spent& known = all.try_emplace(back, turned).first->second;
+    known = std::min(known, turned);
+  }
+  return all;
+}
+
 double Oracle::best_weight(const std::vector<int>& stops, bool continue_straight) const {
   const auto leg_to = [&](std::size_t i) { return Ends(town_.spots[stops[i - 1]].place, town_.spots[stops[i]].place); };
   States arrivals = reach({{{stops[0]}, {}}}, leg_to(1));
-  for (std::size_t i = 2; i < stops.size(); ++i) {
-    States with_turning = arrivals;
-    for (const auto& [history, spent] : arrivals) {
-      // Turning round is free, and forgets the way there.
-      const History back = {history.back(), history[history.size() - 2]};
-      if (way(back[0], back[1]).is_oneway) continue;
-      const double driven = drive_seconds(back[0], back[1], spent.seconds);
-      if (!std::isfinite(driven)) continue;
-      const Spent turned = spent + Spent{driven + area_penalty(back[0], back[1], leg_to(i)), driven};
-      Spent& known = with_turning.try_emplace(back, turned).first->second;
-      known = std::min(known, turned);
+  for (std::size_t i = 2; i < stops.size() && !arrivals.empty(); ++i) {
+    const States before = arrivals;
+    arrivals = continue_straight ? reach(before, leg_to(i)) : States();
+    const double handicap = entrance_penalty() / 3;
+    if (arrivals.empty()) {
+      arrivals = reach(with_turning(before, leg_to(i), 0), leg_to(i));
+    } else if (!vehicle_.destination_only.empty() &&
+               std::ranges::max_element(arrivals, {}, &States::value_type::second)->second.weight >=
+                   std::ranges::min_element(before, {}, &States::value_type::second)->second.weight + handicap) {
+      arrivals = reach(with_turning(before, leg_to(i), handicap), leg_to(i));
     }
-    arrivals = continue_straight ? reach(arrivals, leg_to(i)) : States();
-    if (arrivals.empty()) arrivals = reach(with_turning, leg_to(i));
   }
-  double best = INFINITY;
-  for (const auto& [history, spent] : arrivals) best = std::min(best, spent.weight);
-  return best;
+  Spent best = {INFINITY};
+  for (const auto& [history, spent] : arrivals) best = std::min(best, spent);
+  return best.weight - best.handicap;
 }
 
 double Oracle::replay(const std::vector<Coordinate>& line) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -33,8 +34,11 @@ class Oracle {
   struct Spent {
     double weight = 0;
     double seconds = 0;
+    double handicap = 0;  // The part of the weight that only counts against turning round.
 
-    Spent operator+(Spent other) const { return {weight + other.weight, seconds + other.seconds}; }
+    Spent operator+(Spent other) const {
+      return {weight + other.weight, seconds + other.seconds, handicap + other.handicap};
+    }
     auto operator<=>(const Spent&) const = default;
   };
   using States = std::map<History, Spent>;
@@ -42,6 +46,8 @@ class Oracle {
   double time_after(double seconds) const { return start_.time + (start_.runs ? seconds : 0); }
   States reach(const States& from, Ends leg) const;
   Spent step(const History& history, int next, double elapsed, Ends leg) const;
+  double entrance_penalty() const { return std::min(24 * entry_penalty_, 1'342'177.0); }
+  States with_turning(const States& arrivals, Ends leg, double handicap) const;
   double area_penalty(int here, int next, Ends leg) const;
   double drive_seconds(int here, int next, double elapsed) const;
   double speed_kmh(int here, int next, double time) const;

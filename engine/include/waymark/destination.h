@@ -81,7 +81,8 @@ class FlowField {
   // the vehicle got there, so it cannot obey a restriction that began on an earlier road. To drive, use `route_from`.
   std::optional<Flow> at(const Point& vehicle) const;
 
-  // Follows the turns all the way. The route has the weight of Router::route's.
+  // Follows the turns all the way. The route has the weight of Router::route's, but starting in a destination-only area
+  // gives no right to enter it again.
   std::optional<Route> route_from(const Point& vehicle) const;
 
   // Of making it, by a sweep of kCh's hierarchy. Its versions tell when it is out of date.

@@ -55,7 +55,7 @@ struct Vehicle {
   // The keys are road classes such as "residential", and "toll", "tunnel", "unpaved" and "truck_route".
   std::map<std::string, double> factors{};
   std::vector<AreaFactor> area_factors{};
-  std::vector<Polygon> destination_only{};  // Only trips that start or end in one may enter it.
+  std::vector<Polygon> destination_only{};  // Only legs that start or end in one may enter it.
 
   // Neither binds a ferry.
   std::optional<double> top_speed_kmh{};
@@ -88,7 +88,7 @@ enum class ZoneRule { kNone, kAvoid, kDestinationOnly };
 // An area that binds every request, and that a breakdown reports by its name.
 struct Zone {
   std::string name{};
-  std::vector<Polygon> area{};
+  std::vector<Polygon> area{};  // They count as one: a leg with an end in any may enter all.
   ZoneRule rule = ZoneRule::kNone;
   double factor = 1;  // On the weight of its roads.
   // When the rule and the factor hold, in OSM's opening-hours syntax. Without a time, they always do.
