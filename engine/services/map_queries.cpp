@@ -30,6 +30,17 @@ std::vector<EventStatus> events_within(const Router& router, const Box& box, con
   return find_events(*RouterAccess::of(router).current(), box, time);
 }
 
+std::vector<std::string> events_with_limits_met(const Router& router, const Box& box, const TableRequest& request) {
+  const std::shared_ptr<Dataset> dataset = RouterAccess::of(router).current();
+  const Size size = dataset->resolve(request.profile, request.vehicle).size;
+  std::vector<std::string> ids;
+  for (const EventStatus& status : find_events(*dataset, box, {})) {
+    if (const auto [kmh, largest] = effect_of(status.event); std::isinf(kmh) && size.fits(largest))
+      ids.push_back(status.event.id);
+  }
+  return ids;
+}
+
 Exploration explore(const Router& router, const ExploreRequest& request, const Budget& budget) {
   return RouterAccess::of(router).answer(request, budget, explore_searches);
 }

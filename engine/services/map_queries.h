@@ -48,6 +48,9 @@ std::vector<RestrictedPlace> restrictions_within(const Router& router, const Box
 // Each has its state at that time, or now.
 std::vector<EventStatus> events_within(const Router& router, const Box& box, const std::optional<Time>& time);
 
+// The ids of those that set nothing but limits, which the request's vehicle meets.
+std::vector<std::string> events_with_limits_met(const Router& router, const Box& box, const TableRequest& request);
+
 struct ExploreRequest {
   std::string profile{};
   std::vector<Point> points{};  // Two.

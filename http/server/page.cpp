@@ -43,10 +43,13 @@ Reply restrictions_reply(const Router& router, RawRequest raw) {
   raw.options.erase(raw.options.begin());
   raw.points.resize(2);
   const std::string profile = router.traffic(raw.profile).profile;  // A preset's, since events name only profiles.
-  const std::vector<RestrictedPlace> places =
-      restrictions_within(router, box, parse_call<TableRequest>(std::move(raw)).request, kMostPlaces);
+  const TableRequest request = parse_call<TableRequest>(std::move(raw)).request;
+  const std::vector<RestrictedPlace> places = restrictions_within(router, box, request, kMostPlaces);
   JsonWriter json;
   json.raw(R"({"code":"Ok","profile":)").string(profile);
+  json.raw(R"(,"limits_met":)").array(events_with_limits_met(router, box, request), [&](const std::string& id) {
+    json.string(id);
+  });
   json.raw(R"(,"is_cut_short":)").boolean(places.size() == kMostPlaces).raw(R"(,"places":)");
   json.array(places, [&](const RestrictedPlace& place) {
     json.raw(R"({"access":)").string(place.access).raw(R"(,"line":)").array(place.line, [&](Coordinate corner) {

@@ -30,7 +30,8 @@ function causesOf(error) {
   const [, mostSeconds] = message.match(/seconds is past the limit of (\d+)/) ?? [];
   if (mostSeconds) return [["minutes", `This server draws up to ${Math.floor(Number(mostSeconds) / 60)} minutes.`]];
   if (state.mode === "reach" && /seconds|contours/.test(message)) return [["minutes", message]];
-  return [[state.time && /\bclocks\b|local time/.test(message) ? "time" : "points", message]];
+  if (state.time && /\bclocks\b/.test(message)) return [["time", "The clocks change then, and skip that time or show it twice. Choose another."]];
+  return [[state.time && message.includes("local time") ? "time" : "points", message]];
 }
 
 /** Replaces the errors of the answer before. @param {unknown} [error] Is thrown again unless it is a Refusal. */

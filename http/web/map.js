@@ -1,6 +1,6 @@
 // The map itself: its view, its layers' order, and clicks by mouse, finger or keyboard.
 
-import { find, isPhone, prefersStillness } from "./dom.js";
+import { find, prefersStillness } from "./dom.js";
 import { state, update, watch } from "./state.js";
 
 /** @import {Info, Place} from "./api.js" */
@@ -67,7 +67,8 @@ const placedPoints = () => state.points.filter((place) => place !== null);
 
 /** A link's view was made for its sender's screen. */
 export function framePointsUnlessSeen() {
-  if (isPhone() && !placedPoints().every((place) => map.getBounds().pad(-0.05).contains(toLatLng(place)))) frame(placedPoints(), 0.2);
+  const isSmall = matchMedia("(max-width: 900px), (max-height: 600px)").matches;
+  if (isSmall && !placedPoints().every((place) => map.getBounds().pad(-0.05).contains(toLatLng(place)))) frame(placedPoints(), 0.2);
 }
 
 /** @param {(place: Place) => void} react */

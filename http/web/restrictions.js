@@ -6,11 +6,12 @@ import * as format from "./format.js";
 import { map, toLatLng } from "./map.js";
 import { timeOption, vehicleOptions } from "./query.js";
 import { state, watch } from "./state.js";
+import { timeInUse } from "./time.js";
 
 /**
  * @import {Place, TimedTag} from "./api.js"
  * @typedef {{access: string, limits_speed: boolean, line: Place[], timed_restrictions: TimedTag[]}} RestrictedPlace
- * @typedef {{profile: string, places: RestrictedPlace[], is_cut_short: boolean}} Rules
+ * @typedef {{profile: string, places: RestrictedPlace[], is_cut_short: boolean, limits_met: string[]}} Rules
  * @typedef {{type: string, coordinates?: unknown[], geometries?: Geometry[]}} Geometry
  * @typedef {{id: string, note: string, state: string, closed?: boolean, speed?: number, limits?: Record<string, number>,
  *   schedule?: string, starts?: string, ends?: string, profiles?: string[]}} RoadEvent
@@ -26,8 +27,15 @@ const ACCESS = { closed: "Closed", private: "Private", destination: "Deliveries 
 const EFFECTS = new Map(Object.entries({ no: "Closed", private: "Private", destination: "Deliveries only", delivery: "Deliveries only", yes: "Open" }));
 
 const drawing = L.layerGroup().addTo(map);
-const popup = L.popup({ autoPan: false });
+// It keeps clear of the hint and the zoom buttons.
+const popup = L.popup({ maxWidth: 240, maxHeight: 160, autoPanPaddingTopLeft: [8, 56], autoPanPaddingBottomRight: [52, 8] });
 const nextSignal = latestOnly();
+
+/** What the popup tells of. */
+let opened = "";
+
+/** @param {Omit<Entry, "kind" | "binds" | "lines">} entry */
+const keyOf = ({ title, status, details }) => JSON.stringify([title, status, details]);
 
 /** @param {TimedTag} tag */
 const isSpeedTag = ({ key }) => key.startsWith("maxspeed");
@@ -55,7 +63,7 @@ function ruleEntries(places) {
     const [status, details] = [ruleStatus(part), tags.map(tagWords)];
     const place = line.length > 1 ? "" : "Turn or gate at ";
     const title = place + (tags[0]?.name || `way ${tags[0]?.way}`);
-    const key = JSON.stringify([title, status, details]);
+    const key = keyOf({ title, status, details });
     const entry = entries.get(key) ?? { kind: "rule", title, status, binds: access !== "open" || limits_speed, details, lines: [] };
     entries.set(key, entry);
     entry.lines.push(line);
@@ -71,15 +79,15 @@ function linesOf(geometry) {
   return /** @type {Place[][]} */ (lines);
 }
 
-/** @param {{geometry: Geometry | null, properties: RoadEvent}} feature @param {string} profile Not a preset. @returns {Entry} */
-function eventEntry({ geometry, properties }, profile) {
+/** @param {{geometry: Geometry | null, properties: RoadEvent}} feature @param {Rules | null} rules @returns {Entry} */
+function eventEntry({ geometry, properties }, rules) {
   const { id, note, state: phase, closed, speed, limits = {}, schedule, starts, ends, profiles } = properties;
   const local = (/** @type {string} */ time) =>
     new Date(time).toLocaleString("en-GB", { timeZone: state.info.timezones[0], dateStyle: "medium", timeStyle: "short" });
   const sizes = Object.entries(limits).map(([name, most]) => `${name.replace("_", " ")} up to ${most} ${/weight|load/.test(name) ? "t" : "m"}`);
   const effect = [closed && "closed", speed && `${speed} km/h`, ...sizes].filter(Boolean).join(", ");
   const details = [effect, schedule, starts && `from ${local(starts)}`, ends && `until ${local(ends)}`, profiles && `for ${profiles.join(", ")}`];
-  const isForOthers = profiles !== undefined && !profiles.includes(profile);
+  const isForOthers = (profiles !== undefined && !profiles.includes(rules?.profile ?? state.profile)) || Boolean(rules?.limits_met.includes(id));
   const binds = phase === "active" && !isForOthers;
   const status = binds ? "In force" : phase === "active" ? "In force only for other vehicles" : "Not in force";
   return { kind: "event", title: note || id, status, binds, details: details.flatMap((part) => part || []), lines: linesOf(geometry) };
@@ -87,7 +95,7 @@ function eventEntry({ geometry, properties }, profile) {
 
 /** @param {Entry} entry */
 function describe({ title, status, details }) {
-  const when = state.time ? `at ${state.time.slice(11)}` : "now";
+  const when = timeInUse() ? `at ${state.time.slice(11)}` : "now";
   return [element("strong", {}, title), element("span", {}, `${status} ${when}`), ...details.map((text) => element("small", {}, text))];
 }
 
@@ -98,18 +106,21 @@ function present(entry, index) {
   L.polyline(lines, { pane: "rules", className: look, weight: 3, dashArray: "2 6", interactive: false }).addTo(drawing);
   const seen = lines.flat().filter((position) => map.getBounds().contains(position));
   const middle = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
-  const open = (position = middle) => popup.setLatLng(position).setContent(element("div", { className: "entry" }, ...describe(entry))).openOn(map);
+  const content = () => element("div", { className: "entry" }, ...describe(entry));
+  const open = () => {
+    opened = keyOf(entry);
+    popup.setLatLng(middle).setContent(content()).openOn(map);
+  };
   const hasNoLine = lines.every((line) => line.length === 1);
   if (index < MOST_MARKS && (entry.kind === "event" || hasNoLine || map.getZoom() >= LEAST_ZOOM_FOR_MARKS)) {
     const html = element("span", { className: look }, entry.kind === "event" ? "!" : "◷");
     const icon = L.divIcon({ className: "mark", iconSize: [18, 18], html });
-    L.marker(middle, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", () => open()).addTo(drawing);
+    L.marker(middle, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", open).addTo(drawing);
   } else {
-    // Without a sign, the line takes the click, also between its dashes.
-    const target = L.polyline(lines, { pane: "rules", className: "target", weight: 7, opacity: 0, bubblingMouseEvents: false });
-    target.on("click", (/** @type {L.LeafletMouseEvent} */ { latlng }) => open(latlng)).addTo(drawing);
+    // Without a sign, the line answers the pointer, also between its dashes. A click there still places a point.
+    L.polyline(lines, { pane: "rules", className: "target", weight: 7, opacity: 0 }).bindTooltip(content, { sticky: true }).addTo(drawing);
   }
-  return index < MOST_MARKS ? element("li", {}, element("button", { className: `entry ${look}`, onclick: () => open() }, ...describe(entry))) : [];
+  return index < MOST_MARKS ? element("li", {}, element("button", { className: `entry ${look}`, onclick: open }, ...describe(entry))) : [];
 }
 
 /** Null if the server refuses. @template Reply @param {string} path @param {() => Record<string, unknown>} options @param {AbortSignal} signal */
@@ -124,28 +135,32 @@ async function inView(path, options, signal) {
 
 export const showRestrictions = throttled(async () => {
   const signal = nextSignal();
+  const time = (/** @type {string} */ name) => (timeInUse() ? timeOption(name) : {});
   /** @type {[Rules | null, {features: Parameters<typeof eventEntry>[0][]} | null]} */
   const [rules, events] = await Promise.all([
-    inView(`web/restrictions/v1/${encodeURIComponent(state.profile)}`, () => ({ ...vehicleOptions(), ...timeOption("depart_at") }), signal),
-    inView("events/v1", () => timeOption("at"), signal),
+    inView(`web/restrictions/v1/${encodeURIComponent(state.profile)}`, () => ({ ...vehicleOptions(), ...time("depart_at") }), signal),
+    inView("events/v1", () => time("at"), signal),
   ]);
   if (signal.aborted) return;
   const unended = events?.features.filter(({ properties }) => properties.state !== "ended") ?? [];
-  const planned = unended.map((feature) => eventEntry(feature, rules?.profile ?? state.profile));
-  const timed = ruleEntries(rules?.places ?? []);
+  const planned = unended.map((feature) => eventEntry(feature, rules));
+  // No comparison obeys them.
+  const showsRules = state.mode !== "compare";
+  const timed = ruleEntries((showsRules && rules?.places) || []);
   const entries = [...planned, ...timed].sort((a, b) => Number(b.binds) - Number(a.binds));
   drawing.clearLayers();
+  if (!entries.some((entry) => keyOf(entry) === opened)) map.closePopup();
   find("#restrictions").replaceChildren(...entries.flatMap(present));
   const counts = [
-    rules ? format.plural(timed.length, "restriction") : "restrictions unknown",
+    showsRules && (rules ? format.plural(timed.length, "restriction") : "restrictions unknown"),
     events ? format.plural(planned.length, "event") : "events unknown",
   ];
-  find("#restrictions-summary").textContent = counts.join(", ");
+  find("#restrictions-summary").textContent = counts.filter(Boolean).join(", ");
   find("#restrictions-note").textContent = rules?.is_cut_short || entries.length > MOST_MARKS ? "Zoom in to see them all." : "";
 }, 200);
 
 export function setUpRestrictions() {
-  watch(["view", "profile", "measures", "hazmat", "time"], showRestrictions);
-  watch(["profile", "measures", "hazmat", "time"], () => map.closePopup());
+  watch(["view", "mode", "profile", "measures", "hazmat", "time"], showRestrictions);
+  watch(["mode", "time"], () => map.closePopup());
   showRestrictions();
 }

@@ -7,6 +7,7 @@ import { drawNames } from "./road_names.js";
 import { drawRoads, drawTraffic, isLive } from "./road_style.js";
 import { state, watch } from "./state.js";
 import { onTheme } from "./theme.js";
+import { countsLiveSpeeds } from "./time.js";
 
 // Twice the usual size, which leaves room for names. So a tile's zoom is one less than the map's.
 const TILE_SIZE = 512;
@@ -24,6 +25,9 @@ const slots = new Map();
 
 /** Both layers ask for a tile in the same turn of the event loop, and share the request. @type {Map<string, Request>} */
 const begun = new Map();
+
+/** A closure binds until it ends, however far off the chosen time is. @type {Painter} */
+const drawTrafficThen = (pen, roads, zoom) => drawTraffic(pen, countsLiveSpeeds() ? roads : roads.filter(({ speed }) => speed === 0), zoom);
 
 /** @param {L.Coords} coords */
 function requestFor({ x, y, z }) {
@@ -46,7 +50,7 @@ async function paint(canvas, slot) {
   try {
     const tile = await request.reply;
     const roads = tile.roads.map((road) => ({ ...road, line: road.line.map((value) => (value * TILE_SIZE) / tile.extent) }));
-    const isBlank = slot.painter === drawTraffic && !roads.some(isLive);
+    const isBlank = slot.painter === drawTrafficThen && !roads.some(isLive);
     slot.painter(freshPen(/** @type {HTMLCanvasElement} */ (canvas), isBlank ? 1 : TILE_SIZE, isBlank ? 1 : TILE_SIZE), roads, slot.coords.z);
     slot.error = undefined;
   } catch (error) {
@@ -89,7 +93,7 @@ export function showRoads() {
     drawRoads(pen, roads, zoom);
     if (zoom >= LEAST_ZOOM_FOR_NAMES) drawNames(pen, roads, TILE_SIZE);
   });
-  addLayer("traffic", drawTraffic);
+  addLayer("traffic", drawTrafficThen);
   watch(["profile"], repaintRoads);
   onTheme(() => repaintRoads());
 }

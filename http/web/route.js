@@ -18,9 +18,10 @@ const spot = L.circleMarker([0, 0], { className: "spot", radius: 7, fillOpacity:
 
 /** @type {Route[]} */
 let routes = [];
-/** The line of the alternative that is shown. Its number may change with each answer. */
+/** The line of the alternative that the user chose. Its number may change with each answer, and it may become the best. */
 let followed = "";
 let isNewTrip = true;
+let isRenumbering = false;
 
 const lineOf = (/** @type {Route} */ route) => String(route.geometry.coordinates);
 
@@ -77,7 +78,6 @@ function showChoice() {
   });
   // It lies on top, and hands its clicks to the map, also where an alternative shares its road.
   if (chosen) routeLine(chosen, { className: "chosen", weight: 6 }).addTo(lines);
-  if (chosen && !isNewTrip) followed = chosen === routes[0] ? "" : lineOf(chosen);
   const rows = chosen?.legs.flatMap(({ steps }, leg, legs) =>
     steps.map((step) => stepRow(step, leg === legs.length - 1 ? "B" : `via point ${leg + 1}`)),
   );
@@ -96,13 +96,21 @@ function show(found) {
   (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
 }
 
+/** @param {number} choice */
+function follow(choice) {
+  followed = choice > 0 && routes[choice] ? lineOf(routes[choice]) : "";
+}
+
 /** Keeps the route that the user chose, or says that it is gone. @param {Route[]} found */
 function keepChoice(found) {
   const wanted = followed ? found.findIndex((route) => lineOf(route) === followed) : isNewTrip ? state.choice : 0;
   const choice = found[wanted] ? wanted : 0;
   isNewTrip = false;
   show(found);
+  if (!followed || choice !== wanted) follow(choice);
+  isRenumbering = true;
   if (choice !== state.choice) update({ choice });
+  isRenumbering = false;
   if (choice !== wanted) notify("The alternative that you chose is no longer among the routes found. This is the best one.");
 }
 
@@ -113,6 +121,7 @@ export function setUpRoute() {
   });
   watch(["choice"], () => {
     notify("");
+    if (!isNewTrip && !isRenumbering) follow(state.choice);
     showChoice();
   });
 }

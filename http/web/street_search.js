@@ -9,8 +9,8 @@ import { state } from "./state.js";
 /** @import {Place, Waypoint} from "./api.js" */
 
 const INTERVAL_MS = 200;
-// Before the name, or after it with all that follows.
-const HOUSE_NUMBER = /^\d+\p{L}? | \d.*/gu;
+// Before the name, or after it with all that follows. In "B 37" it is a road's number.
+const HOUSE_NUMBER = /^\d+\p{L}? |(?<=...) \d.*/gu;
 
 /** @param {string} text @param {AbortSignal} signal */
 async function findStreets(text, signal) {

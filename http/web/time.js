@@ -18,9 +18,10 @@ function now() {
   return `${date}T${clock.slice(0, 4)}${Number(clock[4]) < 5 ? 0 : 5}`;
 }
 
-/** Whether the live traffic bears on the answer. A comparison leaves the time out. */
-export const countsLiveTraffic = () =>
-  !state.time || state.mode === "compare" || Math.abs(Date.parse(`${state.time}Z`) - Date.parse(`${now()}Z`)) <= LIVE_SPAN_MS;
+/** Empty without one. A comparison leaves it out. */
+export const timeInUse = () => (state.mode === "compare" ? "" : state.time);
+
+export const countsLiveSpeeds = () => !timeInUse() || Math.abs(Date.parse(`${state.time}Z`) - Date.parse(`${now()}Z`)) <= LIVE_SPAN_MS;
 
 function show() {
   const [date, clock] = (state.time || now()).split("T");

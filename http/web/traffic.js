@@ -4,8 +4,9 @@ import { call, latestOnly, Refusal } from "./api.js";
 import { element, find, swatch } from "./dom.js";
 import * as format from "./format.js";
 import { drawLines, LIVE_STYLES } from "./road_style.js";
+import { repaintRoads } from "./roads.js";
 import { state, watch } from "./state.js";
-import { countsLiveTraffic } from "./time.js";
+import { countsLiveSpeeds } from "./time.js";
 
 const CLOCK_INTERVAL_MS = 60_000;
 
@@ -28,7 +29,8 @@ export async function showTraffic() {
 }
 
 function showWhetherItCounts() {
-  document.body.classList.toggle("is-not-now", !countsLiveTraffic());
+  const before = document.body.classList.contains("is-not-now");
+  if (document.body.classList.toggle("is-not-now", !countsLiveSpeeds()) !== before) repaintRoads();
 }
 
 export function setUpTraffic() {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { drivePage } from "./page_driver.mjs";
 import { inProject, scratchFolder, serveMap } from "./support.mjs";
@@ -84,10 +85,47 @@ test("the map page in a small town", async (t) => {
     assert.equal((await texts("#points input")).length, 2);
     await follow(`#${TRIP}&view=13,10.011,50`);
     await until(() => document.querySelector("path.target"));
+    await page.mouse.move(...(await spotOf([10.0065, 50.0015])));
+    await untilText(".leaflet-tooltip", "Marktstraße");
     await clickOn([10.0065, 50.0015]);
-    await untilText(".leaflet-popup", "Marktstraße");
-    assert.equal((await texts("#points input")).length, 2);
+    assert.equal((await texts("#points input")).length, 3);
   });
+
+  await check("shows a comparison's events as they are now, and closes the popup of one that is gone", async () => {
+    await put("/events/v1/works", JSON.stringify({ ways: [4], closed: true, starts: "2090-01-01T00:00Z" }));
+    await open(`${url}/#${TRIP}&time=2090-05-07T09:00`);
+    await untilText("#restrictions .event.binds", "In force at 09:00");
+    await page.click("#modes [value=compare]");
+    await untilText("#restrictions .event.rests", "Not in force now");
+    assert.deepEqual(await texts("#restrictions-summary"), ["1 event"]);
+    await page.click(".mark .event");
+    await untilText(".leaflet-popup", "works");
+    await put("/events/v1", "[]");
+    await until(() => !document.querySelector(".leaflet-popup"));
+  });
+
+  await check("lets a limit bind only the vehicles that are past it, and keeps its popup on a phone's map", async () => {
+    await put("/events/v1/works", JSON.stringify({ ways: [4], limits: { height: 3.2 }, note: "Scaffolding over both lanes, until the bridge is painted" }));
+    await open(`${url}/#${TRIP}`);
+    await untilText("#restrictions .event.rests", "only for other vehicles");
+    await follow(`#${TRIP}&height=3.5`);
+    await untilText("#restrictions .event.binds", "In force now");
+    await page.setViewport({ width: 380, height: 740 });
+    await open(`${url}/#view=14,10.024,50`);
+    await until(() => document.querySelector(".mark .event"));
+    await page.$eval("#restrictions .event", (row) => row.click());
+    await until(() => {
+      const { left, right, top } = document.querySelector(".leaflet-popup").getBoundingClientRect();
+      return left >= 0 && right <= innerWidth && top >= 0;
+    });
+    await page.setViewport({ width: 1000, height: 760 });
+    await put("/events/v1", "[]");
+  });
+
+  await check("says in its own words that the clocks skip a time", async () => {
+    await open(`${url}/#${TRIP}&time=2030-03-31T02:30`);
+    await untilText("#time-error", "Choose another");
+  }, /status of 400/);
 
   await check("lets an event for trucks bind their presets, and no car", async () => {
     await put("/events/v1/works", JSON.stringify({ ways: [4], closed: true, profiles: ["truck"] }));
@@ -147,6 +185,11 @@ test("the map page in a small town", async (t) => {
     await put("/traffic/v1/car", "way,speed\n2,0");
     await untilText(".route", "Südring");
     assert.match(await chosenRoute(), /Best.*Südring/);
+    await put("/traffic/v1/car", "from,to,speed");
+    await untilText(".route", "Marktstraße");
+    assert.match(await chosenRoute(), /Alternative.*Südring/);
+    await put("/traffic/v1/car", "way,speed\n2,0");
+    await untilText(".route", "Südring");
     await page.click(".route:nth-child(2)");
     await page.setViewport({ width: 380, height: 740 });
     await page.$eval("#steps li:last-child", (step) => step.scrollIntoView());
@@ -158,18 +201,24 @@ test("the map page in a small town", async (t) => {
     await untilText("#traffic-summary", "1 road closed");
   });
 
-  await check("draws live speeds above the route, a short closure as a sign, and neither for another day", async () => {
+  await check("draws live speeds above the route, a short closure as a sign, and only closures for another day", async () => {
     await put("/traffic/v1/car", "8,9,0\n");
     await open(`${url}/#view=14,10.011,50`);
     await until(() => document.querySelector(".leaflet-traffic-pane canvas[width='1024']"));
     assert.ok(Math.max(...(await paint(".leaflet-traffic-pane canvas"))) > 600);
     const height = (pane) => page.$eval(pane, (node) => Number(getComputedStyle(node).zIndex));
     assert.ok((await height(".leaflet-traffic-pane")) > (await height(".leaflet-overlay-pane")));
-    const shown = () => page.$$eval(".not-now, .leaflet-traffic-pane", (nodes) => [nodes[0], nodes.at(-1)].map((node) => node.checkVisibility()));
-    await page.click("#has-time");
-    assert.deepEqual(await shown(), [false, true]);
-    await follow("#view=14,10.011,50&time=2020-05-07T09:00");
-    assert.deepEqual(await shown(), [true, false]);
+    const painted = async () => (await paint(".leaflet-traffic-pane canvas")).reduce((sum, dots) => sum + dots);
+    const untilPainted = async (fits) => {
+      for (let tries = 0; !fits(await painted()); ++tries, await setTimeout(50)) assert.ok(tries < 200, `${await painted()} dots are painted, and the closure has ${closure}.`);
+    };
+    await until(() => !document.querySelector(".leaflet-tile:not(.leaflet-tile-loaded)"));
+    const closure = await painted();
+    await put("/traffic/v1/car", "from,to,speed\n8,9,0\n2,5,5\n");
+    await untilPainted((dots) => dots > 1.5 * closure);
+    await follow("#view=14,10.011,50&time=2090-05-07T09:00");
+    await untilPainted((dots) => Math.abs(dots - closure) < 0.2 * closure);
+    assert.ok(await page.$eval(".not-now", (note) => note.checkVisibility()));
     await put("/traffic/v1/car", "from,to,speed");
   });
 
@@ -284,7 +333,9 @@ test("the map page in a small town", async (t) => {
     await page.click("#clear");
     assert.deepEqual(await texts("#points input, .choices li"), ["", ""]);
 
-    await page.type(START, "Kirchplatz\n");
+    await page.type(START, "H 37\n");
+    await untilText("#point-0-error", "No street");
+    await retype(START, "Kirchplatz\n");
     await until((field) => document.querySelector(field).value.startsWith("10.0"), START);
     await page.type(END, "Nachtallee\n");
     await untilText("#routes", "Best");
@@ -296,6 +347,12 @@ test("the map page in a small town", async (t) => {
     await untilText("#restrictions .binds", "Speed limit in force at 23:00");
     await slideTo(12 * 60);
     await untilText("#restrictions .rests", "Usual speed limit at 12:00");
+  });
+
+  await check("shows both points of a desktop's link on a phone that lies on its side", async () => {
+    await page.setViewport({ width: 844, height: 390 });
+    await open(`${url}/#${TRIP}&view=16,10.011,50`);
+    assert.ok((await boxOf("#map .start")).left > (await boxOf("#map")).left && (await boxOf("#map .end")).right < 844);
   });
 
   await check("shows both points of a desktop's link on a phone, with nothing over them", async () => {
