@@ -1,6 +1,7 @@
 """Threads, signals and forks."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -124,8 +125,10 @@ def test_python_can_exit_while_daemon_threads_work(dataset: Path) -> None:
     assert run_script(script, dataset).returncode == 0
 
 
-def test_a_mapped_router_answers_from_the_datasets_own_files(dataset: Path, router: Router) -> None:
-    assert str(dataset) not in Path("/proc/self/maps").read_text()
-    mapped = Router(dataset, mmap=True)
-    assert str(dataset) in Path("/proc/self/maps").read_text()
-    assert np.array_equal(mapped.table(random_places(20)).durations, router.table(random_places(20)).durations)
+def test_a_mapped_router_answers_from_the_datasets_own_files(dataset: Path, tmp_path: Path) -> None:
+    copy = shutil.copytree(dataset, tmp_path / "copy")  # Routers of other tests may still map the original.
+    loaded = Router(copy)
+    assert str(copy) not in Path("/proc/self/maps").read_text()
+    mapped = Router(copy, mmap=True)
+    assert str(copy) in Path("/proc/self/maps").read_text()
+    assert np.array_equal(mapped.table(random_places(20)).durations, loaded.table(random_places(20)).durations)
