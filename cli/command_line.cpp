@@ -144,7 +144,8 @@ void add_route(CLI::App& app, RouteArguments& arguments) {
                                  ->type_name("PATH")
                                  ->excludes(coordinates);
   add_output(command, arguments, {"text", "json", "geojson", "gpx"});
-  add_radius(command, arguments)->needs(pairs);
+  CLI::Option* const radius = add_radius(command, arguments)->needs(pairs);
+  radius->description(radius->get_description() + ". It is for --pairs; a single route takes --radiuses");
   command.callback([&] { run_route(arguments); });
 }
 

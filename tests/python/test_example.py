@@ -42,10 +42,11 @@ def test_merged_tours_serve_all_stops_and_are_well_filled(dataset: Path) -> None
     assert 40 <= tours <= 200
 
 
-def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    (tmp_path / "data").symlink_to(ROOT / "data")
+def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
+    (tmp_path / "helsinki.osm.pbf").symlink_to(ROOT / "data/helsinki.osm.pbf")
     monkeypatch.chdir(tmp_path)
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL):
+    page, names = (ROOT / "docs/python.md").read_text("utf-8"), {}
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(code, names)
+    assert [capsys.readouterr().out] == re.findall(r"```text\n(.*?)```", page, re.DOTALL)
     assert names["router"].traffic().speeds == 1
