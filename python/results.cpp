@@ -150,7 +150,7 @@ py::object to_python(const Isochrone& isochrone) {
 
 py::object to_python(const TileRoad& road) {
   return record("TileRoad", road.line, road.name, road.road_class, road.speed_kmh, road.is_two_way, road.is_live,
-                road.is_scrap);
+                road.is_scrap, road.is_by_event);
 }
 
 py::object to_python(Table&& table) {

@@ -67,7 +67,8 @@ Isochrone Router::isochrone(const IsochroneRequest& request, const Budget& budge
 }
 
 std::vector<TileRoad> Router::tile(const TileRequest& request) const {
-  return draw_tile(*impl_->context_of(request).graph, request);
+  const Context context = impl_->context_of(request);
+  return draw_tile(*context.graph, *context.dataset->feed(request.profile)->stretches, request);
 }
 
 Comparison Router::compare(const CompareRequest& request) const {

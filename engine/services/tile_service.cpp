@@ -33,8 +33,9 @@ RoadClass least_class_at(std::uint32_t zoom) {
 
 class TilePainter {
  public:
-  TilePainter(const RoutingGraph& graph, const TileRequest& request)
+  TilePainter(const RoutingGraph& graph, const StretchMap& fed, const TileRequest& request)
       : graph_(graph),
+        fed_(fed),
         weighting_(graph.weighting()),
         network_(weighting_.network()),
         shapes_(graph.profile().shapes()),
@@ -74,6 +75,7 @@ class TilePainter {
   struct Look {
     double speed_kmh;
     bool is_live;
+    bool is_by_event;
 
     bool operator==(const Look&) const = default;
   };
@@ -92,10 +94,13 @@ class TilePainter {
 
   Look look_of(ArcId arc, std::int32_t from, std::int32_t to) const {
     const bool is_live = is_altered(arc) && is_covered(weighting_.live()->on(arc), from, to);
-    if (!weighting_.is_open(arc, from, to)) return {0, is_live};
+    const auto closes = [&](const StretchMap& live) {
+      return std::ranges::any_of(overlapping(live.on(arc), from, to), &Stretch::is_closed);
+    };
+    if (!weighting_.is_open(arc, from, to)) return {0, is_live, closes(*weighting_.live()) && !closes(fed_)};
     const Cost cost = is_live ? weighting_.cost(arc, from, to) : network_.arcs[arc].cost;
-    return {std::max(1.0, std::round(to_metres(cost.distance) / to_seconds(std::max(1, cost.duration)) * 3.6)),
-            is_live};
+    return {std::max(1.0, std::round(to_metres(cost.distance) / to_seconds(std::max(1, cost.duration)) * 3.6)), is_live,
+            is_live && !is_covered(fed_.on(arc), from, to)};
   }
 
   bool is_altered(ArcId arc) const { return weighting_.access().has(arc, AccessFlags::kCut | AccessFlags::kLive); }
@@ -161,7 +166,10 @@ class TilePainter {
 
   // A line that rounds to one place is left out. Its neighbours meet there.
   void add(std::span<const PlanePoint> line, ArcId arc, Look look, bool is_two_way) {
-    TileRoad road = {.speed_kmh = look.speed_kmh, .is_two_way = is_two_way, .is_live = look.is_live};
+    TileRoad road = {.speed_kmh = look.speed_kmh,
+                     .is_two_way = is_two_way,
+                     .is_live = look.is_live,
+                     .is_by_event = look.is_by_event};
     for (const std::size_t kept : simplify(line, kTolerance)) {
       const std::array corner = {static_cast<std::int32_t>(std::lround(line[kept].x)),
                                  static_cast<std::int32_t>(std::lround(line[kept].y))};
@@ -178,6 +186,7 @@ class TilePainter {
   }
 
   const RoutingGraph& graph_;
+  const StretchMap& fed_;
   const Weighting& weighting_;
   const Network& network_;
   const Shapes& shapes_;
@@ -188,12 +197,12 @@ class TilePainter {
 
 }  // namespace
 
-std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const TileRequest& request) {
+std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const StretchMap& fed, const TileRequest& request) {
   if (request.zoom > kDeepestZoom || std::max(request.x, request.y) >> request.zoom != 0) {
     throw Error(ErrorCode::kInvalidOptions, fmt::format("There is no tile {},{} at zoom {}. Zooms go up to {}.",
                                                         request.x, request.y, request.zoom, kDeepestZoom));
   }
-  return TilePainter(graph, request).paint();
+  return TilePainter(graph, fed, request).paint();
 }
 
 }  // namespace waymark

@@ -7,6 +7,7 @@
 
 namespace waymark {
 
-std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const TileRequest& request);
+// `fed` are the live speeds alone, without the events.
+std::vector<TileRoad> draw_tile(const RoutingGraph& graph, const StretchMap& fed, const TileRequest& request);
 
 }  // namespace waymark

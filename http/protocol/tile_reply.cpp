@@ -32,13 +32,18 @@ using Property = std::variant<std::string_view, std::uint64_t, bool>;
 constexpr auto kPropertyNames =
     std::to_array<std::string_view>({"speed", "class", "name", "two_way", "is_small", "datasource"});
 
+std::string_view datasource_of(const TileRoad& road) {
+  if (road.is_by_event) return "event";
+  return road.is_live ? "traffic" : "profile";
+}
+
 std::array<Property, kPropertyNames.size()> properties_of(const TileRoad& road) {
   return {static_cast<std::uint64_t>(road.speed_kmh),
           std::string_view(road.road_class),
           std::string_view(road.name),
           road.is_two_way,
           road.is_scrap,
-          std::string_view(road.is_live ? "traffic" : "profile")};
+          datasource_of(road)};
 }
 
 void write_line(protozero::pbf_writer& feature, const TileRoad& road) {

@@ -6,7 +6,10 @@ import { framePointsUnlessSeen, isSwapped } from "./map.js";
 import { MEASURES } from "./query.js";
 import { blankState, EXCLUSIONS, MODES, parsePlace, state, update, watch } from "./state.js";
 
-/** @import {State} from "./state.js" */
+/**
+ * @import {Place} from "./api.js"
+ * @import {State} from "./state.js"
+ */
 
 // Browsers limit how often a page may change its URL.
 const WRITE_INTERVAL_MS = 350;
@@ -80,7 +83,10 @@ function read(url) {
   }
   const hasSwapped = found.points.some((place) => place && isSwapped(place));
   if (hasSwapped) {
-    found.points = found.points.map((place) => (place && isSwapped(place) ? [place[1], place[0]] : place));
+    /** @param {Place} place @returns {Place} */
+    const mended = (place) => (isSwapped(place) ? [place[1], place[0]] : place);
+    found.points = found.points.map((place) => place && mended(place));
+    found.avoid = found.avoid.map((ring) => ring.map(mended));
     found.view = null;
   }
   update(found);

@@ -20,6 +20,8 @@ import { timeInUse } from "./time.js";
 
 const MOST_MARKS = 60;
 const LEAST_ZOOM_FOR_MARKS = 14;
+const FINE = { weight: 3, dashArray: "2 6" };
+const BOLD = { weight: 6, dashArray: "6 9" };
 
 /** @type {Record<string, string>} */
 const ACCESS = { closed: "Closed", private: "Private", destination: "Deliveries only", open: "Open" };
@@ -103,7 +105,7 @@ function describe({ title, status, details }) {
 function present(entry, index) {
   const look = `${entry.kind} ${entry.binds ? "binds" : "rests"}`;
   const lines = entry.lines.map((line) => line.map(toLatLng));
-  L.polyline(lines, { pane: "rules", className: look, weight: 3, dashArray: "2 6", interactive: false }).addTo(drawing);
+  L.polyline(lines, { pane: "rules", className: look, ...(entry.kind === "event" && entry.binds ? BOLD : FINE), interactive: false }).addTo(drawing);
   const seen = lines.flat().filter((position) => map.getBounds().contains(position));
   const middle = seen[Math.floor(seen.length / 2)] ?? lines[0][0];
   const content = () => element("div", { className: "entry" }, ...describe(entry));

@@ -110,6 +110,9 @@ test("the map page in a small town", async (t) => {
     await untilText("#restrictions .event.rests", "only for other vehicles");
     await follow(`#${TRIP}&height=3.5`);
     await untilText("#restrictions .event.binds", "In force now");
+    await open(`${url}/#${TRIP}&profile=truck&height=3`);
+    await until(() => document.querySelector(".leaflet-traffic-pane .leaflet-tile-loaded") && !document.querySelector(".leaflet-tile:not(.leaflet-tile-loaded)"));
+    assert.equal(Math.max(...(await paint(".leaflet-traffic-pane canvas"))), 0);
     await page.setViewport({ width: 380, height: 740 });
     await open(`${url}/#view=14,10.024,50`);
     await until(() => document.querySelector(".mark .event"));
@@ -264,7 +267,8 @@ test("the map page in a small town", async (t) => {
   });
 
   await check("turns a link's latitude first round, and shows its points", async () => {
-    await open(`${url}/#points=50,9.999;50,10.023&view=14,50,10.011`);
+    await open(`${url}/#points=50,9.999;50,10.023&view=14,50,10.011&avoid=50.01,10;50.01,10.01;50.02,10`);
+    assert.match(await bestRoute(), /Best/);
     assert.deepEqual(await texts("#points input"), ["9.99900, 50.00000", "10.02300, 50.00000"]);
     assert.match((await texts("#link-error"))[0], /latitude first/);
     const [map, start] = [await boxOf("#map"), await boxOf("#map .start")];

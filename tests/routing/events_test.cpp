@@ -58,6 +58,24 @@ class Events : public testing::Test {
                {{"amb", ""}, {"auvb", "highway=footway"}, {"axyb", ""}, {"bt", ""}, {"pq", "bridge=yes"}, {"sa", ""}}};
 };
 
+TEST_F(Events, ATileTellsThemFromLiveSpeeds) {
+  const Router router = open();
+  const auto sources = [&] {
+    std::set<std::pair<double, bool>> found;
+    for (const TileRoad& road : router.tile({.x = 1U << 13U, .y = (1U << 13U) - 1, .zoom = 14})) {
+      if (road.is_live) found.emplace(road.speed_kmh, road.is_by_event);
+    }
+    return found;
+  };
+  put(router, {.ways = {kStreet}, .speed_kmh = 5});
+  EXPECT_THAT(sources(), testing::ElementsAre(std::pair(5, true)));
+  router.update_traffic({.speeds = {{Way{kStreet}, 20}}});
+  put(router, {.ways = {kStreet}, .closed = true});
+  EXPECT_THAT(sources(), testing::ElementsAre(std::pair(0, true)));
+  router.update_traffic({.speeds = {{Way{kStreet}, 0}}});
+  EXPECT_THAT(sources(), testing::ElementsAre(std::pair(0, false)));
+}
+
 TEST_F(Events, ALineBindsItsStreetAndNotTheBridgeOrThePavement) {
   const Router router = open();
   // It is nearer to the pavement, and reaches a little into the next street.

@@ -29,7 +29,8 @@ struct TileRoad {
   double speed_kmh = 0;     // 0 if it is closed or avoided.
   bool is_two_way = false;  // Otherwise all this holds along the line, and the other direction may have its own.
   bool is_live = false;
-  bool is_scrap = false;  // It lies in a small component.
+  bool is_scrap = false;     // It lies in a small component.
+  bool is_by_event = false;  // An event closes or slows it, and the live speeds do not.
 };
 
 }  // namespace waymark

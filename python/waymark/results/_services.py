@@ -111,3 +111,4 @@ class TileRoad:
     is_two_way: bool
     is_live: bool
     is_scrap: bool
+    is_by_event: bool = False
