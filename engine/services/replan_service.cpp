@@ -44,8 +44,10 @@ std::optional<Route> Follower::route_from(const Context& context, const Point& v
   const ProfileData& profile = context.graph->profile();
   std::optional<Tracker::Fix> fix = tracker_.locate(profile.network(), profile.shapes(), vehicle);
   const Snap start = fix ? fix->snap : snap_vehicle(context, vehicle, request_.snapping);
-  if (!fix) start_pass_ = context.pass_at(start.location);
-  catch_up(context.with(joined(start_pass_, context.pass_at(end_.location))));
+  const Pass start_pass = fix ? start_pass_ : context.pass_at(start.location);
+  const Pass end_pass =
+      context.passes ? context.pass_at(snap_one(context, request_.destination, request_.snapping).location) : Pass();
+  catch_up(context.with(joined(start_pass, end_pass)));
   const RoutingGraph& graph = *context_.graph;
   const std::array stops = {start, end_};
   const std::vector<Start> starts = fix ? starts_at(context_, *fix) : std::vector<Start>();
@@ -58,6 +60,7 @@ std::optional<Route> Follower::route_from(const Context& context, const Point& v
   if (!leg_paths) return std::nullopt;
   meter.add_segments(leg_paths->front().traversals.size());
   tracker_.follow(leg_paths->front(), std::move(fix));
+  start_pass_ = start_pass;
   Route route = assemble_route(graph, stops, std::move(*leg_paths), {}, Detail::of(context_, request_));
   route.stats = context_.stamped(stats);
   return route;

@@ -16,6 +16,9 @@ constexpr int kMostPlacesTried = 4;
 constexpr seconds kLongestLead = std::chrono::hours(24);
 constexpr seconds kLongestStepBack = std::chrono::minutes(30);
 
+// To keep out of a destination-only area, it leaves up to so much earlier than it could by passing through.
+constexpr seconds kLongestLeadToKeepOut = std::chrono::hours(2);
+
 Ticks duration_of(const Drive& drive, std::span<const TimedPoint> points) {
   Ticks duration = 0;
   for (std::size_t i = 0; i < drive.leg_paths.size(); ++i)
@@ -157,14 +160,22 @@ std::optional<Drive> RunningPlanner::leaving_at(Instant departure, std::span<con
   return Drive{stops, std::move(*paths), rules_of(stops, options.waypoints), departure};
 }
 
+bool RunningPlanner::passes_through(const Drive& drive) const {
+  const Preferences& preferences = bound_.weighting().preferences();
+  const auto pays = [&](const LegPath& path) { return path.cost.weight >= preferences.area_penalty(); };
+  return preferences.has_entrances() && std::ranges::any_of(drive.leg_paths, pays);
+}
+
 // Moves the departure by as much as the arrival misses. Where a ban makes the arrival jump, it halves the gap instead.
+// If `to_improve` is given, it passes through a destination-only area, and only earlier drives that do not count.
 std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<const TimedPoint> points,
-                                                 const ItineraryOptions& options) {
+                                                 const ItineraryOptions& options, const Drive* to_improve) {
   constexpr int kStepsBeforeHalving = 6;
   std::optional<Error> no_road;
   const auto probe = [&](Instant time) -> std::optional<Drive> {
     try {
-      return leaving_at(time, points, options);
+      std::optional<Drive> drive = leaving_at(time, points, options);
+      return drive && to_improve != nullptr && passes_through(*drive) ? std::nullopt : drive;
     } catch (const Error& error) {
       if (error.code() != ErrorCode::kNoSegment) throw;
       no_road = error;
@@ -174,14 +185,15 @@ std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<cons
   std::optional<Drive> in_time;
   Instant too_late = arrival + seconds(1);
   seconds lead = std::chrono::minutes(1);
-  Instant departure = arrival;
+  Instant departure = to_improve != nullptr ? to_improve->departure : arrival;
+  const Instant earliest = departure - (to_improve != nullptr ? kLongestLeadToKeepOut : kLongestLead);
   for (int step = 0; !in_time || in_time->departure + seconds(1) < too_late; ++step) {
     std::optional<Drive> drive = probe(departure);
     const Instant tried = departure;
     if (drive) {
       departure = arrival - std::chrono::ceil<seconds>(TickDuration(duration_of(*drive, points)));
     } else if (!in_time) {
-      if (arrival - departure > kLongestLead) break;
+      if (departure < earliest) break;
       departure -= std::exchange(lead, std::min(2 * lead, kLongestStepBack));
     }
     if (drive && departure >= tried) {
@@ -193,12 +205,15 @@ std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<cons
     if (in_time && (step >= kStepsBeforeHalving || departure <= in_time->departure || departure >= too_late))
       departure = in_time->departure + (too_late - in_time->departure) / 2;
   }
-  if (!in_time && no_road) throw no_segment(no_road->points());
+  if (!in_time && no_road && to_improve == nullptr) throw no_segment(no_road->points());
   return in_time;
 }
 
 std::optional<Drive> RunningPlanner::plan(std::span<const TimedPoint> points, const ItineraryOptions& options) {
-  return time_.is_arrival ? arriving_by(time_.instant, points, options) : leaving_at(time_.instant, points, options);
+  if (!time_.is_arrival) return leaving_at(time_.instant, points, options);
+  std::optional<Drive> latest = arriving_by(time_.instant, points, options);
+  if (!latest || !passes_through(*latest)) return latest;
+  return arriving_by(time_.instant, points, options, &*latest).value_or(*latest);
 }
 
 }  // namespace waymark

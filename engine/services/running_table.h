@@ -12,13 +12,16 @@ std::vector<Snap> places_at_departure(const Context& context, std::span<const Po
 // Turns the cells of a frozen table into those of routes with a running clock. Safe to use from many threads.
 class RunningTable {
  public:
-  // `places` are where the points lie at the departure. The context must outlive it.
-  RunningTable(const Context& context, std::vector<Point> points, std::vector<Snap> places, Snapping snapping);
+  // `places` are where the points lie at the departure. `context` is `base` with the pass that those call for. Both
+  // must outlive it.
+  RunningTable(const Context& base, const Context& context, std::vector<Point> points, std::vector<Snap> places,
+               Snapping snapping);
 
   // Replaces one slot in each column, for which there is one point.
   void run_row(const Snap& source, std::size_t slot, std::span<CostVector> columns, SearchStats& stats) const;
 
  private:
+  const Context& base_;
   const Context& context_;
   Snapping snapping_;
   std::vector<Point> points_;

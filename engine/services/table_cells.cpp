@@ -4,12 +4,12 @@
 
 namespace waymark {
 
-TableCells::Part::Part(const Context& context, std::vector<TableEnd> targets, std::vector<Point> points,
-                       Snapping snapping, SearchStats& stats) {
+TableCells::Part::Part(const Context& base, const Context& context, std::vector<TableEnd> targets,
+                       std::vector<Point> points, Snapping snapping, SearchStats& stats) {
   if (!points.empty() && context.clock_runs()) {
     std::vector<Snap> places(targets.size());
     std::ranges::transform(targets, places.begin(), &TableEnd::snap);
-    running.emplace(context, std::move(points), std::move(places), snapping);
+    running.emplace(base, context, std::move(points), std::move(places), snapping);
   }
   costs.emplace(*context.graph, std::move(targets), Leeway::kAnyIfStuck, stats);
 }
@@ -35,7 +35,7 @@ TableCells::TableCells(const Context& context, std::vector<TableEnd> sources, st
   for (const Pass& from : source_groups_.passes) {
     for (std::size_t group = 0; group < columns_by_group_.size(); ++group) {
       const std::vector<std::size_t>& columns = columns_by_group_[group];
-      parts_.emplace_back(contexts_.with(joined(from, target_groups.passes[group])), picked(targets, columns),
+      parts_.emplace_back(context, contexts_.with(joined(from, target_groups.passes[group])), picked(targets, columns),
                           points.empty() ? std::vector<Point>() : picked(points, columns), snapping, stats);
     }
   }

@@ -24,8 +24,8 @@ class TableCells {
  private:
   // The cells from one group of sources to one of targets.
   struct Part {
-    Part(const Context& context, std::vector<TableEnd> targets, std::vector<Point> points, Snapping snapping,
-         SearchStats& stats);
+    Part(const Context& base, const Context& context, std::vector<TableEnd> targets, std::vector<Point> points,
+         Snapping snapping, SearchStats& stats);
 
     void compute(std::span<const TableEnd> sources, bool with_distances, std::span<CostVector> columns,
                  SearchStats& stats) const;

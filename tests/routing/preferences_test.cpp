@@ -177,6 +177,38 @@ TEST(Zones, NoRouteIsCaughtInsideWhenTheHoursBegin) {
   }
 }
 
+TEST(Zones, ADriveByATimeLeavesEarlierRatherThanPassThrough) {
+  const SketchMap map(town_with_ring("", "motor_vehicle:conditional=no @ (07:00-19:00)"));
+  const auto by = [&](const char* time) {
+    return map
+        .route("st",
+               {.vehicle = {.destination_only = square_round(map.at('m'))}, .timing = {.arrive_by = parse_time(time)}})
+        .distance_m;
+  };
+  EXPECT_NEAR(by("2030-05-07T07:30"), 1000, 2);
+  EXPECT_NEAR(by("2030-05-07T12:00"), 600, 2);
+}
+
+// At seven the customer's lane closes, and the stop moves out of the area to the street.
+TEST(Zones, ARunningCellHasThePassOfWhereItsStopIsThen) {
+  const SketchMap map(
+      {.picture = R"(
+                                1
+    s-a---m---b-----------------c-t
+      |       |
+      x-------y)",
+       .ways =
+           {{"sa", ""}, {"bct", ""}, {"amb", ""}, {"axyb", ""}, {"c1", "motor_vehicle:conditional=no @ (07:00-19:00)"}},
+       .timezone = "Europe/Zurich"});
+  const Router router(
+      map.dataset(),
+      {.zones = {{"z", {square_round(map.at('m'))[0], square_round(map.at('1'))[0]}, ZoneRule::kDestinationOnly}}});
+  const Timing timing = {.depart_at = parse_time("2030-05-07T06:59:30"), .clock = Clock::kRunning};
+  const Route route = required(router.route({.points = map.points("s1"), .timing = timing}));
+  EXPECT_NEAR(route.distance_m, 1800, 3);
+  EXPECT_EQ(router.table({.points = map.points("s1"), .timing = timing}).durations_s[1], route.duration_s);
+}
+
 TEST(Zones, AReplannerKeepsThePassOfItsStartAndGainsNoneOnTheWay) {
   const SketchMap map({"s-1-2-3-4-t", {{"st", ""}}});
   const auto strip = [&](double from, double to) {
