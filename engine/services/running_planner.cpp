@@ -26,6 +26,37 @@ Ticks duration_of(const Drive& drive, std::span<const TimedPoint> points) {
   return duration;
 }
 
+// Moves the departure by as much as the arrival misses. Where a ban makes the arrival jump, it halves the gap instead.
+// `probe(departure)` gives a Drive, if there is one then. A first one is looked for backwards through `starts`.
+template <class Probe>
+std::optional<Drive> latest_in_time(Instant arrival, Period starts, std::span<const TimedPoint> points,
+                                    const Probe& probe) {
+  constexpr int kStepsBeforeHalving = 6;
+  std::optional<Drive> in_time;
+  Instant too_late = arrival + seconds(1);
+  seconds lead = std::chrono::minutes(1);
+  Instant departure = starts.last;
+  for (int step = 0; !in_time || in_time->departure + seconds(1) < too_late; ++step) {
+    std::optional<Drive> drive = probe(departure);
+    const Instant tried = departure;
+    if (drive) {
+      departure = arrival - std::chrono::ceil<seconds>(TickDuration(duration_of(*drive, points)));
+    } else if (!in_time) {
+      if (departure < starts.first) break;
+      departure -= std::exchange(lead, std::min(2 * lead, kLongestStepBack));
+    }
+    if (drive && departure >= tried) {
+      in_time = std::move(drive);
+      departure = std::max(departure, tried + seconds(1));
+    } else {
+      too_late = tried;
+    }
+    if (in_time && (step >= kStepsBeforeHalving || departure <= in_time->departure || departure >= too_late))
+      departure = in_time->departure + (too_late - in_time->departure) / 2;
+  }
+  return in_time;
+}
+
 }  // namespace
 
 RunningPlanner::RunningPlanner(const Context& context, Algorithm algorithm, Snapping snapping)
@@ -166,54 +197,32 @@ bool RunningPlanner::passes_through(const Drive& drive) const {
   return preferences.has_entrances() && std::ranges::any_of(drive.leg_paths, pays);
 }
 
-// Moves the departure by as much as the arrival misses. Where a ban makes the arrival jump, it halves the gap instead.
-// If `to_improve` is given, it passes through a destination-only area, and only earlier drives that do not count.
 std::optional<Drive> RunningPlanner::arriving_by(Instant arrival, std::span<const TimedPoint> points,
-                                                 const ItineraryOptions& options, const Drive* to_improve) {
-  constexpr int kStepsBeforeHalving = 6;
+                                                 const ItineraryOptions& options) {
   std::optional<Error> no_road;
-  const auto probe = [&](Instant time) -> std::optional<Drive> {
+  const auto any_drive = [&](Instant time) -> std::optional<Drive> {
     try {
-      std::optional<Drive> drive = leaving_at(time, points, options);
-      return drive && to_improve != nullptr && passes_through(*drive) ? std::nullopt : drive;
+      return leaving_at(time, points, options);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::kNoSegment) throw;
       no_road = error;
       return std::nullopt;
     }
   };
-  std::optional<Drive> in_time;
-  Instant too_late = arrival + seconds(1);
-  seconds lead = std::chrono::minutes(1);
-  Instant departure = to_improve != nullptr ? to_improve->departure : arrival;
-  const Instant earliest = departure - (to_improve != nullptr ? kLongestLeadToKeepOut : kLongestLead);
-  for (int step = 0; !in_time || in_time->departure + seconds(1) < too_late; ++step) {
-    std::optional<Drive> drive = probe(departure);
-    const Instant tried = departure;
-    if (drive) {
-      departure = arrival - std::chrono::ceil<seconds>(TickDuration(duration_of(*drive, points)));
-    } else if (!in_time) {
-      if (departure < earliest) break;
-      departure -= std::exchange(lead, std::min(2 * lead, kLongestStepBack));
-    }
-    if (drive && departure >= tried) {
-      in_time = std::move(drive);
-      departure = std::max(departure, tried + seconds(1));
-    } else {
-      too_late = tried;
-    }
-    if (in_time && (step >= kStepsBeforeHalving || departure <= in_time->departure || departure >= too_late))
-      departure = in_time->departure + (too_late - in_time->departure) / 2;
-  }
-  if (!in_time && no_road && to_improve == nullptr) throw no_segment(no_road->points());
-  return in_time;
+  std::optional<Drive> latest = latest_in_time(arrival, {arrival - kLongestLead, arrival}, points, any_drive);
+  if (!latest && no_road) throw no_segment(no_road->points());
+  if (!latest || !passes_through(*latest)) return latest;
+
+  const auto keeping_out = [&](Instant time) {
+    const std::optional<Drive> drive = any_drive(time);
+    return drive && passes_through(*drive) ? std::nullopt : drive;
+  };
+  const Period earlier = {latest->departure - kLongestLeadToKeepOut, latest->departure};
+  return latest_in_time(arrival, earlier, points, keeping_out).value_or(*latest);
 }
 
 std::optional<Drive> RunningPlanner::plan(std::span<const TimedPoint> points, const ItineraryOptions& options) {
-  if (!time_.is_arrival) return leaving_at(time_.instant, points, options);
-  std::optional<Drive> latest = arriving_by(time_.instant, points, options);
-  if (!latest || !passes_through(*latest)) return latest;
-  return arriving_by(time_.instant, points, options, &*latest).value_or(*latest);
+  return time_.is_arrival ? arriving_by(time_.instant, points, options) : leaving_at(time_.instant, points, options);
 }
 
 }  // namespace waymark

@@ -56,8 +56,8 @@ class RunningPlanner {
 
   RunningPathfinder& pathfinder_for(const Context& context);
   std::optional<Drive> leaving_at(Instant departure, std::span<const TimedPoint> points, ItineraryOptions options);
-  std::optional<Drive> arriving_by(Instant arrival, std::span<const TimedPoint> points, const ItineraryOptions& options,
-                                   const Drive* to_improve = nullptr);
+  std::optional<Drive> arriving_by(Instant arrival, std::span<const TimedPoint> points,
+                                   const ItineraryOptions& options);
   bool passes_through(const Drive& drive) const;
   std::vector<Snap> places_for(std::span<const TimedPoint> points, Ticks departure);
   std::optional<Visit> visit(const Snap& from, Ticks departure, const TimedPoint& to, Ticks stay,

@@ -120,6 +120,7 @@ function present(entry, index) {
     L.marker(middle, { icon, title: entry.title, keyboard: false, zIndexOffset: -1000 }).on("click", open).addTo(drawing);
   } else {
     // Without a sign, the line answers the pointer, also between its dashes. A click there still places a point.
+    // eslint-disable-next-line no-restricted-syntax -- The content is an element, in which a map's text is text.
     L.polyline(lines, { pane: "rules", className: "target", weight: 7, opacity: 0 }).bindTooltip(content, { sticky: true }).addTo(drawing);
   }
   return index < MOST_MARKS ? element("li", {}, element("button", { className: `entry ${look}`, onclick: open }, ...describe(entry))) : [];
