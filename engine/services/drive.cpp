@@ -55,20 +55,16 @@ Route route_of(const Context& context, Drive drive, std::span<const Point> point
   const RoutingGraph& graph = *context.graph;
   const std::vector<LegTimes> legs =
       context.time || !drive.rules.empty() ? times_of(drive, points, waypoints) : std::vector<LegTimes>();
-  if (!context.time) {
-    std::vector<TimedRestriction> passed = timed_restrictions_on(graph.profile(), context.size, drive.leg_paths);
-    Route route =
-        assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, walks_of(drive, legs));
-    route.timed_restrictions = std::move(passed);
-    return route;
-  }
+  std::vector<TimedRestriction> passed;
+  if (!context.time) passed = timed_restrictions_on(graph.profile(), context.size, drive.leg_paths);
+  Route route =
+      assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, walks_of(drive, legs));
+  route.timed_restrictions = std::move(passed);
+  if (!context.time) return route;
 
   Instant departure = context.clock_runs() ? drive.departure : context.time->instant;
   if (!context.clock_runs() && context.time->is_arrival)
     departure -= std::chrono::ceil<std::chrono::seconds>(TickDuration(legs.back().end));
-  Route route =
-      assemble_route(graph, drive.stops, std::move(drive.leg_paths), waypoints, detail, walks_of(drive, legs));
-
   const TimedRoads& roads = context.time->graphs->roads();
   const auto shown = [&](Ticks time, std::size_t stop) {
     return roads.calendar().time_of(departure + std::chrono::round<std::chrono::seconds>(TickDuration(time)),

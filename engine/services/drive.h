@@ -24,7 +24,7 @@ inline Ticks stay_at(const Point& point, std::size_t i, std::size_t count) {
 std::vector<LegRules> rules_of_legs(TripContexts& contexts, std::span<const Snap> stops,
                                     std::span<const std::size_t> waypoints = {});
 
-// Whether a route drives on at its stops, if that is all that its request says.
+// Whether a route drives on at its stops. Without a wish, its profile decides.
 inline bool continues_straight(const Context& context, std::optional<bool> wish) {
   return wish.value_or(context.graph->profile().settings().continue_straight);
 }

@@ -161,7 +161,7 @@ void Itinerary::add_options(const Candidate& leg) {
   if (may_leave_by(opposite(end.arc))) add(drives_on() ? next_.last_resort : next_.onward, turn_round(next, end));
 }
 
-// As one is that passes through a destination-only area.
+// A leg is, if it passes through a destination-only area and could have begun by turning round.
 bool Itinerary::is_worse_than_turning(const Candidate& leg) const {
   return !from_.last_resort.empty() && weighting_.preferences().has_entrances() &&
          leg.weight >= last_resort(weighting_).weight;

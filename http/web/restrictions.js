@@ -5,6 +5,7 @@ import { element, find, throttled } from "./dom.js";
 import * as format from "./format.js";
 import { map, toLatLng } from "./map.js";
 import { timeOption, vehicleOptions } from "./query.js";
+import { drawEventsAsTraffic } from "./roads.js";
 import { state, watch } from "./state.js";
 import { timeInUse } from "./time.js";
 
@@ -145,6 +146,7 @@ export const showRestrictions = throttled(async () => {
     inView("events/v1", () => time("at"), signal),
   ]);
   if (signal.aborted) return;
+  drawEventsAsTraffic(events === null);
   const unended = events?.features.filter(({ properties }) => properties.state !== "ended") ?? [];
   const planned = unended.map((feature) => eventEntry(feature, rules));
   // No comparison obeys them.

@@ -29,8 +29,8 @@ export const LIVE_STYLES = [
 
 const SIGN_RADIUS = 7;
 
-/** Events have their own marks, which know the chosen time and the vehicle's size. @param {Road} road */
-export const isLive = (road) => road.datasource !== "event" && (road.datasource === "traffic" || road.speed === 0);
+/** @param {Road} road */
+export const isLive = (road) => road.datasource !== "profile" || road.speed === 0;
 
 /** @param {Road} road */
 export const rankOf = (road) => RANK_OF.get(road.class) ?? 0;

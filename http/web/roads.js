@@ -26,8 +26,13 @@ const slots = new Map();
 /** Both layers ask for a tile in the same turn of the event loop, and share the request. @type {Map<string, Request>} */
 const begun = new Map();
 
+let drawsEvents = false;
+
 /** A closure binds until it ends, however far off the chosen time is. @type {Painter} */
-const drawTrafficThen = (pen, roads, zoom) => drawTraffic(pen, countsLiveSpeeds() ? roads : roads.filter(({ speed }) => speed === 0), zoom);
+function drawTrafficThen(pen, roads, zoom) {
+  const countsSpeeds = countsLiveSpeeds();
+  drawTraffic(pen, roads.filter(({ speed, datasource }) => (countsSpeeds || speed === 0) && (drawsEvents || datasource !== "event")), zoom);
+}
 
 /** @param {L.Coords} coords */
 function requestFor({ x, y, z }) {
@@ -85,6 +90,13 @@ function addLayer(pane, painter) {
 /** The old picture stays until the new one is there. @param {{onlyFailed?: boolean}} [which] */
 export function repaintRoads({ onlyFailed = false } = {}) {
   for (const [canvas, slot] of slots) if (slot.error || !onlyFailed) paint(canvas, slot);
+}
+
+/** Only for want of the events' own marks, which know the chosen time and the vehicle's size. @param {boolean} wanted */
+export function drawEventsAsTraffic(wanted) {
+  if (wanted === drawsEvents) return;
+  drawsEvents = wanted;
+  repaintRoads();
 }
 
 /** Once the state has a profile. The traffic has a layer of its own, above the routes. */

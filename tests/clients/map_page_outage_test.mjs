@@ -60,7 +60,7 @@ test("the map page through outages", async (t) => {
   let server = await serve(t, town, { env });
   const { port } = server;
   const proxy = await proxyTo(t, port);
-  const { page, until, untilIdle, untilText, texts, bestRoute, open, clickOn, boxOf, check } = await drivePage(t);
+  const { page, until, untilIdle, untilText, texts, bestRoute, open, clickOn, boxOf, paint, check } = await drivePage(t);
   const untilBack = async () => (await until(() => document.querySelector("#connection").textContent === ""), untilIdle());
   const untilFaded = (selector) => until((at) => getComputedStyle(document.querySelector(at)).opacity < 0.5, selector);
   const close = (way) => fetch(`${server.url}/traffic/v1/car`, { method: "PUT", headers: { Authorization: "Bearer secret" }, body: `way,speed\n${way},0` });
@@ -89,6 +89,17 @@ test("the map page through outages", async (t) => {
       await close(4);
     }, FAILED_REQUEST);
   }
+
+  await check("draws an event's closure behind nginx, which keeps the list of events to itself", async () => {
+    const send = (method, path, body) => fetch(server.url + path, { method, headers: { Authorization: "Bearer secret" }, body });
+    await send("DELETE", "/traffic/v1/car");
+    await send("PUT", "/events/v1/works", JSON.stringify({ ways: [2], closed: true }));
+    await open(`${proxy.url}/#${TRIP}`);
+    await untilText("#restrictions-summary", "events unknown");
+    for (let tries = 0; Math.max(...(await paint(".leaflet-traffic-pane canvas"))) <= 0; ++tries, await sleep(50)) assert.ok(tries < 200);
+    await send("DELETE", "/events/v1/works");
+    await close(4);
+  }, FAILED_REQUEST);
 
   await check("takes a proxy's own replies for an outage, and asks again", async () => {
     await open(`${proxy.url}/#${TRIP}`);
